@@ -1,0 +1,1 @@
+"""Complete checks of two papers, one module for each numbered result."""

@@ -1,0 +1,1 @@
+"""Prove, refute or test the lemmas of a machine-learning theory paper."""
