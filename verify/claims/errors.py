@@ -1,0 +1,15 @@
+"""The error for text that is not a claim."""
+
+from __future__ import annotations
+
+_SHOWN = 60  # characters on each side of the place
+
+
+class ClaimError(ValueError):
+    """Bad input. The message names the cause and, where there is one, points at the place."""
+
+
+def error_at(text: str, position: int, cause: str) -> ClaimError:
+    start = max(0, position - _SHOWN)
+    line = "".join(c if c.isprintable() else " " for c in text[start : position + _SHOWN])
+    return ClaimError(f"{cause} (at character {position + 1})\n    {line}\n    {' ' * (position - start)}^")

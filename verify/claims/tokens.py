@@ -1,0 +1,72 @@
+"""Split a claim's text into tokens, reading the spellings that people type."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from .errors import ClaimError, error_at
+
+MAX_LENGTH = 100_000
+
+_SPELLINGS = {
+    **{"^": "**", "=": "==", "≤": "<=", "≦": "<=", "⩽": "<=", "≥": ">=", "≧": ">=", "⩾": ">=", "≠": "!="},
+    **dict.fromkeys("−–‐‑", "-"),
+    **dict.fromkeys("·⋅∙×∗", "*"),
+    **{"÷": "/", "∕": "/", "∧": "and", "∨": "or", "¬": "not", "∞": "oo", "π": "pi", "√": "sqrt"},
+    **{"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"},
+}
+_HINTS = {
+    "\\": r"LaTeX is not read: write a/b for \frac{a}{b}, <= for \le and eta for \eta",
+    "$": "LaTeX is not read: leave out the $ and write, for example, a/b <= sqrt(x)",
+    **dict.fromkeys("{}[]", "use round brackets, as in x^(n + 1), and plain names such as x_1"),
+    **dict.fromkeys("|‖∥", "write abs(x) or norm(u) in place of bars, and 'or' between formulas"),
+    **dict.fromkeys("⟨⟩", "write dot(u, v) for an inner product"),
+    **dict.fromkeys("'′’", "a name cannot hold a prime: write x1, or diff(f, x) for a derivative"),
+    **dict.fromkeys(["=>", "=<", "<>"], "write >=, <= or !=; hypotheses go in 'given'"),
+    "&": "write 'and' between formulas",
+    "!": "write != or 'not'; there is no factorial",
+    "%": "write a - b*floor(a/b) for a remainder, and 5/100 for a percentage",
+    "//": "write floor(a/b)",
+}
+_SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
+_TOKEN = re.compile(
+    rf"""(?P<space>[\s\u200b\ufeff]+)
+      | (?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
+      | (?P<power>⁻?[{_SUPERSCRIPTS}]+)
+      | (?P<name>[^\W\d{_SUPERSCRIPTS}¼-¾⅐-⅟](?:[^\W{_SUPERSCRIPTS}¼-¾⅐-⅟]|[\u0300-\u036f])*)
+      | (?P<side>["'“”‘’][-+−]["'“”‘’])
+      | (?P<symbol>\*\*|<=|>=|==|!=|=>|=<|<>|//|.)""",
+    re.VERBOSE,
+)
+_SYMBOLS = frozenset({"**", "<=", ">=", "==", "!=", "and", "or", "not", *"<>+-*/(),"})
+
+
+class Token(NamedTuple):
+    kind: str  # number, name, side, symbol or end
+    text: str
+    position: int
+
+
+def tokenize(text: str) -> list[Token]:
+    if len(text) > MAX_LENGTH:
+        raise ClaimError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        kind, word, at = match.lastgroup, _SPELLINGS.get(match[0], match[0]), match.start()
+        if kind == "power":
+            sign = [Token("symbol", "-", at)] if word[0] == "⁻" else []
+            digits = unicodedata.normalize("NFKC", word.lstrip("⁻"))
+            tokens += [Token("symbol", "**", at), *sign, Token("number", digits, at)]
+        elif kind == "side":
+            tokens.append(Token(kind, word[1].replace("−", "-"), at))
+        elif kind == "number":
+            tokens.append(Token(kind, word.replace("−", "-"), at))
+        elif word in _SYMBOLS:
+            tokens.append(Token("symbol", word, at))
+        elif kind == "name" or word in ("oo", "sqrt"):
+            tokens.append(Token("name", word, at))
+        elif kind != "space":
+            raise error_at(text, at, _HINTS.get(word, f"{word!r} is not part of the claim language"))
+    return [*tokens, Token("end", "", len(text))]
