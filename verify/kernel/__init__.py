@@ -1,0 +1,19 @@
+"""The trusted core. Only it can make a Theorem or a Counterexample, and it never searches."""
+
+from .errors import OutOfBudget, Rejected, Undefined, Unproved
+from .proof import Step, Theorem, replay
+from .witness import Counterexample, Witness, refute, require_in_domain
+
+__all__ = [
+    "Counterexample",
+    "OutOfBudget",
+    "Rejected",
+    "Step",
+    "Theorem",
+    "Undefined",
+    "Unproved",
+    "Witness",
+    "refute",
+    "replay",
+    "require_in_domain",
+]

@@ -1,0 +1,119 @@
+"""Derivatives by table, and the conditions under which the table is right."""
+
+from __future__ import annotations
+
+from functools import cache
+from itertools import combinations
+
+from verify.claims import Expr, parse
+from verify.claims.domain import own_conditions
+from verify.claims.expr import ONE, ZERO, add, any_of, call, compare, mul, variable
+
+from .errors import Rejected
+
+_U = variable("u")
+_DERIVATIVES = {
+    name: parse(text)
+    for name, text in {
+        **{"exp": "exp(u)", "log": "1/u", "sqrt": "1/(2*sqrt(u))", "abs": "sign(u)"},
+        **{"sign": "0", "floor": "0", "ceil": "0", "sin": "cos(u)", "cos": "-sin(u)", "tan": "1/cos(u)**2"},
+        **{"asin": "1/sqrt(1 - u**2)", "acos": "-1/sqrt(1 - u**2)", "atan": "1/(1 + u**2)"},
+        **{"sinh": "cosh(u)", "cosh": "sinh(u)", "tanh": "1/cosh(u)**2"},
+    }.items()
+}
+
+
+def derivative(expr: Expr, x: Expr) -> Expr:
+    """The derivative in `x`. It is defined, and right, wherever `smoothness(expr, x)` holds."""
+
+    @cache
+    def d(node: Expr) -> Expr:
+        if x not in node.variables:
+            return ZERO
+        match node.op, node.args:
+            case "var" | "int", _:
+                return ONE
+            case "add", args:
+                return add(map(d, args))
+            case "neg", [u]:
+                return -d(u)
+            case "mul", args:
+                return add(_times(d(u), *args[:i], *args[i + 1 :]) for i, u in enumerate(args))
+            case "div", [u, v]:
+                return _over(d(u), v) - _over(_times(d(v), u), v**2)
+            case "pow", [u, v] if x in v.variables:
+                return _times(node, _times(d(v), call("log", u)) + _over(_times(d(u), v), u))
+            case "pow", [u, v]:
+                return (
+                    ZERO
+                    if v.rational == 0
+                    else _times(v, u ** (v - 1 if v.rational is None else v.rational - 1), d(u))
+                )
+            case "min" | "max", [u, *rest]:
+                v = rest[0] if len(rest) == 1 else call(node.op, *rest)
+                return d((u + v + call("abs", u - v) * (1 if node.op == "max" else -1)) / 2)
+            case "dot", [u, v]:
+                return add(call("dot", a, b) for a, b in ((d(u), v), (d(v), u)) if a != ZERO)
+            case "norm", [u]:
+                return _over(d(call("dot", u, u)), 2 * node)
+            case "diff", [body, bound, point]:
+                return d(derivative(body, bound).substitute({bound: point}))
+            case op, [u] if op in _DERIVATIVES:
+                return _times(_DERIVATIVES[op].substitute({_U: u}), d(u))
+        raise Rejected(f"there is no rule for the derivative of {node.op}")
+
+    return d(expr)
+
+
+def _times(*factors: Expr) -> Expr:
+    return ZERO if ZERO in factors else mul(factors)
+
+
+def _over(top: Expr, bottom: Expr) -> Expr:
+    return ZERO if top == ZERO else top / bottom
+
+
+def smoothness(expr: Expr, *moving: Expr) -> list[Expr]:
+    """Conditions at a point that make `expr` defined and analytic in the `moving` variables around it."""
+    found = []
+    for node in expr.subterms:
+        if node.op == "diff":
+            body, bound, point = node.args
+            found += [condition.substitute({bound: point}) for condition in smoothness(body, bound, *moving)]
+        elif any(x in node.variables for x in moving):
+            found += _open_conditions(node, moving)
+        else:
+            found += own_conditions(node)
+    return list(dict.fromkeys(found))
+
+
+def _open_conditions(node: Expr, moving: tuple[Expr, ...]) -> list[Expr]:
+    match node.op, node.args:
+        case "sqrt", [u]:
+            return [compare(u, ">")]
+        case "norm", _:
+            return [compare(node, ">")]
+        case "abs" | "sign", [u]:
+            return [compare(u, "!=")]
+        case "floor" | "ceil", [u]:
+            return [compare(node, "!=", u)]
+        case "asin" | "acos", [u]:
+            return [compare(u, ">", -1), compare(u, "<", 1)]
+        case "min" | "max", args:
+            return [compare(a, "!=", b) for a, b in combinations(args, 2)]
+        case "pow", [u, v] if not v.is_integer or any(x in v.variables for x in moving):
+            return [compare(u, ">")]
+        case "pow", [u, v] if v.rational is None:
+            return [any_of([compare(u, "!="), compare(v, ">=", 1)])]
+        case "piecewise" | "limit" | "sum", _:
+            raise Rejected(f"there is no rule for the derivative of {node.op}")
+    return own_conditions(node)
+
+
+def is_continuous(expr: Expr, x: Expr) -> bool:
+    """Whether its form alone makes `expr` continuous in `x` on the set where it is defined."""
+    jumps = ("sign", "floor", "ceil", "piecewise", "diff", "limit", "sum")
+    return not any(
+        x in node.variables and (node.op in jumps or (node.op == "pow" and x in node.args[1].variables))
+        for node in expr.subterms
+    )

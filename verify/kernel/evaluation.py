@@ -1,0 +1,171 @@
+"""Decide formulas without variables, exactly or with balls at rising precision."""
+
+from __future__ import annotations
+
+from math import floor
+
+from flint import ctx
+
+from verify.claims import Expr
+from verify.claims.domain import OPAQUE, own_conditions
+from verify.claims.expr import INFINITY, RELATIONS, ZERO, add, call, compare, finite, fresh, term
+from verify.claims.sorts import is_infinite
+
+from . import interval, signs
+from .algebra import Algebra
+from .calculus import derivative, smoothness
+from .errors import OutOfBudget, Rejected, Undefined
+from .field import PRECISIONS, closed_signs
+from .limits import limit_value
+
+MAX_SUM_TERMS = 100_000
+_UNDEFINED_BECAUSE = {
+    "div": "it divides by zero",
+    "log": "its argument is not positive",
+    "sqrt": "its argument is negative",
+    "pow": "it is a negative power of 0, or a fractional power of a negative number",
+    "tan": "the cosine is 0",
+    "asin": "its argument is outside [-1, 1]",
+    "acos": "its argument is outside [-1, 1]",
+}
+
+
+def holds(formula: Expr) -> bool:
+    """Whether a closed scalar formula is true. Raises Undefined, or Rejected if it cannot tell."""
+    answer = _truth(formula)
+    if answer is None:
+        raise OutOfBudget(f"{PRECISIONS[-1]} bits do not decide whether {str(formula):.200}")
+    return answer
+
+
+def _truth(formula: Expr) -> bool | None:
+    if formula.op not in RELATIONS:
+        return signs.connect(formula.op, [_truth(arg) for arg in formula.args])
+    left, right = map(extended_value, formula.args)
+    if is_infinite(left) or is_infinite(right):
+        return compare_with_infinity(left, formula.op, right)
+    return _compare(left, formula.op, right)
+
+
+def compare_with_infinity(left: Expr, relation: str, right: Expr) -> bool:
+    """A relation in the extended reals, where at least one side is infinite."""
+    ranks = [(side == INFINITY) - (side == -INFINITY) for side in (left, right)]
+    return max(-1, min(1, ranks[0] - ranks[1])) in signs.ALLOWED[relation]
+
+
+def _compare(left: Expr, relation: str, right: Expr) -> bool | None:
+    """For defined terms that hold no binder."""
+    difference = Expr("add", (left, -right))
+    if difference.rational is not None:
+        return signs.verdict(signs.of_number(difference.rational), relation)
+    answer = signs.verdict(closed_signs(difference, PRECISIONS[:2]), relation)
+    if answer is None:
+        try:
+            answer = Algebra.of((), [difference]).truth(compare(left, relation, right))
+        except Rejected:
+            answer = None
+    return signs.verdict(closed_signs(difference, PRECISIONS[2:]), relation) if answer is None else answer
+
+
+def extended_value(expr: Expr) -> Expr:
+    """Like `value`, but a limit may be infinite."""
+    if expr.op != "limit":
+        return expr if is_infinite(expr) else value(expr)
+    body, x, point = expr.args
+    point = point if is_infinite(point) else value(point)
+    return limit_value(expr.with_args((_with_constants_evaluated(body), x, point)), ())
+
+
+def _with_constants_evaluated(body: Expr) -> Expr:
+    """The same function: parts that are evaluated at every point, and hold no variable, become values."""
+    if not body.variables and not body.is_formula:
+        return value(body)
+    if body.op in OPAQUE:
+        return body
+    return body.with_args(map(_with_constants_evaluated, body.args))
+
+
+def value(expr: Expr) -> Expr:
+    """A closed term as a defined one with no binder, branch or jump; a number if it is plainly rational."""
+    if expr.rational is not None:
+        return term(expr.rational)
+    match expr.op, expr.args:
+        case "piecewise", [branch, condition, *rest]:
+            return value(
+                branch if holds(condition) else rest[0] if len(rest) == 1 else call("piecewise", *rest)
+            )
+        case "sum", [body, index, first, last]:
+            return _sum(body, index, -_floor(-value(first)), _floor(value(last)))
+        case "diff", _:
+            return _derivative(expr)
+        case "limit", _:
+            if is_infinite(result := extended_value(expr)):
+                raise Undefined(f"{expr} is infinite")
+            return result
+        case "var" | "int" | "vec" | "oo" | "dot" | "norm", _:
+            raise Rejected(f"{expr} is not a closed scalar term")
+    node = expr.with_args(map(value, expr.args))
+    if not all(map(holds, own_conditions(node))):
+        raise Undefined(f"{str(node):.200} is undefined: {_UNDEFINED_BECAUSE[node.op]}")
+    return _settled(node)
+
+
+def _settled(node: Expr) -> Expr:
+    if node.rational is not None:
+        return term(node.rational)
+    match node.op, node.args:
+        case "floor", [x]:
+            return term(_floor(x))
+        case "ceil", [x]:
+            return term(-_floor(-x))
+        case "sign", [x]:
+            return term(holds(compare(x, ">")) - holds(compare(x, "<")))
+        case "abs", [x] if x.rational is not None:
+            return term(abs(x.rational))
+        case "min" | "max", args if all(arg.rational is not None for arg in args):
+            return (min if node.op == "min" else max)(args, key=lambda arg: arg.rational or 0)
+    return node
+
+
+def _floor(x: Expr) -> int:
+    if x.rational is not None:
+        return floor(x.rational)
+    for precision in PRECISIONS:
+        with ctx.workprec(precision):
+            lo, hi = interval.enclose(x, {})
+            if hi - lo < 0.5 and abs(hi) < 2**precision:
+                guess = int(hi.floor().unique_fmpz())
+                return guess if holds(compare(x, ">=", guess)) else guess - 1
+    raise OutOfBudget(f"{str(x):.200} is too large to round")
+
+
+def _sum(body: Expr, index: Expr, first: int, last: int) -> Expr:
+    if last - first >= MAX_SUM_TERMS:
+        raise OutOfBudget(f"the sum has more than {MAX_SUM_TERMS:,} terms")
+    summands = [value(body.substitute({index: term(k)})) for k in range(first, last + 1)]
+    while len(summands) > 1:  # in pairs, which keeps exact sums fast and the tree shallow
+        summands = [_settled(add(summands[i : i + 2])) for i in range(0, len(summands), 2)]
+    return summands[0] if summands else ZERO
+
+
+def _derivative(node: Expr) -> Expr:
+    body, x, point = node.args
+    at = {x: value(point)}
+    value(body.substitute(at))  # no derivative where the function itself is undefined
+    try:
+        if all(holds(condition.substitute(at)) for condition in smoothness(body, x)):
+            return value(derivative(body, x).substitute(at))
+    except Rejected:
+        pass
+    try:
+        return value(difference_quotient(node.with_args((body, x, at[x]))))
+    except Undefined:
+        raise Undefined(f"{body} has no derivative at {x} = {at[x]}") from None
+
+
+def difference_quotient(node: Expr) -> Expr:
+    """The `diff` node by its definition."""
+    body, x, point = node.args
+    h = fresh("h", [node])
+    quotient = (body.substitute({x: point + h}) - body.substitute({x: point})) / h
+    return finite(call("limit", quotient, h, 0))

@@ -1,0 +1,107 @@
+"""Theorems, the steps that make them, and their stored form."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, partial
+from typing import Any
+
+from verify.claims import Claim, ClaimError, Expr, parse
+
+from .errors import OutOfBudget, Rejected
+from .rules import RULES, Rule
+from .rules.base import conform
+
+_SEAL = object()
+
+
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    """A claim with its proof. Only `Step.conclude` makes one."""
+
+    claim: Claim
+    rule: Rule
+    args: tuple[Any, ...]
+    premises: tuple[Theorem, ...]
+    _seal: object = field(repr=False)
+
+    def __post_init__(self) -> None:
+        if self._seal is not _SEAL:
+            raise Rejected("only the kernel makes theorems")
+
+    @cached_property
+    def trusts(self) -> frozenset[str]:
+        """What the proof rests on outside the kernel."""
+        return frozenset(self.rule.trusts).union(*(premise.trusts for premise in self.premises))
+
+    def to_json(self) -> list[list[Any]]:
+        """The proof as [rule, *arguments] for each step, each before the proofs of its subgoals."""
+        steps, pending = [], [self]
+        while pending:
+            theorem = pending.pop()
+            steps.append([theorem.rule.name, *_plain(theorem.args)])
+            pending += reversed(theorem.premises)
+        return steps
+
+
+def _plain(value: Any) -> Any:
+    return (
+        list(map(_plain, value))
+        if isinstance(value, tuple)
+        else str(value)
+        if isinstance(value, Expr)
+        else value
+    )
+
+
+class Step:
+    """A rule applied to a goal. Raises Rejected if it does not apply."""
+
+    def __init__(self, goal: Claim, name: str, *args: Any, **budget: int) -> None:
+        self._goal, self._rule = goal, _rule(name, args)
+        self._args = tuple(map(conform, args, self._rule.parameters.values()))
+        self.subgoals = tuple(self._rule.function(goal, *self._args, **budget))
+
+    def conclude(self, premises: Sequence[Theorem] = ()) -> Theorem:
+        if tuple(premise.claim for premise in premises) != self.subgoals:
+            raise Rejected("the theorems given are not the step's subgoals")
+        return Theorem(self._goal, self._rule, self._args, tuple(premises), _SEAL)
+
+
+def _rule(name: object, args: Sequence[Any]) -> Rule:
+    if not isinstance(name, str) or name not in RULES:
+        raise Rejected(f"there is no rule called {name!r:.60}")
+    if len(args) != len(RULES[name].parameters):
+        raise Rejected(f"the rule {name} takes {len(RULES[name].parameters)} arguments")
+    return RULES[name]
+
+
+def replay(claim: Claim, proof: Any) -> Theorem:
+    """Check a stored proof against `claim`, with no search. Raises Rejected, or its subclass OutOfBudget."""
+    if not isinstance(proof, list) or not all(isinstance(line, list) and line for line in proof):
+        raise Rejected("the proof is not a list of steps")
+    open_steps: list[tuple[Step, list[Theorem]]] = []
+    goal = claim
+    for number, (name, *args) in enumerate(proof, 1):
+        try:
+            open_steps.append((_read_step(goal, name, args), []))
+        except (Rejected, ClaimError) as error:
+            kind = OutOfBudget if isinstance(error, OutOfBudget) else Rejected
+            raise kind(f"step {number}: {error}") from None
+        while len(open_steps[-1][1]) == len(open_steps[-1][0].subgoals):
+            step, premises = open_steps.pop()
+            if not open_steps:
+                if number < len(proof):
+                    raise Rejected(f"step {number + 1}: the proof is already complete")
+                return step.conclude(premises)
+            open_steps[-1][1].append(step.conclude(premises))
+        goal = open_steps[-1][0].subgoals[len(open_steps[-1][1])]
+    raise Rejected(f"the proof ends before it shows {str(goal.show):.200}")
+
+
+def _read_step(goal: Claim, name: Any, args: list[Any]) -> Step:
+    sorts = {sort: {v.value for v in goal.variables if v.op == sort} for sort in ("int", "vec")}
+    read = partial(parse, integers=sorts["int"], vectors=sorts["vec"])
+    kinds = _rule(name, args).parameters.values()
+    return Step(goal, name, *(conform(arg, kind, read) for arg, kind in zip(args, kinds, strict=True)))

@@ -1,0 +1,17 @@
+"""Every way to make a theorem."""
+
+from .analysis import by_definition, differentiate, enclose, monotone, take_limit
+from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
+from .base import Rule
+from .discrete import branches, induction, last_term, termwise, write_out
+from .logic import absurd, assumption, cases, cut, define, replace, restate, split
+
+RULES: dict[str, Rule] = {
+    rule.name: rule
+    for rule in (
+        *(assumption, cut, cases, split, restate, absurd, replace, define),
+        *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial),
+        *(monotone, enclose, differentiate, by_definition, take_limit),
+        *(induction, last_term, write_out, termwise, branches),
+    )
+}

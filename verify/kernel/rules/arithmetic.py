@@ -1,0 +1,98 @@
+"""Rules that rest on the normal form, on evaluation, and on z3."""
+
+from __future__ import annotations
+
+from verify.claims import Claim
+from verify.claims.domain import conditions
+from verify.claims.expr import RELATIONS, call, compare, negate
+
+from .. import facts, signs
+from ..errors import OutOfBudget, Rejected
+from ..evaluation import holds
+from ..smt import Problem
+from .base import Scalar, Term, as_gap, defined, rule
+
+#: z3's units of work for one step of a stored proof: far more than any search allows itself.
+REPLAY_BUDGET = 20_000_000
+
+
+@rule("Evaluate both sides, exactly or with rigorous error bounds.")
+def evaluate(goal: Claim) -> list[Claim]:
+    if not holds(goal.show):
+        raise Rejected("the conclusion is false")
+    return []
+
+
+@rule("Expand and simplify: both sides are the same.")
+def identity(goal: Claim) -> list[Claim]:
+    if goal.show.op not in ("==", "<=", ">="):
+        raise Rejected("the conclusion is not an equation")
+    if defined(goal, goal.show).difference(goal.show).constant != 0:
+        raise Rejected("the two sides have different normal forms")
+    return []
+
+
+@rule("This follows from the signs and ranges of its parts.")
+def evident(goal: Claim) -> list[Claim]:
+    defined(goal, goal.show).require(goal.show)
+    return []
+
+
+@rule("The difference of the two sides equals {factor} times {rest}.")
+def rewrite(goal: Claim, factor: Scalar, rest: Scalar) -> list[Claim]:
+    """Cancel a factor of evident sign from larger side minus smaller side."""
+    is_order = goal.show.op not in ("==", "!=")
+    if goal.show.op not in RELATIONS or goal.show.args[0].is_vector:
+        raise Rejected("the conclusion does not compare two numbers")
+    gap, strict = (
+        as_gap(goal.show) if is_order else (goal.show.args[0] - goal.show.args[1], goal.show.op == "!=")
+    )
+    equation = compare(gap, "==", factor * rest)
+    algebra = defined(goal, equation)
+    if algebra.sign(algebra.difference(equation)) - signs.NULL:
+        raise Rejected("the two forms differ")
+    if goal.show.op != "==":
+        algebra.require(compare(factor, ">" if strict else ">="))
+    return [goal.showing(compare(rest, (">" if strict else ">=") if is_order else goal.show.op))]
+
+
+@rule("Take the log of both sides.")
+def take_logs(goal: Claim) -> list[Claim]:
+    """The subgoal is defined only if both sides are positive."""
+    if goal.show.op not in RELATIONS or goal.show.args[0].is_vector or "oo" in goal.show.ops:
+        raise Rejected("the conclusion does not compare two numbers")
+    return [goal.showing(goal.show.with_args(call("log", side) for side in goal.show.args))]
+
+
+@rule("Raise both sides to the power {exponent}; the larger side is not negative.")
+def raise_sides(goal: Claim, exponent: int) -> list[Claim]:
+    as_gap(goal.show)
+    if exponent < 1:
+        raise Rejected("the exponent is not positive")
+    larger = goal.show.args[goal.show.op[0] == "<"]
+    raised = goal.show.with_args(side**exponent for side in goal.show.args)
+    return [goal.showing(compare(larger, ">=")), goal.showing(raised)]
+
+
+@rule("This is a statement about polynomials, which z3 decides.{known}", "z3")
+def polynomial(
+    goal: Claim,
+    known: tuple[tuple[str, tuple[Term, ...]], ...],
+    expand: bool,
+    minors: int,
+    integers: bool,
+    *,
+    budget: int = REPLAY_BUDGET,
+) -> list[Claim]:
+    """z3 finds no point with the hypotheses and the `known` facts true, and the conclusion false."""
+    instances = [facts.instance(name, *terms) for name, terms in known]
+    problem = Problem(defined(goal, goal.show, *instances, expand=expand), minors=minors, integers=integers)
+    problem.require(negate(goal.show))
+    implied = [c for formula in goal.given for c in conditions(formula) if "floor" not in c.ops]
+    problem.assume([*goal.given, *implied, *instances])
+    answer, _ = problem.solve(budget)
+    if answer == "unknown":
+        raise OutOfBudget("z3 ran out of its budget")
+    if answer != "unsat":
+        raise Rejected("the conclusion does not follow as a statement about polynomials")
+    return []

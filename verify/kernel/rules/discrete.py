@@ -1,0 +1,84 @@
+"""Rules about integers, sums and branches."""
+
+from __future__ import annotations
+
+from verify.claims import Claim, Expr
+from verify.claims.expr import ZERO, add, all_of, call, compare, finite, fresh, negate, term
+
+from ..errors import Rejected
+from .base import Scalar, Term, Variable, defined, rewritten, rule
+
+MAX_WRITTEN_TERMS = 200
+
+
+@rule("By induction on {n}, from {n} = {base}.")
+def induction(goal: Claim, n: Variable, base: Scalar) -> list[Claim]:
+    """The subgoals: n >= base; the base case; the hypotheses at n + 1 give those at n; the step."""
+    if n.op != "int" or not base.is_integer or n in base.variables:
+        raise Rejected("induction needs an integer variable, and an integer base without it")
+    start = compare(n, ">=", base)
+    following = goal.substitute({n: n + 1}).assuming(start)
+    moving = [formula for formula in goal.given if n in formula.variables]
+    return [
+        goal.showing(start),
+        goal.substitute({n: base}),
+        following.showing(all_of(moving)),
+        following.assuming(*moving, goal.show),
+    ]
+
+
+def _sum_parts(node: Expr) -> tuple[Expr, ...]:
+    if node.op != "sum" or not all(end.is_integer for end in node.args[2:]):
+        raise Rejected(f"{node} is not a sum between integers")
+    return node.args
+
+
+@rule("Take the last term out of {node}.")
+def last_term(goal: Claim, node: Scalar) -> list[Claim]:
+    body, k, first, last = _sum_parts(node)
+    shorter = node.with_args((body, k, first, last - 1))
+    return [
+        goal.showing(compare(first, "<=", last)),
+        rewritten(goal, node, shorter + body.substitute({k: last})),
+    ]
+
+
+@rule("Write out {node}, which has {count} terms.")
+def write_out(goal: Claim, node: Scalar, count: int) -> list[Claim]:
+    body, k, first, last = _sum_parts(node)
+    if not 0 <= count <= MAX_WRITTEN_TERMS:
+        raise Rejected(f"a sum of {count} terms cannot be written out")
+    length = compare(last + 1, "==" if count else "<=", first + count)
+    indices = (first + i if first.rational is None else term(first.rational + i) for i in range(count))
+    return [
+        goal.showing(length),
+        rewritten(goal, node, add(body.substitute({k: index}) for index in indices)),
+    ]
+
+
+@rule("Compare the sums term by term.")
+def termwise(goal: Claim) -> list[Claim]:
+    """Two sums over one range, or a sum and 0."""
+    show = goal.show
+    sums = [side for side in show.args if side != ZERO]
+    if show.op not in ("<=", ">=", "==") or not sums or any(side.op != "sum" for side in sums):
+        raise Rejected("the conclusion does not compare sums")
+    first, last = sums[0].args[2:]
+    if sums[-1].args[2:] != (first, last):
+        raise Rejected("the sums have different ranges")
+    defined(goal, first, last)
+    k = fresh(sums[0].args[1].value, goal.variables, "int")
+    summands = (side if side == ZERO else side.args[0].substitute({side.args[1]: k}) for side in show.args)
+    inside = goal.assuming(compare(first, "<=", k), compare(k, "<=", last))
+    return [inside.showing(show.with_args(map(finite, summands)))]
+
+
+@rule("Take the branches of {node} in turn.")
+def branches(goal: Claim, node: Term) -> list[Claim]:
+    if node.op != "piecewise":
+        raise Rejected(f"{node} has no branches")
+    value, condition, *rest = node.args
+    defined(goal, condition)
+    otherwise = rest[0] if len(rest) == 1 else call("piecewise", *rest)
+    choices = ((value, condition), (otherwise, negate(condition)))
+    return [rewritten(goal, node, branch).assuming(case) for branch, case in choices]

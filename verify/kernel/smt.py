@@ -1,0 +1,168 @@
+"""Polynomial problems for z3, with every function application as an opaque variable.
+
+z3 never sees a division, a power or a root, so its conventions for those cannot matter.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from fractions import Fraction
+from itertools import combinations, permutations
+from math import prod
+from typing import Any
+
+from flint import ctx, fmpz
+
+from verify.claims import Expr
+from verify.claims.expr import RELATIONS
+
+from . import interval, signs
+from .algebra import Algebra
+from .errors import Rejected
+from .ratio import Polynomial, Ratio, terms
+from .signs import ALLOWED, ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, RELATION, Signs
+
+#: A backstop for work that z3 does not count: its timeout is this much for each unit of budget.
+_MILLISECONDS_PER_UNIT = 0.004
+_CONSTANT_BITS = 40
+MAX_MINOR = 5
+
+
+class Problem:
+    """Assertions that all hold at any point where the asserted formulas do.
+
+    `minors` is the size up to which the Gram matrix's principal minors are asserted to be nonnegative.
+    With `integers`, integer atoms keep their sort; otherwise they are relaxed to reals.
+    """
+
+    def __init__(self, algebra: Algebra, *, minors: int = 2, integers: bool = False) -> None:
+        self.algebra, self.minors, self.integers = algebra, min(minors, MAX_MINOR), integers
+        self._used: list[int] = []
+        self._assertions: dict[str, None] = {}
+
+    def assume(self, formulas: Iterable[Expr]) -> None:
+        """Assert those of `formulas` that can be encoded."""
+        for formula in formulas:
+            with suppress(Rejected):
+                self.require(formula)
+
+    def require(self, formula: Expr) -> None:
+        self._assertions[self._formula(formula)] = None
+
+    def solve(self, budget: int) -> tuple[str, Any]:
+        """("unsat", None), ("sat", a z3 model with `a<i>` for atom i) or ("unknown", None)."""
+        import z3
+
+        context = z3.Context()  # a fresh one, so that earlier problems cannot change the answer
+        script = self._script()
+        whole = "Int)" in script
+        solver = z3.Solver(ctx=context) if whole else z3.Tactic("qfnra-nlsat", context).solver()
+        solver.set("rlimit", budget, "timeout", 100 + int(budget * _MILLISECONDS_PER_UNIT), "ctrl_c", False)
+        solver.from_string(script)
+        answer = str(solver.check())
+        return answer, solver.model() if answer == "sat" else None
+
+    def _script(self) -> str:
+        axioms = list(self._gram())
+        for index in self._used:  # grows as the axioms mention more atoms
+            axioms += self._axioms(index)
+        declarations = [f"(declare-const a{i} {'Int' if self._is_whole(i) else 'Real'})" for i in self._used]
+        return "\n".join([*declarations, *(f"(assert {line})" for line in (*self._assertions, *axioms))])
+
+    def _is_whole(self, index: int) -> bool:
+        return self.integers and self.algebra.atoms[index].op in ("int", "floor")
+
+    def _formula(self, formula: Expr) -> str:
+        if formula.op not in RELATIONS:
+            return f"({formula.op} {' '.join(map(self._formula, formula.args))})"
+        difference, allowed = self.algebra.difference(formula), ALLOWED[formula.op]
+        if allowed == NONZERO and self.algebra.is_integer(difference):
+            return f"(or {self._tight(difference, POSITIVE)} {self._tight(-difference, POSITIVE)})"
+        return self._tight(difference, allowed)
+
+    def _tight(self, ratio: Ratio, allowed: Signs) -> str:
+        return f"(and {' '.join(self._has_sign(*part) for part in self.algebra.tightened(ratio, allowed))})"
+
+    def _has_sign(self, ratio: Ratio, allowed: Signs) -> str:
+        """The denominator is not 0, so its factors of unknown sign can move to the numerator."""
+        polynomial = ratio.top
+        for factor, power in Ratio(ratio.bottom).factors:
+            side = signs.side(self.algebra.sign(factor))
+            if side:
+                self._assertions[f"(> {self._polynomial(factor.top * side)} 0)"] = None
+            else:
+                self._assertions[f"(distinct {self._polynomial(factor.top)} 0)"] = None
+            if power % 2 and allowed not in (NULL, NONZERO):
+                polynomial = polynomial * (side or factor.top)
+        relation = {"==": "=", "!=": "distinct"}.get(RELATION[allowed], RELATION[allowed])
+        return f"({relation} {self._polynomial(polynomial)} 0)"
+
+    def _polynomial(self, polynomial: Polynomial) -> str:
+        summands = []
+        for monomial, coefficient in terms(polynomial):
+            factors = [self._name(index) for index, power in monomial for _ in range(power)]
+            summands.append(f"(* {_numeral(coefficient)} {' '.join(factors)})")
+        return f"(+ 0.0 {' '.join(summands)})"
+
+    def _name(self, index: int) -> str:
+        if index not in self._used:
+            self._used.append(index)
+        return f"(to_real a{index})" if self._is_whole(index) else f"a{index}"
+
+    def _axioms(self, index: int) -> Iterator[str]:
+        atom, value = self.algebra.atoms[index], self.algebra.gen(index)
+        if atom.signs != ANY:
+            yield self._has_sign(value, atom.signs) if atom.signs else "false"
+        if atom.op == "abs":
+            yield f"(or {self._has_sign(value - atom.args[0], NULL)} {self._has_sign(value + atom.args[0], NULL)})"
+        elif atom.reduced is not None:
+            yield self._has_sign(value**atom.degree - atom.reduced, NULL)
+        elif atom.op == "floor":
+            yield self._tight(atom.args[0] - value, NONNEGATIVE)
+            yield self._tight(value + 1 - atom.args[0], POSITIVE)
+        if atom.op == "sign":
+            for s in ANY:
+                yield f"(= {self._has_sign(value - s, NULL)} {self._has_sign(atom.args[0], frozenset({s}))})"
+        elif atom.op not in ("var", "int", "abs", "root", "dot", "sum"):
+            yield from self._range(index)
+
+    def _range(self, index: int) -> Iterator[str]:
+        expr, value = self.algebra.atoms[index].expr, self.algebra.gen(index)
+        ends, digits = self.algebra.atom_range(index), 8
+        if not expr.variables:
+            with ctx.workprec(2 * _CONSTANT_BITS), suppress(Rejected):
+                ends, digits = interval.enclose(expr, {}), _CONSTANT_BITS
+        for end, side in ((ends.lo, 1), (ends.hi, -1)):
+            if abs(end) < 2**200:
+                bound = interval.exact((end * side * 2**digits).lower().floor().lower()) / 2**digits
+                yield self._has_sign(value * side - bound, NONNEGATIVE)
+
+    def _gram(self) -> Iterator[str]:
+        dots = [self.algebra.atoms[i].expr for i in self._reachable() if self.algebra.atoms[i].op == "dot"]
+        vectors = list(dict.fromkeys(vector for dot in dots for vector in dot.args))
+        subsets = [tuple(dot.args) for dot in dots if dot.args[0] != dot.args[1]]
+        subsets += [subset for size in range(3, self.minors + 1) for subset in combinations(vectors, size)]
+        if self.minors > 2:
+            subsets += combinations(vectors, 2)
+        for subset in subsets if self.minors > 1 else ():
+            yield self._has_sign(self._determinant(subset), NONNEGATIVE)
+
+    def _reachable(self) -> list[int]:
+        found = list(self._used)
+        for index in found:
+            found += [i for arg in self.algebra.atoms[index].args for i in arg.generators if i not in found]
+        return found
+
+    def _determinant(self, vectors: tuple[Expr, ...]) -> Ratio:
+        total = self.algebra.number(0)
+        for order in permutations(range(len(vectors))):
+            entries = (self.algebra.inner_product(u, vectors[i]) for u, i in zip(vectors, order, strict=True))
+            swaps = sum(a > b for a, b in combinations(order, 2))
+            total += prod(entries, start=self.algebra.number((-1) ** swaps))
+        return total
+
+
+def _numeral(number: Fraction) -> str:
+    size = f"(/ {fmpz(abs(number.numerator))}.0 {fmpz(number.denominator)}.0)"
+    return size if number >= 0 else f"(- {size})"

@@ -1,0 +1,127 @@
+"""Check a point against a claim: the only source of refutations."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from flint import ctx
+
+from verify.claims import Claim, ClaimError, Expr, parse
+from verify.claims.expr import RELATIONS, call, compare, conjuncts
+from verify.claims.sorts import is_infinite
+from verify.claims.vectors import in_coordinates
+
+from . import interval
+from .errors import Rejected, Undefined
+from .evaluation import extended_value, holds, value
+from .field import PRECISIONS
+
+#: A closed term for each variable's name, or a sequence of them for a vector.
+Witness = Mapping[str, Expr | Sequence[Expr]]
+
+_SEAL = object()
+_SHOWN_DIGITS = 8
+
+
+@dataclass(frozen=True)
+class Counterexample:
+    """A point where the hypotheses hold and the conclusion is false or undefined. Only `refute` makes one."""
+
+    claim: Claim
+    witness: Witness
+    #: What is undefined there, or "" if the conclusion is false.
+    undefined: str
+    _seal: object
+
+    def __post_init__(self) -> None:
+        if self._seal is not _SEAL:
+            raise Rejected("only the kernel makes counterexamples")
+
+    def reason(self) -> str:
+        """Why the conclusion fails, with both sides of each false comparison evaluated."""
+        if self.undefined:
+            return self.undefined
+        return "; ".join(filter(None, map(self._describe, conjuncts(self.claim.show))))
+
+    def _describe(self, part: Expr) -> str:
+        closed = at(part, self.claim, self.witness)
+        try:
+            if holds(closed):
+                return ""
+        except Rejected:
+            return ""
+        if part.op not in RELATIONS or part.args[0].is_vector:
+            return f"{part} is false"
+        left, right = map(extended_value, closed.args)
+        sides = f"{part} is false: the left side is {approximate(left)} and the right side is {approximate(right)}"
+        alike = approximate(left) == approximate(right) and not is_infinite(left)
+        return f"{sides} (left minus right is {approximate(left - right)})" if alike else sides
+
+
+def refute(claim: Claim, witness: Witness) -> Counterexample:
+    """Confirm that `witness` is a counterexample, or raise Rejected."""
+    require_in_domain(claim, witness)
+    covering = {v.value: witness[v.value] for v in claim.variables}
+    try:
+        if holds(at(claim.show, claim, witness)):
+            raise Rejected("the conclusion holds at the witness")
+    except Undefined as error:
+        return Counterexample(claim, covering, str(error), _SEAL)
+    return Counterexample(claim, covering, "", _SEAL)
+
+
+def require_in_domain(claim: Claim, witness: Witness) -> None:
+    """Raise Rejected unless the witness gives each variable a value of its sort, and the hypotheses hold."""
+    dimensions = set()
+    for v in claim.variables:
+        given = witness.get(v.value)
+        if given is None or isinstance(given, Expr) == (v.op == "vec"):
+            raise Rejected(f"the witness needs {'a list' if v.op == 'vec' else 'a number'} for {v}")
+        entries = [given] if isinstance(given, Expr) else given
+        if any(entry.is_formula for entry in entries):
+            raise Rejected(f"the value of {v} is not a number")
+        numbers = [value(entry) for entry in entries]
+        if v.op == "vec":
+            dimensions.add(len(numbers))
+        if v.op == "int" and not holds(compare(call("floor", numbers[0]), "==", numbers[0])):
+            raise Rejected(f"the value of {v} is not an integer")
+    if len(dimensions) > 1 or 0 in dimensions:
+        raise Rejected("the witness's vectors need one dimension, of at least 1")
+    for hypothesis in claim.given:
+        if not holds(at(hypothesis, claim, witness)):
+            raise Rejected(f"the hypothesis {hypothesis} is false at the witness")
+
+
+def at(expr: Expr, claim: Claim, witness: Witness) -> Expr:
+    """A scalar term or formula of `claim` at the witness, as a closed expression."""
+    values = {v: witness[v.value] for v in claim.variables}
+    scalars = {v: given for v, given in values.items() if isinstance(given, Expr)}
+    vectors = {v: given for v, given in values.items() if not isinstance(given, Expr)}
+    return in_coordinates(expr, vectors).substitute(scalars)
+
+
+def approximate(number: Expr) -> str:
+    """A closed, defined term for a reader: exactly if that is short, otherwise to eight digits."""
+    if is_infinite(number) or (number.rational is not None and len(str(value(number))) < 16):
+        return str(extended_value(number))
+    for precision in PRECISIONS:
+        with ctx.workprec(precision):
+            ball = interval.enclose(number, {}).ball
+        if ball.rel_accuracy_bits() > 4 * _SHOWN_DIGITS:
+            return f"about {ball.str(_SHOWN_DIGITS, radius=False)}" if not ball.is_zero() else "0"
+    return "0" if holds(compare(number, "==")) else "too large or small to print"
+
+
+def witness_to_json(witness: Witness) -> dict[str, str | list[str]]:
+    return {name: str(v) if isinstance(v, Expr) else list(map(str, v)) for name, v in witness.items()}
+
+
+def witness_from_json(data: Any) -> Witness:
+    if not isinstance(data, Mapping):
+        raise Rejected("the witness is not a table of values")
+    try:
+        return {name: list(map(parse, v)) if isinstance(v, list) else parse(v) for name, v in data.items()}
+    except ClaimError as error:
+        raise Rejected(f"the witness cannot be read: {error}") from None
