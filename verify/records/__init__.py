@@ -1,0 +1,51 @@
+"""The frozen results behind report.json. Imports the standard library only.
+
+Every record has `to_json()` and a validating `from_json(data)`, which raises ReportError.
+"""
+
+from .figures import Figure, Label, Series
+from .plain import InconsistentReport, ReportError
+from .results import (
+    FORMAT,
+    ROLES,
+    STATUS,
+    CheckResult,
+    ClaimText,
+    DerivationText,
+    ErratumKind,
+    FormResult,
+    LemmaResult,
+    Obligation,
+    ProofLine,
+    Report,
+    Role,
+    Status,
+    Trial,
+    Verdict,
+    worst_exit_code,
+)
+
+__all__ = [
+    "FORMAT",
+    "ROLES",
+    "STATUS",
+    "CheckResult",
+    "ClaimText",
+    "DerivationText",
+    "ErratumKind",
+    "Figure",
+    "FormResult",
+    "InconsistentReport",
+    "Label",
+    "LemmaResult",
+    "Obligation",
+    "ProofLine",
+    "Report",
+    "ReportError",
+    "Role",
+    "Series",
+    "Status",
+    "Trial",
+    "Verdict",
+    "worst_exit_code",
+]

@@ -1,0 +1,220 @@
+"""Checks, lemmas and runs, with the rules that give a lemma's verdict and a run's exit code."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Self, get_args
+
+from .figures import Figure
+from .plain import Record, ReportError
+
+FORMAT = 1
+
+Role = Literal["statement", "step", "correction", "evidence"]
+Verdict = Literal["refuted", "error", "undecided", "tested", "proved"]
+Status = Literal["pass", "fail", "undecided", "error"]
+ErratumKind = Literal["false statement", "false step", "typo"]
+
+ROLES: tuple[Role, ...] = get_args(Role)
+#: The status of each verdict, worst verdict first.
+STATUS: dict[Verdict, Status] = {
+    "refuted": "fail",
+    "error": "error",
+    "undecided": "undecided",
+    "tested": "pass",
+    "proved": "pass",
+}
+
+
+@dataclass(frozen=True)
+class ClaimText(Record):
+    """A claim in the claim language, with local definitions expanded."""
+
+    always = ("given", "integers", "vectors")
+
+    show: str
+    given: tuple[str, ...] = ()
+    integers: tuple[str, ...] = ()
+    vectors: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class ProofLine(Record):
+    """At this depth of nesting: assuming `given` besides what is assumed above, `show` holds for `reason`."""
+
+    depth: int
+    given: tuple[str, ...]
+    show: str
+    reason: str
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.depth <= 10_000:
+            raise ReportError("the depth must be between 0 and 10000")
+
+
+@dataclass(frozen=True)
+class Obligation(Record):
+    """One claim that a check needs proved."""
+
+    title: str
+    claim: ClaimText
+    verdict: Verdict
+    message: str = ""
+    proof: Any = None
+    outline: tuple[ProofLine, ...] = ()
+
+
+@dataclass(frozen=True)
+class FormResult(Record):
+    """A statement that is more than one claim. The kernel rebuilds `text` and the obligations from `data`."""
+
+    name: str
+    data: dict[str, Any]
+    #: What the form states, in sentences.
+    text: tuple[str, ...] = ()
+    obligations: tuple[Obligation, ...] = ()
+
+
+@dataclass(frozen=True)
+class DerivationText(Record):
+    """Lines of plain text that show where a formula comes from, and the claims that vouch for them."""
+
+    title: str
+    lines: tuple[str, ...]
+    obligations: tuple[Obligation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Trial(Record):
+    """What an instance or limit test saw. Sizes are text, since they can lie outside the range of floats."""
+
+    instances: int
+    #: Instances drawn that did not meet the hypotheses.
+    skipped: int = 0
+    smallest_slack: str = ""
+    #: The smallest change to the comparison that the test rejects.
+    smallest_rejected: str = ""
+
+
+@dataclass(frozen=True)
+class CheckResult(Record):
+    always = ("erratum", "trusts", "seconds", "message")
+
+    #: Unique within its lemma.
+    id: str
+    role: Role
+    verdict: Verdict
+    title: str = ""
+    message: str = ""
+    seconds: float = 0.0
+    erratum: bool = False
+    erratum_kind: ErratumKind | None = None
+    erratum_note: str = ""
+    #: For a correction, the id of the check in the same lemma that it repairs.
+    repairs: str = ""
+    reading: str = ""
+    special_case: bool = False
+    claim: ClaimText | None = None
+    #: The claim as the author wrote it, when definitions or abstract functions were expanded. Plain text.
+    written: ClaimText | None = None
+    #: The local definitions and abstract functions that the check uses, one sentence each.
+    definitions: tuple[str, ...] = ()
+    variables: tuple[str, ...] = ()
+    witness: dict[str, str | list[str]] | None = None
+    #: Why the conclusion fails at the witness, with both sides evaluated.
+    sides: str = ""
+    #: The kernel's stored proof. Only the kernel reads it.
+    proof: Any = None
+    outline: tuple[ProofLine, ...] = ()
+    form: FormResult | None = None
+    #: Everything outside the kernel that the verdict rests on: "z3" and each of `assumptions`.
+    trusts: tuple[str, ...] = ()
+    #: Named assumptions, shown as "proved, assuming ...".
+    assumptions: tuple[str, ...] = ()
+    derivations: tuple[DerivationText, ...] = ()
+    trial: Trial | None = None
+    figures: tuple[Figure, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.erratum and self.role == "correction":
+            raise ReportError("a correction cannot be an erratum")
+
+    @property
+    def status(self) -> Status:
+        return STATUS[self.verdict]
+
+    def exit_code(self, strict: bool = False) -> int:
+        if self.status == "fail":
+            return int(strict or not self.erratum)
+        return {"error": 2, "undecided": 3}.get(self.status, int(self.erratum))
+
+
+@dataclass(frozen=True)
+class LemmaResult(Record):
+    always = ("title", "uses", "checks")
+    derived = ("status", "verdict")
+
+    id: str
+    title: str = ""
+    #: The result in prose.
+    statement: str = ""
+    #: The citation.
+    source: str = ""
+    #: Full lemma ids.
+    uses: tuple[str, ...] = ()
+    #: Plain typos, which are read as meant.
+    typos: tuple[str, ...] = ()
+    checks: tuple[CheckResult, ...] = ()
+
+    @property
+    def verdict(self) -> Verdict:
+        """The worst among the statement checks, where a proved special case counts as tested."""
+        verdicts = {
+            "tested" if check.special_case and check.verdict == "proved" else check.verdict
+            for check in self.checks
+            if check.role == "statement"
+        }
+        return next((verdict for verdict in STATUS if verdict in verdicts), "error")
+
+    @property
+    def status(self) -> Status:
+        return STATUS[self.verdict]
+
+    def exit_code(self, strict: bool = False) -> int:
+        return 2 if self.verdict == "error" else worst_exit_code(c.exit_code(strict) for c in self.checks)
+
+
+@dataclass(frozen=True)
+class Report(Record):
+    always = ("lemmas", "seed", "partial")
+    derived = ("format",)
+
+    lemmas: tuple[LemmaResult, ...]
+    command: str = ""
+    seed: int = 0
+    #: The version of each library, by name.
+    versions: dict[str, str] = field(default_factory=dict)
+    #: The run was interrupted.
+    partial: bool = False
+
+    @property
+    def format(self) -> int:
+        return FORMAT
+
+    @classmethod
+    def from_json(cls, data: Any, place: str = "report") -> Self:
+        if isinstance(data, dict) and (type(data.get("format")) is not int or data["format"] != FORMAT):
+            found = f"{data['format']!r:.20}" if "format" in data else "missing"
+            raise ReportError(f"{place}.format is {found}, and this version of verify reads format {FORMAT}")
+        return super().from_json(data, place)
+
+    def exit_code(self, strict: bool = False) -> int:
+        """2 if there is no check at all. An interrupted run never gives 0."""
+        codes = [lemma.exit_code(strict) for lemma in self.lemmas] or [2]
+        return worst_exit_code([*codes, 3 if self.partial else 0])
+
+
+def worst_exit_code(codes: Iterable[int]) -> int:
+    """2 outranks 1, and 1 outranks 3."""
+    return max(codes, key=(0, 3, 1, 2).index, default=0)
