@@ -1,0 +1,40 @@
+"""What a worker is asked to do and what comes back: plain data, so that it can cross machines."""
+
+from __future__ import annotations
+
+from collections.abc import Generator, Hashable, Sequence
+from typing import Any, NamedTuple, Protocol
+
+
+class Call(NamedTuple):
+    """`function`, written "module:name", is imported only in the worker. It is killed after `seconds`."""
+
+    function: str
+    args: tuple[Any, ...]
+    seconds: float
+
+
+class Job(NamedTuple):
+    """A call and what must precede it. A worker makes each `setup` call once, so those are hashable."""
+
+    call: Call
+    setup: tuple[Call, ...] = ()
+
+    @property
+    def group(self) -> Hashable:
+        """Jobs of one group are cheaper on one worker."""
+        return self.setup
+
+
+class Outcome(NamedTuple):
+    """The call's value or, in `failure`, why there is none."""
+
+    value: Any = None
+    failure: str = ""
+    timed_out: bool = False
+    seconds: float = 0.0
+
+
+class Executor(Protocol):
+    def map(self, jobs: Sequence[Job]) -> Generator[tuple[int, Outcome]]:
+        """Each job's index and outcome, as it finishes. Closing the generator stops all the work."""

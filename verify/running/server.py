@@ -1,0 +1,61 @@
+"""The program that a worker process runs: read a call, make it, send the answer."""
+
+from __future__ import annotations
+
+import faulthandler
+import importlib
+import os
+import pickle
+import sys
+import threading
+import time
+from typing import Any
+
+_GRACE = 3  # seconds after a call's limit at which the worker ends itself, should its parent be gone
+
+
+def serve(memory: int) -> None:
+    """Answer each (function, args, seconds) on standard input with (value, failure), until input ends."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)  # whatever the author's code prints stays out of the replies
+    _limit_resources(memory)
+    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
+    worker = os.getpid()
+    while requests.peek(1):
+        function, args, seconds = pickle.load(requests)
+        faulthandler.dump_traceback_later(seconds + _GRACE, exit=True)  # fires even inside C code
+        reply = _answer(function, args)
+        if os.getpid() != worker:  # a copy that the author's code forked
+            break
+        faulthandler.cancel_dump_traceback_later()
+        replies.write(reply)
+        replies.flush()
+    os._exit(0)
+
+
+def _answer(function: str, args: tuple[Any, ...]) -> bytes:
+    module, _, name = function.partition(":")
+    try:
+        return pickle.dumps((getattr(importlib.import_module(module), name)(*args), ""))
+    except MemoryError:
+        failure = "The worker ran out of memory."
+    except BaseException as error:
+        failure = f"{type(error).__name__}: {error}"
+    return pickle.dumps((None, failure))
+
+
+def _limit_resources(memory: int) -> None:
+    if sys.platform != "linux":
+        return
+    import resource
+
+    for limit, wanted in ((resource.RLIMIT_DATA, memory), (resource.RLIMIT_CORE, 0)):
+        _, most = resource.getrlimit(limit)
+        resource.setrlimit(limit, (wanted if most == resource.RLIM_INFINITY else min(wanted, most), most))
+
+
+def _end_with_parent(parent: int) -> None:
+    while os.getppid() == parent:
+        time.sleep(0.25)
+    os._exit(1)

@@ -1,0 +1,135 @@
+"""One worker process, seen from outside. Whatever happens in it costs only the job that it was on."""
+
+from __future__ import annotations
+
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import threading
+import time
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any
+
+from .jobs import Call, Job, Outcome
+
+_ENVIRONMENT = {
+    **dict.fromkeys(
+        ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+    ),
+    "PYTHONHASHSEED": "0",  # the order of sets, and so of the search, is the same in every worker
+    "PYTHONIOENCODING": "utf-8:backslashreplace",
+    "MPLBACKEND": "agg",
+}
+# A fresh interpreter, not multiprocessing, which would import the caller's __main__.
+_PROGRAM = "import sys; sys.path.append(sys.argv.pop()); from verify.running.server import serve; serve({})"
+_PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+_KEPT_OUTPUT = 300  # bytes of what a worker printed last, for the message if it dies
+
+
+class Worker:
+    """Runs jobs one at a time, replacing its process when that is lost. Any thread may close it."""
+
+    def __init__(self, memory: int) -> None:
+        self._memory = memory
+        self._process: _Process | None = None
+        self._lock = threading.Lock()
+        self._closed = False
+
+    def run(self, job: Job) -> Outcome:
+        with self._lock:
+            if self._closed:
+                return Outcome(failure="The run was stopped.")
+            if not (self._process and self._process.alive):
+                try:
+                    self._process = _Process(self._memory)
+                except OSError as error:
+                    return Outcome(failure=f"A worker could not be started: {error}")
+            process = self._process
+        for call in job.setup:
+            if call not in process.prepared:
+                if (outcome := process.ask(call)).failure:
+                    return Outcome(failure=f"Before the check began: {outcome.failure}")
+                process.prepared.add(call)
+        return process.ask(job.call)
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._process:
+                self._process.kill()
+
+
+class _Process:
+    def __init__(self, memory: int) -> None:
+        self.prepared: set[Call] = set()
+        self._replies: SimpleQueue[tuple[Any, str] | None] = SimpleQueue()
+        self._output = b""
+        self._killed = False
+        self._popen: Any = subprocess.Popen(
+            [sys.executable, "-P", "-u", "-c", _PROGRAM.format(memory), _PACKAGES],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            env=os.environ | _ENVIRONMENT,
+            start_new_session=True,  # Ctrl-C goes to the parent alone, and a kill takes the children too
+        )
+        self._output_reader = threading.Thread(target=self._read_output, daemon=True)
+        self._output_reader.start()
+        threading.Thread(target=self._read_replies, daemon=True).start()
+
+    @property
+    def alive(self) -> bool:
+        if self._popen.poll() is not None:
+            self.kill()
+        return not self._killed
+
+    def ask(self, call: Call) -> Outcome:
+        start, self._output = time.perf_counter(), b""
+        with suppress(OSError, ValueError):  # a dead process is noticed by its reader
+            self._popen.stdin.write(pickle.dumps(tuple(call)))
+            self._popen.stdin.flush()
+        try:
+            reply = self._replies.get(timeout=call.seconds)
+        except Empty:
+            self.kill()
+            return Outcome(None, f"Out of time after {call.seconds:g} s.", True, time.perf_counter() - start)
+        value, failure = reply or (None, self._cause_of_death())
+        return Outcome(value, failure, False, time.perf_counter() - start)
+
+    def kill(self) -> None:
+        if not self._killed:
+            self._killed = True
+            with suppress(OSError):
+                if sys.platform == "win32":
+                    self._popen.kill()
+                else:
+                    os.killpg(self._popen.pid, signal.SIGKILL)
+        self._popen.wait()
+        with suppress(OSError):
+            self._popen.stdin.close()
+
+    def _cause_of_death(self) -> str:
+        with suppress(subprocess.TimeoutExpired):
+            self._popen.wait(0.5)  # for its own exit code, not that of the kill
+        self.kill()
+        self._output_reader.join(0.5)
+        code = self._popen.returncode
+        how = (
+            f"was ended by signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exited with {code}"
+        )
+        output = self._output.decode(errors="replace").strip()
+        return f"The worker {how}." + (f" Its last output: {output}" if output else "")
+
+    def _read_replies(self) -> None:
+        with self._popen.stdout as replies, suppress(Exception):
+            while True:
+                self._replies.put(pickle.load(replies))
+        self._replies.put(None)
+
+    def _read_output(self) -> None:
+        with self._popen.stderr as output:
+            while text := output.read1():
+                self._output = (self._output + text)[-_KEPT_OUTPUT:]
