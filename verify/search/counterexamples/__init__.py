@@ -1,0 +1,1 @@
+"""Look for points at which a claim fails."""

@@ -1,0 +1,111 @@
+"""Terms and formulas on arrays of floats. A term is nan where it is undefined.
+
+A formula's value is its slack: nonnegative where it holds, and -TINY where it fails only by being strict.
+Callers silence numpy's warnings.
+"""
+
+from __future__ import annotations
+
+import math
+import operator
+from collections.abc import Callable, Sequence
+from fractions import Fraction
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from verify.claims import Expr
+from verify.claims.expr import ZERO, call
+from verify.claims.program import Operations, compile_program
+
+Floats = NDArray[np.float64]
+TINY = 1e-300
+_ROUNDING = 4e-16
+
+
+def number(value: Fraction) -> np.float64:
+    try:
+        return np.float64(value.numerator / value.denominator)
+    except OverflowError:
+        return np.float64(math.inf if value > 0 else -math.inf)
+
+
+def _divide(top: Any, bottom: Any) -> Any:
+    return top / np.where(bottom == 0, np.nan, bottom)
+
+
+def _power(base: Any, exponent: Fraction) -> Any:
+    if exponent.numerator < 0:
+        return _divide(1.0, _power(base, -exponent))
+    if exponent.denominator == 1 and 2 <= exponent.numerator <= 8:  # much faster than pow
+        return math.prod([base] * (exponent.numerator - 1), start=base)
+    return base ** float(number(exponent)) if exponent else 0 * base + 1
+
+
+def _general_power(base: Any, exponent: Any) -> Any:
+    undefined = ((base == 0) & (exponent < 0)) | np.isnan(base) | np.isnan(exponent)
+    return np.where(undefined, np.nan, base**exponent)
+
+
+def _piecewise(*args: Any) -> Any:
+    if len(args) == 1:
+        return args[0]
+    value, slack, *rest = args
+    return np.where(slack >= 0, value, np.where(slack < 0, _piecewise(*rest), np.nan))
+
+
+OPERATIONS: Operations = {
+    **{name: getattr(np, name) for name in ("exp", "abs", "sign", "floor", "ceil", "sin", "cos", "tan")},
+    **{name: getattr(np, name) for name in ("asin", "acos", "atan", "sinh", "cosh", "tanh")},
+    **{"num": number, "pi": lambda: np.float64(math.pi), "piecewise": _piecewise},
+    **{"add": operator.add, "neg": operator.neg, "mul": operator.mul, "div": _divide},
+    **{"power": _power, "pow": _general_power, "min": np.minimum, "max": np.maximum},
+    "log": lambda x: np.log(np.where(x == 0, np.nan, x)),
+    **{"<=": lambda a, b: b - a, "<": lambda a, b: b - a - TINY, "==": lambda a, b: -abs(a - b)},
+    **{">=": lambda a, b: a - b, ">": lambda a, b: a - b - TINY, "!=": lambda a, b: abs(a - b) - TINY},
+    **{"and": np.minimum, "or": np.maximum, "not": lambda slack: -slack - TINY},
+}
+
+
+def _tracking(name: str) -> Callable[..., Any]:
+    """The operation on pairs of a value and an estimate of its rounding error."""
+    function = OPERATIONS[name]
+
+    def apply(*args: Any) -> tuple[Any, Any]:
+        values = [arg[0] if isinstance(arg, tuple) else arg for arg in args]
+        value = function(*values)
+        error = _ROUNDING * abs(value)
+        for i, arg in enumerate(args):
+            if isinstance(arg, tuple):
+                error = error + abs(function(*values[:i], arg[0] + arg[1], *values[i + 1 :]) - value)
+        return value, error
+
+    return apply
+
+
+_TRACKING: Operations = {name: _tracking(name) for name in OPERATIONS}
+
+
+def with_error(expr: Expr, inputs: Sequence[Expr], points: Floats) -> tuple[Floats, Floats]:
+    """Values at the columns of `points`, and roughly how far rounding may have moved them."""
+    value, error = compile_program([expr], inputs, _TRACKING)([(x, _ROUNDING * abs(x)) for x in points])[0]
+    zeros = np.zeros(points.shape[1:])
+    return value + zeros, error + zeros
+
+
+def is_supported(expr: Expr) -> bool:
+    """Whether a scalar term or formula can be compiled."""
+    return expr.ops <= _supported()
+
+
+@cache
+def _supported() -> frozenset[str]:
+    return frozenset({*OPERATIONS, "var", "int", "sqrt"})
+
+
+def gap(relation: Expr) -> Expr:
+    """The side that should be larger minus the other."""
+    small, large = relation.args[:: -1 if relation.op in (">", ">=") else 1]
+    return large if small == ZERO else -small if large == ZERO else call("add", large, -small)

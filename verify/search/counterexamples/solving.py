@@ -1,0 +1,152 @@
+"""Solve one equation for one variable in closed form. Solutions are proposals: some may be spurious."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from fractions import Fraction
+from itertools import zip_longest
+
+from verify.claims import Expr
+from verify.claims.expr import ONE, PI, ZERO, add, call, mul, term
+
+_INVERSES = {"exp": "log", "log": "exp", "tan": "atan", "atan": "tan", "asin": "sin", "acos": "cos"}
+
+
+def coefficients(expr: Expr, x: Expr, degree: int = 2) -> list[Expr] | None:
+    """The coefficients of 1, x, x**2, ..., if `expr` is written as a polynomial of at most that degree."""
+    if expr == x:
+        return [ZERO, ONE]
+    if not _holds(expr, x):
+        return [expr]
+    if expr.op == "div" and not _holds(expr.args[1], x):
+        top = coefficients(expr.args[0], x, degree)
+        return top and [c if c == ZERO else c / expr.args[1] for c in top]
+    if expr.op == "pow" and expr.args[1].rational == 2:
+        base = expr.args[0]
+        return coefficients(base.args[0] if base.op == "sqrt" else call("mul", base, base), x, degree)
+    if expr.op not in ("add", "neg", "mul"):
+        return None
+    parts = []
+    for arg in expr.args:
+        if (part := coefficients(arg, x, degree)) is None:
+            return None
+        parts.append(part)
+    if expr.op == "neg":
+        return [-c for c in parts[0]]
+    if expr.op == "add":
+        return [add(column) for column in zip_longest(*parts, fillvalue=ZERO)]
+    return _product(parts) if sum(len(part) - 1 for part in parts) <= degree else None
+
+
+def _holds(expr: Expr, part: Expr) -> bool:
+    return part in (expr.variables if part.is_variable else expr.subterms)
+
+
+def _product(polynomials: list[list[Expr]]) -> list[Expr]:
+    result = polynomials[0]
+    for factor in polynomials[1:]:
+        columns: list[list[Expr]] = [[] for _ in range(len(result) + len(factor) - 1)]
+        for i, a in enumerate(result):
+            for j, b in enumerate(factor):
+                if ZERO not in (a, b):
+                    columns[i + j].append(mul([a, b]))
+        result = list(map(add, columns))
+    return result
+
+
+def solutions(expr: Expr, x: Expr, value: Expr = ZERO) -> list[Expr]:
+    """Terms without `x` at which `expr` may equal `value`."""
+    if expr == x:
+        return [value]
+    moving = [arg for arg in expr.args if x in arg.variables]
+    if len(moving) == 1:
+        return _each(moving[0], x, _preimages(expr, moving[0], value))
+    for inner in reversed(expr.subterms[:-1]):
+        if x in inner.variables and x not in expr.replace(inner, ZERO).variables:
+            polynomial = coefficients(expr, inner)
+            if polynomial and len(polynomial) > 1:
+                return _each(inner, x, _roots(polynomial[0] - value, *polynomial[1:]))
+    if expr.op in ("min", "max") or (expr.op == "mul" and value == ZERO):
+        return [root for arg in moving for root in solutions(arg, x, value)]
+    return _with_a_denominator_cleared(expr, x, value)
+
+
+def _each(expr: Expr, x: Expr, values: Iterable[Expr]) -> list[Expr]:
+    return [root for value in values for root in solutions(expr, x, value)]
+
+
+def _with_a_denominator_cleared(expr: Expr, x: Expr, value: Expr) -> list[Expr]:
+    top, bottom = _as_quotient(expr)
+    polynomial = coefficients(top if value == ZERO else top - value * bottom, x)
+    return _roots(*polynomial) if polynomial and len(polynomial) > 1 else []
+
+
+def _as_quotient(expr: Expr) -> tuple[Expr, Expr]:
+    if "div" not in expr.ops or expr.op not in ("add", "neg", "mul", "div") or not expr.variables:
+        return expr, ONE
+    tops, bottoms = zip(*map(_as_quotient, expr.args), strict=True)
+    match expr.op:
+        case "neg":
+            return -tops[0], bottoms[0]
+        case "mul":
+            return mul(tops), mul(bottoms)
+        case "div":
+            return tops[0] * bottoms[1], bottoms[0] * tops[1]
+    return add(mul([top, *bottoms[:i], *bottoms[i + 1 :]]) for i, top in enumerate(tops)), mul(bottoms)
+
+
+def _roots(c: Expr, b: Expr, a: Expr = ZERO) -> list[Expr]:
+    if a.rational == 0:
+        return [] if b.rational == 0 else [-c / b]
+    if b == ZERO:
+        return _both_signs(call("sqrt", -c / a))
+    return [(root - b) / (2 * a) for root in _both_signs(call("sqrt", b**2 - 4 * a * c))]
+
+
+def _both_signs(size: Expr) -> list[Expr]:
+    return list(dict.fromkeys([size, -size]))
+
+
+def _preimages(node: Expr, arg: Expr, y: Expr) -> list[Expr]:
+    """Values of `arg`, one of the node's arguments, at which the node may equal `y`."""
+    others, first = [other for other in node.args if other is not arg], node.args[0] is arg
+    match node.op:
+        case "add":
+            return [y - add(others)]
+        case "neg":
+            return [-y]
+        case "mul":
+            return [y if y == ZERO else y / mul(others)]
+        case "div":
+            return [y if y == ZERO else y * others[0]] if first else [others[0] / y]
+        case "pow":
+            return _bases(y, others[0]) if first else [call("log", y) / call("log", others[0])]
+        case "sqrt":
+            return [y**2]
+        case "abs":
+            return _both_signs(y)
+        case "min" | "max" | "floor" | "ceil" | "sign":
+            return [y]
+        case "sin":
+            return [call("asin", y), PI - call("asin", y)]
+        case "cos":
+            return _both_signs(call("acos", y))
+        case "sinh":
+            return [call("log", y + call("sqrt", y**2 + 1))]
+        case "cosh":
+            return _both_signs(call("log", y + call("sqrt", y**2 - 1)))
+        case "tanh":
+            return [call("log", (1 + y) / (1 - y)) / 2]
+    return [call(_INVERSES[node.op], y)] if node.op in _INVERSES else []
+
+
+def _bases(y: Expr, exponent: Expr) -> list[Expr]:
+    number = exponent.rational
+    if y == ZERO:
+        return [ZERO]
+    if not number:
+        return [y ** (1 / exponent)]
+    if number.numerator % 2 and number.denominator == 1:
+        return [call("sign", y) * call("abs", y) ** term(1 / number)]
+    root = call("sqrt", y) if number == 2 else y ** term(Fraction(1) / number)
+    return _both_signs(root) if number.denominator == 1 else [root]
