@@ -72,8 +72,9 @@ class Step:
 def _rule(name: object, args: Sequence[Any]) -> Rule:
     if not isinstance(name, str) or name not in RULES:
         raise Rejected(f"there is no rule called {name!r:.60}")
-    if len(args) != len(RULES[name].parameters):
-        raise Rejected(f"the rule {name} takes {len(RULES[name].parameters)} arguments")
+    most = len(RULES[name].parameters)
+    if not most - len(RULES[name].function.__defaults__ or ()) <= len(args) <= most:
+        raise Rejected(f"the rule {name} takes {most} arguments")
     return RULES[name]
 
 
@@ -104,4 +105,4 @@ def _read_step(goal: Claim, name: Any, args: list[Any]) -> Step:
     sorts = {sort: {v.value for v in goal.variables if v.op == sort} for sort in ("int", "vec")}
     read = partial(parse, integers=sorts["int"], vectors=sorts["vec"])
     kinds = _rule(name, args).parameters.values()
-    return Step(goal, name, *(conform(arg, kind, read) for arg, kind in zip(args, kinds, strict=True)))
+    return Step(goal, name, *(conform(arg, kind, read) for arg, kind in zip(args, kinds, strict=False)))

@@ -33,6 +33,16 @@ def generators(polynomial: Polynomial) -> list[int]:
     return [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
 
 
+def by_powers(polynomial: Polynomial, index: int) -> dict[int, Ratio]:
+    """The nonzero coefficients of a polynomial in one of its generators."""
+    generator, found = polynomial.context().gen(index), {}
+    for power in range(int(polynomial.degrees()[index]) + 1):
+        polynomial, coefficient = divmod(polynomial, generator)
+        if not coefficient.is_zero():
+            found[power] = Ratio(coefficient)
+    return found
+
+
 def _product(a: Polynomial, b: Polynomial) -> Polynomial:
     if len(a) * len(b) > _MAX_PRODUCT:
         raise OutOfBudget("the expanded polynomial is too large")

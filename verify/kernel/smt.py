@@ -27,6 +27,7 @@ from .signs import ALLOWED, ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, RELATION,
 _MILLISECONDS_PER_UNIT = 0.004
 _CONSTANT_BITS = 40
 MAX_MINOR = 5
+ORDERINGS = 6
 
 
 class Problem:
@@ -50,8 +51,11 @@ class Problem:
     def require(self, formula: Expr) -> None:
         self._assertions[self._formula(formula)] = None
 
-    def solve(self, budget: int) -> tuple[str, Any]:
-        """("unsat", None), ("sat", a z3 model with `a<i>` for atom i) or ("unknown", None)."""
+    def solve(self, budget: int, ordering: int = 0) -> tuple[str, Any]:
+        """("unsat", None), ("sat", a z3 model with `a<i>` for atom i) or ("unknown", None).
+
+        `ordering` picks one of z3's ways to order the variables, on which its running time depends greatly.
+        """
         import z3
 
         context = z3.Context()  # a fresh one, so that earlier problems cannot change the answer
@@ -59,6 +63,8 @@ class Problem:
         whole = "Int)" in script
         solver = z3.Solver(ctx=context) if whole else z3.Tactic("qfnra-nlsat", context).solver()
         solver.set("rlimit", budget, "timeout", 100 + int(budget * _MILLISECONDS_PER_UNIT), "ctrl_c", False)
+        if not whole:
+            solver.set("variable_ordering_strategy", ordering % ORDERINGS)
         solver.from_string(script)
         answer = str(solver.check())
         return answer, solver.model() if answer == "sat" else None

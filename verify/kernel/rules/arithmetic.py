@@ -77,10 +77,11 @@ def raise_sides(goal: Claim, exponent: int) -> list[Claim]:
 @rule("This is a statement about polynomials, which z3 decides.{known}", "z3")
 def polynomial(
     goal: Claim,
-    known: tuple[tuple[str, tuple[Term, ...]], ...],
-    expand: bool,
-    minors: int,
-    integers: bool,
+    known: tuple[tuple[str, tuple[Term, ...]], ...] = (),
+    expand: bool = True,
+    minors: int = 2,
+    integers: bool = False,
+    ordering: int = 0,
     *,
     budget: int = REPLAY_BUDGET,
 ) -> list[Claim]:
@@ -90,7 +91,7 @@ def polynomial(
     problem.require(negate(goal.show))
     implied = [c for formula in goal.given for c in conditions(formula) if "floor" not in c.ops]
     problem.assume([*goal.given, *implied, *instances])
-    answer, _ = problem.solve(budget)
+    answer, _ = problem.solve(budget, ordering)
     if answer == "unknown":
         raise OutOfBudget("z3 ran out of its budget")
     if answer != "unsat":

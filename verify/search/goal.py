@@ -1,0 +1,165 @@
+"""A subgoal as the tactics see it: its normal form, its variables' bounds, and what sampling shows."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import cached_property
+from math import prod
+from typing import Any, NamedTuple, TypeVar
+
+from verify.claims import Claim, Expr
+from verify.claims.expr import RELATIONS, compare, conjuncts
+from verify.kernel import Rejected, signs
+from verify.kernel.algebra import Algebra
+from verify.kernel.field import Atom
+from verify.kernel.ratio import Ratio, by_powers
+from verify.kernel.rules.base import as_gap
+
+from .counterexamples.sampling import Sample
+
+T = TypeVar("T")
+ORDERS = ("<", "<=", ">", ">=")
+TRANSCENDENTAL = frozenset({"exp", "log", "sin", "cos", "asin", "atan", "pow", "pi", "sum"})
+
+
+class Bound(NamedTuple):
+    """`hypothesis` says that a variable lies above `value`, or below it."""
+
+    above: bool
+    value: Expr
+    strict: bool
+    hypothesis: Expr
+
+    def formula(self, x: Expr, strict: bool = False) -> Expr:
+        return compare(x, (">" if self.above else "<") + ("" if strict or self.strict else "="), self.value)
+
+
+class Goal:
+    def __init__(self, claim: Claim, sampler: Callable[[Claim], Sample]) -> None:
+        self.claim, self.show, self._sampler = claim, claim.show, sampler
+        self._analyses: dict[object, Any] = {}
+        self.given = [part for formula in claim.given for part in conjuncts(formula)]
+
+    def related(self, claim: Claim) -> Goal:
+        return Goal(claim, self._sampler)
+
+    @cached_property
+    def algebra(self) -> Algebra:
+        return Algebra.of(self.claim.given, [self.show])
+
+    @cached_property
+    def sample(self) -> Sample:
+        return self._sampler(self.claim)
+
+    def plausible(self, formula: Expr) -> bool:
+        return not self.sample.violates(formula)
+
+    @property
+    def holds_on_sample(self) -> bool:
+        return self.plausible(self.show)
+
+    def remember(self, analysis: Callable[[Goal], T]) -> T:
+        """An analysis of this goal that several tactics share, done once."""
+        if analysis not in self._analyses:
+            self._analyses[analysis] = analysis(self)
+        result: T = self._analyses[analysis]
+        return result
+
+    def sampled_side(self, term: Expr) -> int:
+        """1 if `term` seems never to be negative, -1 if never positive, otherwise 0."""
+        return 1 if self.plausible(compare(term, ">=")) else -1 if self.plausible(compare(term, "<=")) else 0
+
+    def is_evident(self, formula: Expr) -> bool:
+        try:
+            self.algebra.require(formula)
+        except Rejected:
+            return False
+        return True
+
+    @property
+    def is_inequality(self) -> bool:
+        return self.show.op in ORDERS
+
+    @property
+    def strict(self) -> bool:
+        return self.show.op in ("<", ">")
+
+    @cached_property
+    def gap(self) -> Expr:
+        """Larger side minus smaller side."""
+        return as_gap(self.show)[0]
+
+    @cached_property
+    def ratio(self) -> Ratio:
+        return self.algebra.normal(self.gap)
+
+    @cached_property
+    def core(self) -> Ratio:
+        """The gap without its factors of evident sign."""
+        return self.core_of(self.ratio, self.strict)
+
+    def core_of(self, ratio: Ratio, strict: bool = False) -> Ratio:
+        if ratio.constant is not None:
+            return ratio
+        parts = [self.algebra.number(1 if ratio.leading > 0 else -1)]
+        for factor, power in ratio.factors:
+            possible = signs.raised(self.algebra.sign(factor), power)
+            side = 0 if strict and 0 in possible else signs.side(possible)
+            parts.append(self.algebra.number(side) if side else factor ** (2 - power % 2))
+        return prod(parts[1:], start=parts[0])
+
+    def atoms(self, ratios: Iterable[Ratio]) -> dict[int, Atom]:
+        """The atoms in `ratios`, those nested in others included."""
+        found = list(dict.fromkeys(index for ratio in ratios for index in ratio.generators))
+        for index in found:
+            found += {i for arg in self.algebra.atoms[index].args for i in arg.generators} - {*found}
+        return {index: self.algebra.atoms[index] for index in found}
+
+    def variables_in(self, ratio: Ratio) -> set[Expr]:
+        return {v for index in ratio.generators for v in self.algebra.atoms[index].expr.variables}
+
+    def transcendence(self, ratio: Ratio) -> int:
+        """How many functions that z3 does not know `ratio` applies to variables."""
+        return sum(a.op in TRANSCENDENTAL and bool(a.expr.variables) for a in self.atoms([ratio]).values())
+
+    @cached_property
+    def differences(self) -> dict[Expr, Ratio]:
+        """Left minus right, for each comparison in the claim that has a normal form."""
+        found = {}
+        for node in (node for f in self.claim.formulas for node in f.subterms if node.op in RELATIONS):
+            with suppress(Rejected):
+                found[node] = self.algebra.difference(node)
+        return found
+
+    @cached_property
+    def is_algebraic(self) -> bool:
+        return not any(atom.op in TRANSCENDENTAL for atom in self.atoms(self.differences.values()).values())
+
+    def linear(self, ratio: Ratio, x: Expr) -> tuple[Ratio, Ratio] | None:
+        """(a, b) without `x` such that `ratio` is a*x + b, if there are such."""
+        index = self.algebra.normal(x).generators[0]
+        others = (self.algebra.atoms[i].expr for i in ratio.generators if i != index)
+        if (
+            ratio.top.degrees()[index] != 1
+            or ratio.bottom.degrees()[index]
+            or any(x in e.variables for e in others)
+        ):
+            return None
+        parts, bottom = by_powers(ratio.top, index), Ratio(ratio.bottom)
+        return parts[1] / bottom, parts.get(0, self.algebra.number(0)) / bottom
+
+    def bounds(self, x: Expr) -> list[Bound]:
+        """The hypotheses that can be solved for `x`."""
+        found = []
+        for hypothesis in self.given:
+            if hypothesis.op in ORDERS and x in hypothesis.variables and hypothesis in self.differences:
+                gap, strict = (
+                    self.differences[hypothesis] * (1 if hypothesis.op[0] == ">" else -1),
+                    len(hypothesis.op) == 1,
+                )
+                line = self.linear(self.core_of(gap, True), x) or self.linear(gap, x)
+                if line and self.algebra.sign(line[0]) in (signs.POSITIVE, signs.NEGATIVE):
+                    above = self.algebra.sign(line[0]) == signs.POSITIVE
+                    found.append(Bound(above, self.algebra.expr(-line[1] / line[0]), strict, hypothesis))
+        return found

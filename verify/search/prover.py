@@ -1,0 +1,209 @@
+"""Carry out the tactics' plans, deepening level by level and remembering what was tried."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import dataclass
+from itertools import tee
+from typing import Any
+
+from verify.claims import Claim, Expr
+from verify.claims.expr import TRUE, compare, conjuncts
+from verify.kernel import OutOfBudget, Rejected, Step, Theorem, Unproved
+
+from .counterexamples.sampling import Sample
+from .goal import Goal
+from .plans import By, Open, Plan, Tactic
+from .schedule import LEVELS, tactics_at
+
+_MAX_NESTING = 90
+
+
+class OutOfTime(Exception):
+    """The caller's time limit has passed."""
+
+
+class _OutOfWork(Exception):
+    """The level has taken all the steps that it may."""
+
+
+@dataclass
+class _Node:
+    """A step whose subgoals are proved, are further steps, or are open."""
+
+    step: Step
+    parts: list[_Tree]
+
+
+_Tree = _Node | Theorem | tuple[Claim, Open]
+
+
+class Prover:
+    """Proves claims. All limits count work, so only `deadline` depends on the machine."""
+
+    def __init__(self, seed: int, deadline: float) -> None:
+        self._seed, self._deadline = seed, deadline
+        self._level = self._work = 0
+        self._proved: dict[Claim, Theorem] = {}
+        self._failed: dict[tuple[Claim, Any], tuple[int, int]] = {}
+        self._open: list[Claim] = []
+        self._goals: dict[Claim, Goal] = {}
+        self._samples: dict[Any, Sample] = {}
+        self._plans: dict[tuple[Claim, Tactic], Iterator[By | Theorem]] = {}
+        self._steps: dict[Any, tuple[Step | Rejected, int]] = {}
+        #: The innermost subgoal that any proof found so far would have needed.
+        self.stuck: Claim | None = None
+
+    def attempt(self, claim: Claim, level: int) -> Theorem | None:
+        """A proof within the budgets of one of `LEVELS`. Raises OutOfTime."""
+        self._level, self._work, self.stuck = level, 0, None
+        self._open.clear()
+        try:
+            return self._prove(claim, LEVELS[level].depth, Open(), needed=True)
+        except _OutOfWork:
+            return None
+
+    def _goal(self, claim: Claim) -> Goal:
+        if claim not in self._goals:
+            self._goals[claim] = Goal(claim, self._sample)
+        return self._goals[claim]
+
+    def _sample(self, claim: Claim) -> Sample:
+        key = frozenset(claim.given), frozenset(claim.variables)
+        if key not in self._samples:
+            self._samples[key] = Sample(claim.given, claim.variables, self._seed)
+        return self._samples[key]
+
+    def _prove(self, claim: Claim, depth: int, leaf: Open, needed: bool = False) -> Theorem | None:
+        key, effort = (claim, leaf.tactics), (self._level, depth)
+        if claim in self._proved or self._failed.get(key, (-1, 0)) >= effort:
+            return self._proved.get(claim)
+        if (claim in self._open and not leaf.tactics) or len(self._open) > _MAX_NESTING:
+            return None
+        self._open.append(claim)
+        theorem = self._try_tactics(claim, depth, leaf.tactics or tactics_at(self._level), needed)
+        self._open.pop()
+        if theorem:
+            self._proved[claim] = theorem
+        else:
+            self._failed[key] = effort
+            self.stuck = self.stuck or (claim if needed else None)
+        return theorem
+
+    def _try_tactics(
+        self, claim: Claim, depth: int, tactics: tuple[Tactic, ...], needed: bool
+    ) -> Theorem | None:
+        for plan in (plan for tactic in tactics for plan in self._proposals(claim, tactic)):
+            if isinstance(plan, Theorem):
+                return plan
+            if plan.level > self._level or _cost(plan) > depth:
+                continue
+            try:
+                tree = self._expand(claim, plan, depth)
+            except Rejected as error:
+                if plan.decisive and not isinstance(error, OutOfBudget):
+                    return None
+                continue
+            plausible = all(self._plausible(subgoal) for subgoal, _ in _leaves(tree))
+            theorem = self._close(tree, depth, needed and plan.commit) if plausible else None
+            if theorem or plan.commit:
+                return theorem
+        return None
+
+    def _proposals(self, claim: Claim, tactic: Tactic) -> Iterator[By | Theorem]:
+        if (claim, tactic) not in self._plans:
+            self._plans[claim, tactic] = tee(_guarded(tactic, self._goal(claim)), 1)[0]
+        return copy(self._plans[claim, tactic])
+
+    def _plausible(self, claim: Claim) -> bool:
+        return _is_immediate(claim) or claim in self._proved or self._goal(claim).plausible(claim.show)
+
+    def _expand(self, claim: Claim, plan: Plan, depth: int) -> _Tree:
+        if _is_immediate(claim):
+            return Step(claim, "evaluate" if claim.show == TRUE else "assumption").conclude()
+        if isinstance(plan, Open):
+            return claim, plan
+        try:
+            step = self._step(claim, plan, depth)
+        except Unproved as missing:
+            if missing.condition == claim.show or missing.condition in claim.given:
+                raise
+            return self._supply(claim, missing.condition, plan, depth)
+        plans = [plan.then] * len(step.subgoals) if isinstance(plan.then, Plan) else plan.then
+        return _Node(step, [self._expand(*pair, depth) for pair in zip(step.subgoals, plans, strict=True)])
+
+    def _supply(self, claim: Claim, condition: Expr, plan: By, depth: int) -> _Tree:
+        """Prove a condition that a rule asked for, or set aside the boundary case in which it fails."""
+        needs = claim.showing(condition)
+        if self._plausible(needs) and self._prove(needs, depth, Open()):
+            return self._expand(claim, By("cut", condition, then=(Open(), plan)), depth)
+        if condition.op in (">", "!=") and plan.rule in ("rewrite", "take_limit"):
+            left, right = condition.args
+            nonzero = compare(left, "!=", right)
+            if not self._goal(claim).is_evident(nonzero):
+                return self._expand(claim, By("cases", nonzero, then=(plan, Open())), depth)
+            if plan.rule == "take_limit" and not self._goal(claim).is_evident(compare(left, "<=", right)):
+                return self._expand(claim, By("cases", condition, then=plan), depth)
+        raise Rejected(f"{condition} was not proved")
+
+    def _step(self, claim: Claim, plan: By, depth: int) -> Step:
+        budget = LEVELS[self._level].budget(plan, depth)
+        key = claim, plan.rule, plan.args
+        outcome, spent = self._steps.get(key, (OutOfBudget(), -1))
+        if isinstance(outcome, OutOfBudget) and spent < budget:
+            self._tick()
+            try:
+                outcome = Step(claim, plan.rule, *plan.args, **({"budget": budget} if budget else {}))
+            except Rejected as error:
+                outcome = error.with_traceback(None)
+            self._steps[key] = outcome, budget
+        if isinstance(outcome, Rejected):
+            raise outcome
+        return outcome
+
+    def _tick(self) -> None:
+        self._work += 1
+        if time.monotonic() > self._deadline:
+            raise OutOfTime
+        if self._work > LEVELS[self._level].steps:
+            raise _OutOfWork
+
+    def _close(self, tree: _Tree, depth: int, needed: bool) -> Theorem | None:
+        if isinstance(tree, Theorem):
+            return tree
+        if isinstance(tree, tuple):
+            return self._prove(tree[0], depth - tree[1].cost, tree[1], needed)
+        premises = []
+        for part in tree.parts:
+            if (premise := self._close(part, depth, needed)) is None:
+                return None
+            premises.append(premise)
+        return tree.step.conclude(premises)
+
+
+def _is_immediate(claim: Claim) -> bool:
+    return claim.show == TRUE or any(claim.show in conjuncts(formula) for formula in claim.given)
+
+
+def _guarded(tactic: Tactic, goal: Goal) -> Iterator[By | Theorem]:
+    """A tactic's plans, ending where it meets something that has no normal form."""
+    try:
+        yield from tactic(goal)
+    except Rejected:
+        return
+
+
+def _cost(plan: Plan) -> int:
+    if isinstance(plan, Open):
+        return plan.cost
+    return max(map(_cost, [plan.then] if isinstance(plan.then, Plan) else plan.then), default=0)
+
+
+def _leaves(tree: _Tree) -> Iterator[tuple[Claim, Open]]:
+    if isinstance(tree, tuple):
+        yield tree
+    elif isinstance(tree, _Node):
+        for part in reversed(tree.parts):
+            yield from _leaves(part)

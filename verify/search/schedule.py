@@ -1,0 +1,92 @@
+"""The order in which tactics are tried, and how much work each level of the search may do."""
+
+from __future__ import annotations
+
+from functools import cache
+from typing import NamedTuple
+
+from .plans import By, Tactic
+from .tactics import (
+    binders,
+    certificate,
+    connectives,
+    enclosure,
+    equations,
+    factors,
+    facts,
+    hypotheses,
+    induction,
+    kinks,
+    logs,
+    monotone,
+    polynomial,
+    substitution,
+    sums,
+    tangents,
+    tidy,
+)
+
+
+class Level(NamedTuple):
+    depth: int  # steps that make no plain progress, on one branch
+    steps: int  # kernel steps in all
+    z3: int  # z3's units of work for one call
+    boxes: int  # for one enclosure
+
+    def budget(self, plan: By, depth: int) -> int:
+        """What one step may spend: less, the more speculative its goal is."""
+        share = 1 if depth == self.depth else 4
+        if plan.rule == "polynomial":
+            return max(LEVELS[0].z3, self.z3 // share // (4 if plan.args and plan.args[0] else 1))
+        return max(LEVELS[0].boxes, self.boxes // share) if plan.rule == "enclose" else 0
+
+
+LEVELS = (
+    Level(1, 400, 30_000, 300),
+    Level(2, 900, 120_000, 3_000),
+    Level(3, 1_500, 500_000, 12_000),
+    Level(5, 6_000, 2_000_000, 60_000),
+    Level(7, 30_000, 8_000_000, 300_000),
+)
+
+#: Each tactic, with the first level at which it is used.
+_SCHEDULE: tuple[tuple[Tactic, int], ...] = (
+    (connectives.closed, 0),
+    (connectives.conjunction, 0),
+    (binders.unfold, 0),
+    (sums.unfold, 0),
+    (connectives.definedness, 0),
+    (connectives.evident, 0),
+    (polynomial.direct, 0),
+    (tidy.tidy, 0),
+    (equations.solve, 0),
+    (factors.simplify, 0),
+    (enclosure.whole, 0),
+    (facts.basic, 0),
+    (induction.powers, 0),
+    (kinks.split, 0),
+    (connectives.alternatives, 0),
+    (factors.separate, 0),
+    (polynomial.again, 0),
+    (substitution.fewer_variables, 0),
+    (tangents.jensen, 0),
+    (hypotheses.eliminate, 0),
+    (logs.two_products, 0),
+    (monotone.from_an_end, 0),
+    (monotone.from_inside, 0),
+    (enclosure.without_ends, 0),
+    (facts.further, 0),
+    (logs.both_sides, 0),
+    (hypotheses.bound, 0),
+    (induction.small_cases, 0),
+    (logs.squares, 1),
+    (hypotheses.subtract, 1),
+    (tangents.termwise, 1),
+    (certificate.search, 1),
+    (kinks.signs, 1),
+)
+
+
+@cache
+def tactics_at(level: int) -> tuple[Tactic, ...]:
+    return tuple(tactic for tactic, first in _SCHEDULE if first <= level)

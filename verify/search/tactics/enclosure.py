@@ -1,0 +1,122 @@
+"""Interval bisection, with exact zeros cleared by Taylor's theorem and singular ends cut off."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from fractions import Fraction
+
+import numpy as np
+
+from verify.claims import Expr
+from verify.claims.expr import PI, call, compare, term
+from verify.kernel import Rejected, interval
+from verify.kernel.calculus import smoothness
+from verify.kernel.evaluation import holds
+
+from ..goal import Goal
+from ..plans import By, Open
+from ..solving import zeros
+
+_MOST_VARIABLES = 7
+_SIMPLE_POINTS = (*map(term, (0, 1, -1, 2, Fraction(1, 2))), PI, PI / 2, call("exp", 1))
+
+
+def whole(goal: Goal) -> Iterator[By]:
+    variables = goal.show.variables
+    if not goal.is_inequality or "vec" in goal.show.ops or not 0 < len(variables) <= _MOST_VARIABLES:
+        return
+    if len(variables) > 1:
+        if all(np.ptp(goal.sample.column(x)) < 1e6 for x in variables if goal.sample.count):
+            yield By("enclose", (), level=int(_seems_tight(goal)) * 2)
+        return
+    yield By("enclose", _exact_zeros(goal, goal.gap))
+    if goal.core.constant is None and goal.core * abs(goal.ratio.leading) != goal.ratio:
+        core = goal.algebra.expr(goal.core)
+        factor = goal.algebra.expr(goal.ratio / goal.core)
+        yield By("rewrite", factor, core, then=By("enclose", _exact_zeros(goal, core)))
+
+
+def _seems_tight(goal: Goal) -> bool:
+    values = goal.sample.values(goal.gap)
+    values = values[np.isfinite(values)]
+    return bool(values.size and values.min() < 1e-9 * np.median(np.abs(values)))
+
+
+def _is_true(formula: Expr) -> bool:
+    try:
+        return holds(formula)
+    except Rejected:
+        return False
+
+
+def _exact_zeros(goal: Goal, gap: Expr) -> tuple[Expr, ...]:
+    if not gap.variables:
+        return ()
+    (x,) = gap.variables
+    points = [*(bound.value for bound in goal.bounds(x)), *_SIMPLE_POINTS, *_near_minimum(goal, gap, x)]
+    with suppress(Rejected):
+        points += zeros(goal.algebra, goal.algebra.normal(gap), x)
+    found = {goal.algebra.normal(p): p for p in points if not p.variables and _vanishes(gap, x, p)}
+    return tuple(found.values())
+
+
+def _vanishes(gap: Expr, x: Expr, point: Expr) -> bool:
+    """Whether `gap` is analytic at the point, and 0 there."""
+    with suppress(Rejected):
+        if 0 in interval.enclose(gap, {x: interval.enclose(point, {})}).signs:
+            return all(_is_true(f.substitute({x: point})) for f in (*smoothness(gap, x), compare(gap, "==")))
+    return False
+
+
+def _near_minimum(goal: Goal, gap: Expr, x: Expr) -> list[Expr]:
+    values, column = np.abs(goal.sample.values(gap)), goal.sample.column(x)
+    lowest = column[np.argsort(values)[:40:8]]
+    guesses = {Fraction(float(v)).limit_denominator(d) for v in lowest if abs(v) < 1e6 for d in (4, 12)}
+    return [term(guess) for guess in sorted(guesses)]
+
+
+def without_ends(goal: Goal) -> Iterator[By]:
+    """In one variable: treat an infinite or singular end apart from the rest."""
+    if (
+        not goal.is_inequality
+        or len(goal.show.variables) != 1
+        or "vec" in goal.show.ops
+        or not goal.sample.count
+    ):
+        return
+    (x,) = goal.show.variables
+    column = goal.sample.column(x)
+    lo, hi = float(column.min()), float(column.max())
+    bounds = {b.above: b.value for b in goal.bounds(x) if not b.value.variables}
+    bad = [above for above, end in ((False, hi), (True, lo)) if _is_singular(goal, x, bounds.get(above), end)]
+    if len(bad) == 2:
+        middle = (
+            0 if lo < -1 and hi > 1 else _simple(lo + min(1, (hi - lo) / 2) if lo > -1e6 else hi - 1, hi - lo)
+        )
+        yield By("cases", compare(x, ">=", middle), commit=True)
+    elif bad:
+        (above,) = bad
+        inwards = 1 if above else -1
+        for rank, scale in enumerate((4, 64, 4096)):
+            if above in bounds:
+                width = min(1, hi - lo) / scale
+                point = _simple((lo if above else hi) + inwards * width, width)
+            else:
+                point = Fraction(-inwards * round(max(1, abs(hi if above else lo)) * scale**0.5 * (rank + 1)))
+            rest = Open(0, (whole,))
+            yield By(
+                "cases", compare(x, ">=" if above else "<=", point), then=(rest, Open(1)), level=rank // 2
+            )
+
+
+def _is_singular(goal: Goal, x: Expr, end: Expr | None, sampled: float) -> bool:
+    if end is None:
+        return abs(sampled) > 1e4
+    return not all(_is_true(condition.substitute({x: end})) for condition in smoothness(goal.gap, x))
+
+
+def _simple(value: float, width: float) -> Fraction:
+    """A dyadic number close to `value` on the scale of `width`."""
+    step = Fraction(2) ** int(np.floor(np.log2(max(min(width, 1), 1e-300))) - 2)
+    return round(Fraction(value) / step) * step

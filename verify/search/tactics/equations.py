@@ -1,0 +1,53 @@
+"""Solve a hypothesis that is an equation for one variable, and put the solution everywhere."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.claims import Expr
+from verify.claims.expr import RELATIONS, compare
+from verify.kernel import signs
+from verify.kernel.ratio import Ratio
+
+from ..goal import Goal
+from ..plans import By, Open
+from ..solving import zeros
+from . import connectives, facts, polynomial
+
+_DIRECTLY = Open(0, (connectives.definedness, connectives.evident, polynomial.direct, facts.basic))
+
+
+def solve(goal: Goal) -> Iterator[By]:
+    options = []
+    for hypothesis in goal.given:
+        if hypothesis.op in RELATIONS and hypothesis.args[0].is_vector:
+            if hypothesis.op == "==":
+                options += [
+                    (0, 0, x, v) for x, v in (hypothesis.args, hypothesis.args[::-1]) if _defines(x, v)
+                ]
+        elif (ratio := goal.differences.get(hypothesis)) and goal.algebra.sign(ratio) == signs.NULL:
+            options += _solutions(goal, ratio)
+    for _, _, x, value in sorted(options, key=lambda option: option[:2])[:4]:
+        yield By("replace", x, value, then=(_DIRECTLY, Open()), commit=_is_lossless(goal, x, value))
+
+
+def _defines(x: Expr, value: Expr) -> bool:
+    return x.is_variable and x not in value.variables
+
+
+def _solutions(goal: Goal, ratio: Ratio) -> Iterator[tuple[int, int, Expr, Expr]]:
+    for x in sorted(goal.variables_in(ratio), key=str):
+        for value in zeros(goal.algebra, ratio, x) if x.op != "vec" else ():
+            if goal.plausible(compare(x, "==", value)):
+                loses_integrality = x.op == "int" and not value.is_integer
+                yield (
+                    loses_integrality + 2 * (not value.ops.isdisjoint({"sqrt", "log"})),
+                    value.size,
+                    x,
+                    value,
+                )
+
+
+def _is_lossless(goal: Goal, x: Expr, value: Expr) -> bool:
+    simple = value.rational is not None or value.is_variable
+    return simple and goal.is_evident(compare(x, "==", value))

@@ -1,0 +1,44 @@
+"""Induction on an integer, and its first few values as separate cases."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.claims import Expr
+from verify.claims.expr import compare
+
+from ..goal import Goal
+from ..plans import By, Open
+from . import connectives, hypotheses, polynomial
+
+_FEW = 40
+
+
+def on(goal: Goal, n: Expr, step: Open = Open(1)) -> Iterator[By]:  # noqa: B008
+    for bound in goal.bounds(n) if n.op == "int" else ():
+        if bound.above and bound.value.is_integer:
+            base = goal.algebra.expr(goal.algebra.normal(bound.value) + bound.strict)
+            yield By("induction", n, base, then=(Open(), Open(), Open(), step))
+
+
+def powers(goal: Goal) -> Iterator[By]:
+    """For an integer in an exponent, when the step is algebra."""
+    exponents = [node.args[1] for node in goal.show.subterms if node.op == "pow"]
+    step = Open(0, (connectives.definedness, connectives.evident, polynomial.direct, hypotheses.eliminate))
+    if not any(node.op == "pow" and node.args[1].variables for f in goal.given for node in f.subterms):
+        for n in dict.fromkeys(v for exponent in exponents for v in exponent.variables):
+            yield from on(goal, n, step)
+
+
+def small_cases(goal: Goal) -> Iterator[By]:
+    """Halve a short range of integers, or set the first value of a long one aside."""
+    if goal.is_algebraic and "floor" not in goal.claim.ops:
+        return
+    for n in (v for v in goal.show.variables if v.op == "int"):
+        lo, hi = goal.algebra.range(goal.algebra.normal(n))
+        if hi - lo < _FEW:
+            yield By("cases", compare(n, "<=", int(((lo + hi) / 2).floor().unique_fmpz())))
+        elif abs(lo) < 10**9:
+            for count in (1, 4, 16):
+                last = int(lo.floor().unique_fmpz()) + count - 1
+                yield By("cases", compare(n, "<=", last), then=(Open(), Open(1)), level=count // 4 and 1)

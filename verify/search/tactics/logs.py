@@ -1,0 +1,69 @@
+"""Apply an increasing function to both sides: the log, or a power that clears roots."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from verify.claims import Expr
+from verify.claims.expr import compare
+from verify.kernel.ratio import Ratio, by_powers, terms
+
+from ..goal import Goal
+from ..plans import EVIDENT, By, Open
+
+
+def _by_logs(goal: Goal, larger: Expr, smaller: Expr, cost: int) -> By:
+    """Show the goal from larger >= smaller, taking logs where `smaller` is positive."""
+    formula = compare(larger, ">" if goal.strict else ">=", smaller)
+    logs = By("take_logs", then=Open(cost))
+    plan = logs if formula == goal.show else By("cut", formula, then=(logs, EVIDENT))
+    positive = compare(smaller, ">")
+    return plan if goal.is_evident(positive) else By("cases", positive, then=(plan, Open(cost)))
+
+
+def two_products(goal: Goal) -> Iterator[By]:
+    """For a gap A*exp(u) - B*exp(v), which the logs leave with no exp."""
+    if not goal.is_inequality:
+        return
+    algebra, core = goal.algebra, goal.core
+    exps = {i for i in core.generators if algebra.atoms[i].op == "exp" and algebra.atoms[i].expr.variables}
+    groups: dict[tuple[tuple[int, int], ...], Ratio] = defaultdict(lambda: algebra.number(0))
+    for (monomial, _), (part, coefficient) in zip(terms(core.top), core.summands, strict=True):
+        groups[tuple(power for power in monomial if power[0] in exps)] += part * coefficient
+    if len(groups) == 2:
+        for larger, smaller in (groups.values(), reversed(groups.values())):
+            sides = algebra.expr(larger), algebra.expr(-smaller)
+            if goal.plausible(compare(sides[0], ">=")) and not goal.plausible(compare(sides[1], "<=")):
+                yield _by_logs(goal, *sides, 0)
+
+
+def both_sides(goal: Goal) -> Iterator[By]:
+    """For a side that is a product with a real power or an exp in it."""
+    if not goal.is_inequality or goal.is_algebraic:
+        return
+    larger, smaller = goal.show.args if goal.show.op[0] == ">" else goal.show.args[::-1]
+    ratios = [goal.algebra.normal(side) for side in (larger, smaller)]
+    factors = [f for ratio in ratios if ratio.constant is None for f, _ in ratio.factors]
+    exps = [atom for f in factors if (atom := goal.algebra.atom_of(f, "exp")) and atom.expr.variables]
+    if exps and goal.plausible(compare(larger, ">=")) and not goal.plausible(compare(smaller, "<=")):
+        nonlinear = any(atom.args[0].top.total_degree() > 1 for atom in exps)
+        yield _by_logs(goal, larger, smaller, 0 if nonlinear else 1)
+
+
+def squares(goal: Goal) -> Iterator[By]:
+    """Move a root to one side, and raise both to its degree."""
+    if not goal.is_inequality:
+        return
+    algebra, core = goal.algebra, goal.core
+    roots = [i for i in core.generators if algebra.atoms[i].op == "root" and algebra.atoms[i].expr.variables]
+    for index in roots[:3] if len(roots) <= 3 else ():
+        parts = by_powers(core.top, index)
+        if len(parts) == 2:
+            first, second = (part * algebra.gen(index) ** n for n, part in parts.items())
+            larger, smaller = (
+                (first, -second) if goal.plausible(compare(algebra.expr(first), ">=")) else (second, -first)
+            )
+            formula = compare(algebra.expr(larger), ">" if goal.strict else ">=", algebra.expr(smaller))
+            raised = By("raise_sides", algebra.atoms[index].degree, then=Open(int(len(roots) > 2)))
+            yield By("cut", formula, then=(raised, EVIDENT))

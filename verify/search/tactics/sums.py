@@ -1,0 +1,60 @@
+"""Sums: write them out, compare them term by term, or add one term by induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from verify.claims import Expr
+from verify.claims.expr import ZERO, compare
+from verify.kernel.rules.discrete import MAX_WRITTEN_TERMS
+
+from ..goal import Goal
+from ..plans import By
+from . import equations, induction
+
+
+def unfold(goal: Goal) -> Iterator[By]:
+    if "sum" not in goal.claim.ops:
+        return
+    shown = [node for node in goal.show.subterms if node.op == "sum"]
+    assumed = [node for formula in goal.given for node in formula.subterms if node.op == "sum"]
+    for node in (*shown, *assumed):
+        if (count := _length(goal, node)) is not None:
+            yield By("write_out", node, count, commit=True)
+    if assumed and not shown:
+        yield from equations.solve(goal)
+    if shown and all(side == ZERO or side.op == "sum" for side in goal.show.args):
+        yield By("termwise")
+    known = [goal.algebra.normal(node) for node in assumed if not _only_defined(goal, node)]
+    for node in shown:
+        body, k, first, last = node.args
+        if goal.algebra.normal(node.with_args((body, k, first, last - 1))) in known:
+            yield By("last_term", node)
+            if not goal.is_evident(compare(first, "<=", last)):
+                yield By("cases", compare(first, "<=", last), commit=True)
+            return
+    for node in shown:
+        if goal.algebra.normal(node) not in known:
+            yield from _by_induction(goal, node)
+            return
+
+
+def _length(goal: Goal, node: Expr) -> int | None:
+    first, last = node.args[2:]
+    count = goal.algebra.normal(last - first + 1).constant
+    if count is not None and count <= MAX_WRITTEN_TERMS:
+        return max(0, int(count))
+    return 0 if goal.is_evident(compare(last, "<", first)) else None
+
+
+def _only_defined(goal: Goal, node: Expr) -> bool:
+    """Whether the hypotheses say no more about the sum than that it is defined."""
+    return all(f.args == (node, node) or f.op == "!=" for f in goal.given if node in f.subterms)
+
+
+def _by_induction(goal: Goal, node: Expr) -> Iterator[By]:
+    first, last = node.args[2:]
+    for n in last.variables:
+        yield from induction.on(goal, n)
+    if not goal.is_evident(compare(first, "<=", last)):
+        yield By("cases", compare(first, "<=", last))
