@@ -1,0 +1,148 @@
+"""A lemma and its checks. They only record what the author wrote: it is read when a check runs."""
+
+from __future__ import annotations
+
+import re
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Any, TypedDict, Unpack, get_args
+
+from verify.records import CheckResult, ErratumKind, LemmaResult, Role
+
+from .errors import LemmaError
+
+Names = str | Sequence[str]
+
+
+class Options(TypedDict, total=False):
+    """What any check accepts. docs/lemmas.md describes each."""
+
+    given: Any
+    integers: Names
+    vectors: Names
+    let: Mapping[str, Any]
+    form: Any
+    hints: Any
+    witness: Any
+    assuming: str | Sequence[str] | Mapping[str, Any]
+    special_case: bool
+    reading: str
+    erratum: str
+    kind: ErratumKind
+    repairs: Check
+    derivation: Any
+    figure: Any
+
+
+@dataclass(eq=False)
+class Check:
+    """One check of a lemma. Used as a decorator, it makes the function its instance test."""
+
+    lemma: Lemma
+    id: str
+    role: Role
+    title: str
+    show: Any
+    options: Options
+    test: Callable[..., Iterable[Any]] | None = None
+
+    def __call__(self, test: Callable[..., Iterable[Any]]) -> Check:
+        self.test = test
+        return self
+
+    def pending(self) -> CheckResult:
+        """Its record before it has run. Wrong options are left for the run to report."""
+        note, kind, repairs = map(self.options.get, ("erratum", "kind", "repairs"))
+        erratum = bool(note) and self.role != "correction"
+        usual: ErratumKind = "false step" if self.role == "step" else "false statement"
+        return CheckResult(
+            self.id,
+            self.role,
+            "undecided",
+            title=str(self.title),
+            message="not run",
+            erratum=erratum,
+            erratum_kind=next((k for k in get_args(ErratumKind) if k == kind), usual) if erratum else None,
+            erratum_note=note if erratum and isinstance(note, str) else "",
+            repairs=repairs.id if isinstance(repairs, Check) else "",
+            reading=str(self.options.get("reading", "")),
+            special_case=bool(self.options.get("special_case")),
+        )
+
+
+@dataclass(eq=False)
+class Lemma:
+    """One numbered result. `given`, `integers` and `vectors` hold in each of its checks."""
+
+    title: str
+    source: str = field(default="", kw_only=True)
+    uses: Names = field(default=(), kw_only=True)
+    given: Any = field(default=(), kw_only=True)
+    integers: Names = field(default=(), kw_only=True)
+    vectors: Names = field(default=(), kw_only=True)
+
+    def __post_init__(self) -> None:
+        self.module = sys._getframe(2).f_globals.get("__name__")
+        self.checks: dict[str, Check] = {}
+        self.definitions: list[tuple[str, Any]] = []
+        self.functions: list[tuple[str, dict[str, Any]]] = []
+        self.distributions: list[tuple[Sequence[Any] | None, dict[str, Sequence[Any]]]] = []
+        self.typos: list[str] = []
+
+    def let(self, definitions: Mapping[str, Any] | None = None, /, **named: Any) -> None:
+        """Define names, as in `let(b="1 - eps")`, or functions, as in `let({"f(x)": "x^2"})`."""
+        self.definitions += [*(definitions or {}).items(), *named.items()]
+
+    def function(self, name: str, **properties: Any) -> None:
+        """Declare an abstract function: convex, strongly_convex=mu, smooth=L, lipschitz=G, minimiser="xs"."""
+        self.functions.append((name, properties))
+
+    def random(self, probabilities: Sequence[Any] | None = None, /, **outcomes: Sequence[Any]) -> None:
+        """Declare names that are drawn together from their lists of outcomes, uniformly by default."""
+        self.distributions.append((probabilities, outcomes))
+
+    def typo(self, note: str) -> None:
+        """List a plain typo, which the checks read as meant."""
+        self.typos.append(str(note))
+
+    def statement(self, title: str, show: Any = None, **options: Unpack[Options]) -> Check:
+        """The result as printed, whole or on instances."""
+        return self._add("statement", title, show, options)
+
+    def step(self, title: str, show: Any = None, **options: Unpack[Options]) -> Check:
+        """One step of the printed proof."""
+        return self._add("step", title, show, options)
+
+    def correction(self, title: str, show: Any = None, **options: Unpack[Options]) -> Check:
+        """A repaired statement or step."""
+        return self._add("correction", title, show, options)
+
+    def evidence(self, title: str, show: Any = None, **options: Unpack[Options]) -> Check:
+        """A numeric cross-check or an experiment beside the statement."""
+        return self._add("evidence", title, show, options)
+
+    def _add(self, role: Role, title: str, show: Any, options: Options) -> Check:
+        stem = "-".join(re.findall(r"\w+", str(title).lower())[:8]) or role
+        name = next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in self.checks)
+        self.checks[name] = Check(self, name, role, title, show, options)
+        return self.checks[name]
+
+    def describe(self, lemma_id: str, prose: str = "") -> LemmaResult:
+        """Its record before any check has run. A name in `uses` with no dot is a lemma beside this one."""
+        if not any(check.role == "statement" for check in self.checks.values()):
+            raise LemmaError("the lemma has no statement: add lemma.statement(...)")
+        package = lemma_id[: lemma_id.rfind(".") + 1]
+        uses = self.uses.replace(",", " ").split() if isinstance(self.uses, str) else self.uses
+        if not all(isinstance(name, str) for name in uses):
+            raise LemmaError("'uses' lists the ids of lemmas, as text")
+        return LemmaResult(
+            lemma_id,
+            str(self.title),
+            prose,
+            str(self.source),
+            tuple(dict.fromkeys(name if "." in name else package + name for name in uses)),
+            tuple(self.typos),
+            tuple(check.pending() for check in self.checks.values()),
+        )
