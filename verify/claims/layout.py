@@ -1,0 +1,231 @@
+"""Lay an expression out as mathematics, in the author's order. Every bracket is decided here.
+
+A `Notation` says how one output language spells the pieces: see `latex` and `mathml`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from itertools import groupby, pairwise
+from typing import Protocol
+
+from .expr import BINDERS, RELATIONS, Expr
+from .symbols import Symbol, clashing, symbol
+from .text import ATOM, NEGATION, NOT, OR, POWER, PRODUCT, SUM, is_chain, precedence, to_text
+
+_RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
+_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉", "dot": "⟨⟩", "tuple": "()"}
+_FUNCTIONS = {"asin": "arcsin", "acos": "arccos", "atan": "arctan"}
+_TALL = frozenset({"div", "piecewise", *BINDERS})
+_BREAK = ""  # stands among a row's items where a line may end
+
+
+class Notation(Protocol):
+    """Each method returns one piece of markup that can stand as an argument of the others."""
+
+    def row(self, items: list[str]) -> str: ...
+    def number(self, digits: str) -> str: ...
+    def letter(self, letter: str, bold: bool = False) -> str: ...
+    def word(self, word: str, bold: bool = False) -> str: ...
+    def literal(self, name: str) -> str: ...
+    def operator(self, sign: str) -> str: ...
+    def prefix(self, sign: str) -> str: ...
+    def text(self, words: str) -> str: ...
+    def gap(self) -> str: ...
+    def accent(self, base: str, accent: str) -> str: ...
+    def scripts(self, base: str, below: str, above: str) -> str: ...
+    def large(self, name: str, below: str, above: str) -> str: ...
+    def fenced(self, fences: str, inside: str, tall: bool) -> str: ...
+    def fraction(self, top: str, bottom: str) -> str: ...
+    def root(self, inside: str) -> str: ...
+    def cases(self, rows: list[tuple[str, str]]) -> str: ...
+
+
+def typeset(expr: Expr, notation: Notation, beside: Iterable[str] = ()) -> list[str]:
+    """`expr` as pieces between which a line may end.
+
+    No two variables look alike, among those of `expr` and those named in `beside`.
+    """
+    names = [*(node.value for node in expr.walk() if node.is_variable), *beside]
+    items = _Layout(notation, clashing(names)).items(expr)
+    return [notation.row(list(piece)) for is_item, piece in groupby(items, bool) if is_item]
+
+
+@dataclass(frozen=True)
+class _Layout:
+    notation: Notation
+    as_typed: frozenset[str]
+    small: bool = False  # in an exponent or a bound, where a quotient is written with a slash
+
+    def box(self, expr: Expr, level: int = OR) -> str:
+        return self.row(self.items(expr, level))
+
+    def row(self, items: list[str]) -> str:
+        return self.notation.row([item for item in items if item != _BREAK])
+
+    def script(self, expr: Expr) -> str:
+        return replace(self, small=True).box(expr)
+
+    def items(self, expr: Expr, level: int = OR, followed: bool = False) -> list[str]:
+        """In brackets if it binds less tightly than `level`, or would swallow what follows it."""
+        if self.binding(expr) < level or (followed and _is_open_ended(expr)):
+            return [self.fenced("()", expr)]
+        return self.bare(expr)
+
+    def binding(self, expr: Expr) -> int:
+        if expr.op == "div":
+            return PRODUCT if self.small else POWER
+        if expr.op == "num" and "e" in expr.spelling.lower():
+            return POWER if expr.spelling.lower().startswith("1e") else PRODUCT
+        if expr.op in (*BINDERS, "piecewise") or (expr.is_variable and self.symbol(expr).mark):
+            return POWER
+        return precedence(expr)
+
+    def fenced(self, fences: str, *parts: Expr) -> str:
+        inside = _between([self.notation.prefix(",")], (self.items(part) for part in parts))
+        return self.notation.fenced(fences, self.row(inside), any(part.ops & _TALL for part in parts))
+
+    def bare(self, expr: Expr) -> list[str]:
+        notation, op, args = self.notation, expr.op, expr.args
+        match op:
+            case "num":
+                return self.number(expr)
+            case "var" | "int" | "vec":
+                return [self.variable(expr)]
+            case "pi" | "oo":
+                return [notation.letter("π" if op == "pi" else "∞")]
+            case "add":
+                return self.sum(args)
+            case "neg":
+                return [notation.prefix("−"), *self.items(args[0], PRODUCT)]
+            case "mul":
+                return self.product(args)
+            case "div" if self.small:
+                top = self.items(args[0], PRODUCT, followed=True)
+                return [*top, notation.prefix("/"), *self.items(args[1], POWER)]
+            case "div":
+                return [notation.fraction(self.box(args[0]), self.box(args[1]))]
+            case "pow":
+                return [self.power(*args)]
+            case "sqrt":
+                return [notation.root(self.box(args[0]))]
+            case "piecewise":
+                return [self.cases(args)]
+            case "apply":
+                return [self.variable(args[0]), self.fenced("()", *args[1:])]
+            case "diff":
+                return self.derivative(*args)
+            case "limit" | "sum":
+                return [self.large(expr), *self.items(args[0], PRODUCT)]
+            case _ if expr.is_formula:
+                return self.formula(expr)
+            case _ if op in _FENCES:
+                return [self.fenced(_FENCES[op], *args)]
+        return [notation.word(_FUNCTIONS.get(op, op)), self.fenced("()", *args)]
+
+    def formula(self, expr: Expr) -> list[str]:
+        notation = self.notation
+        if expr.op == "not":
+            return [notation.prefix("¬"), *self.items(expr.args[0], SUM)]
+        if expr.op not in RELATIONS and not is_chain(expr):
+            return _between([_BREAK, notation.text(expr.op)], (self.items(arg, NOT) for arg in expr.args))
+        links = expr.args if expr.op == "and" else (expr,)
+        items = self.items(links[0].args[0])
+        for link in links:
+            items += [_BREAK, notation.operator(_RELATIONS.get(link.op, link.op)), *self.items(link.args[1])]
+        return items
+
+    def sum(self, terms: tuple[Expr, ...]) -> list[str]:
+        items = self.items(terms[0], NEGATION, followed=True)
+        for count, term in enumerate(terms[1:], 2):
+            sign, size = ("−", term.args[0]) if term.op == "neg" else ("+", term)
+            items += [_BREAK, self.notation.operator(sign), *self.items(size, PRODUCT, count < len(terms))]
+        return items
+
+    def product(self, factors: tuple[Expr, ...]) -> list[str]:
+        items = self.items(factors[0], POWER, followed=True)
+        for count, (before, factor) in enumerate(pairwise(factors), 2):
+            if _starts_with_digit(factor) or (factor.op == "div" and before.op == "num"):
+                items.append(self.notation.operator("⋅"))
+            elif self.needs_room(before) or self.needs_room(factor):
+                items.append(self.notation.gap())
+            items += self.items(factor, POWER, count < len(factors))
+        return items
+
+    def needs_room(self, factor: Expr) -> bool:
+        """Whether it would run into its neighbour, as a word does."""
+        core = factor.args[0] if factor.op == "pow" else factor
+        if core.is_variable:
+            return len(self.symbol(core).base) > 1
+        return core.op not in ("num", "pi", "add", "neg", "mul", "div", *_FENCES)
+
+    def power(self, base: Expr, exponent: Expr) -> str:
+        if base.is_variable and not self.symbol(base).mark:
+            return self.variable(base, self.script(exponent))
+        return self.notation.scripts(self.box(base, ATOM), "", self.script(exponent))
+
+    def number(self, expr: Expr) -> list[str]:
+        notation = self.notation
+        digits, _, exponent = to_text(expr).lower().replace("_", "").partition("e")
+        if not exponent:
+            return [notation.number(digits)]
+        sign = [notation.prefix("−")] if int(exponent) < 0 else []
+        above = notation.row([*sign, notation.number(str(abs(int(exponent))))])
+        scale = notation.scripts(notation.number("10"), "", above)
+        return [scale] if digits == "1" else [notation.number(digits), notation.operator("×"), scale]
+
+    def symbol(self, variable: Expr) -> Symbol:
+        name = variable.value
+        return Symbol(name, literal=True) if name in self.as_typed else symbol(name)
+
+    def variable(self, variable: Expr, exponent: str = "") -> str:
+        notation, sign = self.notation, self.symbol(variable)
+        base = notation.literal(sign.base) if sign.literal else self.part(sign.base, variable.op == "vec")
+        base = notation.accent(base, sign.accent) if sign.accent else base
+        below = _between([notation.prefix(",")], ([self.part(part)] for part in sign.subscripts))
+        above = notation.prefix(sign.mark) if sign.mark else exponent
+        return notation.scripts(base, notation.row(below) if below else "", above) if below or above else base
+
+    def part(self, text: str, bold: bool = False) -> str:
+        if text.isdigit():
+            return self.notation.number(text)
+        return self.notation.letter(text, bold) if len(text) == 1 else self.notation.word(text, bold)
+
+    def cases(self, args: tuple[Expr, ...]) -> str:
+        text = self.notation.text
+        tests = [self.row([text("else if" if n else "if"), self.box(c)]) for n, c in enumerate(args[1::2])]
+        return self.notation.cases(
+            list(zip(map(self.box, args[::2]), [*tests, text("otherwise")], strict=True))
+        )
+
+    def derivative(self, body: Expr, bound: Expr, point: Expr) -> list[str]:
+        notation, d = self.notation, self.notation.word("d")
+        items = [notation.fraction(d, notation.row([d, self.variable(bound)])), *self.items(body, POWER)]
+        if point == bound:
+            return items
+        where = notation.row([self.variable(bound), notation.operator("="), self.script(point)])
+        return [notation.scripts(notation.fenced("[]", self.row(items), True), where, "")]
+
+    def large(self, expr: Expr) -> str:
+        """The sign of a sum or a limit, with its range."""
+        notation, (_, bound, start, *end) = self.notation, expr.args
+        point = self.script(start)
+        if expr.value:
+            side = notation.prefix("−" if expr.value == "-" else "+")
+            point = notation.scripts(replace(self, small=True).box(start, ATOM), "", side)
+        below = notation.row([self.variable(bound), notation.operator("=" if end else "→"), point])
+        return notation.large("∑" if end else "lim", below, self.script(end[0]) if end else "")
+
+
+def _between(separator: list[str], groups: Iterable[list[str]]) -> list[str]:
+    return [item for group in groups for item in (*separator, *group)][len(separator) :]
+
+
+def _is_open_ended(expr: Expr) -> bool:
+    """Whether it ends in a sum, limit or derivative, whose body could be read as going on."""
+    return expr.op in BINDERS or (expr.op in ("neg", "mul") and _is_open_ended(expr.args[-1]))
+
+
+def _starts_with_digit(factor: Expr) -> bool:
+    return (factor.args[0] if factor.op == "pow" else factor).op == "num"

@@ -1,0 +1,167 @@
+"""What a report says about one check: the claim in full, the verdict's grounds, and the proof."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from verify.records import CheckResult, ClaimText, Obligation, ProofLine, Trial
+
+from .document import (
+    Badge,
+    Block,
+    Facts,
+    Fold,
+    Inline,
+    Items,
+    Line,
+    Paragraph,
+    Steps,
+    Verbatim,
+    counted,
+    joined,
+)
+from .formulas import Scope
+
+Rows = list[tuple[str, Line]]
+
+_FOLDERS = re.compile(r"""(?<![^\s"'(])(?:[A-Za-z]:)?[/\\](?:[^/\\\n"':]+[/\\])+""")
+
+
+class Detail(NamedTuple):
+    """How much a format shows."""
+
+    #: The most steps of one proof.
+    steps: int = 400
+    #: Claims with their definitions expanded, and the proofs of a derivation's claims.
+    full: bool = True
+    #: Nothing that depends on the machine or the moment.
+    reproducible: bool = False
+    graph: bool = True
+
+
+class Account:
+    """The parts of a check's description, which its own card and the errata arrange differently."""
+
+    def __init__(self, check: CheckResult, detail: Detail) -> None:
+        self.check, self.detail, self.scope = check, detail, Scope.of([check])
+
+    def whole(self) -> list[Block]:
+        check = self.check
+        is_short = len(check.outline) == 1
+        proof = [("Proof", self.scope.prose(check.outline[0].reason))] if is_short else []
+        rows = [*self.statement(), *self.outcome(), *proof, *self.grounds()]
+        return [
+            Facts(rows),
+            *self.listing(),
+            *([] if is_short else self.proof(check.outline)),
+            *self.working(),
+        ]
+
+    def statement(self) -> Rows:
+        """All that the check asserts, so that a reader can compare it with the paper."""
+        check, prose = self.check, self.scope.prose
+        rows: Rows = [("Reading", prose(check.reading))] if check.reading else []
+        rows += self.variables()
+        rows += [("Where", prose(sentence)) for sentence in check.definitions]
+        if claim := check.written or check.claim:
+            rows += self.claim(claim)
+        return rows + [("States", prose(sentence)) for sentence in (check.form.text if check.form else ())]
+
+    def variables(self) -> Rows:
+        integers = self.check.claim.integers if self.check.claim else ()
+        sorts: dict[str, list[Line]] = {"real": [], "integer": [], "vector": []}
+        for name in self.check.variables:
+            sort = "integer" if name in integers else "vector" if name in self.scope.vectors else "real"
+            sorts[sort].append([self.scope.formula(name)])
+        groups = [[f"{sort} ", *joined(names)] for sort, names in sorts.items() if names]
+        return [("Variables", joined(groups, "; "))] if groups else []
+
+    def claim(self, claim: ClaimText) -> Rows:
+        given = joined(([self.scope.formula(text, display=True)] for text in claim.given), ",\u2003")
+        rows: Rows = [("Given", given)] if given else []
+        return [*rows, ("Claim", [self.scope.formula(claim.show, display=True)])]
+
+    def outcome(self) -> Rows:
+        check, prose = self.check, self.scope.prose
+        rows: Rows = [("Counterexample", self.witness(check.witness))] if check.witness else []
+        if check.sides:
+            rows.append(("Fails because", prose(check.sides)))
+        if self.message and "\n" not in self.message:
+            rows.append(("Note" if check.sides or check.outline else "Result", prose(self.message)))
+        return rows + (_trial(check.trial) if check.trial else [])
+
+    @property
+    def message(self) -> str:
+        text = self.check.message.strip()
+        return _FOLDERS.sub("", text) if self.detail.reproducible and self.check.verdict == "error" else text
+
+    def listing(self) -> list[Block]:
+        """A message of several lines, such as an error that points at a place."""
+        return [Verbatim(self.message)] if "\n" in self.message else []
+
+    def witness(self, values: dict[str, str | list[str]]) -> Line:
+        formula = self.scope.formula
+        texts = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in values.items()}
+        return joined(
+            ([formula(name), "\xa0=\xa0", formula(text)] for name, text in texts.items()), ",\u2003"
+        )
+
+    def grounds(self) -> Rows:
+        """What the verdict rests on outside the kernel."""
+        check, prose = self.check, self.scope.prose
+        rows: Rows = [("Assuming", prose(text)) for text in check.assumptions]
+        trusted = [prose(text) for text in check.trusts if text not in check.assumptions]
+        return [*rows, ("Trusts", joined(trusted, "; "))] if trusted else rows
+
+    def proof(self, outline: Sequence[ProofLine]) -> list[Block]:
+        if not outline:
+            return []
+        shown = outline[: self.detail.steps]
+        blocks: list[Block] = [Steps([(line.depth, self.step(line, n == 0)) for n, line in enumerate(shown)])]
+        if left := len(outline) - len(shown):
+            blocks.append(Paragraph([f"The other {counted(left, 'step')}: see report.json."], "aside"))
+        return [Fold([f"Proof in {counted(len(outline), 'step')}"], blocks)]
+
+    def step(self, line: ProofLine, is_first: bool) -> Line:
+        formula, reason = self.scope.formula, self.scope.prose(line.reason)
+        if is_first and not line.given:
+            return reason
+        goal = line.show if line.show == "a contradiction" else formula(line.show)
+        given: list[Inline] = joined([formula(text)] for text in line.given)
+        return [*(["Given ", *given, ", show "] if given else ["Show "]), goal, ". ", *reason]
+
+    def working(self) -> list[Block]:
+        """The expanded claim, the claims that a form comes down to, and the derivations."""
+        check, blocks = self.check, list[Block]()
+        if self.detail.full and check.claim and check.written and check.written != check.claim:
+            blocks.append(Fold(["The claim with its definitions expanded"], [Facts(self.claim(check.claim))]))
+        if check.form and (parts := check.form.obligations):
+            blocks.append(Fold([f"It comes down to {counted(len(parts), 'claim')}"], self.obligations(parts)))
+        for derivation in check.derivations:
+            lines = Items([self.scope.prose(line) for line in derivation.lines])
+            title = ["Derivation: ", *self.scope.prose(derivation.title)]
+            blocks.append(Fold(title, [lines, *self.obligations(derivation.obligations)]))
+        return blocks
+
+    def obligations(self, parts: Sequence[Obligation]) -> list[Block]:
+        prose = self.scope.prose
+        titles: list[Line] = [[Badge(part.verdict, part.verdict), " ", *prose(part.title)] for part in parts]
+        if not self.detail.full:
+            return [Items(titles)]
+        blocks: list[Block] = []
+        for title, part in zip(titles, parts, strict=True):
+            note = [("Result", prose(part.message))] if part.message and part.verdict != "proved" else []
+            blocks.append(Fold(title, [Facts([*self.claim(part.claim), *note]), *self.proof(part.outline)]))
+        return blocks
+
+
+def _trial(trial: Trial) -> Rows:
+    skipped = f"; {trial.skipped:,} more did not meet the hypotheses" if trial.skipped else ""
+    rows = [
+        ("Instances", f"{trial.instances:,}{skipped}"),
+        ("Least slack", trial.smallest_slack),
+        ("Least change rejected", trial.smallest_rejected),
+    ]
+    return [(label, Scope().prose(text)) for label, text in rows if text]

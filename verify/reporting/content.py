@@ -1,0 +1,134 @@
+"""What a report holds, and in which order. Every format but JUnit prints this."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from verify.records import CheckResult, LemmaResult, Report, Verdict
+
+from . import errata, graph, summary
+from .checks import Account, Detail, Rows
+from .document import Badge, Block, Card, Code, Facts, Heading, Items, Line, Paragraph, Picture, joined, slug
+from .formulas import Scope
+from .survey import WEAKNESS, Survey, anchor, assumptions, badge, is_open, name
+
+TITLE = "Verification report"
+_EVERYTHING = Detail()
+_MEANINGS: dict[Verdict, str] = {
+    "proved": "The kernel accepted a proof for every value in the domain.",
+    "tested": "It held on seeded instances, and the same test rejected a false control. That is not a proof.",
+    "refuted": "The kernel confirmed a counterexample, hypotheses included, in exact or ball arithmetic.",
+    "undecided": "Neither a proof nor a confirmed counterexample was found.",
+    "error": "The check could not be run.",
+}
+
+
+def blocks(survey: Survey, detail: Detail) -> Iterator[Block]:
+    """The report below its title, one block at a time, so that a writer never holds the whole tree."""
+    yield from summary.first_screen(survey)
+    yield from errata.section(survey, detail)
+    yield from summary.overview(survey)
+    if detail.graph:
+        yield from graph.section(survey)
+    if survey.lemmas:
+        yield Heading(2, "Results", "results")
+    for group, lemmas in survey.collections.items():
+        if len(survey.collections) > 1:
+            yield Heading(3, summary.title(group))
+        for lemma in lemmas:
+            yield lemma_card(lemma, survey, detail)
+    yield from _about(survey.report, detail)
+
+
+def lemma_card(lemma: LemmaResult, survey: Survey | None = None, detail: Detail = _EVERYTHING) -> Card:
+    survey = survey or Survey(Report((lemma,)))
+    scope = Scope.of(lemma.checks)
+    paragraphs = re.split(r"\n\s*\n", lemma.statement.strip())
+    body: list[Block] = [Paragraph(scope.prose(text)) for text in paragraphs if text]
+    body.append(Facts(_context(lemma, survey, scope)))
+    if not any(check.role == "statement" for check in lemma.checks):
+        body.append(Paragraph(["This result has no check of its statement."], "warning"))
+    if _is_lone_claim(lemma):
+        body += _described(lemma, lemma.checks[0], detail)
+    else:
+        body += [check_card(lemma, check, detail) for check in lemma.checks]
+    for number, figure in enumerate((figure for check in lemma.checks for figure in check.figures), 1):
+        body.append(Picture(f"{slug(lemma.id)}-{number}", figure.title, figure, scope.prose(figure.caption)))
+    tags = {
+        lemma.verdict: True,
+        "open": lemma.status == "error" or any(map(is_open, lemma.checks)),
+        "errata": bool(errata.listed(lemma) or lemma.typos),
+        "leans": survey.leans_on(lemma) == "refuted",
+    }
+    title: Line = [name(lemma), " ", badge(lemma)]
+    return Card("lemma", lemma.verdict, title, body, anchor(lemma), [tag for tag in tags if tags[tag]])
+
+
+def _is_lone_claim(lemma: LemmaResult) -> bool:
+    """Whether the lemma is one check, whose heading would only repeat its own."""
+    match lemma.checks:
+        case [check] if check.role == "statement" and not check.special_case:
+            return check.title in ("", lemma.id, lemma.title)
+    return False
+
+
+def _context(lemma: LemmaResult, survey: Survey, scope: Scope) -> Rows:
+    rows: Rows = [("Id", [Code(lemma.id)])] if name(lemma) != lemma.id else []
+    if lemma.source:
+        rows.append(("Source", scope.prose(lemma.source)))
+    if (assumed := assumptions(lemma)) and not _is_lone_claim(lemma):
+        rows.append((f"{lemma.verdict.title()}, assuming", joined(map(scope.prose, assumed), "; ")))
+    for label, ids in (("Uses", lemma.uses), ("Used by", survey.users.get(lemma.id))):
+        if ids:
+            links = (
+                [survey.link(id, lemma), "" if id in survey.lemmas else " (not shown here)"] for id in ids
+            )
+            rows.append((label, joined(links)))
+    for verdict, weak in survey.weak_supports(lemma):
+        rows.append(("Leans on", [Badge(verdict, WEAKNESS[verdict]), " ", *weak]))
+    return rows + [("Typo", scope.prose(typo)) for typo in lemma.typos]
+
+
+def check_card(lemma: LemmaResult, check: CheckResult, detail: Detail = _EVERYTHING) -> Card:
+    title = Scope.of([check]).prose(check.title or check.id)
+    heading: Line = [badge(check), f" {check.role.title()}", *([": ", *title] if title else [])]
+    is_routine = check.role in ("step", "evidence") and check.status == "pass" and not check.erratum
+    body = _described(lemma, check, detail)
+    return Card("check", check.verdict, heading, body, anchor(lemma, check), folded=is_routine)
+
+
+def _described(lemma: LemmaResult, check: CheckResult, detail: Detail) -> list[Block]:
+    account, notes = Account(check, detail), list[Block]()
+    prose = account.scope.prose
+    if check.erratum and check.verdict == "refuted":
+        notes.append(Paragraph([f"Erratum ({errata.kind(check)}). ", *prose(check.erratum_note)]))
+    elif check.erratum:
+        warning = "Declared an erratum, but not refuted. "
+        notes.append(Paragraph([warning, *prose(check.erratum_note)], "warning"))
+    if check.repairs:
+        repaired = next((other.title for other in lemma.checks if other.id == check.repairs), "")
+        notes.append(Paragraph(["Repairs: ", *prose(repaired or check.repairs)], "aside"))
+    return notes + account.whole()
+
+
+def _about(report: Report, detail: Detail) -> Iterator[Block]:
+    yield Heading(2, "About this report", "about")
+    yield Items([[Badge(verdict, verdict), f" {meaning}"] for verdict, meaning in _MEANINGS.items()])
+    yield Paragraph(
+        [
+            "A result's verdict is the worst among the checks of its statement; a false step is a flaw in the "
+            "printed proof and does not change it. The tool confirms each check as it is shown here. Whether "
+            "a check says what the paper says is for the reader to judge. ",
+            Code("verify recheck report.json"),
+            " replays the proofs and counterexamples without running the author's code.",
+        ]
+    )
+    rows: Rows = [("Seed", [str(report.seed)])]
+    if report.command and not detail.reproducible:
+        rows.insert(0, ("Command", [Code(report.command)]))
+    if report.versions and not detail.reproducible:
+        rows.append(
+            ("Versions", [", ".join(f"{tool} {version}" for tool, version in report.versions.items())])
+        )
+    yield Facts(rows)

@@ -1,0 +1,154 @@
+"""The HTML report: one file that needs no network, and reads without its script."""
+
+from __future__ import annotations
+
+from base64 import b64encode
+from collections.abc import Iterable
+from html import escape
+from importlib.resources import files
+from string import Template
+
+from verify.claims.mathml import to_mathml
+
+from . import content
+from . import document as doc
+from .checks import Detail
+from .figures import Gallery
+from .formulas import Formula
+from .summary import FEW
+from .survey import Survey
+
+_DEEPEST_INDENT = 8
+
+
+def page(survey: Survey, gallery: Gallery) -> str:
+    writer = _Writer(gallery, linked=True)
+    body = writer.blocks(content.blocks(survey, Detail()))
+    return Template(_asset("page.html")).substitute(
+        title=content.TITLE + (" (partial)" if survey.report.partial else ""),
+        style=_asset("page.css") + _asset("cards.css"),
+        script=_asset("page.js") if len(survey.report.lemmas) > FEW else "",
+        sections=" ".join(writer.sections),
+        body=body,
+    )
+
+
+def embedded(card: doc.Card) -> str:
+    """One card for another page to hold. It has no ids, since that page may hold it twice."""
+    card.folded = False
+    body = _Writer(Gallery(), linked=False).block(card)
+    return f'<div class="verify"><style>{_asset("cards.css")}</style>{body}</div>'
+
+
+def _asset(name: str) -> str:
+    return (files(__package__) / "assets" / name).read_text(encoding="utf-8")
+
+
+def _text(text: str) -> str:
+    return escape(doc.printable(text))
+
+
+class _Writer:
+    def __init__(self, gallery: Gallery, linked: bool) -> None:
+        self.gallery, self.linked = gallery, linked
+        #: A link to each top-level section written so far.
+        self.sections: list[str] = []
+        self.typeset: dict[Formula, str] = {}
+
+    def line(self, line: doc.Line) -> str:
+        return "".join(map(self.inline, line))
+
+    def inline(self, part: doc.Inline) -> str:
+        match part:
+            case str():
+                return _text(part)
+            case Formula():
+                return self.formula(part)
+            case doc.Code():
+                return f"<code>{_text(part.text)}</code>"
+            case doc.Strong():
+                return f"<strong>{_text(part.text)}</strong>"
+            case doc.Link():
+                return f'<a href="#{part.anchor}">{_text(part.text)}</a>' if self.linked else _text(part.text)
+        return f'<span class="badge {part.verdict}">{doc.MARKS[part.verdict]} {_text(part.text)}</span>'
+
+    def formula(self, formula: Formula) -> str:
+        """The source goes in `title`, where readers and the search can see how it was typed."""
+        if formula not in self.typeset:
+            source, tree = _text(formula.source), formula.tree()
+            math = tree and to_mathml(tree, formula.beside, display=formula.display)
+            self.typeset[formula] = (
+                f'<span title="{source}">{math}</span>' if math else f"<code>{source}</code>"
+            )
+        return self.typeset[formula]
+
+    def id(self, anchor: str) -> str:
+        return f' id="{anchor}"' if anchor and self.linked else ""
+
+    def blocks(self, blocks: Iterable[doc.Block]) -> str:
+        return "\n".join(map(self.block, blocks))
+
+    def block(self, block: doc.Block) -> str:
+        line = self.line
+        match block:
+            case doc.Heading(level, text, anchor):
+                if level == 2:
+                    self.sections.append(self.inline(doc.Link(text.split()[0], anchor)))
+                return f"<h{level}{self.id(anchor)}>{_text(text)}</h{level}>"
+            case doc.Paragraph(words, style):
+                return f'<p class="{style}">{line(words)}</p>' if style else f"<p>{line(words)}</p>"
+            case doc.Verbatim(text):
+                return f"<pre>{_text(text)}</pre>"
+            case doc.Facts(rows):
+                return self.facts(rows)
+            case doc.Items(lines):
+                return f"<ul>{''.join(f'<li>{line(item)}</li>' for item in lines)}</ul>"
+            case doc.Steps(lines):
+                steps = (f'<li style="--depth:{min(d, _DEEPEST_INDENT)}">{line(s)}</li>' for d, s in lines)
+                return f"<ol>{''.join(steps)}</ol>"
+            case doc.Fold(title, blocks):
+                return f"<details><summary>{line(title)}</summary>{self.blocks(blocks)}</details>"
+            case doc.Columns(columns):
+                parts = (f'<div class="{v}"><b>{_text(t)}</b>{self.blocks(b)}</div>' for v, t, b in columns)
+                return f'<div class="columns">{"".join(parts)}</div>'
+            case doc.Table():
+                return self.table(block)
+            case doc.Card():
+                return self.card(block)
+        return self.picture(block)
+
+    def facts(self, rows: Iterable[tuple[str, doc.Line]]) -> str:
+        parts, previous = [], ""
+        for label, line in rows:
+            parts.append(
+                (f"<dt>{_text(label)}</dt>" if label != previous else "") + f"<dd>{self.line(line)}</dd>"
+            )
+            previous = label
+        return f"<dl>{''.join(parts)}</dl>" if parts else ""
+
+    def table(self, table: doc.Table) -> str:
+        header = "".join(f"<th>{_text(title)}</th>" for title in table.header)
+        rows = "\n".join(
+            f'<tr data-about="{about}">{"".join(f"<td>{self.line(cell)}</td>" for cell in cells)}</tr>'
+            for about, cells in table.rows
+        )
+        return f"<table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>"
+
+    def card(self, card: doc.Card) -> str:
+        title, body = self.line(card.title), self.blocks(card.blocks)
+        start = f'class="{card.kind} {card.verdict}"{self.id(card.anchor)}'
+        if card.kind == "check":
+            return (
+                f"<details {start}{'' if card.folded else ' open'}><summary>{title}</summary>{body}</details>"
+            )
+        if card.kind == "erratum":
+            return f'<article {start} data-about="{card.about}"><h4>{title}</h4>{body}</article>'
+        link = f' <a class="self" href="#{card.anchor}" aria-label="Link to this result">#</a>' * self.linked
+        return f'<article {start} data-tags="{" ".join(card.tags)}"><h4>{title}{link}</h4>{body}</article>'
+
+    def picture(self, picture: doc.Picture) -> str:
+        svg, title = self.gallery.svg(picture), _text(picture.title)
+        if isinstance(picture.content, str):
+            return f'<figure class="graph"><figcaption>{title}</figcaption><div>{svg}</div></figure>'
+        image = f'<img alt="{title}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+        return f"<figure>{image}<figcaption>{self.line(picture.caption)}</figcaption></figure>"

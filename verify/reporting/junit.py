@@ -1,0 +1,80 @@
+"""JUnit XML: a suite for each lemma and a case for each check, passing exactly where the exit code does."""
+
+from __future__ import annotations
+
+from collections import Counter
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+from verify.records import CheckResult, LemmaResult, Report
+
+from .document import printable
+
+#: By a check's exit code. Undecided is an error and not a skip, since a skip would leave a build green.
+_OUTCOMES = {1: "failure", 2: "error", 3: "error"}
+
+
+def test_suites(report: Report) -> str:
+    root = Element("testsuites", name="verify")
+    root.extend(_suite(lemma.id, _cases(lemma)) for lemma in report.lemmas)
+    if report.partial or not report.lemmas:
+        cause = "the run was interrupted" if report.partial else "no check was found"
+        root.append(
+            _suite("verify", [_case("verify", CheckResult("run", "statement", "error", message=cause))])
+        )
+    _add_totals(root)
+    indent(root)
+    return f'<?xml version="1.0" encoding="utf-8"?>\n{printable(tostring(root, encoding="unicode"))}\n'
+
+
+def _cases(lemma: LemmaResult) -> list[Element]:
+    checks = list(lemma.checks)
+    if not any(check.role == "statement" for check in checks):
+        checks.append(CheckResult("statement", "statement", "error", message="no check of the statement"))
+    return [_case(lemma.id, check) for check in checks]
+
+
+def _suite(name: str, cases: list[Element]) -> Element:
+    suite = Element("testsuite", name=printable(name))
+    suite.extend(cases)
+    _add_totals(suite)
+    return suite
+
+
+def _add_totals(element: Element) -> None:
+    tags = Counter(inner.tag for inner in element.iter())
+    for total, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
+        element.set(total, str(tags[tag]))
+    element.set("skipped", "0")
+    element.set("time", f"{sum(float(case.attrib['time']) for case in element.iter('testcase')):.3f}")
+
+
+def _case(suite: str, check: CheckResult) -> Element:
+    case = Element("testcase", classname=printable(suite), name=printable(check.id))
+    case.set("time", f"{check.seconds:.3f}")
+    verdict = check.verdict + (" (a declared erratum)" if check.erratum else "")
+    if outcome := _OUTCOMES.get(check.exit_code()):
+        message = printable(f"{verdict}: {check.message}" if check.message else verdict)
+        SubElement(case, outcome, type=check.verdict, message=message).text = _details(check, verdict)
+    else:
+        SubElement(case, "system-out").text = _details(check, verdict)
+    return case
+
+
+def _details(check: CheckResult, verdict: str) -> str:
+    values = (
+        f"{k} = {v if isinstance(v, str) else ', '.join(v).join('()')}"
+        for k, v in (check.witness or {}).items()
+    )
+    lines = {
+        check.role: check.title,
+        "verdict": verdict,
+        "erratum": check.erratum_note,
+        "reading": check.reading,
+        "given": ", ".join(check.claim.given) if check.claim else "",
+        "show": check.claim.show if check.claim else "",
+        "states": " ".join(check.form.text) if check.form else "",
+        "counterexample": ", ".join(values),
+        "message": check.message or check.sides,
+        "trusts": "; ".join(check.trusts),
+    }
+    return "\n".join(f"{label}: {text}" for label, text in lines.items() if text)
