@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from .expr import Expr, all_of, any_of, call, compare
 
 #: Whether these are defined cannot be read off their arguments.
@@ -13,6 +15,7 @@ def conditions(expr: Expr) -> list[Expr]:
     return list(dict.fromkeys(condition for node in expr.subterms for condition in own_conditions(node)))
 
 
+@lru_cache(maxsize=20_000)
 def own_conditions(node: Expr) -> list[Expr]:
     """What `node` needs once its arguments are defined. An opaque node needs `node == node`."""
     if node.rational is not None:

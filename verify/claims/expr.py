@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
-from functools import cached_property
 from itertools import count
 from math import prod
 from typing import Any
+
+from .lazy import lazy
 
 VARIABLES = ("var", "int", "vec")
 RELATIONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -94,13 +95,13 @@ class Expr:
     def is_formula(self) -> bool:
         return self.op in RELATIONS or self.op in CONNECTIVES
 
-    @cached_property
+    @lazy
     def is_vector(self) -> bool:
         if self.op in ("add", "neg", "mul", "div", "piecewise"):
             return any(arg.is_vector for arg in self.args)
         return self.op == "vec"
 
-    @cached_property
+    @lazy
     def is_integer(self) -> bool:
         """Whether its form alone shows that it is an integer wherever it is defined."""
         if self.op in ("add", "neg", "mul", "abs", "min", "max"):
@@ -111,7 +112,7 @@ class Expr:
             return self.rational.denominator == 1
         return self.op in ("int", "floor", "ceil", "sign")
 
-    @cached_property
+    @lazy
     def rational(self) -> Fraction | None:
         """The value, if this is defined arithmetic on numbers and not huge."""
         if self.op == "num":
@@ -122,7 +123,7 @@ class Expr:
         numbers = [value for value in values if value is not None]
         return _arithmetic(self.op, numbers) if len(numbers) == len(values) else None
 
-    @cached_property
+    @lazy
     def variables(self) -> tuple[Expr, ...]:
         """The free variables, in order of first appearance."""
         if self.is_variable:
@@ -133,16 +134,16 @@ class Expr:
             return tuple(dict.fromkeys((*inner, *variables_of(outer))))
         return variables_of(self.args)
 
-    @cached_property
+    @lazy
     def ops(self) -> frozenset[str]:
         """Every operator that occurs in it."""
         return frozenset({self.op}).union(*(arg.ops for arg in self.args))
 
-    @cached_property
+    @lazy
     def size(self) -> int:
         return 1 + sum(arg.size for arg in self.args)
 
-    @cached_property
+    @lazy
     def depth(self) -> int:
         return 1 + max((arg.depth for arg in self.args), default=0)
 
@@ -159,7 +160,7 @@ class Expr:
             yield from arg.walk()
         yield self
 
-    @cached_property
+    @lazy
     def subterms(self) -> tuple[Expr, ...]:
         """The distinct nodes that are defined wherever this is, children first."""
         inner = (node for arg in self.evaluated_args for node in arg.subterms)

@@ -7,7 +7,13 @@ from .expr import BINDERS, CONNECTIVES, INFINITY, RELATIONS, UNARY_FUNCTIONS, Ex
 #: Each function's arguments: s scalar, v vector, x variable; "+" repeats the last.
 SIGNATURES = {
     **dict.fromkeys(UNARY_FUNCTIONS, "s"),
-    **{"min": "ss+", "max": "ss+", "dot": "vv", "norm": "v", "diff": "sxs", "limit": "sxs", "sum": "sxss"},
+    "min": "ss+",
+    "max": "ss+",
+    "dot": "vv",
+    "norm": "v",
+    "diff": "sxs",
+    "limit": "sxs",
+    "sum": "sxss",
 }
 USAGE = {
     **{name: f"{name}(x)" for name in UNARY_FUNCTIONS},

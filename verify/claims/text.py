@@ -9,8 +9,14 @@ from .expr import RELATIONS, Expr
 
 OR, AND, NOT, RELATION, SUM, NEGATION, PRODUCT, POWER, ATOM = range(9)
 _LEVELS = {
-    **{"or": OR, "and": AND, "not": NOT, "add": SUM, "neg": NEGATION},
-    **{"mul": PRODUCT, "div": PRODUCT, "pow": POWER},
+    "or": OR,
+    "and": AND,
+    "not": NOT,
+    "add": SUM,
+    "neg": NEGATION,
+    "mul": PRODUCT,
+    "div": PRODUCT,
+    "pow": POWER,
     **dict.fromkeys(RELATIONS, RELATION),
 }
 

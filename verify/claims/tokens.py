@@ -11,11 +11,29 @@ from .errors import ClaimError, error_at
 MAX_LENGTH = 100_000
 
 _SPELLINGS = {
-    **{"^": "**", "=": "==", "≤": "<=", "≦": "<=", "⩽": "<=", "≥": ">=", "≧": ">=", "⩾": ">=", "≠": "!="},
+    "^": "**",
+    "=": "==",
+    "≤": "<=",
+    "≦": "<=",
+    "⩽": "<=",
+    "≥": ">=",
+    "≧": ">=",
+    "⩾": ">=",
+    "≠": "!=",
     **dict.fromkeys("−–‐‑", "-"),
     **dict.fromkeys("·⋅∙×∗", "*"),
-    **{"÷": "/", "∕": "/", "∧": "and", "∨": "or", "¬": "not", "∞": "oo", "π": "pi", "√": "sqrt"},
-    **{"ln": "log", "arcsin": "asin", "arccos": "acos", "arctan": "atan"},
+    "÷": "/",
+    "∕": "/",
+    "∧": "and",
+    "∨": "or",
+    "¬": "not",
+    "∞": "oo",
+    "π": "pi",
+    "√": "sqrt",
+    "ln": "log",
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
 }
 _HINTS = {
     "\\": r"LaTeX is not read: write a/b for \frac{a}{b}, <= for \le and eta for \eta",

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import suppress
+from copy import copy
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache
 from math import ceil, floor, lcm, prod
 
 from verify.claims import Expr
@@ -42,34 +43,30 @@ class Algebra(Functions):
                 self._assume(fact)
         self._normal.clear()  # what was learned last may simplify what was read first
 
-    @classmethod
-    def of(cls, given: Sequence[Expr], exprs: Iterable[Expr] = (), *, expand: bool = True) -> Algebra:
-        """An algebra for these hypotheses whose atoms suit `exprs`."""
-        wanted = [*exprs, *given]
-        nodes = {node for expr in wanted for node in expr.walk()}
-        vectors = sum(node.op == "vec" for node in nodes)
-        atoms = sum(
-            node.is_variable or 3 * (node.op not in _ARITHMETIC or node.op == "pow") for node in nodes
-        )
-        capacity = 16 * (2 + (atoms + vectors**2) // 16)
-        units: dict[Hashable, Fraction] = {}
-        for _ in range(3):
-            algebra = cls(given, capacity, expand, units)
-            for expr in wanted:
-                for node in (n for n in expr.subterms if n.op in RELATIONS) if expr.is_formula else [expr]:
-                    with suppress(Rejected):
-                        algebra.difference(node) if node.is_formula else algebra.normal(node)
-            if not algebra.better_units:
-                break
-            units.update(algebra.better_units)
-        return algebra
+    @staticmethod
+    def of(given: Iterable[Expr], exprs: Iterable[Expr] = (), *, expand: bool = True) -> Algebra:
+        """An algebra for these hypotheses whose atoms suit `exprs`. It does not depend on earlier calls."""
+        return _suited(tuple(given), tuple(exprs), expand).fork()
+
+    def fork(self) -> Algebra:
+        """A copy that can grow on its own."""
+        twin = copy(self)
+        vars(twin).update({k: v.copy() for k, v in vars(self).items() if isinstance(v, dict | list)})
+        return twin
+
+    def read(self, exprs: Iterable[Expr]) -> None:
+        """Make the atoms of every term that has a normal form."""
+        for expr in exprs:
+            for node in (n for n in expr.subterms if n.op in RELATIONS) if expr.is_formula else [expr]:
+                with suppress(Rejected):
+                    self.difference(node) if node.is_formula else self.normal(node)
 
     def _assume(self, formula: Expr) -> None:
         if formula.op in RELATIONS:
             difference = self.difference(formula)
             for ratio, allowed in self.tightened(difference, ALLOWED[formula.op]):
                 self.learn(ratio, allowed)
-        elif formula.op == "or":
+        elif formula.op == "or" and not self.truth(formula.args[0]):
             options = [option for option in formula.args if self.truth(option) is not False]
             for part in conjuncts(options[0]) if len(options) == 1 else ():
                 self._assume(part)
@@ -91,10 +88,15 @@ class Algebra(Functions):
 
     def difference(self, relation: Expr) -> Ratio:
         """Left minus right; for vectors, the squared distance between them."""
-        left, right = relation.args
-        if left.is_vector:
-            return self._dot(left - right, left - right)
-        return self.normal(left) - self.normal(right)
+        if relation not in self._normal:
+            left, right = relation.args
+            gap = (
+                self._dot(left - right, left - right)
+                if left.is_vector
+                else self.normal(left) - self.normal(right)
+            )
+            self._normal[relation] = self.reduce(gap)
+        return self._normal[relation]
 
     def normal(self, expr: Expr) -> Ratio:
         if expr not in self._normal:
@@ -131,8 +133,7 @@ class Algebra(Functions):
             case "pow", [a, b]:
                 return self.general_power(a, b)
             case "min" | "max", _:
-                side = 1 if op == "max" else -1
-                return reduce(lambda a, b: self.reduce((a + b + self.abs(a - b) * side) / 2), args)
+                return self.extreme(op, args)
             case _, [x]:
                 return self.reduce(self._unary(op, x))
         raise Rejected(f"{op} has no normal form")
@@ -214,8 +215,7 @@ class Algebra(Functions):
             return ANY
         parts = [self.sign_of(arg) for arg in args]
         if op in ("min", "max"):
-            pick = min if op == "min" else max
-            return reduce(lambda a, b: frozenset(pick(x, y) for x in a for y in b), parts)
+            return signs.extreme(op, parts)
         if op == "div":
             return signs.times(parts[0], parts[1] - NULL)
         return (
@@ -232,7 +232,7 @@ class Algebra(Functions):
     def truth(self, formula: Expr) -> bool | None:
         """The value of `formula` wherever it is defined, if that is evident."""
         if formula.op not in RELATIONS:
-            return signs.connect(formula.op, [self.truth(arg) for arg in formula.args])
+            return signs.connect(formula.op, map(self.truth, formula.args))
         found, (left, right) = self.sign(self.difference(formula)), formula.args
         for method in () if left.is_vector else (self._sign_by_shape, self._sign_by_interval):
             if signs.verdict(found, formula.op) is None:
@@ -262,3 +262,29 @@ class Algebra(Functions):
     def _sum_is_defined(self, node: Expr) -> bool:
         sums = [known for known in self._defined if known.op == "sum"]
         return node.op == "sum" and self._sum_key(node) in map(self._sum_key, sums)
+
+
+@lru_cache(maxsize=256)
+def _assuming(
+    given: tuple[Expr, ...], capacity: int, expand: bool, units: tuple[tuple[Hashable, Fraction], ...]
+) -> Algebra:
+    algebra = Algebra(given, capacity, expand, dict(units))
+    algebra.read(given)
+    return algebra
+
+
+@lru_cache(maxsize=256)
+def _suited(given: tuple[Expr, ...], exprs: tuple[Expr, ...], expand: bool) -> Algebra:
+    nodes = {node for expr in (*given, *exprs) for node in expr.subterms}
+    nodes.update([inner for node in nodes if node.op in OPAQUE for inner in node.walk()])
+    vectors = sum(node.op == "vec" for node in nodes)
+    atoms = sum(node.is_variable or 2 * (node.op not in _ARITHMETIC or node.op == "pow") for node in nodes)
+    capacity = 32 * (1 + (16 + atoms + vectors * (vectors + 1) // 2) // 32)
+    units: dict[Hashable, Fraction] = {}
+    for _ in range(3):
+        algebra = _assuming(given, capacity, expand, tuple(units.items())).fork()
+        algebra.read(exprs)
+        if not algebra.better_units:
+            break
+        units.update(algebra.better_units)
+    return algebra

@@ -78,8 +78,15 @@ def _within_one(name: str) -> Callable[[Number], Number]:
 
 
 OPERATIONS: Operations = {
-    **{"num": ball, "pi": arb.pi, "add": operator.add, "neg": operator.neg, "mul": operator.mul},
-    **{"div": _divide, "power": _power, "asin": _within_one("asin"), "acos": _within_one("acos")},
+    "num": ball,
+    "pi": arb.pi,
+    "add": operator.add,
+    "neg": operator.neg,
+    "mul": operator.mul,
+    "div": _divide,
+    "power": _power,
+    "asin": _within_one("asin"),
+    "acos": _within_one("acos"),
     **{name: operator.methodcaller(name) for name in ("exp", "sin", "cos", "atan")},
     "pow": lambda x, y: (_positive(x).log() * y).exp(),
     "log": lambda x: _positive(x).log(),

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import reduce
+from itertools import takewhile
 from typing import NamedTuple
 
 from flint import arb, arb_series
@@ -134,6 +135,16 @@ class Bisection:
                     if signs.times(factor, _taylor_form(value, x, zero.point, zero.order)) <= self._wanted:
                         return True
         return _taylor_form(value, x, x.mid(), 0) <= self._wanted
+
+
+def apparent_order(gap: Expr, x: Expr, point: arb) -> int:
+    """How many of the first Taylor coefficients at the point may be 0; at least 1."""
+    try:
+        series = compile_program([gap], [x], analytic.OPERATIONS)([arb_series([point, 1])])[0]
+        known = coefficients(series, TAYLOR_LENGTH)[1:-2]
+    except (KeyError, NotAnalytic):
+        raise Rejected("the two sides are not analytic at the zero") from None
+    return 1 + len(list(takewhile(lambda c: c.contains(0), known)))
 
 
 def _taylor_form(value: Program, x: arb, centre: arb, skipped: int) -> signs.Signs:

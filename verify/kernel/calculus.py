@@ -15,10 +15,22 @@ _U = variable("u")
 _DERIVATIVES = {
     name: parse(text)
     for name, text in {
-        **{"exp": "exp(u)", "log": "1/u", "sqrt": "1/(2*sqrt(u))", "abs": "sign(u)"},
-        **{"sign": "0", "floor": "0", "ceil": "0", "sin": "cos(u)", "cos": "-sin(u)", "tan": "1/cos(u)**2"},
-        **{"asin": "1/sqrt(1 - u**2)", "acos": "-1/sqrt(1 - u**2)", "atan": "1/(1 + u**2)"},
-        **{"sinh": "cosh(u)", "cosh": "sinh(u)", "tanh": "1/cosh(u)**2"},
+        "exp": "exp(u)",
+        "log": "1/u",
+        "sqrt": "1/(2*sqrt(u))",
+        "abs": "sign(u)",
+        "sign": "0",
+        "floor": "0",
+        "ceil": "0",
+        "sin": "cos(u)",
+        "cos": "-sin(u)",
+        "tan": "1/cos(u)**2",
+        "asin": "1/sqrt(1 - u**2)",
+        "acos": "-1/sqrt(1 - u**2)",
+        "atan": "1/(1 + u**2)",
+        "sinh": "cosh(u)",
+        "cosh": "sinh(u)",
+        "tanh": "1/cosh(u)**2",
     }.items()
 }
 

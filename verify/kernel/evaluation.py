@@ -34,7 +34,7 @@ def holds(formula: Expr) -> bool:
     """Whether a closed scalar formula is true. Raises Undefined, or Rejected if it cannot tell."""
     answer = _truth(formula)
     if answer is None:
-        raise OutOfBudget(f"{PRECISIONS[-1]} bits do not decide whether {str(formula):.200}")
+        raise OutOfBudget(f"{PRECISIONS[-1]} bits do not decide whether {formula!s:.200}")
     return answer
 
 
@@ -106,7 +106,7 @@ def value(expr: Expr) -> Expr:
             raise Rejected(f"{expr} is not a closed scalar term")
     node = expr.with_args(map(value, expr.args))
     if not all(map(holds, own_conditions(node))):
-        raise Undefined(f"{str(node):.200} is undefined: {_UNDEFINED_BECAUSE[node.op]}")
+        raise Undefined(f"{node!s:.200} is undefined: {_UNDEFINED_BECAUSE[node.op]}")
     return _settled(node)
 
 
@@ -136,7 +136,7 @@ def _floor(x: Expr) -> int:
             if hi - lo < 0.5 and abs(hi) < 2**precision:
                 guess = int(hi.floor().unique_fmpz())
                 return guess if holds(compare(x, ">=", guess)) else guess - 1
-    raise OutOfBudget(f"{str(x):.200} is too large to round")
+    raise OutOfBudget(f"{x!s:.200} is too large to round")
 
 
 def _sum(body: Expr, index: Expr, first: int, last: int) -> Expr:

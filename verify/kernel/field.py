@@ -44,6 +44,7 @@ class Field:
         self.ring = fmpq_mpoly_ctx.get(("a", capacity), "deglex")
         self.one = Ratio(self.ring.constant(1))
         self.atoms: list[Atom] = []
+        self._reducible: list[int] = []
         self._by_key: dict[Hashable, Ratio] = {}
         #: For a Ratio r: numbers c, each with the signs that r - c can have.
         self._known: dict[Ratio, list[tuple[Fraction, Signs]]] = defaultdict(list)
@@ -62,6 +63,7 @@ class Field:
             if len(self.atoms) == self.ring.nvars():
                 raise OutOfBudget("the expression has too many distinct parts")
             self._by_key[key] = self.gen(len(self.atoms))
+            self._reducible += [len(self.atoms)] if atom.degree else []
             self.atoms.append(atom)
         return self._by_key[key]
 
@@ -72,9 +74,9 @@ class Field:
 
     def reduce(self, ratio: Ratio) -> Ratio:
         """The same value, with each root, abs and cos below the power at which it simplifies."""
-        for index in reversed(range(len(self.atoms))):
+        for index in reversed(self._reducible):
             atom = self.atoms[index]
-            if atom.degree and max(ratio.top.degrees()[index], ratio.bottom.degrees()[index]) >= atom.degree:
+            if max(ratio.top.degrees()[index], ratio.bottom.degrees()[index]) >= atom.degree:
                 ratio = self._reduce(ratio.top, index) / self._reduce(ratio.bottom, index)
         return ratio
 
@@ -212,6 +214,8 @@ class Field:
         args = [self.range(arg) for arg in atom.args]
         if atom.op == "root":
             return interval.power(args[0], Fraction(1, atom.degree))
+        if atom.op in ("min", "max"):
+            return reduce(interval.OPERATIONS[atom.op], args)
         return interval.OPERATIONS[atom.op](*args) if atom.op in interval.OPERATIONS else WHOLE
 
 

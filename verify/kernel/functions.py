@@ -6,7 +6,7 @@ as far as identities allow, so that equal values tend to get equal Ratios.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from fractions import Fraction
 from math import comb, floor, prod
 
@@ -148,6 +148,19 @@ class Functions(Field):
                 result *= self.atom(("abs", factor), atom) ** n
         return self.reduce(result)
 
+    def extreme(self, op: str, args: Sequence[Ratio]) -> Ratio:
+        """min or max."""
+        side, kept = 1 if op == "max" else -1, list(dict.fromkeys(args))
+        for x in list(kept):
+            if any(self.sign((other - x) * side) <= NONNEGATIVE for other in kept if other != x):
+                kept.remove(x)
+        if len(kept) == 1:
+            return kept[0]
+        possible = signs.extreme(op, map(self.sign, kept))
+        return self.atom(
+            (op, frozenset(kept)), Atom(op, tuple(kept), call(op, *map(self.expr, kept)), possible)
+        )
+
     def signum(self, x: Ratio) -> Ratio:
         possible = self.sign(x)
         if len(possible) == 1:
@@ -187,8 +200,10 @@ class Functions(Field):
         sizes, rest = self._sizes(x)
         if rest.constant is None:
             sizes.append((rest, 1))
-        if not self.expand and x.constant is None and len(sizes) > 1:
-            sizes = [(x, 1)]
+        others = [(size, n) for size, n in sizes if not self.atom_of(size, "exp")]
+        if not self.expand and x.constant is None and len(others) > 1:
+            whole = self.reduce(prod((size**n for size, n in others), start=self.one))
+            sizes = [*(part for part in sizes if part not in others), (whole, 1)]
         return sum((self._log(size) * n for size, n in sizes), self.number(0))
 
     def _log(self, x: Ratio) -> Ratio:

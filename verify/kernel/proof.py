@@ -98,7 +98,7 @@ def replay(claim: Claim, proof: Any) -> Theorem:
                 return step.conclude(premises)
             open_steps[-1][1].append(step.conclude(premises))
         goal = open_steps[-1][0].subgoals[len(open_steps[-1][1])]
-    raise Rejected(f"the proof ends before it shows {str(goal.show):.200}")
+    raise Rejected(f"the proof ends before it shows {goal.show!s:.200}")
 
 
 def _read_step(goal: Claim, name: Any, args: list[Any]) -> Step:

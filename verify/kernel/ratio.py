@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from fractions import Fraction
-from functools import cached_property
+from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
+
+from verify.claims.lazy import lazy
 
 from .errors import OutOfBudget, Rejected
 
@@ -23,14 +24,46 @@ def fraction(number: fmpq) -> Fraction:
     return Fraction(int(number.p), int(number.q))
 
 
-def terms(polynomial: Polynomial) -> Iterator[tuple[Monomial, Fraction]]:
-    used = generators(polynomial)
-    for powers, coefficient in polynomial.terms():
-        yield tuple((i, int(powers[i])) for i in used if powers[i]), fraction(coefficient)
+class _Analysis:
+    """What is costly to read off a polynomial. Equal polynomials share one."""
+
+    def __init__(self, polynomial: Polynomial) -> None:
+        self.polynomial = polynomial
+        self._key = id(polynomial.context()), str(polynomial)
+
+    def __hash__(self) -> int:
+        return hash(self._key)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Analysis) and self._key == other._key
+
+    @lazy
+    def generators(self) -> list[int]:
+        return [index for index, degree in enumerate(self.polynomial.degrees()) if degree > 0]
+
+    @lazy
+    def terms(self) -> list[tuple[Monomial, Fraction]]:
+        return [
+            (tuple((i, int(powers[i])) for i in self.generators if powers[i]), fraction(coefficient))
+            for powers, coefficient in self.polynomial.terms()
+        ]
+
+    @lazy
+    def factors(self) -> list[tuple[Ratio, int]]:
+        return [(Ratio(f / f.leading_coefficient()), int(power)) for f, power in _factor(self.polynomial)]
+
+
+@lru_cache(maxsize=10_000)
+def _shared(analysis: _Analysis) -> _Analysis:
+    return analysis
+
+
+def terms(polynomial: Polynomial) -> list[tuple[Monomial, Fraction]]:
+    return _shared(_Analysis(polynomial)).terms
 
 
 def generators(polynomial: Polynomial) -> list[int]:
-    return [index for index, degree in enumerate(polynomial.degrees()) if degree > 0]
+    return [] if polynomial.is_constant() else _shared(_Analysis(polynomial)).generators
 
 
 def by_powers(polynomial: Polynomial, index: int) -> dict[int, Ratio]:
@@ -62,7 +95,7 @@ class Ratio:
             top, bottom = top / common, bottom / common
         self.top, self.bottom = top, bottom
 
-    @cached_property
+    @lazy
     def key(self) -> str:
         return f"{self.top}|{self.bottom}"
 
@@ -72,7 +105,7 @@ class Ratio:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ratio) and self.top == other.top and self.bottom == other.bottom
 
-    @cached_property
+    @lazy
     def constant(self) -> Fraction | None:
         if not (self.top.is_constant() and self.bottom.is_one()):
             return None
@@ -82,11 +115,11 @@ class Ratio:
     def leading(self) -> Fraction:
         return fraction(self.top.leading_coefficient())
 
-    @cached_property
+    @lazy
     def generators(self) -> list[int]:
         return sorted({*generators(self.top), *generators(self.bottom)})
 
-    @cached_property
+    @lazy
     def generator(self) -> int | None:
         """Its index, if this is a generator."""
         simple = len(self.top) == 1 and self.top.total_degree() == 1 and self.bottom.is_one()
@@ -122,16 +155,17 @@ class Ratio:
     def __pow__(self, n: int) -> Ratio:
         return Ratio(self.top**n, self.bottom**n) if n >= 0 else Ratio(self.bottom**-n, self.top**-n)
 
-    @cached_property
+    @lazy
     def factors(self) -> list[tuple[Ratio, int]]:
         """Polynomials with leading coefficient 1, and powers, whose product times `leading` this is."""
         return [
-            (Ratio(factor / factor.leading_coefficient()), side * int(power))
+            (factor, side * power)
             for side, polynomial in ((1, self.top), (-1, self.bottom))
-            for factor, power in _factor(polynomial)
+            if not polynomial.is_constant()
+            for factor, power in _shared(_Analysis(polynomial)).factors
         ]
 
-    @cached_property
+    @lazy
     def summands(self) -> list[tuple[Ratio, Fraction]]:
         """Quotients with a monomial on top, and coefficients, whose weighted sum this is."""
         ring = self.top.context()
@@ -144,8 +178,6 @@ class Ratio:
 
 
 def _factor(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
-    if polynomial.is_constant():
-        return []
     if polynomial.total_degree() == 1:
         return [(polynomial, 1)]
     if len(polynomial) <= _MAX_FACTORED_TERMS and polynomial.total_degree() <= _MAX_FACTORED_DEGREE:

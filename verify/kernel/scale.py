@@ -33,6 +33,8 @@ class Scale:
         self.algebra = algebra
         self.x = self.of_base(0)
         self._growth = {UNIT: 0}
+        self._products: dict[tuple[Monomial, Monomial], Monomial] = {}
+        self._orders: dict[tuple[Monomial, Monomial], int] = {}
 
     def is_zero(self, coefficient: Ratio) -> bool:
         return self.algebra.sign(coefficient) <= NULL
@@ -59,7 +61,9 @@ class Scale:
         return Monomial(part for part in total.items() if not self.is_zero(part[1]))
 
     def times(self, a: Monomial, b: Monomial) -> Monomial:
-        return self.collect([*a, *b]) if a and b else a or b
+        if (a, b) not in self._products:
+            self._products[a, b] = self.collect([*a, *b])
+        return self._products[a, b]
 
     def power(self, a: Monomial, exponent: Fraction | int) -> Monomial:
         return self.collect((base, coefficient * exponent) for base, coefficient in a)
@@ -73,7 +77,9 @@ class Scale:
         return self._growth[monomial]
 
     def compare(self, a: Monomial, b: Monomial) -> int:
-        return 0 if a == b else self.growth(self.times(a, self.power(b, -1)))
+        if (a, b) not in self._orders:
+            self._orders[a, b] = self.growth(self.times(a, self.power(b, -1)))
+        return self._orders[a, b]
 
     def _compare_bases(self, a: Base, b: Base) -> int:
         if isinstance(a, int) and isinstance(b, int):

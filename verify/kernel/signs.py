@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 
 Signs = frozenset[int]
 
@@ -20,8 +20,18 @@ def of_number(number: Fraction) -> Signs:
     return POSITIVE if number > 0 else NEGATIVE if number < 0 else NULL
 
 
+@cache
+def _times(a: Signs, b: Signs) -> Signs:
+    return frozenset(x * y for x in a for y in b)
+
+
+@cache
+def _plus(a: Signs, b: Signs) -> Signs:
+    return frozenset().union(*(ANY if x * y < 0 else {x or y} for x in a for y in b))
+
+
 def times(*factors: Signs) -> Signs:
-    return reduce(lambda a, b: frozenset(x * y for x in a for y in b), factors, POSITIVE)
+    return reduce(_times, factors, POSITIVE)
 
 
 def raised(base: Signs, n: int) -> Signs:
@@ -29,10 +39,13 @@ def raised(base: Signs, n: int) -> Signs:
 
 
 def total(summands: Iterable[Signs]) -> Signs:
-    def plus(a: Signs, b: Signs) -> Signs:
-        return frozenset().union(*(ANY if x * y < 0 else {x or y} for x in a for y in b))
+    return reduce(_plus, summands, NULL)
 
-    return reduce(plus, summands, NULL)
+
+def extreme(op: str, parts: Iterable[Signs]) -> Signs:
+    """Of a min or a max."""
+    pick = min if op == "min" else max
+    return reduce(lambda a, b: frozenset(pick(x, y) for x in a for y in b), parts)
 
 
 def side(signs: Signs) -> int:
@@ -45,9 +58,13 @@ def verdict(signs: Signs, relation: str) -> bool | None:
     return True if signs <= ALLOWED[relation] else None if signs & ALLOWED[relation] else False
 
 
-def connect(op: str, parts: list[bool | None]) -> bool | None:
-    """`and`, `or` or `not` in three-valued logic."""
-    if op == "not":
-        return None if parts[0] is None else not parts[0]
-    decisive = op == "or"
-    return decisive if decisive in parts else None if None in parts else not decisive
+def connect(op: str, parts: Iterable[bool | None]) -> bool | None:
+    """`and`, `or` or `not` in three-valued logic. It stops at the first part that settles the answer."""
+    decisive, certain = op == "or", True
+    for part in parts:
+        if op == "not":
+            return None if part is None else not part
+        if part is decisive:
+            return decisive
+        certain &= part is not None
+    return not decisive if certain else None

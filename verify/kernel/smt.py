@@ -24,7 +24,7 @@ from .ratio import Polynomial, Ratio, terms
 from .signs import ALLOWED, ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, RELATION, Signs
 
 #: A backstop for work that z3 does not count: its timeout is this much for each unit of budget.
-_MILLISECONDS_PER_UNIT = 0.004
+_MILLISECONDS_PER_UNIT = 0.0015
 _CONSTANT_BITS = 40
 MAX_MINOR = 5
 ORDERINGS = 6
@@ -40,6 +40,7 @@ class Problem:
     def __init__(self, algebra: Algebra, *, minors: int = 2, integers: bool = False) -> None:
         self.algebra, self.minors, self.integers = algebra, min(minors, MAX_MINOR), integers
         self._used: list[int] = []
+        self._degree = 0
         self._assertions: dict[str, None] = {}
 
     def assume(self, formulas: Iterable[Expr]) -> None:
@@ -60,11 +61,12 @@ class Problem:
 
         context = z3.Context()  # a fresh one, so that earlier problems cannot change the answer
         script = self._script()
-        whole = "Int)" in script
-        solver = z3.Solver(ctx=context) if whole else z3.Tactic("qfnra-nlsat", context).solver()
-        solver.set("rlimit", budget, "timeout", 100 + int(budget * _MILLISECONDS_PER_UNIT), "ctrl_c", False)
-        if not whole:
+        if self._degree <= 1 or any(map(self._is_whole, self._used)):
+            solver = z3.SimpleSolver(context) if self._degree <= 1 else z3.Solver(ctx=context)
+        else:
+            solver = z3.Tactic("qfnra-nlsat", context).solver()
             solver.set("variable_ordering_strategy", ordering % ORDERINGS)
+        solver.set("rlimit", budget, "timeout", 100 + int(budget * _MILLISECONDS_PER_UNIT), "ctrl_c", False)
         solver.from_string(script)
         answer = str(solver.check())
         return answer, solver.model() if answer == "sat" else None
@@ -105,7 +107,7 @@ class Problem:
         return f"({relation} {self._polynomial(polynomial)} 0)"
 
     def _polynomial(self, polynomial: Polynomial) -> str:
-        summands = []
+        self._degree, summands = max(self._degree, polynomial.total_degree()), []
         for monomial, coefficient in terms(polynomial):
             factors = [self._name(index) for index, power in monomial for _ in range(power)]
             summands.append(f"(* {_numeral(coefficient)} {' '.join(factors)})")
@@ -122,6 +124,10 @@ class Problem:
             yield self._has_sign(value, atom.signs) if atom.signs else "false"
         if atom.op == "abs":
             yield f"(or {self._has_sign(value - atom.args[0], NULL)} {self._has_sign(value + atom.args[0], NULL)})"
+        elif atom.op in ("min", "max"):
+            gaps = [value - arg if atom.op == "max" else arg - value for arg in atom.args]
+            yield from (self._has_sign(gap, NONNEGATIVE) for gap in gaps)
+            yield f"(or {' '.join(self._has_sign(gap, NULL) for gap in gaps)})"
         elif atom.reduced is not None:
             yield self._has_sign(value**atom.degree - atom.reduced, NULL)
         elif atom.op == "floor":
@@ -130,7 +136,7 @@ class Problem:
         if atom.op == "sign":
             for s in ANY:
                 yield f"(= {self._has_sign(value - s, NULL)} {self._has_sign(atom.args[0], frozenset({s}))})"
-        elif atom.op not in ("var", "int", "abs", "root", "dot", "sum"):
+        elif atom.op not in ("var", "int", "abs", "min", "max", "root", "dot", "sum"):
             yield from self._range(index)
 
     def _range(self, index: int) -> Iterator[str]:

@@ -2,12 +2,24 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
 from verify.claims import Claim, Expr
+from verify.claims.expr import FALSE
 from verify.kernel import Counterexample, Rejected, Step, Theorem, Witness, refute
+
+from .counterexamples import evidence, find_counterexample, find_model
+from .prover import OutOfTime, Prover
+from .schedule import LEVELS
+
+#: Before each level of the proof search, the effort of the counterexample search, if it runs.
+_EFFORTS = {0: 0, 1: 1, 2: 2}
+CONTRADICTORY = "The hypotheses contradict each other, so the claim says nothing. Check them for a slip."
+UNSATISFIED = "No point that meets the hypotheses was found, so it is unknown whether they can hold at all."
 
 
 @dataclass(frozen=True)
@@ -34,13 +46,59 @@ def decide(
 
     Hypotheses that contradict each other leave the claim undecided, unless it `may_be_vacuous`.
     """
+    rejected = ""
     for witness in witnesses:
         try:
-            found = refute(claim, witness)
-            return Decision(counterexample=found, message=found.reason())
-        except Rejected:
-            continue
+            return _refuted(refute(claim, witness))
+        except Rejected as error:
+            rejected = f" The proposed counterexample was rejected: {error}."
+    prover, timed_out = Prover(seed, time.monotonic() + seconds), False
     try:
-        return Decision(Step(claim, "polynomial", (), True, 3, False, budget=500_000).conclude())
-    except Rejected as error:
-        return Decision(message=str(error))
+        for level in range(len(LEVELS)):
+            if level in _EFFORTS and (found := find_counterexample(claim, _EFFORTS[level], seed)):
+                return _refuted(found)
+            if theorem := _with_hints(prover, claim, hints, level):
+                return Decision(theorem) if may_be_vacuous else _unless_vacuous(prover, theorem, seed)
+    except OutOfTime:
+        timed_out = True
+    return Decision(message=_what_is_left(claim, prover.stuck, hints, timed_out, seed) + rejected)
+
+
+def _refuted(found: Counterexample) -> Decision:
+    return Decision(counterexample=found, message=found.reason())
+
+
+def _with_hints(prover: Prover, claim: Claim, hints: Sequence[Expr], level: int) -> Theorem | None:
+    if not hints:
+        return prover.attempt(claim, level)
+    step = Step(claim, "cut", hints[0])
+    first = prover.attempt(step.subgoals[0], level)
+    rest = first and _with_hints(prover, step.subgoals[1], hints[1:], level)
+    return step.conclude([first, rest]) if first and rest else None
+
+
+def _unless_vacuous(prover: Prover, theorem: Theorem, seed: int) -> Decision:
+    claim = theorem.claim
+    with suppress(OutOfTime):
+        for level in range(2):
+            if not claim.given or find_model(claim, level, seed) is not None:
+                return Decision(theorem)
+            if prover.attempt(claim.showing(FALSE), level):
+                return Decision(message=CONTRADICTORY)
+    return Decision(theorem, message=UNSATISFIED)
+
+
+def _what_is_left(
+    claim: Claim, stuck: Claim | None, hints: Sequence[Expr], timed_out: bool, seed: int
+) -> str:
+    stuck = stuck or claim
+    for hint in (hint for hint in hints if hint == stuck.show):
+        if find_counterexample(claim.showing(hint), 0, seed):
+            return f"The hint {hint} is false, so the proof cannot go through it. Correct or remove it."
+    cause = "The time limit passed with" if timed_out else "The search ended with"
+    left = f"{stuck.show}, given {', '.join(map(str, stuck.given))}" if stuck.given else str(stuck.show)
+    advice = "a longer timeout, or " if timed_out else ""
+    return (
+        f"{cause} no proof and no counterexample. Left to show: {left:.600}. {evidence(claim, seed)} "
+        f"Try {advice}an intermediate claim as a hint."
+    )

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from fractions import Fraction
 from functools import cached_property
-from math import prod
+from math import lcm, prod
 from typing import Any, NamedTuple, TypeVar
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import RELATIONS, compare, conjuncts
+from verify.claims.expr import RELATIONS, compare, conjuncts, mul, term
 from verify.kernel import Rejected, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.field import Atom
@@ -66,9 +67,9 @@ class Goal:
         result: T = self._analyses[analysis]
         return result
 
-    def sampled_side(self, term: Expr) -> int:
-        """1 if `term` seems never to be negative, -1 if never positive, otherwise 0."""
-        return 1 if self.plausible(compare(term, ">=")) else -1 if self.plausible(compare(term, "<=")) else 0
+    def sampled_side(self, expr: Expr) -> int:
+        """1 if `expr` seems never to be negative, -1 if never positive, otherwise 0."""
+        return 1 if self.plausible(compare(expr, ">=")) else -1 if self.plausible(compare(expr, "<=")) else 0
 
     def is_evident(self, formula: Expr) -> bool:
         try:
@@ -107,7 +108,24 @@ class Goal:
             possible = signs.raised(self.algebra.sign(factor), power)
             side = 0 if strict and 0 in possible else signs.side(possible)
             parts.append(self.algebra.number(side) if side else factor ** (2 - power % 2))
-        return prod(parts[1:], start=parts[0])
+        core = prod(parts[1:], start=parts[0])
+        return core * lcm(*(int(c.q) for c in core.top.coeffs()))
+
+    def written(self, ratio: Ratio) -> Expr:
+        """`ratio` as an expression, in factored form."""
+        if ratio.constant is not None:
+            return term(ratio.constant)
+        scale = ratio.leading
+        sides: tuple[list[Expr], list[Expr]] = [], []
+        for factor, power in ratio.factors:
+            whole = lcm(*(int(c.q) for c in factor.top.coeffs()))
+            whole *= -1 if self.algebra.sign(factor) <= signs.NONPOSITIVE else 1
+            scale /= Fraction(whole) ** power
+            single = factor.generator is not None
+            text = self.algebra.expr((factor * whole) ** (abs(power) if single else 1))
+            sides[power < 0].append(text if single else text ** abs(power))
+        size = mul([term(abs(scale.numerator)), *sides[0]]) / mul([term(scale.denominator), *sides[1]])
+        return size if scale > 0 else -size
 
     def atoms(self, ratios: Iterable[Ratio]) -> dict[int, Atom]:
         """The atoms in `ratios`, those nested in others included."""

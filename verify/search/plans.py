@@ -33,7 +33,7 @@ class By:
         self,
         rule: str,
         *args: Any,
-        then: Plan | Sequence[Plan] = Open(),  # noqa: B008
+        then: Plan | Sequence[Plan] = Open(),
         commit: bool = False,
         decisive: bool = False,
         level: int = 0,
@@ -49,7 +49,7 @@ EVIDENT = By("evident")
 BY_Z3 = By("polynomial")
 
 
-def having(formulas: Sequence[Expr], then: Plan, each: Plan = Open()) -> Plan:  # noqa: B008
+def having(formulas: Sequence[Expr], then: Plan, each: Plan = Open()) -> Plan:
     """Prove each formula by `each`, and go on with all of them as hypotheses."""
     for formula in reversed(formulas):
         then = By("cut", formula, then=(each, then))

@@ -19,7 +19,9 @@ from .tactics import (
     kinks,
     logs,
     monotone,
+    orthant,
     polynomial,
+    radicals,
     substitution,
     sums,
     tangents,
@@ -38,6 +40,8 @@ class Level(NamedTuple):
         share = 1 if depth == self.depth else 4
         if plan.rule == "polynomial":
             return max(LEVELS[0].z3, self.z3 // share // (4 if plan.args and plan.args[0] else 1))
+        if plan.rule == "subdivide":
+            return self.z3 * 2
         return max(LEVELS[0].boxes, self.boxes // share) if plan.rule == "enclose" else 0
 
 
@@ -57,21 +61,30 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (sums.unfold, 0),
     (connectives.definedness, 0),
     (connectives.evident, 0),
+    (enclosure.first, 0),
     (polynomial.direct, 0),
     (tidy.tidy, 0),
+    (orthant.subdivide, 0),
     (equations.solve, 0),
     (factors.simplify, 0),
     (enclosure.whole, 0),
-    (facts.basic, 0),
     (induction.powers, 0),
+    (kinks.zero_base, 0),
+    (facts.basic, 0),
+    (tidy.contradiction, 0),
     (kinks.split, 0),
     (connectives.alternatives, 0),
     (factors.separate, 0),
+    (orthant.scale, 0),
+    (substitution.high_powers, 0),
+    (logs.high_powers, 0),
     (polynomial.again, 0),
     (substitution.fewer_variables, 0),
     (tangents.jensen, 0),
     (hypotheses.eliminate, 0),
     (logs.two_products, 0),
+    (logs.nonlinear_exponents, 0),
+    (logs.root_of_a_function, 0),
     (monotone.from_an_end, 0),
     (monotone.from_inside, 0),
     (enclosure.without_ends, 0),
@@ -79,9 +92,10 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (logs.both_sides, 0),
     (hypotheses.bound, 0),
     (induction.small_cases, 0),
+    (substitution.by_solving, 1),
+    (radicals.cyclic, 1),
     (logs.squares, 1),
     (hypotheses.subtract, 1),
-    (tangents.termwise, 1),
     (certificate.search, 1),
     (kinks.signs, 1),
 )

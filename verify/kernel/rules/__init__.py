@@ -5,12 +5,13 @@ from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, re
 from .base import Rule
 from .discrete import branches, induction, last_term, termwise, write_out
 from .logic import absurd, assumption, cases, cut, define, replace, restate, split
+from .simplex import subdivide
 
 RULES: dict[str, Rule] = {
     rule.name: rule
     for rule in (
         *(assumption, cut, cases, split, restate, absurd, replace, define),
-        *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial),
+        *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial, subdivide),
         *(monotone, enclose, differentiate, by_definition, take_limit),
         *(induction, last_term, write_out, termwise, branches),
     )

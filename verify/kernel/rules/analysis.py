@@ -111,10 +111,9 @@ def _zero(algebra: Algebra, gap: Expr, point: Expr) -> bisection.Zero:
     if point.variables:
         raise Rejected("a zero must be a constant")
     x = gap.variables[0]
-    order = vanishing_order(gap, x, point, bisection.TAYLOR_LENGTH - 2)
-    return bisection.Zero(
-        interval.enclose(point, {}).ball, order, signs.raised(algebra.sign_of(x - point), order)
-    )
+    centre = interval.enclose(point, {}).ball
+    order = vanishing_order(gap, x, point, bisection.apparent_order(gap, x, centre))
+    return bisection.Zero(centre, order, signs.raised(algebra.sign_of(x - point), order))
 
 
 def _of_kind(node: Expr, op: str) -> None:

@@ -5,21 +5,31 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
+from itertools import islice
 
 import numpy as np
+from flint import arb
 
 from verify.claims import Expr
 from verify.claims.expr import PI, call, compare, term
 from verify.kernel import Rejected, interval
 from verify.kernel.calculus import smoothness
 from verify.kernel.evaluation import holds
+from verify.kernel.interval import INF, Interval
 
 from ..goal import Goal
 from ..plans import By, Open
 from ..solving import zeros
+from . import factors
 
 _MOST_VARIABLES = 7
 _SIMPLE_POINTS = (*map(term, (0, 1, -1, 2, Fraction(1, 2))), PI, PI / 2, call("exp", 1))
+
+
+def first(goal: Goal) -> Iterator[By]:
+    """In one variable, bisection is cheaper than z3 and more likely to succeed."""
+    if len(goal.claim.variables) == 1 and not goal.is_algebraic:
+        yield from islice(whole(goal), 1)
 
 
 def whole(goal: Goal) -> Iterator[By]:
@@ -30,11 +40,42 @@ def whole(goal: Goal) -> Iterator[By]:
         if all(np.ptp(goal.sample.column(x)) < 1e6 for x in variables if goal.sample.count):
             yield By("enclose", (), level=int(_seems_tight(goal)) * 2)
         return
-    yield By("enclose", _exact_zeros(goal, goal.gap))
-    if goal.core.constant is None and goal.core * abs(goal.ratio.leading) != goal.ratio:
-        core = goal.algebra.expr(goal.core)
-        factor = goal.algebra.expr(goal.ratio / goal.core)
-        yield By("rewrite", factor, core, then=By("enclose", _exact_zeros(goal, core)))
+    if _settles_near_singularities(goal, goal.gap):
+        yield By("enclose", _exact_zeros(goal, goal.gap))
+    if goal.core.constant is None and (goal.ratio / goal.core).constant is None:
+        core = goal.written(goal.core)
+        if _settles_near_singularities(goal, core):
+            yield factors.to_core(goal, By("enclose", _exact_zeros(goal, core)))
+
+
+def _settles_near_singularities(goal: Goal, gap: Expr) -> bool:
+    """Where Taylor forms fail, at infinity and at poles, plain intervals must do. Otherwise do not try."""
+    (x,) = goal.show.variables
+    if not goal.sample.count:
+        return True
+    column, tiny = goal.sample.column(x), arb(2) ** -30
+    boxes = [Interval(arb(2**30), INF)] * int(column.max() > 1e9) + [Interval(-INF, -arb(2**30))] * int(
+        column.min() < -1e9
+    )
+    excluded = [
+        z
+        for f in goal.given
+        if f.op == "!=" and f in goal.differences
+        for z in zeros(goal.algebra, goal.differences[f], x)
+    ]
+    for point in (*(bound.value for bound in goal.bounds(x)), *excluded):
+        if not point.variables and not _is_analytic(gap, x, point):
+            lo, hi = interval.enclose(point, {})
+            boxes.append(
+                interval.meet(
+                    interval.between(lo - tiny, hi + tiny), goal.algebra.range(goal.algebra.normal(x))
+                )
+            )
+    return all(interval.enclose(gap, {x: box}).lo >= 0 for box in boxes if box.lo <= box.hi)
+
+
+def _is_analytic(gap: Expr, x: Expr, point: Expr) -> bool:
+    return all(_is_true(condition.substitute({x: point})) for condition in smoothness(gap, x))
 
 
 def _seems_tight(goal: Goal) -> bool:
@@ -65,7 +106,7 @@ def _vanishes(gap: Expr, x: Expr, point: Expr) -> bool:
     """Whether `gap` is analytic at the point, and 0 there."""
     with suppress(Rejected):
         if 0 in interval.enclose(gap, {x: interval.enclose(point, {})}).signs:
-            return all(_is_true(f.substitute({x: point})) for f in (*smoothness(gap, x), compare(gap, "==")))
+            return _is_analytic(gap, x, point) and _is_true(compare(gap.substitute({x: point}), "=="))
     return False
 
 
@@ -113,7 +154,7 @@ def without_ends(goal: Goal) -> Iterator[By]:
 def _is_singular(goal: Goal, x: Expr, end: Expr | None, sampled: float) -> bool:
     if end is None:
         return abs(sampled) > 1e4
-    return not all(_is_true(condition.substitute({x: end})) for condition in smoothness(goal.gap, x))
+    return not _is_analytic(goal.gap, x, end)
 
 
 def _simple(value: float, width: float) -> Fraction:

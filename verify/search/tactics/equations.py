@@ -25,10 +25,12 @@ def solve(goal: Goal) -> Iterator[By]:
                 options += [
                     (0, 0, x, v) for x, v in (hypothesis.args, hypothesis.args[::-1]) if _defines(x, v)
                 ]
+        elif hypothesis.op == "==" and hypothesis.args[0].op == "var" and _defines(*hypothesis.args):
+            options.append((0, 0, *hypothesis.args))
         elif (ratio := goal.differences.get(hypothesis)) and goal.algebra.sign(ratio) == signs.NULL:
             options += _solutions(goal, ratio)
     for _, _, x, value in sorted(options, key=lambda option: option[:2])[:4]:
-        yield By("replace", x, value, then=(_DIRECTLY, Open()), commit=_is_lossless(goal, x, value))
+        yield By("replace", x, value, then=(_DIRECTLY, Open()), commit=x.op != "int" or value.is_integer)
 
 
 def _defines(x: Expr, value: Expr) -> bool:
@@ -46,8 +48,3 @@ def _solutions(goal: Goal, ratio: Ratio) -> Iterator[tuple[int, int, Expr, Expr]
                     x,
                     value,
                 )
-
-
-def _is_lossless(goal: Goal, x: Expr, value: Expr) -> bool:
-    simple = value.rational is not None or value.is_variable
-    return simple and goal.is_evident(compare(x, "==", value))

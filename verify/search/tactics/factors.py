@@ -7,25 +7,28 @@ from collections.abc import Iterator
 from verify.claims.expr import ONE, compare
 
 from ..goal import Goal
-from ..plans import EVIDENT, By, Open, having
+from ..plans import EVIDENT, By, Open, Plan, having
 
 
-def to_core(goal: Goal, **options: bool) -> By:
-    algebra = goal.algebra
-    return By("rewrite", algebra.expr(goal.ratio / goal.core), algebra.expr(goal.core), **options)  # type: ignore[arg-type]
+def to_core(goal: Goal, then: Plan, commit: bool = False) -> By:
+    """Cancel the factors of evident sign."""
+    return By(
+        "rewrite", goal.written(goal.ratio / goal.core), goal.written(goal.core), then=then, commit=commit
+    )
 
 
 def simplify(goal: Goal) -> Iterator[By]:
     """Go to the normal form, or its core, when that has fewer variables or no real powers."""
     if not goal.is_inequality or goal.ratio.constant is not None:
         return
-    plain = goal.algebra.expr(goal.ratio)
+    plain = goal.written(goal.ratio)
     whole = all(power > 0 or goal.algebra.sign(f) != {-1, 1} for f, power in goal.ratio.factors)
     if whole and len(goal.variables_in(goal.core)) < len(goal.show.variables):
-        yield to_core(goal, commit=0 not in goal.algebra.sign(goal.ratio / goal.core))
-    elif any(
-        node.op in _KINKS and node not in plain.subterms for node in goal.show.subterms
-    ) and plain.ops.isdisjoint(_KINKS):
+        yield to_core(goal, Open(), commit=0 not in goal.algebra.sign(goal.ratio / goal.core))
+    elif 3 * plain.size < 2 * goal.gap.size - 20 or (
+        any(node.op in _KINKS and node not in plain.subterms for node in goal.show.subterms)
+        and plain.ops.isdisjoint(_KINKS)
+    ):
         yield By("rewrite", ONE, plain, commit=True)
 
 

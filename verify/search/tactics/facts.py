@@ -28,18 +28,24 @@ _SERIES = {
 
 def basic(goal: Goal) -> Iterator[By]:
     for expand, arguments in _readings(goal)[:1]:
-        yield By("polynomial", _basic(arguments), expand)
+        known = _basic(arguments)
+        yield By("polynomial", known, expand, level=_level(known))
 
 
 def further(goal: Goal) -> Iterator[By]:
     for rank, (expand, arguments) in enumerate(_readings(goal)):
         first = _basic(arguments)
         if rank:
-            yield By("polynomial", first, expand)
+            yield By("polynomial", first, expand, level=_level(first))
         if tangents := _tangents(arguments):
-            yield By("polynomial", first + tangents, expand, level=rank)
+            yield By("polynomial", first + tangents, expand, level=rank + _level(first + tangents))
         if series := _series(arguments):
-            yield By("polynomial", first + series, expand, level=1 + rank)
+            yield By("polynomial", first + series, expand, level=1 + rank + _level(first + series))
+
+
+def _level(known: tuple[Fact, ...]) -> int:
+    """z3 rarely gains from many facts, and is slow to say so."""
+    return min(2, len(known) // 17)
 
 
 def _readings(goal: Goal) -> list[tuple[bool, dict[str, list[Expr]]]]:

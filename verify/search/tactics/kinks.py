@@ -45,7 +45,11 @@ def _without(goal: Goal, alternatives: Expr, first: bool) -> By:
 
 def _at(goal: Goal, node: Expr) -> By | None:
     def put(value: Expr) -> By:
-        return By("replace", node, value, then=(EVIDENT, Open()), commit=True)
+        """If the goal seems true with this value everywhere, forget the case that led to it."""
+        general = not goal.is_algebraic and all(node not in f.subterms for f in goal.given)
+        forget = general and goal.plausible(goal.show.replace(node, value))
+        then = By("restate", goal.claim.given) if forget else Open()
+        return By("replace", node, value, then=(EVIDENT, then), commit=True)
 
     def either(condition: Expr, opposite: Expr, then: By, otherwise: By) -> By:
         if goal.is_evident(condition) or goal.is_evident(opposite):
@@ -65,8 +69,6 @@ def _at(goal: Goal, node: Expr) -> By | None:
             return either(compare(u, ">"), compare(u, "<="), put(term(1)), below)
         case "floor" | "ceil", [u]:
             return _step(goal, node, u, put)
-        case "pow", [base, exponent] if exponent.variables:
-            return _power(goal, base, exponent)
     return None
 
 
@@ -82,6 +84,14 @@ def _step(goal: Goal, node: Expr, u: Expr, put: Callable[[Expr], By]) -> By | No
         if goal.algebra.truth(condition) is None:
             return By("cases", condition, commit=True)
     return None
+
+
+def zero_base(goal: Goal) -> Iterator[By]:
+    """A real power is an exp only where its base is positive."""
+    for node in (node for formula in (goal.show, *goal.given) for node in formula.subterms):
+        if node.op == "pow" and node.args[1].rational is None and (plan := _power(goal, *node.args)):
+            yield plan
+            return
 
 
 def _power(goal: Goal, base: Expr, exponent: Expr) -> By | None:

@@ -35,20 +35,61 @@ def two_products(goal: Goal) -> Iterator[By]:
         for larger, smaller in (groups.values(), reversed(groups.values())):
             sides = algebra.expr(larger), algebra.expr(-smaller)
             if goal.plausible(compare(sides[0], ">=")) and not goal.plausible(compare(sides[1], "<=")):
-                yield _by_logs(goal, *sides, 0)
+                plain = all(
+                    len(goal.algebra.sign(f)) < 3 for side in (larger, smaller) for f, _ in side.factors
+                )
+                plan = _by_logs(goal, *sides, 0 if plain else 1)
+                plan.level = int(not plain)
+                yield plan
+
+
+def nonlinear_exponents(goal: Goal) -> Iterator[By]:
+    """For a side that is a product with a real power in it, or the exp of something nonlinear."""
+    if max(_exponent_degrees(goal), default=0) > 1 and (sides := _loggable(goal)):
+        yield _by_logs(goal, *sides, 0)
+
+
+def high_powers(goal: Goal) -> Iterator[By]:
+    """For products of powers, whose expansion stalls z3."""
+    if (
+        goal.is_inequality
+        and goal.is_algebraic
+        and goal.ratio.top.total_degree() > 6
+        and (sides := _loggable(goal))
+    ):
+        parts = [goal.algebra.normal(side).factors for side in sides]
+        if any(abs(n) > 2 for side in parts for _, n in side) and all(
+            len(f.top) < 12 for side in parts for f, _ in side
+        ):
+            yield _by_logs(goal, *sides, 1)
 
 
 def both_sides(goal: Goal) -> Iterator[By]:
-    """For a side that is a product with a real power or an exp in it."""
-    if not goal.is_inequality or goal.is_algebraic:
-        return
+    if max(_exponent_degrees(goal), default=0) == 1 and (sides := _loggable(goal)):
+        yield _by_logs(goal, *sides, 1)
+
+
+def _loggable(goal: Goal) -> tuple[Expr, Expr] | None:
+    if not goal.is_inequality:
+        return None
     larger, smaller = goal.show.args if goal.show.op[0] == ">" else goal.show.args[::-1]
-    ratios = [goal.algebra.normal(side) for side in (larger, smaller)]
-    factors = [f for ratio in ratios if ratio.constant is None for f, _ in ratio.factors]
-    exps = [atom for f in factors if (atom := goal.algebra.atom_of(f, "exp")) and atom.expr.variables]
-    if exps and goal.plausible(compare(larger, ">=")) and not goal.plausible(compare(smaller, "<=")):
-        nonlinear = any(atom.args[0].top.total_degree() > 1 for atom in exps)
-        yield _by_logs(goal, larger, smaller, 0 if nonlinear else 1)
+    positive = goal.plausible(compare(larger, ">=")) and not goal.plausible(compare(smaller, "<="))
+    return (larger, smaller) if positive else None
+
+
+def _exponent_degrees(goal: Goal) -> Iterator[int]:
+    for side in map(goal.algebra.normal, goal.show.args if goal.is_inequality else ()):
+        for factor, _ in side.factors:
+            if (atom := goal.algebra.atom_of(factor, "exp")) and atom.expr.variables:
+                yield atom.args[0].top.total_degree() + atom.args[0].bottom.total_degree()
+
+
+def root_of_a_function(goal: Goal) -> Iterator[By]:
+    """In one variable, a root of something transcendental is better removed than differentiated."""
+    if goal.is_inequality and len(goal.show.variables) == 1:
+        roots = (atom for atom in goal.atoms([goal.core]).values() if atom.op == "root")
+        if any(goal.transcendence(atom.args[0]) for atom in roots):
+            yield from squares(goal)
 
 
 def squares(goal: Goal) -> Iterator[By]:

@@ -60,7 +60,7 @@ def _forms(goal: Goal) -> list[Form]:
             if x not in goal.variables_in(ratio) or (key := _without_constants(goal, ratio, x)) in seen:
                 continue
             seen.add(key)
-            rest = goal.gap if divisor == algebra.one and is_continuous(goal.gap, x) else algebra.expr(ratio)
+            rest = goal.gap if divisor == algebra.one and is_continuous(goal.gap, x) else goal.written(ratio)
             with suppress(Rejected):
                 slope = derivative(rest, x)
                 core = goal.core_of(algebra.normal(slope))
@@ -69,7 +69,7 @@ def _forms(goal: Goal) -> list[Form]:
                     found.append(
                         Form(
                             x,
-                            algebra.expr(divisor),
+                            goal.written(divisor),
                             rest,
                             slope,
                             _hardest_factor(goal, core) or difficulty,

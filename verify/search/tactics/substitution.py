@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, ZERO, compare, fresh
-from verify.kernel import Rejected
 
 from ..goal import Goal
-from ..plans import BY_Z3, EVIDENT, By, Open, having
+from ..plans import BY_Z3, EVIDENT, By, Open, Plan, having
 from ..solving import zeros
 from . import connectives, polynomial
 
@@ -33,13 +31,12 @@ _DIRECTLY = Open(0, (connectives.definedness, connectives.evident, polynomial.di
 
 
 def fewer_variables(goal: Goal) -> Iterator[By]:
-    if not goal.is_inequality or len(goal.show.variables) < 2:
+    if not goal.is_inequality or goal.is_algebraic:
         return
     name = fresh("z", goal.claim.formulas)
-    if "vec" in goal.show.ops:
-        yield from _without_vectors(goal, name)
-    elif not goal.is_algebraic:
-        yield from _by_argument(goal, name)
+    yield from _by_occurrence(goal, name)
+    for node in [node for node in goal.show.subterms if node.op in ("norm", "dot")][:1]:
+        yield _naming(goal, name, node)
 
 
 def _signed(goal: Goal, name: Expr, meaning: Expr) -> list[Expr]:
@@ -51,31 +48,57 @@ def _signed(goal: Goal, name: Expr, meaning: Expr) -> list[Expr]:
     return found
 
 
-def _without_vectors(goal: Goal, name: Expr) -> Iterator[By]:
-    """Treat a norm or an inner product as a number."""
-    nodes = [node for node in goal.show.subterms if node.op in ("norm", "dot")]
-    if not goal.is_algebraic:
-        node = nodes[0]
-        known = having(_signed(goal, name, node), By("replace", node, name, then=(EVIDENT, Open())), BY_Z3)
-        yield By("define", name, node, then=known)
+def _naming(goal: Goal, name: Expr, meaning: Expr) -> By:
+    put = By("replace", meaning, name, then=(EVIDENT, Open()))
+    return By("define", name, meaning, then=having(_signed(goal, name, meaning), put, _DIRECTLY))
 
 
-def _by_argument(goal: Goal, name: Expr) -> Iterator[By]:
-    arguments = [node.args[0] for node in goal.show.subterms if node.op in _FUNCTIONS]
-    reals = [x for x in goal.show.variables if x.op == "var"]
-    quotients = [x / y for x in reals for y in reals if str(x) < str(y) and goal.is_evident(compare(y, ">"))]
-    for meaning in [u for u in dict.fromkeys([*arguments, *quotients]) if len(u.variables) > 1][:8]:
-        for x in (v for v in meaning.variables if v.op == "var"):
-            with suppress(Rejected):
-                named = goal.related(goal.claim.assuming(*_signed(goal, name, meaning)))
-                line = named.linear(named.algebra.normal(meaning) - named.algebra.normal(name), x)
-                for value in (
-                    zeros(named.algebra, line[0] * named.algebra.normal(x) + line[1], x) if line else ()
-                ):
-                    after = goal.related(named.claim.substitute({x: value}))
-                    if len(after.variables_in(after.core)) < len(goal.variables_in(goal.core)):
-                        put = By("replace", x, value, then=(_DIRECTLY, Open()))
-                        yield By(
-                            "define", name, meaning, then=having(_signed(goal, name, meaning), put, BY_Z3)
-                        )
-                        return
+def high_powers(goal: Goal) -> Iterator[By]:
+    """Treat each high power as a number, of which only its place relative to 0, 1 and the others is known."""
+    powers = [
+        n for n in goal.show.subterms if n.op == "pow" and n.variables and (n.args[1].rational or 0) > 3
+    ]
+    if not goal.is_algebraic or not 0 < len(powers) <= 6:
+        return
+    names = {node: fresh(f"p{i}", goal.claim.formulas) for i, node in enumerate(powers, 1)}
+    known = [formula for node, name in names.items() for formula in _signed(goal, name, node)]
+    general = goal.show
+    for node, name in reversed(names.items()):
+        general = general.replace(node, name)
+    kept = (*(f for f in goal.given if not any(node in f.subterms for node in powers)), *known)
+    plan: Plan = By("restate", kept, then=BY_Z3)
+    for node, name in names.items():
+        plan = By("replace", node, name, then=(EVIDENT, plan))
+    if goal.related(Claim(kept, general)).holds_on_sample:
+        for node, name in names.items():
+            plan = By("define", name, node, then=having(_signed(goal, name, node), plan, _DIRECTLY))
+        yield By("restate", goal.claim.given, then=plan)
+
+
+def _arguments(goal: Goal) -> list[Expr]:
+    found = (node.args[0] for node in goal.show.subterms if node.op in _FUNCTIONS)
+    return [u for u in dict.fromkeys(found) if len(u.variables) > 1]
+
+
+def _by_occurrence(goal: Goal, name: Expr) -> Iterator[By]:
+    """Name an argument outside which some of its variables do not occur."""
+    for meaning in reversed(_arguments(goal)):
+        if len(goal.show.replace(meaning, name).variables) < len(goal.show.variables):
+            yield _naming(goal, name, meaning)
+
+
+def by_solving(goal: Goal) -> Iterator[By]:
+    """Name an argument and solve for one of its variables, if another one then cancels."""
+    if not goal.is_inequality or goal.is_algebraic or "vec" in goal.show.ops:
+        return
+    name = fresh("z", goal.claim.formulas)
+    for meaning in _arguments(goal)[:4]:
+        known = _signed(goal, name, meaning)
+        named = goal.related(goal.claim.assuming(*known))
+        difference = named.algebra.normal(meaning - name)
+        for x in [v for v in meaning.variables if v.op == "var" and named.linear(difference, v)][:1]:
+            for value in zeros(named.algebra, difference, x):
+                after = goal.related(named.claim.substitute({x: value}))
+                if len(after.variables_in(after.core)) < len(goal.variables_in(goal.core)):
+                    put = By("replace", x, value, then=(_DIRECTLY, Open()))
+                    yield By("define", name, meaning, then=having(known, put, BY_Z3))

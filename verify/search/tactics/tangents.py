@@ -10,7 +10,7 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio, by_powers
 
 from ..goal import Goal
-from ..plans import By, Open, having, reducing
+from ..plans import By, Open, reducing
 
 
 def jensen(goal: Goal) -> Iterator[By]:
@@ -47,8 +47,3 @@ def jensen(goal: Goal) -> Iterator[By]:
             plan = By("cut", formula, then=(By("restate", goal.claim.given, then=proof), plan))
         yield plan
         return
-
-
-def termwise(goal: Goal) -> Iterator[By]:
-    return
-    yield

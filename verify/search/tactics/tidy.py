@@ -3,30 +3,41 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import product
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, RELATIONS, compare
-from verify.kernel import signs
+from verify.kernel import Rejected, signs
 
 from ..goal import Goal
 from ..plans import BY_Z3, By, Open, having
 
 
+def contradiction(goal: Goal) -> Iterator[By]:
+    if goal.show != FALSE and not goal.sample.count and not goal.is_algebraic:
+        yield By("absurd", then=Open(1))
+
+
 def tidy(goal: Goal) -> Iterator[By]:
-    if goal.show != FALSE and not goal.sample.count:
-        yield By("absurd", then=Open())
     stated = list(dict.fromkeys([*goal.given, *(c for f in goal.given for c in conditions(f))]))
     whole = goal.related(Claim(tuple(stated), goal.show))
     ranges = [formula for x in goal.claim.variables if x.op != "vec" for formula in _range(whole, x)]
     bounded = goal.related(Claim(tuple(ranges), goal.show))
-    others = {_meaning(whole, f): f for f in reversed(stated) if not bounded.is_evident(f)}
+    others = {_meaning(whole, f): f for f in reversed(stated) if not _is_redundant(bounded, f)}
     kept = _connected([*ranges, *reversed(others.values())], goal.show)
     if set(kept) != set(goal.claim.given):
         yield By("restate", tuple(kept), commit=True)
     else:
         yield from _without_idle_variable(goal)
+
+
+def _is_redundant(bounded: Goal, formula: Expr) -> bool:
+    """Its domain conditions are hypotheses of their own, so it may go if it is true wherever it is defined."""
+    with suppress(Rejected):
+        return bool(bounded.algebra.truth(formula)) and "sum" not in formula.ops
+    return False
 
 
 def _meaning(goal: Goal, formula: Expr) -> object:
