@@ -1,1 +1,27 @@
-"""Prove, refute or test the lemmas of a machine-learning theory paper."""
+"""Prove, refute or test the lemmas of a machine-learning theory paper.
+
+Each name is imported when it is first used, so `import verify` costs next to nothing.
+"""
+
+from importlib import import_module
+
+TYPE_CHECKING = False  # importing it from `typing` would take longer than all the rest
+if TYPE_CHECKING:
+    from .interactive import prove, run
+    from .lemmas import Lemma, LemmaError
+
+__all__ = ["Lemma", "LemmaError", "prove", "run"]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name in ("derive", "learning"):
+            return import_module(f"{__name__}.{name}")
+        if name not in __all__:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(
+            import_module(f"{__name__}.{'interactive' if name in ('prove', 'run') else 'lemmas'}"), name
+        )
+
+    def __dir__() -> list[str]:
+        return __all__

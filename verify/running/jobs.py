@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Generator, Hashable, Sequence
 from typing import Any, NamedTuple, Protocol
 
+from .settings import START_TIMEOUT
+
 
 class Call(NamedTuple):
     """`function`, written "module:name", is imported only in the worker. It is killed after `seconds`."""
@@ -12,6 +14,11 @@ class Call(NamedTuple):
     function: str
     args: tuple[Any, ...]
     seconds: float
+
+
+def loading(*modules: str) -> Call:
+    """A setup call, after which a job's time limit does not have to cover these imports."""
+    return Call("verify.running.server:load", modules, START_TIMEOUT)
 
 
 class Job(NamedTuple):

@@ -34,6 +34,11 @@ def serve(memory: int) -> None:
     os._exit(0)
 
 
+def load(*modules: str) -> None:
+    for module in modules:
+        importlib.import_module(module)
+
+
 def _answer(function: str, args: tuple[Any, ...]) -> bytes:
     module, _, name = function.partition(":")
     try:
@@ -41,7 +46,8 @@ def _answer(function: str, args: tuple[Any, ...]) -> bytes:
     except MemoryError:
         failure = "The worker ran out of memory."
     except BaseException as error:
-        failure = f"{type(error).__name__}: {error}"
+        ours = type(error).__module__.startswith("verify.")  # then its message is written for the user
+        failure = str(error) if ours else f"{type(error).__name__}: {error}"
     return pickle.dumps((None, failure))
 
 

@@ -4,7 +4,11 @@
 TIMEOUT = 60.0
 #: The longest time limit that can be asked for: about eleven days.
 MAX_TIMEOUT = 1e6
+#: Seconds for a worker to start and load its libraries.
+START_TIMEOUT = 120.0
 #: Gigabytes for each worker.
 MEMORY = 4.0
+#: The largest report.json that is read.
+MAX_REPORT_BYTES = 256 * 2**20
 #: What `verify run` checks when it is given no target.
 PAPERS = ("continual_learning", "regularization_path")

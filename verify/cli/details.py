@@ -1,0 +1,110 @@
+"""One check or one lemma in full, as lines for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from verify.records import CheckResult, ClaimText, LemmaResult, Obligation, ProofLine, Trial
+
+from .terminal import block, counted, inline
+
+_COLOURS = {"proved": "green", "tested": "cyan", "refuted": "red", "undecided": "yellow", "error": "magenta"}
+_LABEL = 16  # columns
+
+
+def badge(verdict: str, width: int = 0) -> str:
+    return click.style(verdict.ljust(width), fg=_COLOURS[verdict], bold=True)
+
+
+def verdict_of(check: CheckResult) -> str:
+    assuming = check.assumptions and check.status == "pass"
+    return badge(check.verdict) + (f", assuming {inline('; '.join(check.assumptions))}" if assuming else "")
+
+
+def point(witness: dict[str, str | list[str]]) -> str:
+    values = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in witness.items()}
+    return ", ".join(f"{name} = {value}" for name, value in values.items()) or "(the claim has no variables)"
+
+
+def lemma_lines(lemma: LemmaResult) -> Iterator[str]:
+    title = f" ({inline(lemma.title)})" if lemma.title not in ("", lemma.id) else ""
+    yield f"{click.style(inline(lemma.id), bold=True)}{title}: {badge(lemma.verdict)}"
+    if lemma.statement:
+        yield block(lemma.statement, "  ")
+    yield from _field("Source", lemma.source)
+    yield from _field("Uses", ", ".join(lemma.uses))
+    yield from _field("Typos", *lemma.typos)
+    for check in lemma.checks:
+        kind = f"{check.role}, special case" if check.special_case else check.role
+        yield f"\n{kind}: {inline(check.title or check.id)}: {verdict_of(check)}"
+        yield from check_lines(check)
+
+
+def check_lines(check: CheckResult) -> Iterator[str]:
+    """Everything but the verdict."""
+    yield from _field("Erratum", f"{check.erratum_kind}: {check.erratum_note}" if check.erratum else "")
+    yield from _field("Repairs", check.repairs)
+    yield from _field("Reading", check.reading)
+    yield from _field("Definitions", *check.definitions)
+    if check.written:
+        yield from _field("As written", _sentence(check.written))
+    if check.claim:
+        yield from _field("Variables", _variables(check.variables, check.claim))
+        yield from _field("Given", *check.claim.given)
+        yield from _field("Show", check.claim.show)
+    if check.form:
+        yield from _field("States", *check.form.text)
+        yield from _obligations(check.form.obligations)
+    for derivation in check.derivations:
+        yield from _field("Derivation", derivation.title, *derivation.lines)
+        yield from _obligations(derivation.obligations)
+    yield from _field("Proof", *_steps(check.outline))
+    if check.witness is not None:
+        yield from _field("Counterexample", point(check.witness), check.sides)
+    if check.trial:
+        yield from _field("Tested on", *_trial(check.trial))
+    yield from _field("Figures", *(figure.title for figure in check.figures))
+    yield from _field("Trusts", ", ".join(check.trusts))
+    message = check.message.replace(check.sides, "", 1).strip(" \n.") if check.sides else check.message
+    yield from _field("Cause" if check.verdict == "error" else "Note", message)
+
+
+def _field(label: str, *texts: str) -> Iterator[str]:
+    if text := "\n".join(filter(None, texts)):
+        yield f"  {click.style(label.ljust(_LABEL), dim=True)}{block(text, ' ' * (_LABEL + 2))[_LABEL + 2 :]}"
+
+
+def _variables(names: Sequence[str], claim: ClaimText) -> str:
+    reals = [name for name in names if name not in claim.integers and name not in claim.vectors]
+    sorts = {"real": reals, "integer": claim.integers, "vector": claim.vectors}
+    return "; ".join(f"{', '.join(group)} ({sort})" for sort, group in sorts.items() if group) or "none"
+
+
+def _sentence(claim: ClaimText) -> str:
+    return f"if {', '.join(claim.given)}, then {claim.show}" if claim.given else claim.show
+
+
+def _obligations(obligations: Sequence[Obligation]) -> Iterator[str]:
+    for part in obligations:
+        heading = f"{part.title}: {part.verdict}"
+        yield from _field("Needs", heading, _sentence(part.claim), *_steps(part.outline), part.message)
+
+
+def _steps(outline: Sequence[ProofLine]) -> Iterator[str]:
+    numbers: list[int] = []
+    for line in outline:
+        numbers = [*numbers, *[0] * (line.depth + 1)][: line.depth + 1]
+        numbers[-1] += 1
+        label = f"{'  ' * line.depth}{'.'.join(map(str, numbers))}. "
+        goal = f"Assuming {', '.join(line.given)}, show" if line.given else "Show"
+        yield f"{label}{goal} {line.show}."
+        yield f"{' ' * len(label)}{line.reason}"
+
+
+def _trial(trial: Trial) -> Iterator[str]:
+    skipped = f" ({trial.skipped:,} more did not meet the hypotheses)" if trial.skipped else ""
+    yield counted(trial.instances, "instance") + skipped
+    yield trial.smallest_slack and f"smallest slack: {trial.smallest_slack}"
+    yield trial.smallest_rejected and f"smallest change rejected: {trial.smallest_rejected}"

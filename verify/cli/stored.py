@@ -1,0 +1,66 @@
+"""`verify report` and `verify recheck`. A stored report is only data: nothing in it is run."""
+
+from __future__ import annotations
+
+import os
+from typing import TYPE_CHECKING
+
+import click
+
+from verify.running.settings import MAX_REPORT_BYTES
+
+from . import options
+from .options import BadInput
+
+if TYPE_CHECKING:
+    from verify.records import Report
+
+
+class Inconsistent(BadInput):
+    """A report whose verdicts do not follow from its checks."""
+
+
+def read_report(path: str) -> Report:
+    import json
+
+    from verify.records import InconsistentReport, Report
+
+    try:
+        with open(path, "rb") as file:
+            if os.fstat(file.fileno()).st_size > MAX_REPORT_BYTES:
+                raise BadInput(f"{path} is larger than the limit of {MAX_REPORT_BYTES // 2**20} MiB")
+            return Report.from_json(json.load(file))
+    except OSError as error:
+        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+    except InconsistentReport as error:
+        raise Inconsistent(f"{path} is rejected: {error}") from None
+    except ValueError as error:
+        raise BadInput(f"{path} is not a report.json: {error}") from None
+    except RecursionError:
+        raise BadInput(f"{path} is not a report.json: its brackets nest too deeply") from None
+
+
+@click.command()
+@click.argument("path", metavar="REPORT.json")
+@click.option(
+    "--format", "kind", type=click.Choice(["html", "md", "latex", "junit"]), default="md", show_default=True
+)
+@click.option("--out", metavar="FILE", help="Write to this file, not to standard output.")
+def report(path: str, kind: str, out: str | None) -> None:
+    """Render a stored run again."""
+    from pathlib import Path
+
+    from verify import reporting
+    from verify.running.output import write_files
+
+    stored = read_report(path)
+    text = reporting.render(stored, kind).encode()
+    if out is None:
+        click.echo(text, nl=False)
+        return
+    if os.path.exists(out) and os.path.samefile(out, path):
+        raise BadInput(f"--out {out} would overwrite the report that it is made from")
+    linked = reporting.files(stored) if kind == "md" else {}
+    figures = {Path(out).parent / name: image for name, image in linked.items() if name.endswith(".svg")}
+    with options.writing(out):
+        write_files({**figures, Path(out): text})

@@ -1,0 +1,42 @@
+"""Checks as jobs, and the records of those that gave no answer."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import Any
+
+from verify.records import CheckResult, ClaimText
+
+from .jobs import Call, Job, Outcome
+from .settings import START_TIMEOUT
+
+WARM = Call("verify.running.tasks:warm", (), START_TIMEOUT)
+
+
+def check_job(function: str, args: tuple[Any, ...], timeout: float, *setup: Call) -> Job:
+    """The function's last argument is its own, earlier limit, so that it can stop and say what was left."""
+    own_limit = max(timeout / 2, timeout - min(1, 0.15 + timeout / 20))
+    return Job(Call(function, (*args, own_limit), timeout), (WARM, *setup))
+
+
+def result_of(outcome: Outcome, pending: CheckResult, claim: dict[str, Any] | None = None) -> CheckResult:
+    """The worker's record, or else `pending` with the cause and, if it is known and readable, the `claim`."""
+    seconds = round(outcome.seconds, 6)
+    if not outcome.failure:
+        return outcome.value if outcome.value.seconds else replace(outcome.value, seconds=seconds)
+    result = replace(pending, verdict="error", message=outcome.failure, seconds=seconds)
+    if outcome.timed_out:
+        advice = "Allow a longer timeout, or split the check into smaller ones."
+        result = replace(result, verdict="undecided", message=f"{outcome.failure} {advice}")
+    return _stating(result, claim) if claim else result
+
+
+def _stating(result: CheckResult, parts: dict[str, Any]) -> CheckResult:
+    from verify.claims import Claim, ClaimError
+
+    try:
+        claim = Claim.read(parts["show"], *(parts.get(key, ()) for key in ("given", "integers", "vectors")))
+    except (ClaimError, TypeError):
+        return result
+    variables = tuple(v.value for v in claim.variables)
+    return replace(result, claim=ClaimText.from_json(claim.to_json()), variables=variables)

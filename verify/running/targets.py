@@ -1,0 +1,67 @@
+"""From what the user names (papers, lemma ids, files, folders) to sources. No user code runs here."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Sequence
+from difflib import get_close_matches
+from importlib.util import find_spec
+from pathlib import Path
+
+from verify.lemmas.sources import BUNDLED, Source, find_sources
+
+from .settings import PAPERS
+
+
+class UnknownTarget(ValueError):
+    """The message names the nearest known one."""
+
+
+def resolve(targets: Sequence[str]) -> list[Source]:
+    """The sources that the targets name, each once, in order. No target means the bundled papers."""
+    found: dict[tuple[str, str], Source] = {}
+    for target in targets or PAPERS:
+        sources = _sources(target)
+        real = {path: os.path.realpath(path) for path in {source.path for source in sources}}
+        for source in sources:
+            key = (real[source.path], "" if source.is_module else source.id)
+            if key not in found or found[key].optional:
+                found[key] = source
+    return list(found.values())
+
+
+def bundled() -> list[Source]:
+    spec = find_spec(BUNDLED)
+    folders = [Path(spec.origin).parent / paper for paper in PAPERS] if spec and spec.origin else []
+    return [source for folder in folders if folder.is_dir() for source in find_sources(folder)]
+
+
+def nearest(name: str, known: Iterable[str]) -> str:
+    """A sentence's end that offers the most similar known name, if there is any."""
+    names = list(known)
+    ending = [other for other in names if other.endswith(f".{name}")]
+    matches = ending or get_close_matches(name[:200], names, 1, cutoff=0)
+    return f"; the nearest known one is {matches[0]!r}" if matches else ""
+
+
+def _sources(target: str) -> list[Source]:
+    if os.path.exists(target):
+        return find_sources(target)
+    place, _, name = target.rpartition("::")
+    if os.path.exists(place):
+        inside = find_sources(place)
+        if chosen := [source for source in inside if source.id == name or is_unreadable(source)]:
+            return chosen
+        raise UnknownTarget(f"{place} has no lemma {name!r}{nearest(name, (s.id for s in inside))}")
+    catalogue = bundled()
+    if chosen := [source for source in catalogue if target in (source.id, source.id.partition(".")[0])]:
+        return chosen
+    folder = Path(target).parent
+    files = [str(path) for path in folder.glob("*") if path.suffix in (".py", ".toml") or path.is_dir()]
+    known = files if target.endswith((".py", ".toml")) else [*PAPERS, *(s.id for s in catalogue), *files]
+    raise UnknownTarget(f"no file, folder, paper or lemma is called {target!r}{nearest(target, known)}")
+
+
+def is_unreadable(source: Source) -> bool:
+    """Whether it stands for a whole file that could not be read, and so might hold any lemma."""
+    return bool(source.problem) and source.id == os.path.basename(source.path)
