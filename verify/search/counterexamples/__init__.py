@@ -1,1 +1,9 @@
-"""Look for points at which a claim fails."""
+"""Look for points at which a claim fails, or at which its hypotheses hold.
+
+Floats propose points, Arb balls sift them, and the kernel confirms the one that is returned.
+"""
+
+from .models import evidence, find_model
+from .search import find_counterexample
+
+__all__ = ["evidence", "find_counterexample", "find_model"]

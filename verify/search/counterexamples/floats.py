@@ -8,9 +8,8 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from fractions import Fraction
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,9 +17,10 @@ from numpy.typing import NDArray
 
 from verify.claims import Expr
 from verify.claims.expr import ZERO, call
-from verify.claims.program import Operations, compile_program
+from verify.claims.program import Operations
 
 Floats = NDArray[np.float64]
+Tracked = tuple[Any, Any]
 TINY = 1e-300
 _ROUNDING = 4e-16
 
@@ -70,39 +70,45 @@ OPERATIONS: Operations = {
 
 
 def _tracking(name: str) -> Callable[..., Any]:
-    """The operation on pairs of a value and an estimate of its rounding error."""
     function = OPERATIONS[name]
 
-    def apply(*args: Any) -> tuple[Any, Any]:
+    def apply(*args: Any) -> Tracked:
         values = [arg[0] if isinstance(arg, tuple) else arg for arg in args]
         value = function(*values)
         error = _ROUNDING * abs(value)
         for i, arg in enumerate(args):
             if isinstance(arg, tuple):
-                error = error + abs(function(*values[:i], arg[0] + arg[1], *values[i + 1 :]) - value)
+                moved = function(*values[:i], arg[0] + arg[1], *values[i + 1 :])
+                error = np.fmax(error, error + abs(moved - value))  # moving may leave the domain
         return value, error
 
     return apply
 
 
-_TRACKING: Operations = {name: _tracking(name) for name in OPERATIONS}
+def _tracked_sum(a: Tracked, b: Tracked) -> Tracked:
+    return a[0] + b[0], a[1] + b[1]
 
 
-def with_error(expr: Expr, inputs: Sequence[Expr], points: Floats) -> tuple[Floats, Floats]:
-    """Values at the columns of `points`, and roughly how far rounding may have moved them."""
-    value, error = compile_program([expr], inputs, _TRACKING)([(x, _ROUNDING * abs(x)) for x in points])[0]
-    zeros = np.zeros(points.shape[1:])
-    return value + zeros, error + zeros
+def _tracked_product(a: Tracked, b: Tracked) -> Tracked:
+    return a[0] * b[0], abs(a[0]) * b[1] + a[1] * (abs(b[0]) + b[1])
 
 
-def is_supported(expr: Expr) -> bool:
-    """Whether a scalar term or formula can be compiled."""
-    return expr.ops <= _supported()
+#: The same operations on pairs of a value and a rough bound on its rounding error.
+TRACKING: Operations = {
+    **{name: _tracking(name) for name in OPERATIONS},
+    **{"add": _tracked_sum, "mul": _tracked_product, "neg": lambda a: (-a[0], a[1])},
+}
+_SUPPORTED = frozenset({*OPERATIONS, "var", "int", "sqrt"})
 
 
-@cache
-def _supported() -> frozenset[str]:
-    return frozenset({*OPERATIONS, "var", "int", "sqrt"})
+def tracked(points: Floats) -> list[Tracked]:
+    """Inputs for a program of TRACKING operations."""
+    return list(zip(points, _ROUNDING * abs(points), strict=True))
+
+
+def is_supported(expr: Expr, *besides: str) -> bool:
+    """Whether a scalar term or formula can be compiled, apart from the operators named."""
+    return expr.ops <= _SUPPORTED.union(besides)
 
 
 def gap(relation: Expr) -> Expr:

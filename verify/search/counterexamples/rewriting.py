@@ -1,17 +1,76 @@
-"""Replace derivatives by formulas that floats can evaluate."""
+"""Rewrite expressions into forms that floats can evaluate, and find the places where they are delicate."""
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from itertools import combinations
+
 from verify.claims import Expr
-from verify.kernel.calculus import derivative
+from verify.claims.domain import conditions
+from verify.claims.expr import ONE, PI, RELATIONS, ZERO, add, all_of, call
+from verify.kernel import Rejected
+from verify.kernel.calculus import derivative, smoothness
+
+_NO_VALUE = call("div", ONE, ZERO)
 
 
 def explicit(expr: Expr) -> Expr:
-    """`expr` with each derivative worked out, which is right where the function is smooth."""
+    """`expr` with derivatives worked out by the table. They have no value where the table may be wrong."""
     if "diff" not in expr.ops:
         return expr
-    expr = expr.with_args(map(explicit, expr.args))
-    if expr.op != "diff":
-        return expr
-    body, x, point = expr.args
-    return derivative(body, x).substitute({x: point})
+    if expr.op == "diff":
+        x = expr.args[1]
+        try:
+            value = derivative(expr.args[0], x).substitute({x: expr.args[2]})
+            return explicit(call("piecewise", value, all_of(smoothness(expr, x)), _NO_VALUE))
+        except Rejected:
+            return expr
+    return expr.with_args(map(explicit, expr.args))
+
+
+def without_zeros(expr: Expr) -> Expr:
+    """The same function, without summands and products that are plainly 0."""
+    expr = expr.with_args(map(without_zeros, expr.args))
+    if expr.op == "add" and "limit" not in expr.ops:
+        return add(expr.args)
+    vanishes = ZERO in (expr.args if expr.op in ("mul", "neg") else expr.args[:1] if expr.op == "div" else ())
+    return ZERO if expr.rational == 0 or (vanishes and not conditions(expr)) else expr
+
+
+def singular_terms(expr: Expr) -> Iterator[Expr]:
+    """Terms at whose zeros `expr` may be undefined, or jump."""
+    for node in expr.walk():
+        match node.op, node.args:
+            case ("div", [_, u]) | ("log" | "sqrt" | "sign", [u]):
+                yield from _factors(u)
+            case "pow", [u, exponent] if not exponent.is_integer or (exponent.rational or -1) < 0:
+                yield from _factors(u)
+            case "asin" | "acos", [u]:
+                yield from (u - 1, u + 1)
+            case "tan", [u]:
+                yield from (u - PI / 2, u + PI / 2)
+            case "piecewise", args:
+                relations = (r for condition in args[1::2] for r in condition.subterms if r.op in RELATIONS)
+                yield from (relation.args[0] - relation.args[1] for relation in relations)
+
+
+def critical_terms(expr: Expr) -> Iterator[Expr]:
+    """Terms at whose zeros `expr` may have a kink, a peak or a change of truth."""
+    for node in reversed(list(expr.walk())):
+        match node.op, node.args:
+            case op, [left, right] if op in RELATIONS:
+                yield from (left - right, left - right + (1 if op[0] == ">" else -1))
+            case "abs", [u]:
+                yield u
+            case "pow", [u, exponent] if exponent.is_integer:
+                yield u
+            case "min" | "max", args:
+                yield from (a - b for a, b in combinations(args, 2))
+            case "floor" | "ceil", [u]:
+                yield from (u - k for k in (1, 2))
+            case "sin" | "cos", [u]:
+                yield from (u - PI * k / 2 for k in (1, 2, 3, 4))
+
+
+def _factors(term: Expr) -> list[Expr]:
+    return [f for arg in term.args for f in _factors(arg)] if term.op == "mul" else [term]

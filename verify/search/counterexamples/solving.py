@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
 from itertools import zip_longest
@@ -61,14 +62,24 @@ def solutions(expr: Expr, x: Expr, value: Expr = ZERO) -> list[Expr]:
     moving = [arg for arg in expr.args if x in arg.variables]
     if len(moving) == 1:
         return _each(moving[0], x, _preimages(expr, moving[0], value))
-    for inner in reversed(expr.subterms[:-1]):
-        if x in inner.variables and x not in expr.replace(inner, ZERO).variables:
-            polynomial = coefficients(expr, inner)
-            if polynomial and len(polynomial) > 1:
-                return _each(inner, x, _roots(polynomial[0] - value, *polynomial[1:]))
+    if not moving or expr.op == "piecewise":
+        return []
+    for inner in _carriers(expr, x):
+        polynomial = coefficients(expr, inner)
+        if polynomial and len(polynomial) > 1:
+            return _each(inner, x, _roots(polynomial[0] - value, *polynomial[1:]))
     if expr.op in ("min", "max") or (expr.op == "mul" and value == ZERO):
         return [root for arg in moving for root in solutions(arg, x, value)]
     return _with_a_denominator_cleared(expr, x, value)
+
+
+def _carriers(expr: Expr, x: Expr) -> list[Expr]:
+    """The proper subterms, largest first, through which alone `expr` depends on `x`."""
+    counts = Counter(node for node in expr.walk() if x in node.variables)
+    inside: dict[Expr, int] = {}
+    for node in counts:
+        inside[node] = 1 if node == x else sum(inside.get(arg, 0) for arg in node.args)
+    return [node for node in reversed(counts) if node != expr and inside[node] * counts[node] == counts[x]]
 
 
 def _each(expr: Expr, x: Expr, values: Iterable[Expr]) -> list[Expr]:
