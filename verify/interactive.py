@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import replace
-from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from .records import CheckResult, LemmaResult
+from .running.answers import CLAIM
 from .running.pool import shared_pool
-from .running.settings import MAX_TIMEOUT, TIMEOUT
-from .running.single import CLAIM, prove_text, run_lemma
+from .running.settings import TIMEOUT, time_limit
+from .running.single import prove_text, run_lemma
 
 if TYPE_CHECKING:
     from .lemmas import Lemma
@@ -65,13 +65,13 @@ def prove(
         if all(
             isinstance(part, str) for part in (show, *(item for items in parts.values() for item in items))
         ):
-            result = prove_text(shared_pool(), {"show": show, **parts}, _limit(timeout), seed)
+            result = prove_text(shared_pool(), {"show": show, **parts}, time_limit(timeout), seed)
         else:
             from .lemmas import Lemma
 
             lemma = Lemma("")
             lemma.statement("", show, **parts)
-            [result] = run_lemma(shared_pool(), lemma, _limit(timeout), seed).checks
+            [result] = run_lemma(shared_pool(), lemma, time_limit(timeout), seed).checks
     except Exception as error:
         result = replace(CLAIM, verdict="error", message=str(error))
     return Check(**vars(result) | {"id": CLAIM.id})
@@ -79,7 +79,7 @@ def prove(
 
 def run(lemma: Lemma, timeout: float = TIMEOUT, *, seed: int = 0) -> Checks:
     """Run every check of a lemma that was made in a notebook or a script, each within `timeout` seconds."""
-    result = run_lemma(shared_pool(), lemma, _limit(timeout), seed)
+    result = run_lemma(shared_pool(), lemma, time_limit(timeout), seed)
     return Checks(**vars(result) | {"checks": tuple(Check(**vars(check)) for check in result.checks)})
 
 
@@ -87,11 +87,3 @@ def _listed(value: Any) -> list[Any]:
     if value is None:
         return []
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str | bytes) else [value]
-
-
-def _limit(timeout: Any) -> float:
-    if not isinstance(timeout, Real) or not 0 < float(timeout) <= MAX_TIMEOUT:
-        raise ValueError(
-            f"the timeout must be above 0 and at most {MAX_TIMEOUT:g} seconds, not {timeout!r:.40}"
-        )
-    return float(timeout)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import click
 
 from verify.records import CheckResult, ClaimText, LemmaResult, Obligation, ProofLine, Trial
+from verify.running.answers import Constant
 
 from .terminal import block, counted, inline
 
@@ -40,6 +41,21 @@ def lemma_lines(lemma: LemmaResult) -> Iterator[str]:
         kind = f"{check.role}, special case" if check.special_case else check.role
         yield f"\n{kind}: {inline(check.title or check.id)}: {verdict_of(check)}"
         yield from check_lines(check)
+
+
+def constant_lines(found: Constant) -> Iterator[str]:
+    name = inline(found.name)
+    if found.exact:
+        attained = found.proved and found.proved.at == f"{found.name} = {found.exact}"
+        yield f"best {name} = {inline(found.exact)}" + ("" if attained else " (not attained)")
+    elif found.proved and found.refuted:
+        yield f"best {name} is between {inline(found.proved.at)} and {inline(found.refuted.at)}"
+    else:
+        missing = "refuted" if found.proved else "proved" if found.refuted else "decided"
+        yield f"{badge('undecided')}: the claim was not {missing} for any {name} that was tried"
+    for end in filter(None, (found.proved, found.refuted)):
+        yield f"\n{verdict_of(end.check)} for {inline(end.at)}"
+        yield from check_lines(end.check)
 
 
 def check_lines(check: CheckResult) -> Iterator[str]:

@@ -34,17 +34,25 @@ def prove(
       verify prove "log(1 + x) <= x" --given "x > -1"
       verify prove "x*(1 - x) <= C" --best C
     """
+    from verify.running.answers import Constant
     from verify.running.pool import Pool
-    from verify.running.single import prove_text
+    from verify.running.single import find_best, prove_text
 
-    from .details import check_lines, verdict_of
+    from .details import check_lines, constant_lines, verdict_of
 
+    if constant is not None and parts.pop("hints"):
+        raise options.BadInput("--hint cannot be combined with --best")
     with Pool(1, memory) as pool:
-        check = prove_text(pool, parts, timeout, seed)
+        if constant is None:
+            result: Any = prove_text(pool, parts, timeout, seed)
+        else:
+            result = find_best(pool, parts, constant, timeout, seed)
     if as_json:
         import json
 
-        terminal.show([json.dumps(check.to_json())])
+        terminal.show([json.dumps(result.to_json())])
+    elif isinstance(result, Constant):
+        terminal.show(constant_lines(result))
     else:
-        terminal.show([verdict_of(check), *check_lines(check)])
-    sys.exit(check.exit_code())
+        terminal.show([verdict_of(result), *check_lines(result)])
+    sys.exit(result.exit_code())

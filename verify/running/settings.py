@@ -1,5 +1,7 @@
 """Default limits, in a module light enough for `verify --help`."""
 
+from numbers import Real
+
 #: Seconds for each check, and for each module's import.
 TIMEOUT = 60.0
 #: The longest time limit that can be asked for: about eleven days.
@@ -12,3 +14,12 @@ MEMORY = 4.0
 MAX_REPORT_BYTES = 256 * 2**20
 #: What `verify run` checks when it is given no target.
 PAPERS = ("continual_learning", "regularization_path")
+
+
+def time_limit(seconds: object) -> float:
+    """`seconds` as a float. Raises ValueError unless it can be a time limit."""
+    if not isinstance(seconds, Real) or not 0 < float(seconds) <= MAX_TIMEOUT:
+        raise ValueError(
+            f"the timeout must be above 0 and at most {MAX_TIMEOUT:g} seconds, not {seconds!r:.40}"
+        )
+    return float(seconds)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from verify.records import CheckResult, LemmaResult
 
+from .answers import CLAIM, Constant
 from .checks import check_job, result_of
 from .jobs import Call
 from .pool import Pool
@@ -18,12 +19,18 @@ from .settings import START_TIMEOUT
 if TYPE_CHECKING:
     from verify.lemmas import Lemma
 
-CLAIM = CheckResult("claim", "statement", "undecided")
-
 
 def prove_text(pool: Pool, parts: dict[str, Any], timeout: float, seed: int) -> CheckResult:
     """`parts` holds `show`, `given`, `integers`, `vectors` and `hints`, as text."""
     return result_of(pool.run(check_job("verify.running.tasks:prove", (parts, seed), timeout)), CLAIM, parts)
+
+
+def find_best(
+    pool: Pool, parts: dict[str, Any], name: str, timeout: float, seed: int
+) -> Constant | CheckResult:
+    """The best value of a constant, or a check that says why the search gave no answer."""
+    outcome = pool.run(check_job("verify.running.tasks:best_constant", (parts, name, seed), timeout))
+    return result_of(outcome, CLAIM, parts) if outcome.failure else outcome.value
 
 
 def run_lemma(pool: Pool, lemma: Lemma, timeout: float, seed: int) -> LemmaResult:

@@ -14,9 +14,12 @@ from typing import Any
 from verify.claims import Claim
 from verify.lemmas import Lemma
 from verify.lemmas.checking import run
-from verify.lemmas.deciding import Effort
+from verify.lemmas.deciding import Effort, obligation, refuted, stating, trusting
 from verify.records import CheckResult
 from verify.search import decide
+from verify.search.best import Trial, best
+
+from .answers import CLAIM, Constant, End
 
 
 def warm() -> None:
@@ -31,7 +34,27 @@ def warm() -> None:
 def prove(parts: dict[str, Any], seed: int, seconds: float) -> CheckResult:
     """Decide the claim that `parts` holds as the keyword arguments of a statement."""
     check = Lemma("").statement("", **parts)
-    return replace(run(check, Effort(seed, time.monotonic() + seconds)), id="claim")
+    return replace(run(check, Effort(seed, time.monotonic() + seconds)), id=CLAIM.id)
+
+
+def best_constant(parts: dict[str, Any], name: str, seed: int, seconds: float) -> Constant:
+    """The best value of the constant `name` in the claim that `parts` spells."""
+    claim = Claim.read(**parts)
+    found = best(claim, name, seconds=seconds, seed=seed)
+    ends = (trial and _end(trial) for trial in (found.proved, found.refuted))
+    return Constant(name, found.exact and str(found.exact), *ends)
+
+
+def _end(trial: Trial) -> End:
+    result, decision = stating(replace(CLAIM, seconds=round(trial.seconds, 6)), trial.claim), trial.decision
+    if decision.counterexample:
+        result = refuted(result, decision.counterexample)
+    elif decision.theorem:
+        proof = obligation("", trial.claim, decision)
+        result = trusting(
+            replace(result, verdict="proved", proof=proof.proof, outline=proof.outline), decision.theorem
+        )
+    return End(trial.condition, replace(result, message=decision.message))
 
 
 def receive(pickled: bytes, search_path: tuple[str, ...]) -> None:
