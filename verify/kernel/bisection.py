@@ -76,7 +76,7 @@ class Bisection:
                 constrained = not all(truths)
             if (
                 not (constrained and False in truths)
-                and (axis := self._examine(box, constrained)) is not None
+                and (axis := self._examine(box, depth, constrained)) is not None
             ):
                 if depth > _SPLITS_PER_VARIABLE * len(box) ** 0.5:
                     raise Rejected("bisection does not separate the two sides")
@@ -88,25 +88,29 @@ class Bisection:
                 return
         raise OutOfBudget("bisection needs more boxes")
 
-    def _examine(self, box: list[Interval], constrained: bool) -> int | None:
+    def _examine(self, box: list[Interval], depth: int, constrained: bool) -> int | None:
         """None if the box is settled, otherwise the axis to split. May shrink an unconstrained box."""
-        possible = self._naive(box)[0].signs
-        if possible <= self._wanted:
-            return None
-        if not (constrained or possible & self._wanted):
-            raise Rejected("the inequality fails on part of the box")
-        weights = [arb(1)] * len(box)
+        weights = None
         if self._value and all(side.is_finite for side in box):
             with suppress(NotAnalytic):
-                if len(box) == 1:
-                    return None if self._by_taylor(self._value, box[0]) else 0
                 lowest = list(box)
-                settled, slopes = self._by_slopes(self._value, lowest)
+                settled, slopes = (
+                    self._by_slopes(self._value, lowest)
+                    if box[1:]
+                    else (self._by_taylor(self._value, box[0]), [])
+                )
                 if settled:
                     return None
-                if not constrained:
+                if not constrained and slopes:
                     box[:], weights = lowest, [abs(slope).upper() for slope in slopes]
-        return max(range(len(box)), key=lambda i: float(weights[i] * (box[i].hi - box[i].lo)))
+        if weights is None or depth % 4 == 0:  # plain intervals seldom beat the mean value form
+            possible = self._naive(box)[0].signs
+            if possible <= self._wanted:
+                return None
+            if not (constrained or possible & self._wanted):
+                raise Rejected("the inequality fails on part of the box")
+        widths = [side.hi - side.lo for side in box]
+        return max(range(len(box)), key=lambda i: float(widths[i] * (weights[i] if weights else 1)))
 
     def _by_slopes(self, value: Program, box: list[Interval]) -> tuple[bool, list[arb]]:
         """Move to the face where the term is least along each monotone axis; then the mean value form."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from math import floor
 
 from flint import ctx
@@ -59,12 +60,23 @@ def _compare(left: Expr, relation: str, right: Expr) -> bool | None:
     if difference.rational is not None:
         return signs.verdict(signs.of_number(difference.rational), relation)
     answer = signs.verdict(closed_signs(difference, PRECISIONS[:2]), relation)
-    if answer is None:
-        try:
+    with suppress(Rejected):
+        if answer is None:
             answer = Algebra.of((), [difference]).truth(compare(left, relation, right))
-        except Rejected:
-            answer = None
+        if answer is None and _is_null_angle(difference):
+            answer = signs.verdict(signs.NULL, relation)
     return signs.verdict(closed_signs(difference, PRECISIONS[2:]), relation) if answer is None else answer
+
+
+def _is_null_angle(angle: Expr) -> bool:
+    """The only zero of the sine between -1 and 1 is 0, and the normal form knows sines of inverse functions."""
+    sine = call("sin", angle)
+    small = closed_signs(1 - call("abs", angle), PRECISIONS[:2]) == signs.POSITIVE
+    return (
+        small
+        and not angle.ops.isdisjoint({"asin", "acos", "atan"})
+        and Algebra.of((), [sine]).normal(sine).constant == 0
+    )
 
 
 def extended_value(expr: Expr) -> Expr:

@@ -1,4 +1,4 @@
-"""Standard inequalities. Each holds for all values of a, b (reals) and u, v (vectors) at which it is defined."""
+"""Standard inequalities in reals a, b, c, d and vectors u, v. Each holds wherever it is defined."""
 
 from __future__ import annotations
 
@@ -52,11 +52,16 @@ FACTS = {
     "atan range": "-pi < 2*atan(a) < pi",
     "asin series 1": _beyond("0", "a", "asin(a)"),
     "asin range": "-pi <= 2*asin(a) <= pi and (a == 1 or 2*asin(a) < pi) and (a == -1 or 2*asin(a) > -pi)",
+    "powers increase": (
+        "not (0 <= a <= b and c > 0 and d > 0 and (c == d or (c < d and b >= 1) or (c > d and a <= 1)))"
+        " or a**c < b**d or (a == b and a**c == b**d)"
+    ),
+    "odd powers increase": "c < 0 or 2*floor(c/2) + 1 != c or " + _beyond("b", "b**c", "a**c"),
     "square norm": "dot(u, u) >= 0",
     "Cauchy-Schwarz": "-norm(u)*norm(v) <= dot(u, v) <= norm(u)*norm(v)",
     "Cauchy-Schwarz squared": "dot(u, v)**2 <= dot(u, u)*dot(v, v)",
 }
-_PARAMETERS = (variable("a"), variable("b"), variable("u", "vec"), variable("v", "vec"))
+_PARAMETERS = (*map(variable, "abcd"), variable("u", "vec"), variable("v", "vec"))
 
 
 @cache
@@ -65,7 +70,7 @@ def _template(name: str) -> Expr:
 
 
 def instance(name: str, *terms: Expr) -> Expr:
-    """The named fact about `terms`, which stand for a, b, u and v in that order."""
+    """The named fact about `terms`, which stand for its letters in alphabetical order."""
     if name not in FACTS:
         raise Rejected(f"there is no fact called {name!r}")
     parameters = [p for p in _PARAMETERS if p in _template(name).variables]

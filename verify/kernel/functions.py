@@ -23,11 +23,11 @@ from .signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE
 
 _MAX_MULTIPLE = 64  # exp(n*x) is exp(x)**n up to this n, and a new atom beyond; likewise for roots
 _MAX_ANGLE_MULTIPLE = 12
-_MAX_POWER, _MAX_POWER_TERMS = 2000, 50_000
+_MAX_POWER, _MAX_POWER_TERMS, _MAX_UNEXPANDED_POWER = 2000, 20_000, 8
 
 
 class Functions(Field):
-    """With `expand`, exp and sin of a sum, and log of a product, are split into their parts."""
+    """With `expand`, exp and sin of a sum, log of a product, and high powers are multiplied out."""
 
     def __init__(self, capacity: int, expand: bool, units: Mapping[Hashable, Fraction]) -> None:
         super().__init__(capacity)
@@ -63,7 +63,8 @@ class Functions(Field):
         else:
             count = max(len(x.top), len(x.bottom))
             many = min(count, len(x.generators) * max(1, x.top.total_degree(), x.bottom.total_degree()))
-            small = abs(n) <= _MAX_POWER and comb(abs(n) + int(many) - 1, abs(n)) <= _MAX_POWER_TERMS
+            most = _MAX_POWER if self.expand else _MAX_UNEXPANDED_POWER
+            small = abs(n) <= most and comb(abs(n) + int(many) - 1, abs(n)) <= _MAX_POWER_TERMS
         if not small:
             return self._opaque_power(x, self.number(n), signs.raised(self.sign(x), n))
         return self.number(x.constant**n) if x.constant else self.reduce(x**n)
@@ -125,9 +126,9 @@ class Functions(Field):
         if base == NEGATIVE and x.constant != -1:  # then y is an integer
             return self.general_power(self.number(-1), y) * self.general_power(-x, y)
         shift = sum((c for part, c in y.summands if part.constant), Fraction(0))
-        if shift and shift.denominator == 1:
-            if 0 not in base or (shift > 0 and self.sign(y - shift) <= NONNEGATIVE):
-                return self.general_power(x, y - shift) * self.integer_power(x, int(shift))
+        separable = 0 not in base or (shift > 0 and self.sign(y - shift) <= NONNEGATIVE)
+        if shift and shift.denominator == 1 and separable:
+            return self.general_power(x, y - shift) * self.integer_power(x, int(shift))
         multiple = abs(y.leading)
         if multiple > 1 and multiple.denominator == 1 and self.is_integer(y / multiple):
             return self.integer_power(self.general_power(x, y / multiple), int(multiple))
@@ -211,6 +212,8 @@ class Functions(Field):
             return inner.args[0]
         if inner := self.atom_of(x, "root"):
             return self.log(inner.args[0]) / inner.degree
+        if (inner := self.atom_of(x, "pow")) and self.sign(inner.args[0]) == POSITIVE:
+            return self.log(inner.args[0]) * inner.args[1]
         return self.applied("log", x, self.sign(x - 1))
 
     # Trigonometry

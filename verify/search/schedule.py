@@ -25,6 +25,7 @@ from .tactics import (
     substitution,
     sums,
     tangents,
+    telescoping,
     tidy,
 )
 
@@ -59,9 +60,11 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (connectives.conjunction, 0),
     (binders.unfold, 0),
     (sums.unfold, 0),
+    (telescoping.closed_forms, 1),
     (connectives.definedness, 0),
     (connectives.evident, 0),
     (enclosure.first, 0),
+    (facts.high_powers, 0),
     (polynomial.direct, 0),
     (tidy.tidy, 0),
     (orthant.subdivide, 0),
@@ -76,8 +79,6 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (connectives.alternatives, 0),
     (factors.separate, 0),
     (orthant.scale, 0),
-    (substitution.high_powers, 0),
-    (logs.high_powers, 0),
     (polynomial.again, 0),
     (substitution.fewer_variables, 0),
     (tangents.jensen, 0),

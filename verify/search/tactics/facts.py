@@ -32,6 +32,23 @@ def basic(goal: Goal) -> Iterator[By]:
         yield By("polynomial", known, expand, level=_level(known))
 
 
+def high_powers(goal: Goal) -> Iterator[By]:
+    """Compare high or symbolic powers with each other, their bases and 1, instead of multiplying them out."""
+    nodes = dict.fromkeys(
+        n for f in (goal.show, *goal.given) for n in f.subterms if n.op == "pow" and n.variables
+    )
+    powers = [n.args for n in nodes if n.args[1].rational is None or n.args[1].rational > 8][:_MAX_PAIRED]
+    if not any(exponent.rational for _, exponent in powers):
+        return
+    pairs = [
+        *permutations(powers, 2),
+        *(p for a in powers for b in ((ONE, ONE), (a[0], ONE)) for p in ((a, b), (b, a))),
+    ]
+    known = [("powers increase", (a, b, m, n)) for (a, m), (b, n) in pairs]
+    odd = [(a, b, m) for (a, m), (b, n) in combinations(powers, 2) if m == n and (m.rational or 0) % 2 == 1]
+    yield By("polynomial", (*known, *(("odd powers increase", terms) for terms in odd)), False)
+
+
 def further(goal: Goal) -> Iterator[By]:
     for rank, (expand, arguments) in enumerate(_readings(goal)):
         first = _basic(arguments)

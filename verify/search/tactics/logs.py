@@ -49,29 +49,12 @@ def nonlinear_exponents(goal: Goal) -> Iterator[By]:
         yield _by_logs(goal, *sides, 0)
 
 
-def high_powers(goal: Goal) -> Iterator[By]:
-    """For products of powers, whose expansion stalls z3."""
-    if (
-        goal.is_inequality
-        and goal.is_algebraic
-        and goal.ratio.top.total_degree() > 6
-        and (sides := _loggable(goal))
-    ):
-        parts = [goal.algebra.normal(side).factors for side in sides]
-        if any(abs(n) > 2 for side in parts for _, n in side) and all(
-            len(f.top) < 12 for side in parts for f, _ in side
-        ):
-            yield _by_logs(goal, *sides, 1)
-
-
 def both_sides(goal: Goal) -> Iterator[By]:
     if max(_exponent_degrees(goal), default=0) == 1 and (sides := _loggable(goal)):
         yield _by_logs(goal, *sides, 1)
 
 
 def _loggable(goal: Goal) -> tuple[Expr, Expr] | None:
-    if not goal.is_inequality:
-        return None
     larger, smaller = goal.show.args if goal.show.op[0] == ">" else goal.show.args[::-1]
     positive = goal.plausible(compare(larger, ">=")) and not goal.plausible(compare(smaller, "<="))
     return (larger, smaller) if positive else None

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, compare, fresh
 
 from ..goal import Goal
-from ..plans import BY_Z3, EVIDENT, By, Open, Plan, having
+from ..plans import BY_Z3, EVIDENT, By, Open, having
 from ..solving import zeros
 from . import connectives, polynomial
 
@@ -51,28 +51,6 @@ def _signed(goal: Goal, name: Expr, meaning: Expr) -> list[Expr]:
 def _naming(goal: Goal, name: Expr, meaning: Expr) -> By:
     put = By("replace", meaning, name, then=(EVIDENT, Open()))
     return By("define", name, meaning, then=having(_signed(goal, name, meaning), put, _DIRECTLY))
-
-
-def high_powers(goal: Goal) -> Iterator[By]:
-    """Treat each high power as a number, of which only its place relative to 0, 1 and the others is known."""
-    powers = [
-        n for n in goal.show.subterms if n.op == "pow" and n.variables and (n.args[1].rational or 0) > 3
-    ]
-    if not goal.is_algebraic or not 0 < len(powers) <= 6:
-        return
-    names = {node: fresh(f"p{i}", goal.claim.formulas) for i, node in enumerate(powers, 1)}
-    known = [formula for node, name in names.items() for formula in _signed(goal, name, node)]
-    general = goal.show
-    for node, name in reversed(names.items()):
-        general = general.replace(node, name)
-    kept = (*(f for f in goal.given if not any(node in f.subterms for node in powers)), *known)
-    plan: Plan = By("restate", kept, then=BY_Z3)
-    for node, name in names.items():
-        plan = By("replace", node, name, then=(EVIDENT, plan))
-    if goal.related(Claim(kept, general)).holds_on_sample:
-        for node, name in names.items():
-            plan = By("define", name, node, then=having(_signed(goal, name, node), plan, _DIRECTLY))
-        yield By("restate", goal.claim.given, then=plan)
 
 
 def _arguments(goal: Goal) -> list[Expr]:

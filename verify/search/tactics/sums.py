@@ -34,9 +34,17 @@ def unfold(goal: Goal) -> Iterator[By]:
                 yield By("cases", compare(first, "<=", last), commit=True)
             return
     for node in shown:
-        if goal.algebra.normal(node) not in known:
+        if goal.algebra.normal(node) not in known and _moves_with(goal, node):
             yield from _by_induction(goal, node)
             return
+
+
+def _moves_with(goal: Goal, node: Expr) -> bool:
+    """Induction cannot carry a bound that does not depend on the number of terms."""
+    rest = goal.show.replace(node, ZERO)
+    return node == goal.show.args[0] == goal.show.args[-1] or not {*node.args[3].variables}.isdisjoint(
+        rest.variables
+    )
 
 
 def _length(goal: Goal, node: Expr) -> int | None:
