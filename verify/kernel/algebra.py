@@ -7,6 +7,7 @@ from contextlib import suppress
 from copy import copy
 from fractions import Fraction
 from functools import lru_cache
+from itertools import chain
 from math import ceil, floor, lcm, prod
 
 from verify.claims import Expr
@@ -38,7 +39,8 @@ class Algebra(Functions):
         implied = [condition for formula in given for condition in conditions(formula)]
         #: Everything that the hypotheses say outright, their own domain conditions included.
         self.facts = dict.fromkeys([*stated, *implied])
-        for fact in sorted(self.facts, key=lambda f: (not f.ops <= _ARITHMETIC, f.size)):
+        ordered = sorted(self.facts, key=lambda f: (not f.ops <= _ARITHMETIC, f.size))
+        for fact in chain(ordered, filter(self._is_product, ordered)):
             with suppress(Rejected):
                 self._assume(fact)
         self._normal.clear()  # what was learned last may simplify what was read first
@@ -60,6 +62,10 @@ class Algebra(Functions):
             for node in (n for n in expr.subterms if n.op in RELATIONS) if expr.is_formula else [expr]:
                 with suppress(Rejected):
                     self.difference(node) if node.is_formula else self.normal(node)
+
+    def _is_product(self, fact: Expr) -> bool:
+        """A second look at a product may settle one factor's sign, now that the others' are known."""
+        return fact in self._normal and len(self._normal[fact].factors) > 1
 
     def _assume(self, formula: Expr) -> None:
         if formula.op in RELATIONS:

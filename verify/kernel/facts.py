@@ -54,7 +54,7 @@ FACTS = {
     "asin range": "-pi <= 2*asin(a) <= pi and (a == 1 or 2*asin(a) < pi) and (a == -1 or 2*asin(a) > -pi)",
     "powers increase": (
         "not (0 <= a <= b and c > 0 and d > 0 and (c == d or (c < d and b >= 1) or (c > d and a <= 1)))"
-        " or a**c < b**d or (a == b and a**c == b**d)"
+        " or a**c < b**d or (a == b and (c == d or a == 0 or a == 1) and a**c == b**d)"
     ),
     "odd powers increase": "c < 0 or 2*floor(c/2) + 1 != c or " + _beyond("b", "b**c", "a**c"),
     "square norm": "dot(u, u) >= 0",

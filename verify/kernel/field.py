@@ -161,6 +161,10 @@ class Field:
     def _by_terms(self, ratio: Ratio) -> Signs:
         if ratio.generator is not None:
             return self.atoms[ratio.generator].signs
+        if len(ratio.generators) == 1 and ratio.top.total_degree() == 2 and ratio.bottom.is_one():
+            c, b, a = (dict(terms(ratio.top)).get(((ratio.generators[0], n),) * (n > 0), 0) for n in range(3))
+            if b * b < 4 * a * c:
+                return signs.of_number(ratio.leading)
         known = {index: self.sign(self.gen(index)) for index in ratio.generators}
 
         def summed(polynomial: Polynomial) -> Signs:

@@ -23,7 +23,7 @@ from .signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE
 
 _MAX_MULTIPLE = 64  # exp(n*x) is exp(x)**n up to this n, and a new atom beyond; likewise for roots
 _MAX_ANGLE_MULTIPLE = 12
-_MAX_POWER, _MAX_POWER_TERMS, _MAX_UNEXPANDED_POWER = 2000, 20_000, 8
+_MAX_POWER, _MAX_POWER_TERMS, _MAX_UNEXPANDED_DEGREE = 2000, 4000, 8
 
 
 class Functions(Field):
@@ -62,9 +62,14 @@ class Functions(Field):
             small = (bits(x.constant) - 1) * abs(n) <= MAX_EXACT_BITS
         else:
             count = max(len(x.top), len(x.bottom))
-            many = min(count, len(x.generators) * max(1, x.top.total_degree(), x.bottom.total_degree()))
-            most = _MAX_POWER if self.expand else _MAX_UNEXPANDED_POWER
-            small = abs(n) <= most and comb(abs(n) + int(many) - 1, abs(n)) <= _MAX_POWER_TERMS
+            degree = abs(n) * int(max(x.top.total_degree(), x.bottom.total_degree()))
+            size = min(
+                comb(abs(n) + count - 1, count - 1), comb(degree + len(x.generators), len(x.generators))
+            )
+            low = degree <= _MAX_UNEXPANDED_DEGREE and count <= 2
+            small = abs(n) <= 2 or (
+                abs(n) <= _MAX_POWER and size <= _MAX_POWER_TERMS and (self.expand or low)
+            )
         if not small:
             return self._opaque_power(x, self.number(n), signs.raised(self.sign(x), n))
         return self.number(x.constant**n) if x.constant else self.reduce(x**n)

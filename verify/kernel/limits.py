@@ -46,7 +46,7 @@ class Approach(Expansions):
         return self._known[expr]
 
     def _expand(self, expr: Expr) -> Series:
-        if self._x not in expr.variables and expr.op != "piecewise":
+        if self._x not in expr.variables and "piecewise" not in expr.ops:
             self.algebra.require_defined(expr)
             return self.constant(self.algebra.normal(expr))
         match expr.op, expr.args:

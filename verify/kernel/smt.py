@@ -50,10 +50,16 @@ class Problem:
                 self.require(formula)
 
     def require(self, formula: Expr) -> None:
-        self._assertions[self._formula(formula)] = None
+        self._assertions[self.encode(formula)] = None
 
     def solve(self, budget: int, ordering: int = 0) -> tuple[str, Any]:
-        """("unsat", None), ("sat", a z3 model with `a<i>` for atom i) or ("unknown", None).
+        """("unsat", None), ("sat", a z3 model with `a<i>` for atom i) or ("unknown", None)."""
+        solver = self.solver(budget, ordering)
+        answer = str(solver.check())
+        return answer, solver.model() if answer == "sat" else None
+
+    def solver(self, budget: int, ordering: int = 0, more: str = "") -> Any:
+        """A z3 solver that holds the problem, followed by the commands in `more`.
 
         `ordering` picks one of z3's ways to order the variables, on which its running time depends greatly.
         """
@@ -67,9 +73,8 @@ class Problem:
             solver = z3.Tactic("qfnra-nlsat", context).solver()
             solver.set("variable_ordering_strategy", ordering % ORDERINGS)
         solver.set("rlimit", budget, "timeout", 100 + int(budget * _MILLISECONDS_PER_UNIT), "ctrl_c", False)
-        solver.from_string(script)
-        answer = str(solver.check())
-        return answer, solver.model() if answer == "sat" else None
+        solver.from_string(script + more)
+        return solver
 
     def _script(self) -> str:
         axioms = list(self._gram())
@@ -81,9 +86,10 @@ class Problem:
     def _is_whole(self, index: int) -> bool:
         return self.integers and self.algebra.atoms[index].op in ("int", "floor")
 
-    def _formula(self, formula: Expr) -> str:
+    def encode(self, formula: Expr) -> str:
+        """The formula in SMT-LIB."""
         if formula.op not in RELATIONS:
-            return f"({formula.op} {' '.join(map(self._formula, formula.args))})"
+            return f"({formula.op} {' '.join(map(self.encode, formula.args))})"
         difference, allowed = self.algebra.difference(formula), ALLOWED[formula.op]
         if allowed == NONZERO and self.algebra.is_integer(difference):
             return f"(or {self._tight(difference, POSITIVE)} {self._tight(-difference, POSITIVE)})"

@@ -50,6 +50,13 @@ class Goal:
         return Algebra.of(self.claim.given, [self.show])
 
     @cached_property
+    def unexpanded(self) -> Goal:
+        """The same goal, with the arguments of its functions and its high powers left whole."""
+        twin = self.related(self.claim)
+        twin.algebra = Algebra.of(self.claim.given, [self.show], expand=False)
+        return twin
+
+    @cached_property
     def sample(self) -> Sample:
         return self._sampler(self.claim)
 
@@ -168,16 +175,22 @@ class Goal:
         return parts[1] / bottom, parts.get(0, self.algebra.number(0)) / bottom
 
     def bounds(self, x: Expr) -> list[Bound]:
-        """The hypotheses that can be solved for `x`."""
+        """What the hypotheses say of `x` through factors that are linear in it."""
         found = []
         for hypothesis in self.given:
-            if hypothesis.op in ORDERS and x in hypothesis.variables and hypothesis in self.differences:
-                gap, strict = (
-                    self.differences[hypothesis] * (1 if hypothesis.op[0] == ">" else -1),
-                    len(hypothesis.op) == 1,
-                )
-                line = self.linear(self.core_of(gap, True), x) or self.linear(gap, x)
-                if line and self.algebra.sign(line[0]) in (signs.POSITIVE, signs.NEGATIVE):
-                    above = self.algebra.sign(line[0]) == signs.POSITIVE
-                    found.append(Bound(above, self.algebra.expr(-line[1] / line[0]), strict, hypothesis))
+            ratio = self.differences.get(hypothesis)
+            if ratio is None or hypothesis.op not in ORDERS or x not in hypothesis.variables:
+                continue
+            for factor, power in ratio.factors:
+                line, possible = self.linear(factor, x), self.algebra.sign(factor)
+                if (
+                    line
+                    and signs.side(possible)
+                    and self.algebra.sign(line[0]) in (signs.POSITIVE, signs.NEGATIVE)
+                ):
+                    stated = signs.times(signs.ALLOWED[hypothesis.op], signs.of_number(ratio.leading))
+                    side = signs.side(stated if len(ratio.factors) == 1 and power == 1 else possible)
+                    above = side * signs.side(self.algebra.sign(line[0])) > 0
+                    value = self.algebra.expr(-line[1] / line[0])
+                    found.append(Bound(above, value, 0 not in possible, hypothesis))
         return found

@@ -52,4 +52,4 @@ def _is_trivial(theorem: Theorem) -> bool:
 def _reason(theorem: Theorem) -> str:
     values = dict(zip(theorem.rule.parameters, theorem.args, strict=False))
     known = "; ".join(f"{name} ({', '.join(map(str, terms))})" for name, terms in values.get("known", ()))
-    return theorem.rule.says.format_map({**values, "known": f" It uses: {known}." if known else ""})
+    return theorem.rule.says.format_map({**values, "known": f"Use {known}. Then " if known else ""})

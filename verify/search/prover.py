@@ -17,6 +17,7 @@ from .counterexamples.sampling import Sample
 from .goal import Goal
 from .plans import By, Open, Plan, Tactic
 from .schedule import LEVELS, tactics_at
+from .trimming import trimmed
 
 _MAX_NESTING = 90
 
@@ -180,7 +181,7 @@ class Prover:
             if (premise := self._close(part, depth, needed)) is None:
                 return None
             premises.append(premise)
-        return tree.step.conclude(premises)
+        return trimmed(tree.step.conclude(premises))
 
 
 def _is_immediate(claim: Claim) -> bool:

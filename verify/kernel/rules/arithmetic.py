@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from verify.claims import Claim
+from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import RELATIONS, call, compare, negate
 
@@ -74,7 +74,7 @@ def raise_sides(goal: Claim, exponent: int) -> list[Claim]:
     return [goal.showing(compare(larger, ">=")), goal.showing(raised)]
 
 
-@rule("This is a statement about polynomials, which z3 decides.{known}", "z3")
+@rule("{known}z3 decides this as a statement about polynomials.", "z3")
 def polynomial(
     goal: Claim,
     known: tuple[tuple[str, tuple[Term, ...]], ...] = (),
@@ -87,13 +87,22 @@ def polynomial(
 ) -> list[Claim]:
     """z3 finds no point with the hypotheses and the `known` facts true, and the conclusion false."""
     instances = [facts.instance(name, *terms) for name, terms in known]
-    problem = Problem(defined(goal, goal.show, *instances, expand=expand), minors=minors, integers=integers)
-    problem.require(negate(goal.show))
-    implied = [c for formula in goal.given for c in conditions(formula) if "floor" not in c.ops]
-    problem.assume([*goal.given, *implied, *instances])
+    problem = negation(goal, instances, expand, minors, integers)
+    problem.assume(instances)
     answer, _ = problem.solve(budget, ordering)
     if answer == "unknown":
         raise OutOfBudget("z3 ran out of its budget")
     if answer != "unsat":
         raise Rejected("the conclusion does not follow as a statement about polynomials")
     return []
+
+
+def negation(
+    goal: Claim, instances: list[Expr], expand: bool = True, minors: int = 2, integers: bool = False
+) -> Problem:
+    """The hypotheses with the conclusion denied, over atoms that also suit `instances`, which are defined."""
+    problem = Problem(defined(goal, goal.show, *instances, expand=expand), minors=minors, integers=integers)
+    problem.require(negate(goal.show))
+    implied = [c for formula in goal.given for c in conditions(formula) if "floor" not in c.ops]
+    problem.assume([*goal.given, *implied])
+    return problem

@@ -25,7 +25,7 @@ def definedness(goal: Goal) -> Iterator[By]:
     try:
         goal.algebra.require_defined(goal.show)
     except Unproved as missing:
-        if missing.condition != goal.show:
+        if missing.condition != goal.show and goal.show.ops.isdisjoint({"limit", "diff"}):
             yield By("cut", missing.condition, commit=True)
 
 

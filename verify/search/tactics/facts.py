@@ -8,7 +8,6 @@ from itertools import combinations, permutations, product
 
 from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO
-from verify.kernel.algebra import Algebra
 
 from ..goal import Goal
 from ..plans import By
@@ -34,11 +33,14 @@ def basic(goal: Goal) -> Iterator[By]:
 
 def high_powers(goal: Goal) -> Iterator[By]:
     """Compare high or symbolic powers with each other, their bases and 1, instead of multiplying them out."""
-    nodes = dict.fromkeys(
-        n for f in (goal.show, *goal.given) for n in f.subterms if n.op == "pow" and n.variables
-    )
-    powers = [n.args for n in nodes if n.args[1].rational is None or n.args[1].rational > 8][:_MAX_PAIRED]
-    if not any(exponent.rational for _, exponent in powers):
+    if not any(node.op == "pow" and (node.args[1].rational or 0) > 2 for node in goal.show.subterms):
+        return
+    plain = goal.unexpanded
+    atoms = plain.atoms(plain.differences.values()).values()
+    powers = [atom.expr.args for atom in atoms if atom.op == "pow" and atom.expr.variables][:_MAX_PAIRED]
+    if not powers or (
+        max(int(ratio.top.total_degree()) for ratio in goal.differences.values()) <= 8 and goal.is_algebraic
+    ):
         return
     pairs = [
         *permutations(powers, 2),
@@ -69,8 +71,7 @@ def _readings(goal: Goal) -> list[tuple[bool, dict[str, list[Expr]]]]:
     """The functions' arguments with and without expanding sums and products, the fewest first."""
     if goal.is_algebraic:
         return []
-    plain = goal.related(goal.claim)
-    plain.algebra = Algebra.of(goal.claim.given, [goal.show], expand=False)
+    plain = goal.unexpanded
     whole, parts = _arguments(plain), _arguments(goal)
     if whole == parts:
         return [(True, parts)] if parts else []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain
 
 from verify.claims import Expr
 from verify.claims.expr import compare
@@ -35,8 +36,9 @@ def two_products(goal: Goal) -> Iterator[By]:
         for larger, smaller in (groups.values(), reversed(groups.values())):
             sides = algebra.expr(larger), algebra.expr(-smaller)
             if goal.plausible(compare(sides[0], ">=")) and not goal.plausible(compare(sides[1], "<=")):
-                plain = all(
-                    len(goal.algebra.sign(f)) < 3 for side in (larger, smaller) for f, _ in side.factors
+                parts = [[f for f, _ in side.factors] for side in (larger, smaller)]
+                plain = all(len(algebra.sign(f)) < 3 for f in chain(*parts)) or any(
+                    all(len(f.top) == 1 for f in side) for side in parts
                 )
                 plan = _by_logs(goal, *sides, 0 if plain else 1)
                 plan.level = int(not plain)

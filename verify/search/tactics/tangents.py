@@ -6,7 +6,6 @@ from collections.abc import Iterator
 
 from verify.claims import Expr
 from verify.claims.expr import call, compare
-from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio, by_powers
 
 from ..goal import Goal
@@ -17,9 +16,7 @@ def jensen(goal: Goal) -> Iterator[By]:
     """Replace each log that counts against the goal by its tangent at a log that counts for it."""
     if not goal.is_inequality or goal.transcendence(goal.ratio) < 3:
         return
-    plain = goal.related(goal.claim)
-    algebra = plain.algebra = Algebra.of(goal.claim.given, [goal.show], expand=False)
-    for view in (plain, goal):
+    for view in (goal.unexpanded, goal):
         algebra, ratio = view.algebra, view.ratio
         weights = {
             index: by_powers(ratio.top, index)[1] / Ratio(ratio.bottom)

@@ -8,7 +8,7 @@ from itertools import product
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import FALSE, RELATIONS, compare
+from verify.claims.expr import FALSE, compare
 from verify.kernel import Rejected, signs
 
 from ..goal import Goal
@@ -75,7 +75,7 @@ def _without_idle_variable(goal: Goal) -> Iterator[By]:
         if x.op != "var" or x in goal.show.variables:
             continue
         bounds, about = goal.bounds(x), [f for f in goal.given if x in f.variables]
-        if len(bounds) == len(about) and all(f.op in RELATIONS for f in about):
+        if {bound.hypothesis for bound in bounds} == set(about):
             pairs = product((b for b in bounds if b.above), (b for b in bounds if not b.above))
             fits = [compare(lo.value, "<" if lo.strict or hi.strict else "<=", hi.value) for lo, hi in pairs]
             fits = [formula for formula in fits if formula.variables]
