@@ -9,7 +9,7 @@ from .tokens import Token
 
 
 def parse_informal(text: str) -> Expr:
-    """Like `parse`, but vectors need no declaration, and `f(x)` and `(a, b)` are `apply` and `tuple` nodes."""
+    """Like `parse`, but vectors need no declaring, `f(x)` is an `apply` node and `(a, b)` a `tuple`."""
     return _InformalParser(text, (), ()).whole()
 
 

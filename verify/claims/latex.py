@@ -9,12 +9,12 @@ from .layout import typeset
 from .symbols import GREEK
 
 #: The command, in mathematics mode, for each character that the layout uses.
-COMMANDS = {
-    **{letter: f"\\{name}" for letter, name in GREEK.items()},
-    **{"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "−": "-", "⋅": r"\cdot", "×": r"\times", "¬": r"\neg"},
-    **{"→": r"\to", "∞": r"\infty", "⋆": r"\star", "′": r"\prime", "∑": r"\sum", "‖": r"\Vert"},
-    **{"⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "⟨": r"\langle", "⟩": r"\rangle"},
-}
+COMMANDS = (
+    {letter: f"\\{name}" for letter, name in GREEK.items()}
+    | {"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "−": "-", "⋅": r"\cdot", "×": r"\times", "¬": r"\neg"}
+    | {"→": r"\to", "∞": r"\infty", "⋆": r"\star", "′": r"\prime", "∑": r"\sum", "‖": r"\Vert"}
+    | {"⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "⟨": r"\langle", "⟩": r"\rangle"}
+)
 _FENCES = {"||": (r"\lvert", r"\rvert"), "‖‖": (r"\lVert", r"\rVert")}
 _FUNCTIONS = frozenset({"exp", "log", "sin", "cos", "tan"})
 

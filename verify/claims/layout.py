@@ -84,7 +84,8 @@ class _Layout:
 
     def fenced(self, fences: str, *parts: Expr) -> str:
         inside = _between([self.notation.prefix(",")], (self.items(part) for part in parts))
-        return self.notation.fenced(fences, self.row(inside), any(part.ops & _TALL for part in parts))
+        is_tall = not self.small and any(part.ops & _TALL for part in parts)
+        return self.notation.fenced(fences, self.row(inside), is_tall)
 
     def bare(self, expr: Expr) -> list[str]:
         notation, op, args = self.notation, expr.op, expr.args
@@ -103,7 +104,7 @@ class _Layout:
                 return self.product(args)
             case "div" if self.small:
                 top = self.items(args[0], PRODUCT, followed=True)
-                return [*top, notation.prefix("/"), *self.items(args[1], POWER)]
+                return [*top, notation.prefix("/"), *self.items(args[1], POWER, followed=True)]
             case "div":
                 return [notation.fraction(self.box(args[0]), self.box(args[1]))]
             case "pow":

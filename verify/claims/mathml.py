@@ -9,7 +9,7 @@ from html import escape
 from .expr import Expr
 from .layout import typeset
 
-_ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
+_ACCENTS = {"hat": "^", "tilde": "~"}
 #: Expressions with at most this many nodes stay on one line.
 _SHORT = 12
 
@@ -63,6 +63,8 @@ class _MathML:
         return '<mspace width="0.17em"></mspace>'
 
     def accent(self, base: str, accent: str) -> str:
+        if accent == "bar":  # in some fonts the macron lands on the letter and cannot be seen
+            return f'<mrow style="border-top:.06em solid;padding-top:.12em">{base}</mrow>'
         return f'<mover accent="true">{base}<mo stretchy="false">{_ACCENTS[accent]}</mo></mover>'
 
     def scripts(self, base: str, below: str, above: str) -> str:

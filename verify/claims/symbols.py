@@ -18,9 +18,9 @@ GREEK = dict(
         strict=True,
     )
 )
-_LETTERS = {name: letter for letter, name in GREEK.items()} | {
-    **{"epsilon": "ε", "eps": "ε", "phi": "φ", "lam": "λ"},
-}
+_LETTERS = {name: letter for letter, name in GREEK.items()} | (
+    {"epsilon": "ε", "eps": "ε", "phi": "φ", "lam": "λ"}
+)
 _ACCENTS = {"hat": "hat", "bar": "bar", "tilde": "tilde", "\u0302": "hat", "\u0304": "bar", "\u0303": "tilde"}
 _MARKS = {"star": "⋆", "prime": "′", "plus": "+", "minus": "−"}
 _PART = rf"(?:[A-Za-z]+|[{''.join(GREEK)}])"

@@ -29,7 +29,7 @@ def render(report: Report, format: str) -> str:
         case "latex":
             return latex.appendix(Survey(report))
         case "junit":
-            return junit.test_suites(report)
+            return junit.suites(report)
     raise ValueError(f"there is no format {format!r}: choose one of {', '.join(FORMATS)}")
 
 

@@ -34,7 +34,7 @@ class Detail(NamedTuple):
 
     #: The most steps of one proof.
     steps: int = 400
-    #: Claims with their definitions expanded, and the proofs of a derivation's claims.
+    #: Claims with their definitions expanded, and the proofs of all checks and of the claims behind them.
     full: bool = True
     #: Nothing that depends on the machine or the moment.
     reproducible: bool = False
@@ -50,7 +50,7 @@ class Account:
     def whole(self) -> list[Block]:
         check = self.check
         is_short = len(check.outline) == 1
-        proof = [("Proof", self.scope.prose(check.outline[0].reason))] if is_short else []
+        proof = [("Proof", self.scope.printed(check.outline[0].reason))] if is_short else []
         rows = [*self.statement(), *self.outcome(), *proof, *self.grounds()]
         return [
             Facts(rows),
@@ -59,15 +59,20 @@ class Account:
             *self.working(),
         ]
 
+    def brief(self) -> list[Block]:
+        """One paragraph, with all that it asserts and trusts but no proof."""
+        rows = [*self.statement(), *self.outcome(), *self.grounds()]
+        return [Paragraph(joined(([f"{label}: ", *_stopped(line)] for label, line in rows), " "))]
+
     def statement(self) -> Rows:
         """All that the check asserts, so that a reader can compare it with the paper."""
-        check, prose = self.check, self.scope.prose
-        rows: Rows = [("Reading", prose(check.reading))] if check.reading else []
+        check, printed = self.check, self.scope.printed
+        rows: Rows = [("Reading", self.scope.prose(check.reading))] if check.reading else []
         rows += self.variables()
-        rows += [("Where", prose(sentence)) for sentence in check.definitions]
+        rows += [("Where", printed(sentence)) for sentence in check.definitions]
         if claim := check.written or check.claim:
             rows += self.claim(claim)
-        return rows + [("States", prose(sentence)) for sentence in (check.form.text if check.form else ())]
+        return rows + [("States", printed(sentence)) for sentence in (check.form.text if check.form else ())]
 
     def variables(self) -> Rows:
         integers = self.check.claim.integers if self.check.claim else ()
@@ -84,12 +89,14 @@ class Account:
         return [*rows, ("Claim", [self.scope.formula(claim.show, display=True)])]
 
     def outcome(self) -> Rows:
-        check, prose = self.check, self.scope.prose
+        check, printed = self.check, self.scope.printed
         rows: Rows = [("Counterexample", self.witness(check.witness))] if check.witness else []
         if check.sides:
-            rows.append(("Fails because", prose(check.sides)))
-        if self.message and "\n" not in self.message:
-            rows.append(("Note" if check.sides or check.outline else "Result", prose(self.message)))
+            rows.append(("Fails because", printed(check.sides)))
+        if not self.listing():
+            label = "Note" if check.status in ("pass", "fail") else "Why"
+            lines = self.message.splitlines()
+            rows += [(label, printed(line)) for line in lines if line.strip() and line != check.sides]
         return rows + (_trial(check.trial) if check.trial else [])
 
     @property
@@ -98,8 +105,8 @@ class Account:
         return _FOLDERS.sub("", text) if self.detail.reproducible and self.check.verdict == "error" else text
 
     def listing(self) -> list[Block]:
-        """A message of several lines, such as an error that points at a place."""
-        return [Verbatim(self.message)] if "\n" in self.message else []
+        """An error's message keeps its layout, since it may point at a place."""
+        return [Verbatim(self.message)] if self.check.verdict == "error" and self.message else []
 
     def witness(self, values: dict[str, str | list[str]]) -> Line:
         formula = self.scope.formula
@@ -125,7 +132,7 @@ class Account:
         return [Fold([f"Proof in {counted(len(outline), 'step')}"], blocks)]
 
     def step(self, line: ProofLine, is_first: bool) -> Line:
-        formula, reason = self.scope.formula, self.scope.prose(line.reason)
+        formula, reason = self.scope.formula, self.scope.printed(line.reason)
         if is_first and not line.given:
             return reason
         goal = line.show if line.show == "a contradiction" else formula(line.show)
@@ -140,7 +147,7 @@ class Account:
         if check.form and (parts := check.form.obligations):
             blocks.append(Fold([f"It comes down to {counted(len(parts), 'claim')}"], self.obligations(parts)))
         for derivation in check.derivations:
-            lines = Items([self.scope.prose(line) for line in derivation.lines])
+            lines = Items([self.scope.printed(line) for line in derivation.lines])
             title = ["Derivation: ", *self.scope.prose(derivation.title)]
             blocks.append(Fold(title, [lines, *self.obligations(derivation.obligations)]))
         return blocks
@@ -155,6 +162,10 @@ class Account:
             note = [("Result", prose(part.message))] if part.message and part.verdict != "proved" else []
             blocks.append(Fold(title, [Facts([*self.claim(part.claim), *note]), *self.proof(part.outline)]))
         return blocks
+
+
+def _stopped(line: Line) -> Line:
+    return line if line and isinstance(line[-1], str) and line[-1].endswith(".") else [*line, "."]
 
 
 def _trial(trial: Trial) -> Rows:

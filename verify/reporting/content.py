@@ -94,7 +94,8 @@ def check_card(lemma: LemmaResult, check: CheckResult, detail: Detail = _EVERYTH
     title = Scope.of([check]).prose(check.title or check.id)
     heading: Line = [badge(check), f" {check.role.title()}", *([": ", *title] if title else [])]
     is_routine = check.role in ("step", "evidence") and check.status == "pass" and not check.erratum
-    body = _described(lemma, check, detail)
+    is_brief = is_routine and not detail.full and not check.derivations
+    body = Account(check, detail).brief() if is_brief else _described(lemma, check, detail)
     return Card("check", check.verdict, heading, body, anchor(lemma, check), folded=is_routine)
 
 
@@ -117,9 +118,9 @@ def _about(report: Report, detail: Detail) -> Iterator[Block]:
     yield Items([[Badge(verdict, verdict), f" {meaning}"] for verdict, meaning in _MEANINGS.items()])
     yield Paragraph(
         [
-            "A result's verdict is the worst among the checks of its statement; a false step is a flaw in the "
-            "printed proof and does not change it. The tool confirms each check as it is shown here. Whether "
-            "a check says what the paper says is for the reader to judge. ",
+            "A result's verdict is the worst among the checks of its statement; a false step is a flaw in "
+            "the printed proof and does not change it. The tool confirms each check as it is shown here. "
+            "Whether a check says what the paper says is for the reader to judge. ",
             Code("verify recheck report.json"),
             " replays the proofs and counterexamples without running the author's code.",
         ]

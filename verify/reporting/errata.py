@@ -59,13 +59,18 @@ def _card(survey: Survey, lemma: LemmaResult, check: CheckResult, detail: Detail
     if not check.erratum:
         notes.append(Paragraph(["The author of the checks has not declared this an erratum."], "aside"))
     wrong = [Facts([*account.statement(), *account.outcome(), *account.grounds()]), *account.listing()]
-    repairs = [other for other in lemma.checks if other.role == "correction" and other.repairs == check.id]
+    repairs = _repairs(lemma, check)
     right = [block for repair in repairs for block in _correction(lemma, repair, detail)]
-    columns = Columns([("refuted", "Refuted", wrong)])
-    if repairs:
-        columns.columns = [*columns.columns, (repairs[0].verdict, "Correction", right)]
+    beside = [(repairs[0].verdict, "Correction", right)] if repairs else []
+    columns = Columns([("refuted", "Refuted", wrong), *beside])
     title: Line = [survey.link(lemma.id), ": ", *prose(check.title or check.id)]
     return Card("erratum", "refuted", title, [*notes, columns], about=anchor(lemma))
+
+
+def _repairs(lemma: LemmaResult, check: CheckResult) -> list[CheckResult]:
+    """A correction that does not say what it repairs is taken to repair the lemma's only refuted check."""
+    targets = (check.id, "") if len(refuted(lemma)) == 1 else (check.id,)
+    return [other for other in lemma.checks if other.role == "correction" and other.repairs in targets]
 
 
 def _correction(lemma: LemmaResult, check: CheckResult, detail: Detail) -> list[Block]:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from verify.claims import ClaimError, Expr, parse
+from verify.claims.expr import RELATIONS
 from verify.claims.informal import parse_informal
 from verify.records import CheckResult
 
@@ -15,6 +17,8 @@ from verify.records import CheckResult
 MAX_LENGTH, MAX_DEPTH = 3000, 30
 
 _QUOTED = re.compile(r"`([^`]+)`")
+_OPERATORS = frozenset({"+", "-", "=", *RELATIONS})
+_COMPOUND = re.compile(r"[\w)][*/][\w(*]|\w\(|^-[^\W\d]")
 
 
 class Formula(NamedTuple):
@@ -61,3 +65,39 @@ class Scope(NamedTuple):
         """A sentence whose mathematics stands between backticks."""
         parts = _QUOTED.split(text)
         return [self.formula(part) if index % 2 else part for index, part in enumerate(parts) if part]
+
+    def printed(self, text: str) -> list[str | Formula]:
+        """A sentence by the tool itself, whose formulas stand unmarked, as the text printer spaces them."""
+        if "`" in text or len(text) > MAX_LENGTH or text.count("(") > 200:
+            return self.prose(text)
+        parts: list[str | Formula] = [""]
+        for phrase in _phrases(text):
+            core = phrase.rstrip(".,;:")
+            if core.startswith("(") and _closes_at_end(core):
+                found = ["(", *self.printed(core[1:-1]), ")"]
+            elif " " in core or _COMPOUND.search(core) or (core in self.names and core != "a"):
+                found = [self.formula(core)]
+            else:
+                found = [core]
+            parts += [" ", *found, phrase[len(core) :]]
+        runs = groupby(parts[2:], type)
+        return [p for kind, run in runs for p in (["".join(map(str, run))] if kind is str else run)]
+
+
+def _phrases(text: str) -> Iterator[str]:
+    """The words, with those inside brackets or around an operator kept together."""
+    phrase: list[str] = []
+    depth = 0
+    for word in text.split():
+        if phrase and depth <= 0 and _OPERATORS.isdisjoint((word, phrase[-1])):
+            yield " ".join(phrase)
+            phrase, depth = [], 0
+        phrase.append(word)
+        depth += word.count("(") - word.count(")")
+    yield " ".join(phrase)
+
+
+def _closes_at_end(text: str) -> bool:
+    """Whether the bracket that opens `text` is closed by its last character."""
+    *inside, last = accumulate((sign == "(") - (sign == ")") for sign in text)
+    return all(inside) and last == 0

@@ -17,9 +17,9 @@ from .survey import WEAKNESS, Survey, anchor, badge, collection, name
 MAX_NODES = 200
 
 _WIDTH, _PITCH, _MARGIN, _LETTERS = 156, 200, 8, 20
-_FILLS = {
-    **{"proved": "#cdeed6", "tested": "#d6e6fb", "refuted": "#fbd3d0"},
-    **{"undecided": "#fcebb6", "error": "#e6d9f5"},
+_FILLS = {"proved": "#cdeed6", "tested": "#d6e6fb", "refuted": "#fbd3d0"} | {
+    "undecided": "#fcebb6",
+    "error": "#e6d9f5",
 }
 _PLAIN, _ALARM = 'stroke="#7b8490"', 'stroke="#d93a2f"'
 _OUTLINES = {None: _PLAIN, "refuted": f'{_ALARM} stroke-width="3" stroke-dasharray="8 4"'}
@@ -78,7 +78,8 @@ def _edge(survey: Survey, layers: Layers, left: Slot, right: Slot) -> str:
     source = survey.lemmas[left.node]
     is_tainted = "refuted" in (source.verdict, survey.leans_on(source))
     stroke = f'{_ALARM} stroke-width="2"' if is_tainted else _PLAIN
-    return f'<path d="M{x} {y}C{middle} {y} {middle - 6} {end_y} {end_x - 6} {end_y}h6{ending}" fill="none" {stroke}/>'
+    curve = f"M{x} {y}C{middle} {y} {middle - 6} {end_y} {end_x - 6} {end_y}h6"
+    return f'<path d="{curve}{ending}" fill="none" {stroke}/>'
 
 
 def _node(survey: Survey, lemma: LemmaResult, layers: Layers, group: str) -> str:

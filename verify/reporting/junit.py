@@ -13,7 +13,7 @@ from .document import printable
 _OUTCOMES = {1: "failure", 2: "error", 3: "error"}
 
 
-def test_suites(report: Report) -> str:
+def suites(report: Report) -> str:
     root = Element("testsuites", name="verify")
     root.extend(_suite(lemma.id, _cases(lemma)) for lemma in report.lemmas)
     if report.partial or not report.lemmas:

@@ -69,7 +69,7 @@ def _block(block: doc.Block) -> str:
         case doc.Paragraph(line):
             return rf"\VerifyText{{{_line(line)}}}"
         case doc.Verbatim(text):
-            rows = (doc.Code(row.replace(" ", "\xa0")) for row in text.splitlines())
+            rows = (doc.Code(row.replace("  ", "\xa0\xa0")) for row in text.splitlines())
             return "\n".join(_row("", [row]) for row in rows)
         case doc.Facts(facts):
             return "\n".join(_row(label, line) for label, line in facts)

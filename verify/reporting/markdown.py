@@ -121,12 +121,16 @@ class _Writer:
                 table = [header, ["---"] * len(header), *(map(line, cells) for _, cells in rows)]
                 return "\n".join(f"| {' | '.join(cells)} |" for cells in table)
             case doc.Card():
-                start = "" if block.kind == "check" else "#### "
-                title_line = f"{start}{_anchor('' if block.folded else block.anchor)}{line(block.title)}"
-                return f"{title_line}\n\n{self.blocks(block.blocks, block.folded)}".strip()
+                return self.card(block)
         path = f"figures/{block.name}.svg"
         self.pictures[path] = block
         return f"![{_text(block.title)}]({path})\n\n{line(block.caption)}".strip()
+
+    def card(self, card: doc.Card) -> str:
+        title, body = self.line(card.title), self.blocks(card.blocks, card.folded)
+        if card.folded:
+            return f"{title}\n\n{body}" if "\n" in body else f"{title}<br>{body}"
+        return f"{'' if card.kind == 'check' else '#### '}{_anchor(card.anchor)}{title}\n\n{body}".strip()
 
     def fold(self, title: doc.Line, blocks: Iterable[doc.Block]) -> str:
         """Markdown is not read inside `<summary>`, so the title is plain HTML."""

@@ -23,11 +23,11 @@ from .document import printable
 #: The colours of Okabe and Ito, which colour-blind readers can tell apart.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000")
 _MARKERS = "os^Dv<>"
-_STYLE = {
-    **{"svg.fonttype": "none", "svg.hashsalt": "verify", "text.parse_math": False, "font.size": 10},
-    **{"axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "grid.color": "#e6e6e6"},
-    **{"axes.axisbelow": True, "axes.titlesize": 11, "font.sans-serif": ["DejaVu Sans", "Arial"]},
-}
+_STYLE = (
+    {"svg.fonttype": "none", "svg.hashsalt": "verify", "text.parse_math": False, "font.size": 10}
+    | {"axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "grid.color": "#e6e6e6"}
+    | {"axes.axisbelow": True, "axes.titlesize": 11, "font.sans-serif": ["DejaVu Sans", "Arial"]}
+)
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 #: Coordinates are kept to this many digits of an axis's range: finer than a screen, coarser than noise.
 _DIGITS = 4
@@ -41,6 +41,7 @@ def draw(figure: Figure) -> str:
     with matplotlib.style.context(["default", _STYLE]), warnings.catch_warnings():
         # The reader's browser supplies the glyphs, so those that matplotlib's font lacks do not matter.
         warnings.filterwarnings("ignore", "Glyph .* missing")
+        warnings.filterwarnings("ignore", "Attempting to set identical")  # it widens the axis itself
         canvas = matplotlib.figure.Figure()
         axes = canvas.add_subplot()
         handles = _plot(axes, figure)
@@ -103,7 +104,7 @@ def _series(axes: Axes, series: Series, x: np.ndarray, y: np.ndarray, number: in
 
 
 def _label_powers(axis: Axis) -> None:
-    def power(exponent: float, position: int) -> str:
+    def power(exponent: float, position: float) -> str:
         if abs(exponent - round(exponent)) < 1e-9 or abs(exponent) > 308:
             return "10" + str(round(exponent)).translate(_SUPERSCRIPTS)
         return f"{10**exponent:.3g}"

@@ -12,7 +12,7 @@ from .document import Block, Columns, Heading, Line, Link, Paragraph, Strong, Ta
 from .survey import WEAKNESS, Survey, anchor, assumptions, badge, collection, is_open, name
 
 #: The most results that one list on the first screen names.
-_NAMED = 10
+_NAMED = 20
 #: A report of this many results needs no table of them.
 FEW = 5
 
@@ -22,19 +22,18 @@ def first_screen(survey: Survey) -> Iterator[Block]:
     if report.partial:
         warning = " It was interrupted, so results are missing and a verdict may cover only some checks."
         yield Paragraph([Strong("Partial run."), warning], "warning")
-    verdicts = [check.verdict for lemma in report.lemmas for check in lemma.checks]
-    totals = f"{counted(len(report.lemmas), 'result')}, with {counted(len(verdicts), 'check')}"
-    yield Paragraph([f"{totals}: {_tally(verdicts)}." if verdicts else "No check was run."])
     false = [lemma for lemma in report.lemmas if lemma.status == "fail"]
     unsettled = [lemma for lemma in report.lemmas if lemma.status in ("undecided", "error")]
     passed = [lemma for lemma in report.lemmas if lemma.status == "pass"]
-    yield Columns(
-        [
-            ("refuted", f"{len(false):,} false", _false(survey, false)),
-            ("undecided", f"{len(unsettled):,} open", _open(survey, unsettled)),
-            ("proved", f"{len(passed):,} passed", _passed(survey, passed)),
-        ]
-    )
+    columns: list[tuple[Verdict, str, Sequence[Block]]] = [
+        ("refuted", f"{len(false):,} false", _false(survey, false)),
+        ("undecided", f"{len(unsettled):,} open", _open(survey, unsettled)),
+        ("proved", f"{len(passed):,} passed", _passed(survey, passed)),
+    ]
+    verdicts = [check.verdict for lemma in report.lemmas for check in lemma.checks]
+    results = f"{counted(len(report.lemmas), 'result')}: {', '.join(count for _, count, _ in columns)}."
+    checks = f"{counted(len(verdicts), 'check')}: {_tally(verdicts)}." if verdicts else "No check was run."
+    yield from (Paragraph([Strong(results), " ", checks]), Columns(columns))
 
 
 def _false(survey: Survey, false: list[LemmaResult]) -> list[Block]:
@@ -52,9 +51,7 @@ def _open(survey: Survey, unsettled: list[LemmaResult]) -> list[Block]:
     partly = [lemma for lemma in settled if any(map(is_open, lemma.checks))]
     return [
         *_named(survey, "Undecided", [lemma for lemma in unsettled if lemma.verdict == "undecided"]),
-        *_named(
-            survey, "Not checked, for an error", [lemma for lemma in unsettled if lemma.verdict == "error"]
-        ),
+        *_named(survey, "Stopped by an error", [lemma for lemma in unsettled if lemma.verdict == "error"]),
         *_named(survey, "Settled, but with an open check", partly),
     ] or [Paragraph(["Every check that ran was decided."])]
 
@@ -68,7 +65,7 @@ def _passed(survey: Survey, passed: list[LemmaResult]) -> list[Block]:
     }
     blocks: list[Block] = []
     for label, lemmas in groups.items():
-        if len(passed) <= _NAMED:
+        if len(passed) <= _NAMED // 2:
             blocks += _named(survey, label, lemmas)
         elif lemmas:
             blocks.append(Paragraph([Strong(f"{label}:"), f" {len(lemmas):,}"]))

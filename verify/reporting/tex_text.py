@@ -9,31 +9,31 @@ from verify.claims.latex import COMMANDS
 
 from .document import printable
 
-_TEXT = {
-    **{sign: f"\\{sign}" for sign in "#$%&_"},
-    **{"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "`": r"\`{}", '"': r"\texttt{\char34}"},
-    **{"{": r"\{", "}": r"\}", "[": "{[}", "]": "{]}", "<": "$<$", ">": "$>$", "|": "$|$", "-": "-{}"},
-    **{"–": "--{}", "—": "---{}", "‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "…": r"\dots{}"},
-    **{"\xa0": "~", "\u2003": r"\quad{}", "§": r"\S{}", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}"},
-    **{"ł": r"\l{}", "Ł": r"\L{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "ı": r"\i{}"},
-}
-_MATH = {
-    **COMMANDS,
-    **{"✓": r"\checkmark", "✗": r"\times", "≈": r"\approx", "·": r"\cdot", "±": r"\pm", "√": r"\surd"},
-    **{"∈": r"\in", "∉": r"\notin", "⊂": r"\subset", "⊆": r"\subseteq", "∩": r"\cap", "∪": r"\cup"},
-    **{"∇": r"\nabla", "∂": r"\partial", "∀": r"\forall", "∃": r"\exists", "∅": r"\emptyset", "⊥": r"\perp"},
-    **{"⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "←": r"\leftarrow", "↦": r"\mapsto", "⊢": r"\vdash"},
-    **{"∧": r"\wedge", "∨": r"\vee", "∘": r"\circ", "∼": r"\sim", "≡": r"\equiv", "∝": r"\propto"},
-    **{"≪": r"\ll", "≫": r"\gg", "∏": r"\prod", "∫": r"\int", "°": r"{}^\circ", "∗": "*", "⊤": r"\top"},
-    **{"ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}", "ℤ": r"\mathbb{Z}", "ℚ": r"\mathbb{Q}", "𝔼": r"\mathbb{E}"},
-    "Υ": r"\Upsilon",
-}
+_TEXT = (
+    {sign: f"\\{sign}" for sign in "#$%&_"}
+    | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "`": r"\`{}", '"': r"\texttt{\char34}"}
+    | {"{": r"\{", "}": r"\}", "[": "{[}", "]": "{]}", "<": "$<$", ">": "$>$", "|": "$|$", "-": "-{}"}
+    | {"–": "--{}", "—": "---{}", "‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "…": r"\dots{}"}
+    | {"\xa0": "~", "\u2003": r"\quad{}", "§": r"\S{}", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}"}
+    | {"ł": r"\l{}", "Ł": r"\L{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "ı": r"\i{}"}
+)
+_MATH = (
+    COMMANDS
+    | {"✓": r"\checkmark", "✗": r"\times", "≈": r"\approx", "·": r"\cdot", "±": r"\pm", "√": r"\surd"}
+    | {"∈": r"\in", "∉": r"\notin", "⊂": r"\subset", "⊆": r"\subseteq", "∩": r"\cap", "∪": r"\cup"}
+    | {"∇": r"\nabla", "∂": r"\partial", "∀": r"\forall", "∃": r"\exists", "∅": r"\emptyset", "⊥": r"\perp"}
+    | {"⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "←": r"\leftarrow", "↦": r"\mapsto", "⊢": r"\vdash"}
+    | {"∧": r"\wedge", "∨": r"\vee", "∘": r"\circ", "∼": r"\sim", "≡": r"\equiv", "∝": r"\propto"}
+    | {"≪": r"\ll", "≫": r"\gg", "∏": r"\prod", "∫": r"\int", "°": r"{}^\circ", "∗": "*", "⊤": r"\top"}
+    | {"ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}", "ℤ": r"\mathbb{Z}", "ℚ": r"\mathbb{Q}", "𝔼": r"\mathbb{E}"}
+    | {"Υ": r"\Upsilon"}
+)
 #: Each combining mark's command in text and, where there is one, in mathematics.
-_ACCENTS = {
-    **{"\u0300": ("`", "grave"), "\u0301": ("'", "acute"), "\u0302": ("^", "hat"), "\u0303": ("~", "tilde")},
-    **{"\u0304": ("=", "bar"), "\u0306": ("u", "breve"), "\u0307": (".", "dot"), "\u0308": ('"', "ddot")},
-    **{"\u030a": ("r", ""), "\u030b": ("H", ""), "\u030c": ("v", "check"), "\u0327": ("c", "")},
-}
+_ACCENTS = (
+    {"\u0300": ("`", "grave"), "\u0301": ("'", "acute"), "\u0302": ("^", "hat"), "\u0303": ("~", "tilde")}
+    | {"\u0304": ("=", "bar"), "\u0306": ("u", "breve"), "\u0307": (".", "dot"), "\u0308": ('"', "ddot")}
+    | {"\u030a": ("r", ""), "\u030b": ("H", ""), "\u030c": ("v", "check"), "\u0327": ("c", "")}
+)
 _SCRIPTS = {"<super>": "^", "<sub>": "_"}
 _SPECIAL = re.compile(r"[^\s][\u0300-\u036f]|[^A-Za-z0-9 .,:;!?()'*+/=@]")
 _LONG_WORD = re.compile(r"\S{12}(?=\S{8})")
@@ -60,9 +60,10 @@ def _character(cluster: str) -> str:
         return _TEXT[cluster]
     if cluster in _MATH:
         return rf"\ensuremath{{{_MATH[cluster]}}}"
-    base, *marks = unicodedata.normalize("NFD", cluster)
-    if len(marks) == 1 and marks[0] in _ACCENTS:
-        in_text, in_math = _ACCENTS[marks[0]]
+    decomposed = unicodedata.normalize("NFD", cluster)
+    base, mark = decomposed[0], decomposed[1:]
+    if mark in _ACCENTS:
+        in_text, in_math = _ACCENTS[mark]
         if base.isascii() and base.isalpha():
             return f"\\{in_text}{{{base}}}"
         if base in _MATH and in_math:
