@@ -34,15 +34,17 @@ def prove(
       verify prove "log(1 + x) <= x" --given "x > -1"
       verify prove "x*(1 - x) <= C" --best C
     """
-    from verify.running.answers import Constant
     from verify.running.pool import Pool
-    from verify.running.single import find_best, prove_text
-
-    from .details import check_lines, constant_lines, verdict_of
 
     if constant is not None and parts.pop("hints"):
         raise options.BadInput("--hint cannot be combined with --best")
     with Pool(1, memory) as pool:
+        pool.warm_up()  # while this process imports the rest
+        from verify.running.answers import Constant
+        from verify.running.single import find_best, prove_text
+
+        from .details import check_lines, constant_lines, verdict_of
+
         if constant is None:
             result: Any = prove_text(pool, parts, timeout, seed)
         else:

@@ -7,16 +7,13 @@ from typing import Any
 
 from verify.records import CheckResult, ClaimText
 
-from .jobs import Call, Job, Outcome
-from .settings import START_TIMEOUT
-
-WARM = Call("verify.running.tasks:warm", (), START_TIMEOUT)
+from .jobs import WARM_UP, Call, Job, Outcome
 
 
 def check_job(function: str, args: tuple[Any, ...], timeout: float, *setup: Call) -> Job:
     """The function's last argument is its own, earlier limit, so that it can stop and say what was left."""
     own_limit = max(timeout / 2, timeout - min(1, 0.15 + timeout / 20))
-    return Job(Call(function, (*args, own_limit), timeout), (WARM, *setup))
+    return Job(Call(function, (*args, own_limit), timeout), (*WARM_UP, *setup))
 
 
 def result_of(outcome: Outcome, pending: CheckResult, claim: dict[str, Any] | None = None) -> CheckResult:

@@ -21,6 +21,10 @@ def loading(*modules: str) -> Call:
     return Call("verify.running.server:load", modules, START_TIMEOUT)
 
 
+#: What precedes a worker's first check.
+WARM_UP = (loading("verify.running.tasks", "z3"), Call("verify.running.tasks:warm", (), START_TIMEOUT))
+
+
 class Job(NamedTuple):
     """A call and what must precede it. A worker makes each `setup` call once, so those are hashable."""
 

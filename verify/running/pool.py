@@ -10,7 +10,7 @@ from collections.abc import Generator, Hashable, Iterator, Sequence
 from functools import cache
 from queue import SimpleQueue
 
-from .jobs import Job, Outcome
+from .jobs import WARM_UP, Job, Outcome, loading
 from .settings import MEMORY
 from .worker import Worker
 
@@ -41,6 +41,10 @@ class Pool:
             workers, self._workers, self._idle = self._workers, set(), []
         for worker in workers:
             worker.close()
+
+    def warm_up(self) -> None:
+        """Get one worker ready for checks, in the background."""
+        threading.Thread(target=self.run, args=(Job(loading(), WARM_UP),), daemon=True).start()
 
     def run(self, job: Job) -> Outcome:
         with self._turns:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import faulthandler
+import gc
 import importlib
 import os
 import pickle
@@ -35,8 +36,14 @@ def serve(memory: int) -> None:
 
 
 def load(*modules: str) -> None:
-    for module in modules:
-        importlib.import_module(module)
+    """Import modules, and spare the garbage collector from looking at them, now and later."""
+    gc.disable()
+    try:
+        for module in modules:
+            importlib.import_module(module)
+        gc.freeze()
+    finally:
+        gc.enable()
 
 
 def _answer(function: str, args: tuple[Any, ...]) -> bytes:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 import pickle
 import sys
 import time
@@ -23,12 +22,8 @@ from .answers import CLAIM, Constant, End
 
 
 def warm() -> None:
-    """Load what nearly every check needs, so that no check is charged for it."""
-    import numpy  # noqa: F401
-    import z3  # noqa: F401
-
+    """Set off the imports that the search leaves until first use, so that no check is charged for them."""
     decide(Claim.read("x^2 >= x"))
-    gc.freeze()
 
 
 def prove(parts: dict[str, Any], seed: int, seconds: float) -> CheckResult:

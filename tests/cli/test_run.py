@@ -1,0 +1,113 @@
+import os
+from pathlib import Path
+
+import pytest
+
+CONTRADICTORY = "lemma.step('Vacuous', 'x > 5', given=['x > 1', 'x < 0'])\n"
+FALSE = "lemma.step('False', 'x > 0')\n"
+ERRATUM = "lemma.step('False', 'x > 0', erratum='Not at 0.')\n"
+
+
+def test_a_claim_file_gives_three_reports_and_a_summary(project):
+    project.claims(true="x^2 >= 0", false="x^2 >= x")
+    output = project.verify("run", "claims.toml", code=1)
+    assert project.verdicts() == {"true": "proved", "false": "refuted"}
+    assert project.checks("false")[0]["witness"] == {"x": "1/2"}
+    assert sorted(os.listdir("reports")) == ["report.html", "report.json", "report.md"]
+    assert "at x = 1/2" in output
+    assert "2 lemmas: 1 proved, 1 refuted" in output
+    assert project.report()["command"] == "verify run claims.toml --seed 0"
+
+
+@pytest.mark.parametrize(
+    ("body", "options", "code", "heading"),
+    [
+        (ERRATUM, [], 0, "Declared errata, confirmed"),
+        (ERRATUM, ["--strict"], 1, "Not at 0."),
+        ("lemma.step('True', 'x == x', erratum='Mistaken.')", [], 1, "Declared errata that passed"),
+        (CONTRADICTORY, [], 3, "Undecided"),
+        (CONTRADICTORY + FALSE, [], 1, "Refuted"),
+        (FALSE + "lemma.step('Bad', '2x > 0')", [], 2, "Errors"),
+    ],
+)
+def test_exit_codes(project, body, options, code, heading):
+    project.module("a.py", body)
+    assert heading in project.verify("run", "a.py", *options, code=code)
+
+
+def test_the_results_do_not_depend_on_the_number_of_workers(project):
+    project.claims(**{f"c{n}": f"x^4 + y^2 + {n}*x*y + 1 >= exp(-x^2)" for n in range(8)})
+    for jobs in "13":
+        project.verify("run", "claims.toml", "--jobs", jobs, "--out", jobs, code=1)
+    assert project.results("1") == project.results("3")
+
+
+def test_a_lemma_runs_alone_though_it_uses_others(project):
+    project.module("paper/a.py", uses=["b", "listed"])
+    project.module("paper/b.py")
+    project.claims("paper/claims.toml", listed="1 > 0")
+    for selection in (["paper/a.py"], ["paper::a"], ["paper", "-k", "TITLE OF A"]):
+        project.verify("run", *selection)
+        assert project.verdicts() == {"a": "proved"}
+
+
+def test_a_lemma_named_twice_runs_once(project):
+    project.module("paper/a.py")
+    project.claims("paper/claims.toml", listed="1 > 0")
+    project.verify("run", "paper", "paper/a.py", "./paper/claims.toml")
+    assert list(project.verdicts()) == ["a", "listed"]
+
+
+def test_bad_ids_and_uses_are_errors_that_name_the_cause(project):
+    project.module("first.py", uses=["second"])
+    project.module("second.py", uses=["first"])
+    project.module("typo.py", uses=["secnod"])
+    project.module("fine.py", uses=["first"])
+    project.claims("more.toml", fine="1 > 0")
+    output = project.verify("run", ".", code=2)
+    assert "first uses second uses first" in output or "second uses first uses second" in output
+    assert "unknown lemma 'secnod'; the nearest known one is 'second'" in output
+    assert "the id 'fine' is a duplicate" in output
+    assert [name for name, verdict in project.verdicts().items() if verdict != "error"] == ["fine"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["continual_lerning"], "the nearest known one is 'continual_learning'"),
+        (["claim.toml"], "the nearest known one is 'claims.toml'"),
+        (["claims.toml::ture"], "the nearest known one is 'true'"),
+        (["empty"], "no check was found in empty"),
+        (["claims.toml", "-k", "other"], "matches -k 'other'"),
+        (["claims.toml", "--timeout", "nan"], "--timeout"),
+        (["claims.toml", "--timeout", "0"], "--timeout"),
+        (["claims.toml", "--jobs", "0"], "--jobs"),
+    ],
+)
+def test_bad_input_is_refused_and_writes_no_report(project, arguments, cause):
+    project.claims(true="1 > 0")
+    os.mkdir("empty")
+    assert cause in project.verify("run", *arguments, code=2)
+    assert not Path("reports/report.json").exists()
+
+
+@pytest.mark.parametrize("out", ["a.py", "a.py/below", "taken"])
+def test_an_unwritable_folder_is_refused_before_any_work(project, out):
+    project.module("a.py", "open('imported', 'w')")
+    os.makedirs("taken/report.md")
+    assert f"cannot write to {out}" in project.verify("run", "a.py", "--out", out, code=2)
+    assert not Path("imported").exists()
+
+
+def test_users_text_stays_text(project):
+    project.claims(**{"[red]a\x1b[2J\nproved\u202e": "1 > 2"})
+    for command, code in (("run", 1), ("show", 1), ("list", 0)):
+        output = project.verify(command, "claims.toml", code=code)
+        assert r"[red]a\x1b[2J\nproved\u202e" in output
+        assert "\nproved" not in output
+
+
+def test_files_in_the_working_folder_do_not_shadow_libraries(project):
+    project.claims(true="x^2 >= 0")
+    project.write("pickle.py", "raise SystemExit(9)")
+    assert "1 proved" in project.verify("run", "claims.toml")

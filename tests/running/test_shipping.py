@@ -1,0 +1,23 @@
+from pathlib import Path
+
+from verify.running.shipping import moved, pack, unpack
+
+FILES = {
+    "paper/__init__.py": "",
+    "paper/lemma.py": "import numpy, helper\nfrom . import common\nfrom paper.tools.deep import f\n",
+    "paper/helper.py": "def load():\n    import later\n    return open('data.csv')",
+    "paper/later.py": "not Python (",
+    "paper/common.py": "from . import lemma",
+    "paper/tools/deep.py": "",
+    "paper/data.csv": "1,2",
+}
+
+
+def test_only_what_a_module_needs_is_sent(tmp_path):
+    for name, text in (FILES | {"paper/private.py": "", "paper/notes.txt": "", "other.py": ""}).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    files = pack(tmp_path / "paper/lemma.py")
+    assert {str(Path(name).relative_to(tmp_path)) for name in files} == set(FILES)
+    unpack(files, tmp_path / "elsewhere")
+    assert moved(str(tmp_path / "paper/data.csv"), tmp_path / "elsewhere").read_text() == "1,2"
