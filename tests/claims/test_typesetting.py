@@ -47,7 +47,10 @@ def tight(source):
         ("limit(x, x, -oo) == -oo", r"\lim_{x\to-\infty}x=-\infty"),
         ("diff(a*x, x)", r"\frac{\mathrm{d}}{\mathrm{d}x}(ax)"),
         ("diff_at(x, x, 0)", r"\left[\frac{\mathrm{d}}{\mathrm{d}x}x\right]_{x=0}"),
-        ("piecewise((1, x > 0), 0)", r"\begin{cases}1&\text{if}x>0\\0&\text{otherwise}\end{cases}"),
+        (
+            "piecewise((1, x > 0), 0)",
+            r"\left.\begin{cases}1&\text{if}x>0\\0&\text{otherwise}\end{cases}\right\rbrace",
+        ),
     ],
 )
 def test_latex_keeps_the_order_and_the_meaning(text, expected):

@@ -88,4 +88,4 @@ class _Latex:
 
     def cases(self, rows: list[tuple[str, str]]) -> str:
         lines = r" \\ ".join(f"{value} & {condition}" for value, condition in rows)
-        return rf"\begin{{cases}} {lines} \end{{cases}}"
+        return rf"\left. \begin{{cases}} {lines} \end{{cases}} \right\rbrace"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from html import escape
@@ -19,7 +20,8 @@ def to_mathml(expr: Expr, beside: Iterable[str] = (), *, display: bool = True) -
 
     Browsers never break a line inside a `<math>` element, so a long formula is several of them.
     """
-    pieces = typeset(expr, _MathML(), beside)
+    first, *rest = typeset(expr, _MathML(), beside)
+    pieces = [first, *(re.sub("^<mrow><mo>", '<mrow><mo form="infix">', piece) for piece in rest)]
     start = '<math displaystyle="true">' if display else "<math>"
     return start + ("" if expr.size <= _SHORT else f"</math><wbr>{start}").join(pieces) + "</math>"
 
@@ -48,10 +50,10 @@ class _MathML:
         return f"<mi{style}>{word}</mi>"
 
     def literal(self, name: str) -> str:
-        return f'<mtext style="font-family:monospace">{escape(name)}</mtext>'
+        return f'<mi mathvariant="normal" style="font-family:monospace">{escape(name)}</mi>'
 
     def operator(self, sign: str) -> str:
-        return f'<mo form="infix">{escape(sign)}</mo>'
+        return f"<mo>{escape(sign)}</mo>"
 
     def prefix(self, sign: str) -> str:
         return "<mo>,</mo>" if sign == "," else f'<mo lspace="0" rspace="0">{sign}</mo>'
@@ -88,4 +90,4 @@ class _MathML:
     def cases(self, rows: list[tuple[str, str]]) -> str:
         cell = '<mtd style="text-align:left">'
         lines = "".join(f"<mtr>{cell}{value}</mtd>{cell}{condition}</mtd></mtr>" for value, condition in rows)
-        return f"<mrow><mo>{{</mo><mtable>{lines}</mtable></mrow>"
+        return f"<mrow><mo>{{</mo><mtable>{lines}</mtable><mo>}}</mo></mrow>"

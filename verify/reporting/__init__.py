@@ -23,7 +23,7 @@ def render(report: Report, format: str) -> str:
     """The report in one of `FORMATS`. The Markdown links to the figures that `files` returns."""
     match format:
         case "html":
-            return html.page(Survey(report), Gallery())
+            return html.page(Survey(report), Gallery()).decode()
         case "md":
             return markdown.page(Survey(report))[0]
         case "latex":
@@ -37,13 +37,12 @@ def files(report: Report) -> dict[str, bytes]:
     """What a run writes, by relative path: the figures, report.json, report.md and report.html."""
     survey, gallery = Survey(report), Gallery()
     text, linked = markdown.page(survey)
-    contents = {
-        **{path: gallery.svg(picture) for path, picture in linked.items()},
-        "report.json": json.dumps(report.to_json()) + "\n",
-        "report.md": text,
+    return {
+        **{path: gallery.svg(picture).encode() for path, picture in linked.items()},
+        "report.json": json.dumps(report.to_json()).encode() + b"\n",
+        "report.md": text.encode(),
         "report.html": html.page(survey, gallery),
     }
-    return {path: content.encode() for path, content in contents.items()}
 
 
 def fragment(record: CheckResult | LemmaResult) -> str:

@@ -96,7 +96,7 @@ def check_card(lemma: LemmaResult, check: CheckResult, detail: Detail = _EVERYTH
     is_routine = check.role in ("step", "evidence") and check.status == "pass" and not check.erratum
     is_brief = is_routine and not detail.full and not check.derivations
     body = Account(check, detail).brief() if is_brief else _described(lemma, check, detail)
-    return Card("check", check.verdict, heading, body, anchor(lemma, check), folded=is_routine)
+    return Card("check", check.verdict, heading, body, folded=is_routine)
 
 
 def _described(lemma: LemmaResult, check: CheckResult, detail: Detail) -> list[Block]:

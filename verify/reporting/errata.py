@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from verify.records import CheckResult, LemmaResult
 
 from .checks import Account, Detail
-from .document import Block, Card, Columns, Facts, Heading, Items, Line, Link, Paragraph
+from .document import Block, Card, Columns, Facts, Heading, Items, Line, Paragraph
 from .formulas import Scope
 from .survey import Survey, anchor, badge
 
@@ -60,7 +60,7 @@ def _card(survey: Survey, lemma: LemmaResult, check: CheckResult, detail: Detail
         notes.append(Paragraph(["The author of the checks has not declared this an erratum."], "aside"))
     wrong = [Facts([*account.statement(), *account.outcome(), *account.grounds()]), *account.listing()]
     repairs = _repairs(lemma, check)
-    right = [block for repair in repairs for block in _correction(lemma, repair, detail)]
+    right = [block for repair in repairs for block in _correction(repair, detail)]
     beside = [(repairs[0].verdict, "Correction", right)] if repairs else []
     columns = Columns([("refuted", "Refuted", wrong), *beside])
     title: Line = [survey.link(lemma.id), ": ", *prose(check.title or check.id)]
@@ -73,10 +73,11 @@ def _repairs(lemma: LemmaResult, check: CheckResult) -> list[CheckResult]:
     return [other for other in lemma.checks if other.role == "correction" and other.repairs in targets]
 
 
-def _correction(lemma: LemmaResult, check: CheckResult, detail: Detail) -> list[Block]:
+def _correction(check: CheckResult, detail: Detail) -> list[Block]:
     account = Account(check, detail)
     title = account.scope.prose(check.title or check.id)
     return [
-        Paragraph([badge(check), " ", *title, " (", Link("details", anchor(lemma, check)), ")"]),
-        Facts([*account.statement(), *account.grounds()]),
+        Paragraph([badge(check), " ", *title]),
+        Facts([*account.statement(), *account.outcome(), *account.grounds()]),
+        *(account.proof(check.outline) if detail.full else []),
     ]

@@ -21,16 +21,18 @@ from .survey import Survey
 _DEEPEST_INDENT = 8
 
 
-def page(survey: Survey, gallery: Gallery) -> str:
+def page(survey: Survey, gallery: Gallery) -> bytes:
+    """UTF-8, encoded a block at a time: one bold letter would make a whole `str` four bytes a character."""
     writer = _Writer(gallery, linked=True)
-    body = writer.blocks(content.blocks(survey, Detail()))
-    return Template(_asset("page.html")).substitute(
-        title=content.TITLE + (" (partial)" if survey.report.partial else ""),
-        style=_asset("page.css") + _asset("cards.css"),
-        script=_asset("page.js") if len(survey.report.lemmas) > FEW else "",
-        sections=" ".join(writer.sections),
-        body=body,
-    )
+    body = [writer.block(block).encode() for block in content.blocks(survey, Detail())]
+    values = {
+        "title": content.TITLE + (" (partial)" if survey.report.partial else ""),
+        "style": _asset("page.css") + _asset("cards.css"),
+        "script": _asset("page.js") if len(survey.report.lemmas) > FEW else "",
+        "sections": " ".join(writer.sections),
+    }
+    head, foot = (Template(half).substitute(values).encode() for half in _asset("page.html").split("$body"))
+    return b"\n".join([head, *body, foot])
 
 
 def embedded(card: doc.Card) -> str:

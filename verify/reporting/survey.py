@@ -74,8 +74,8 @@ def collection(lemma: LemmaResult) -> str:
     return folder.replace("_", " ")
 
 
-def anchor(lemma: LemmaResult, check: CheckResult | None = None) -> str:
-    return f"check-{slug(f'{lemma.id}/{check.id}')}" if check else f"lemma-{slug(lemma.id)}"
+def anchor(lemma: LemmaResult) -> str:
+    return f"lemma-{slug(lemma.id)}"
 
 
 def assumptions(lemma: LemmaResult) -> list[str]:

@@ -28,15 +28,13 @@ function filter() {
   count.value = filtering ? `${shown.size} of ${lemmas.length} results` : "";
 }
 
-// A link always leads somewhere, even to a result that is filtered out or a check that is folded.
+// A link always leads somewhere, even to a result that is filtered out.
 function reveal(hash) {
   const target = document.getElementById(hash.slice(1));
-  if (!target) return;
-  if (!target.getClientRects().length) {
+  if (target && !target.getClientRects().length) {
     form.reset();
     filter();
   }
-  if (target.matches("details")) target.open = true;
 }
 
 form.hidden = false;
@@ -52,4 +50,3 @@ unfold.addEventListener("click", () => {
 });
 addEventListener("click", (event) => reveal(event.target.closest("a")?.getAttribute("href") ?? ""));
 addEventListener("hashchange", () => reveal(location.hash));
-reveal(location.hash);
