@@ -57,6 +57,7 @@ FACTS = {
         " or a**c < b**d or (a == b and (c == d or a == 0 or a == 1) and a**c == b**d)"
     ),
     "odd powers increase": "c < 0 or 2*floor(c/2) + 1 != c or " + _beyond("b", "b**c", "a**c"),
+    "triangle inequality": "norm(a*u + b*v) <= abs(a)*norm(u) + abs(b)*norm(v)",
     "square norm": "dot(u, u) >= 0",
     "Cauchy-Schwarz": "-norm(u)*norm(v) <= dot(u, v) <= norm(u)*norm(v)",
     "Cauchy-Schwarz squared": "dot(u, v)**2 <= dot(u, u)*dot(v, v)",

@@ -33,7 +33,8 @@ ORDERINGS = 6
 class Problem:
     """Assertions that all hold at any point where the asserted formulas do.
 
-    `minors` is the size up to which the Gram matrix's principal minors are asserted to be nonnegative.
+    `minors` is the size up to which the Gram matrix's principal minors are asserted to be nonnegative;
+    with 0, not even a norm is tied to its square.
     With `integers`, integer atoms keep their sort; otherwise they are relaxed to reals.
     """
 
@@ -134,7 +135,7 @@ class Problem:
             gaps = [value - arg if atom.op == "max" else arg - value for arg in atom.args]
             yield from (self._has_sign(gap, NONNEGATIVE) for gap in gaps)
             yield f"(or {' '.join(self._has_sign(gap, NULL) for gap in gaps)})"
-        elif atom.reduced is not None:
+        elif atom.reduced is not None and (self.minors or "vec" not in atom.expr.ops):
             yield self._has_sign(value**atom.degree - atom.reduced, NULL)
         elif atom.op == "floor":
             yield self._tight(atom.args[0] - value, NONNEGATIVE)

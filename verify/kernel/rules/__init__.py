@@ -3,7 +3,7 @@
 from .analysis import by_definition, differentiate, enclose, monotone, take_limit
 from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
 from .base import Rule
-from .discrete import branches, induction, last_term, termwise, write_out
+from .discrete import branches, induction, last_term, pull_out, termwise, write_out
 from .logic import absurd, assumption, cases, cut, define, replace, restate, split
 from .simplex import subdivide
 
@@ -13,6 +13,6 @@ RULES: dict[str, Rule] = {
         *(assumption, cut, cases, split, restate, absurd, replace, define),
         *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial, subdivide),
         *(monotone, enclose, differentiate, by_definition, take_limit),
-        *(induction, last_term, write_out, termwise, branches),
+        *(induction, last_term, write_out, pull_out, termwise, branches),
     )
 }

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ZERO, add, all_of, call, compare, finite, fresh, negate, term
+from verify.claims.expr import ZERO, add, all_of, call, compare, finite, fresh, negate, term, variable
 
 from ..errors import Rejected
 from .base import Scalar, Term, Variable, defined, rewritten, rule
@@ -54,6 +54,19 @@ def write_out(goal: Claim, node: Scalar, count: int) -> list[Claim]:
         goal.showing(length),
         rewritten(goal, node, add(body.substitute({k: index}) for index in indices)),
     ]
+
+
+@rule("Take the factor {factor} out of {node}.")
+def pull_out(goal: Claim, node: Scalar, factor: Scalar, rest: Scalar) -> list[Claim]:
+    """The first subgoal shows that each term is `factor` times `rest`, which is written in the sum's index."""
+    body, k, first, last = _sum_parts(node)
+    rest = rest.substitute({variable(k.value): k})
+    if k.value in {v.value for v in (*goal.variables, *factor.variables)}:
+        raise Rejected(f"{k} is also used outside the sum")
+    defined(goal, factor, first, last)
+    inside = goal.assuming(compare(first, "<=", k), compare(k, "<=", last))
+    scaled = Expr("mul", (factor, node.with_args((rest, k, first, last))))
+    return [inside.showing(compare(body, "==", factor * rest)), rewritten(goal, node, scaled)]
 
 
 @rule("Compare the sums term by term.")
