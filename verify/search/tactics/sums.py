@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from math import prod
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.expr import ZERO, compare
 from verify.kernel.rules.discrete import MAX_WRITTEN_TERMS
 
@@ -21,6 +22,8 @@ def unfold(goal: Goal) -> Iterator[By]:
     for node in (*shown, *assumed):
         if (count := _length(goal, node)) is not None:
             yield By("write_out", node, count, commit=True)
+    for node in shown:
+        yield from _without_the_count(goal, node)
     if assumed and not shown:
         yield from equations.solve(goal)
     if shown and all(side == ZERO or side.op == "sum" for side in goal.show.args):
@@ -45,6 +48,20 @@ def _moves_with(goal: Goal, node: Expr) -> bool:
     return node == goal.show.args[0] == goal.show.args[-1] or not {*node.args[3].variables}.isdisjoint(
         rest.variables
     )
+
+
+def _without_the_count(goal: Goal, node: Expr) -> Iterator[By]:
+    """Induction needs terms that do not change with their number, such as a step size 1/sqrt(T)."""
+    body, k, first, last = node.args
+    if {*last.variables}.isdisjoint(body.variables):
+        return
+    inside = goal.related(
+        Claim((*goal.given, compare(first, "<=", k), compare(k, "<=", last)), compare(body, ">="))
+    )
+    moving = (f**n for f, n in inside.ratio.factors if k in inside.variables_in(f))
+    rest = prod(moving, start=inside.algebra.one)
+    if inside.variables_in(rest).isdisjoint(last.variables):
+        yield By("pull_out", node, inside.written(inside.ratio / rest), inside.written(rest), commit=True)
 
 
 def _length(goal: Goal, node: Expr) -> int | None:

@@ -11,7 +11,7 @@ from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, compare
 from verify.kernel import Rejected, signs
 
-from ..goal import Goal
+from ..goal import ORDERS, Goal
 from ..plans import BY_Z3, By, Open, having
 
 
@@ -34,9 +34,15 @@ def tidy(goal: Goal) -> Iterator[By]:
 
 
 def _is_redundant(bounded: Goal, formula: Expr) -> bool:
-    """Its domain conditions are hypotheses of their own, so it may go if it is true wherever it is defined."""
+    """Whether the bounds make it true wherever it is defined. Its domain conditions are listed on their own.
+
+    An inequality also shapes normal forms, so it stays unless they can do without it.
+    """
+    algebra = bounded.algebra
     with suppress(Rejected):
-        return bool(bounded.algebra.truth(formula)) and "sum" not in formula.ops
+        if formula.op in ORDERS:
+            return bool(signs.verdict(algebra.sign(algebra.difference(formula)), formula.op))
+        return bool(algebra.truth(formula)) and "sum" not in formula.ops
     return False
 
 
