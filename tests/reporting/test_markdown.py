@@ -29,6 +29,12 @@ def test_a_rerun_elsewhere_gives_the_same_files(paper):
     assert b"seven.py: bad" in first["report.md"]
 
 
+def test_an_error_in_a_formula_is_not_taken_for_a_path():
+    message = r"write a / b / c or (x /2/3.5), not \frac{a}{b} \le c. See above."
+    check = CheckResult("c", "statement", "error", message=message)
+    assert message in reporting.render(Report((LemmaResult("a", checks=(check,)),)), "md")
+
+
 def test_every_link_leads_somewhere(paper):
     page, files = rendered(paper), reporting.files(paper)
     assert set(re.findall(r'href="#(.*?)"', page)) <= set(re.findall(r'<a id="(.*?)"', page))

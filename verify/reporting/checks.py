@@ -26,7 +26,8 @@ from .formulas import Scope
 
 Rows = list[tuple[str, Line]]
 
-_FOLDERS = re.compile(r"""(?<![^\s"'(])(?:[A-Za-z]:)?[/\\](?:[^/\\\n"':]+[/\\])+""")
+#: The folders in the absolute path of a file.
+_FOLDERS = re.compile(r"""(?<![^\s"'(])(?:/|[A-Z]:\\)(?:[^\s/\\][^/\\\n"':]*[/\\])+(?=[^/\\\n]*\.[A-Za-z])""")
 
 
 class Detail(NamedTuple):

@@ -10,11 +10,11 @@ from verify.claims.latex import COMMANDS
 from .document import printable
 
 _TEXT = (
-    {sign: f"\\{sign}" for sign in "#$%&_"}
+    {sign: f"\\{sign}" for sign in "#%&_"}
     | {"\\": r"\textbackslash{}", "^": r"\^{}", "~": r"\~{}", "`": r"\`{}", '"': r"\texttt{\char34}"}
     | {"{": r"\{", "}": r"\}", "[": "{[}", "]": "{]}", "<": "$<$", ">": "$>$", "|": "$|$", "-": "-{}"}
     | {"–": "--{}", "—": "---{}", "‘": "{`}", "’": "{'}", "“": "{``}", "”": "{''}", "…": r"\dots{}"}
-    | {"\xa0": "~", "\u2003": r"\quad{}", "§": r"\S{}", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}"}
+    | {"\xa0": "~", "\u2003": r"\quad{}", "ß": r"\ss{}", "ø": r"\o{}", "Ø": r"\O{}"}
     | {"ł": r"\l{}", "Ł": r"\L{}", "æ": r"\ae{}", "Æ": r"\AE{}", "œ": r"\oe{}", "ı": r"\i{}"}
 )
 _MATH = (
@@ -26,7 +26,7 @@ _MATH = (
     | {"∧": r"\wedge", "∨": r"\vee", "∘": r"\circ", "∼": r"\sim", "≡": r"\equiv", "∝": r"\propto"}
     | {"≪": r"\ll", "≫": r"\gg", "∏": r"\prod", "∫": r"\int", "°": r"{}^\circ", "∗": "*", "⊤": r"\top"}
     | {"ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}", "ℤ": r"\mathbb{Z}", "ℚ": r"\mathbb{Q}", "𝔼": r"\mathbb{E}"}
-    | {"Υ": r"\Upsilon"}
+    | {"Υ": r"\Upsilon", "$": r"\mathdollar", "§": r"\mathsection"}  # in text these need bitmap fonts
 )
 #: Each combining mark's command in text and, where there is one, in mathematics.
 _ACCENTS = (
