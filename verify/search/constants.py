@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from fractions import Fraction
 from math import ceil, floor
 
 from flint import ctx
 
 from verify.claims import Expr, parse
-from verify.claims.expr import call, term
+from verify.claims.expr import ZERO, call, term
 from verify.kernel.interval import enclose
 
-#: A guess is a fraction times one of these, or over one, or a root of a fraction, or p + q*sqrt(r).
-_UNITS = ("pi", "exp(1)", "log(2)", "pi**2", "sqrt(pi)", "sqrt(2*pi)", "exp(2)", "exp(1/2)", "log(3)")
+#: A guess is a fraction times or over one of these, or the square root of such a number.
+_UNITS = ("pi", "exp(1)", "log(2)", "log(3)", "pi**2", "exp(2)")
+#: Or it is a fraction times one of these plus a shift, as (sqrt(5) + 1)/2 is.
 _SHIFTED = ("exp(1)", "exp(-1)", "log(2)", "pi", "sqrt(2)", "sqrt(3)", "sqrt(5)")
 _SHIFTS = (1, -1, 2, -2, 3, -3)
 
@@ -26,44 +28,47 @@ def numeric(number: Expr) -> Fraction:
     return int(mantissa) * Fraction(2) ** int(exponent)
 
 
-def simplest(low: Fraction, high: Fraction) -> Fraction:
-    """The fraction with the smallest terms in [low, high]."""
-    if low <= 0:
-        return Fraction(0) if high >= 0 else -simplest(-high, -low)
+def _simplest(low: Fraction, high: Fraction) -> Fraction:
+    """The fraction with the smallest terms in the positive interval [low, high]."""
     if ceil(low) <= high:
         return Fraction(ceil(low))
-    return floor(low) + 1 / simplest(1 / (high - floor(low)), 1 / (low - floor(low)))
+    return floor(low) + 1 / _simplest(1 / (high - floor(low)), 1 / (low - floor(low)))
 
 
 def recognise(low: Fraction, high: Fraction) -> Expr | None:
     """The simplest closed form in [low, high], if it is simpler than one that chance would put there."""
-    ratio = simplest(low, high)
-    if not ratio:
-        return term(0)
-    guesses = [(_height(ratio), term(ratio))]
-    for degree in (2, 3):
-        power = simplest(*sorted((abs(low) ** degree, abs(high) ** degree)))
-        root = call("sqrt", power) if degree == 2 else term(power) ** Fraction(1, 3)
-        guesses.append((2 * degree * _height(power), root if low > 0 else -root))
+    if low <= 0 <= high:
+        return ZERO
+    if high < 0:
+        opposite = recognise(-high, -low)
+        return opposite and -opposite
+    height, guess = min(_guesses(low, high), key=lambda pair: pair[0])
+    return guess if 8 * height * (high - low) <= low else None
+
+
+def _guesses(low: Fraction, high: Fraction) -> Iterator[tuple[int, Expr]]:
+    """Closed forms in a positive interval. A height is multiplied by about the size of its family."""
+    yield from _multiples(low, high)
+    for height, square in _multiples(low**2, high**2):
+        yield 4 * height, call("sqrt", square)
+    cube = _simplest(low**3, high**3)
+    yield 6 * _height(cube), term(cube) ** Fraction(1, 3)
+    for base in map(parse, _SHIFTED):
+        for unit in (base + shift if numeric(base) + shift > 0 else -shift - base for shift in _SHIFTS):
+            ratio = _simplest(low / numeric(unit), high / numeric(unit))
+            yield 64 * _height(ratio), term(ratio.numerator) * unit / ratio.denominator
+
+
+def _multiples(low: Fraction, high: Fraction) -> Iterator[tuple[int, Expr]]:
+    ratio = _simplest(low, high)
+    yield _height(ratio), term(ratio)
     for unit in map(parse, _UNITS):
         size = numeric(unit)
-        times, over = simplest(low / size, high / size), simplest(low * size, high * size)
-        guesses.append((8 * _height(times), _scaled(times, unit)))
-        guesses.append((8 * _height(over), term(over.numerator) / _scaled(Fraction(over.denominator), unit)))
-    for base in map(parse, _SHIFTED):
-        for unit in (base + shift for shift in _SHIFTS):
-            size = numeric(unit)
-            times = simplest(*sorted((low / size, high / size)))
-            guesses.append((64 * _height(times), _scaled(times, unit)))
-    height, guess = min(guesses, key=lambda pair: pair[0])
-    return guess if 8 * height * (high - low) <= abs(ratio) else None
+        times, over = _simplest(low / size, high / size), _simplest(low * size, high * size)
+        yield 8 * _height(times), term(times.numerator) * unit / times.denominator
+        yield 8 * _height(over), over.numerator / (over.denominator * unit)
 
 
 def _height(ratio: Fraction) -> int:
     """About one fraction this simple lies in any interval of relative width 1/height."""
-    return abs(ratio.numerator) * ratio.denominator
-
-
-def _scaled(ratio: Fraction, unit: Expr) -> Expr:
-    size = term(abs(ratio.numerator)) * unit / ratio.denominator
-    return size if ratio > 0 else -size
+    return ratio.numerator * ratio.denominator

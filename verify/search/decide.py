@@ -52,7 +52,7 @@ def decide(
             return _refuted(refute(claim, witness))
         except Rejected as error:
             rejected = f" The proposed counterexample was rejected: {error}."
-    prover, timed_out = Prover(seed, time.monotonic() + seconds), False
+    prover, timed_out = Prover(time.monotonic() + seconds), False
     try:
         for level in range(len(LEVELS)):
             if level in _EFFORTS and (found := find_counterexample(claim, _EFFORTS[level], seed)):

@@ -67,6 +67,19 @@ class Goal:
     def holds_on_sample(self) -> bool:
         return self.plausible(self.show)
 
+    def seems_defined(self, expr: Expr) -> bool:
+        return self.plausible(compare(expr, "==", expr))
+
+    def range(self, expr: Expr) -> tuple[float, float]:
+        """Roughly, evident bounds on a term."""
+        lo, hi = self.algebra.range(self.algebra.normal(expr))
+        return float(lo), float(hi)
+
+    @cached_property
+    def nodes(self) -> list[Expr]:
+        """The distinct subterms, innermost first, and the conclusion's before the hypotheses'."""
+        return list(dict.fromkeys(node for formula in (self.show, *self.given) for node in formula.subterms))
+
     def remember(self, analysis: Callable[[Goal], T]) -> T:
         """An analysis of this goal that several tactics share, done once."""
         if analysis not in self._analyses:
@@ -163,34 +176,37 @@ class Goal:
 
     def linear(self, ratio: Ratio, x: Expr) -> tuple[Ratio, Ratio] | None:
         """(a, b) without `x` such that `ratio` is a*x + b, if there are such."""
-        index = self.algebra.normal(x).generators[0]
-        others = (self.algebra.atoms[i].expr for i in ratio.generators if i != index)
-        if (
-            ratio.top.degrees()[index] != 1
-            or ratio.bottom.degrees()[index]
-            or any(x in e.variables for e in others)
-        ):
+        itself = self.algebra.normal(x)
+        others = (self.algebra.atoms[i].expr for i in ratio.generators if i != itself.generator)
+        slope = coefficient(ratio, itself.generators[0])
+        if slope is None or any(x in other.variables for other in others):
             return None
-        parts, bottom = by_powers(ratio.top, index), Ratio(ratio.bottom)
-        return parts[1] / bottom, parts.get(0, self.algebra.number(0)) / bottom
+        return slope, ratio - slope * itself
 
     def bounds(self, x: Expr) -> list[Bound]:
         """What the hypotheses say of `x` through factors that are linear in it."""
-        found = []
-        for hypothesis in self.given:
-            ratio = self.differences.get(hypothesis)
-            if ratio is None or hypothesis.op not in ORDERS or x not in hypothesis.variables:
-                continue
-            for factor, power in ratio.factors:
-                line, possible = self.linear(factor, x), self.algebra.sign(factor)
-                if (
-                    line
-                    and signs.side(possible)
-                    and self.algebra.sign(line[0]) in (signs.POSITIVE, signs.NEGATIVE)
-                ):
-                    stated = signs.times(signs.ALLOWED[hypothesis.op], signs.of_number(ratio.leading))
-                    side = signs.side(stated if len(ratio.factors) == 1 and power == 1 else possible)
-                    above = side * signs.side(self.algebra.sign(line[0])) > 0
-                    value = self.algebra.expr(-line[1] / line[0])
-                    found.append(Bound(above, value, 0 not in possible, hypothesis))
-        return found
+        about = [f for f in self.given if f.op in ORDERS and x in f.variables and f in self.differences]
+        found = (self._bound(x, f, factor) for f in about for factor, _ in self.differences[f].factors)
+        return [bound for bound in found if bound]
+
+    def _bound(self, x: Expr, hypothesis: Expr, factor: Ratio) -> Bound | None:
+        ratio, possible, line = (
+            self.differences[hypothesis],
+            self.algebra.sign(factor),
+            self.linear(factor, x),
+        )
+        if not (
+            line and signs.side(possible) and self.algebra.sign(line[0]) in (signs.POSITIVE, signs.NEGATIVE)
+        ):
+            return None
+        stated = signs.times(signs.ALLOWED[hypothesis.op], signs.of_number(ratio.leading))
+        side = signs.side(stated if ratio.factors == [(factor, 1)] else possible)
+        above = side == signs.side(self.algebra.sign(line[0]))
+        return Bound(above, self.algebra.expr(-line[1] / line[0]), 0 not in possible, hypothesis)
+
+
+def coefficient(ratio: Ratio, index: int) -> Ratio | None:
+    """Of a generator in which `ratio` is linear."""
+    if ratio.top.degrees()[index] != 1 or ratio.bottom.degrees()[index]:
+        return None
+    return by_powers(ratio.top, index)[1] / Ratio(ratio.bottom)

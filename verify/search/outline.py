@@ -1,13 +1,26 @@
-"""A proof as numbered-list material that a mathematician can follow."""
+"""A proof as indented lines that a mathematician can follow."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from verify.claims import Claim
-from verify.claims.expr import FALSE, TRUE
+from verify.claims import Expr
+from verify.claims.domain import conditions
+from verify.claims.expr import FALSE, conjuncts
 from verify.kernel import Theorem
+
+#: Rules whose subgoals are alternatives or parts of equal rank. After any other, the last one is the main line.
+_BRANCHING = ("cases", "split", "branches", "induction")
+#: Rules whose subgoals have hypotheses that the reader must be told of.
+_ASSUMING = ("cases", "branches", "induction", "monotone", "termwise", "pull_out")
+#: The positions of the subgoals that are mere side conditions.
+_SIDE_CONDITIONS = {
+    **dict.fromkeys(("replace", "differentiate", "last_term", "write_out", "raise_sides", "pull_out"), (0,)),
+    "induction": (0, 2),
+    "monotone": (0, 2, 3),
+}
+_ROUTINE = ("assumption", "evident", "evaluate", "identity", "polynomial", "split", "restate", "cut")
 
 
 class Line(NamedTuple):
@@ -20,33 +33,47 @@ class Line(NamedTuple):
 
 
 def outline(theorem: Theorem) -> list[Line]:
-    """The proof's steps in reading order, without bookkeeping and side conditions that are evident."""
-    return list(_lines(theorem, theorem.claim, 0))
+    """The proof's steps in reading order, without bookkeeping and routine side conditions."""
+    return list(_lines(theorem, (), 0))
 
 
-def _lines(theorem: Theorem, above: Claim, depth: int) -> Iterator[Line]:
+def _lines(theorem: Theorem, given: tuple[Expr, ...], depth: int) -> Iterator[Line]:
     while True:
-        premises = [premise for premise in theorem.premises if not _is_trivial(premise)]
-        silent = not theorem.rule.says or (theorem.rule.name == "cut" and _is_trivial(theorem.premises[0]))
-        if silent:
+        while _is_bookkeeping(theorem):
             theorem = theorem.premises[-1]
-            above = above.assuming(*theorem.claim.given) if theorem.rule.says else above
-            continue
-        claim = theorem.claim
-        given = tuple(str(formula) for formula in claim.given if formula not in above.given)
-        yield Line(
-            depth, given, "a contradiction" if claim.show == FALSE else str(claim.show), _reason(theorem)
-        )
-        continues = theorem.rule.name not in ("cases", "split", "branches", "induction") and premises
+        claim, name = theorem.claim, theorem.rule.name
+        show = "a contradiction" if claim.show == FALSE else str(claim.show)
+        yield Line(depth, tuple(map(str, given)), show, _reason(theorem))
+        hidden = _SIDE_CONDITIONS.get(name, ())
+        premises = [p for i, p in enumerate(theorem.premises) if not (i in hidden and _is_routine(p))]
+        continues = premises and name not in _BRANCHING
         for premise in premises[:-1] if continues else premises:
-            yield from _lines(premise, claim, depth + 1)
+            yield from _lines(premise, _assumed(theorem, premise), depth + 1)
         if not continues:
             return
-        theorem, above = premises[-1], claim
+        theorem, given = premises[-1], _assumed(theorem, premises[-1])
 
 
-def _is_trivial(theorem: Theorem) -> bool:
-    return theorem.claim.show == TRUE or theorem.rule.name == "assumption"
+def _assumed(theorem: Theorem, premise: Theorem) -> tuple[Expr, ...]:
+    if theorem.rule.name not in _ASSUMING:
+        return ()
+    known = set(theorem.claim.given)
+    if theorem.rule.name == "monotone":
+        known.update(conjuncts(theorem.premises[3].claim.show))
+    return tuple(formula for formula in premise.claim.given if formula not in known)
+
+
+def _is_bookkeeping(theorem: Theorem) -> bool:
+    """A change of hypotheses, or a routine proof that the conclusion is defined."""
+    if theorem.rule.name == "cut":
+        first = theorem.premises[0]
+        is_domain = theorem.args[0] in conditions(theorem.claim.show)
+        return first.rule.name == "assumption" or (is_domain and _is_routine(first))
+    return not theorem.rule.says
+
+
+def _is_routine(theorem: Theorem) -> bool:
+    return theorem.rule.name in _ROUTINE and all(map(_is_routine, theorem.premises))
 
 
 def _reason(theorem: Theorem) -> str:

@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, add, compare
+from verify.claims.expr import ONE, ZERO, add, compare
 from verify.kernel import Theorem
 
-if TYPE_CHECKING:
-    from .goal import Goal
+from .goal import Goal
 
 
 @dataclass(frozen=True)
@@ -22,34 +22,48 @@ class Open:
     tactics: tuple[Tactic, ...] = ()
 
 
+OPEN = Open()
+
+
 class By:
     """A kernel rule with its arguments, and a plan for each of its subgoals or one for them all.
 
     With `commit`, the step loses nothing, so once it applies no other plan is tried.
-    With `decisive`, a rejection shows that the goal is false. The plan is tried from `level` on.
+    With `decisive`, a rejection shows that the goal is false.
     """
 
     def __init__(
         self,
         rule: str,
         *args: Any,
-        then: Plan | Sequence[Plan] = Open(),
+        then: Plan | Sequence[Plan] = OPEN,
         commit: bool = False,
         decisive: bool = False,
-        level: int = 0,
     ) -> None:
         self.rule, self.args, self.then = rule, args, then
-        self.commit, self.decisive, self.level = commit, decisive, level
+        self.commit, self.decisive, self.level = commit, decisive, 0
+
+    def at(self, level: int) -> By:
+        """The same plan, to be tried only from this level of the search on."""
+        later = copy(self)
+        later.level = level
+        return later
+
+    @property
+    def cost(self) -> int:
+        plans = [self.then] if isinstance(self.then, By | Open) else self.then
+        return max(plan.cost for plan in plans)
 
 
 Plan = By | Open
-Tactic = Callable[["Goal"], Iterator[By | Theorem]]
+#: A tactic that searches for itself may return the kernel's finished theorem.
+Tactic = Callable[[Goal], Iterator[By | Theorem]]
 
 EVIDENT = By("evident")
 BY_Z3 = By("polynomial")
 
 
-def having(formulas: Sequence[Expr], then: Plan, each: Plan = Open()) -> Plan:
+def having(formulas: Sequence[Expr], then: By, each: Plan = OPEN) -> By:
     """Prove each formula by `each`, and go on with all of them as hypotheses."""
     for formula in reversed(formulas):
         then = By("cut", formula, then=(each, then))
@@ -58,5 +72,7 @@ def having(formulas: Sequence[Expr], then: Plan, each: Plan = Open()) -> Plan:
 
 def reducing(rest: Expr, strict: bool, slacks: Sequence[Expr], then: Plan) -> By:
     """The goal's gap is `rest` plus `slacks`, which are evidently not negative: prove `rest` by `then`."""
+    if rest == ZERO and not strict:
+        return By("rewrite", ONE, add(slacks), then=EVIDENT)
     total = By("rewrite", ONE, Expr("add", (rest, add(slacks))), then=EVIDENT)
-    return By("cut", compare(rest, ">" if strict else ">="), then=(then, total))
+    return having([compare(rest, ">" if strict else ">=")], total, then)

@@ -15,11 +15,12 @@ from verify.kernel import OutOfBudget, Rejected, Step, Theorem, Unproved
 
 from .counterexamples.sampling import Sample
 from .goal import Goal
-from .plans import By, Open, Plan, Tactic
+from .plans import OPEN, By, Open, Plan, Tactic
 from .schedule import LEVELS, tactics_at
 from .trimming import trimmed
 
-_MAX_NESTING = 90
+_MAX_NESTING = 60
+_PLANS_PER_LEVEL = 12
 
 
 class OutOfTime(Exception):
@@ -27,7 +28,7 @@ class OutOfTime(Exception):
 
 
 class _OutOfWork(Exception):
-    """The level has taken all the steps that it may."""
+    """A plan, or the whole level, has taken all the steps that it may."""
 
 
 @dataclass
@@ -44,9 +45,9 @@ _Tree = _Node | Theorem | tuple[Claim, Open]
 class Prover:
     """Proves claims. All limits count work, so only `deadline` depends on the machine."""
 
-    def __init__(self, seed: int, deadline: float) -> None:
-        self._seed, self._deadline = seed, deadline
-        self._level = self._work = 0
+    def __init__(self, deadline: float) -> None:
+        self._deadline = deadline
+        self._level = self._work = self._allowed = 0
         self._proved: dict[Claim, Theorem] = {}
         self._failed: dict[tuple[Claim, Any], tuple[int, int]] = {}
         self._open: list[Claim] = []
@@ -60,9 +61,9 @@ class Prover:
     def attempt(self, claim: Claim, level: int) -> Theorem | None:
         """A proof within the budgets of one of `LEVELS`. Raises OutOfTime."""
         self._level, self._work, self.stuck = level, 0, None
-        self._open.clear()
+        self._allowed = _PLANS_PER_LEVEL * LEVELS[level].steps
         try:
-            return self._prove(claim, LEVELS[level].depth, Open(), needed=True)
+            return self._prove(claim, LEVELS[level].depth, OPEN, needed=True)
         except _OutOfWork:
             return None
 
@@ -74,7 +75,7 @@ class Prover:
     def _sample(self, claim: Claim) -> Sample:
         key = frozenset(claim.given), frozenset(claim.variables)
         if key not in self._samples:
-            self._samples[key] = Sample(claim.given, claim.variables, self._seed)
+            self._samples[key] = Sample(claim.given, claim.variables)
         return self._samples[key]
 
     def _prove(self, claim: Claim, depth: int, leaf: Open, needed: bool = False) -> Theorem | None:
@@ -84,8 +85,10 @@ class Prover:
         if (claim in self._open and not leaf.tactics) or len(self._open) > _MAX_NESTING:
             return None
         self._open.append(claim)
-        theorem = self._try_tactics(claim, depth, leaf.tactics or tactics_at(self._level), needed)
-        self._open.pop()
+        try:
+            theorem = self._try_tactics(claim, depth, leaf.tactics or tactics_at(self._level), needed)
+        finally:
+            self._open.pop()
         if theorem:
             self._proved[claim] = theorem
         else:
@@ -99,7 +102,7 @@ class Prover:
         for plan in (plan for tactic in tactics for plan in self._proposals(claim, tactic)):
             if isinstance(plan, Theorem):
                 return plan
-            if plan.level > self._level or _cost(plan) > depth:
+            if plan.level > self._level or plan.cost > depth:
                 continue
             try:
                 tree = self._expand(claim, plan, depth)
@@ -108,7 +111,8 @@ class Prover:
                     return None
                 continue
             plausible = all(self._plausible(subgoal) for subgoal, _ in _leaves(tree))
-            theorem = self._close(tree, depth, needed and plan.commit) if plausible else None
+            close = self._close if plan.commit else self._venture
+            theorem = close(tree, depth, needed and plan.commit) if plausible else None
             if theorem or plan.commit:
                 return theorem
         return None
@@ -138,13 +142,13 @@ class Prover:
     def _supply(self, claim: Claim, condition: Expr, plan: By, depth: int) -> _Tree:
         """Prove a condition that a rule asked for, or set aside the boundary case in which it fails."""
         needs = claim.showing(condition)
-        if self._plausible(needs) and self._prove(needs, depth, Open()):
-            return self._expand(claim, By("cut", condition, then=(Open(), plan)), depth)
+        if self._plausible(needs) and self._prove(needs, depth, OPEN):
+            return self._expand(claim, By("cut", condition, then=(OPEN, plan)), depth)
         if condition.op in (">", "!=") and plan.rule in ("rewrite", "take_limit"):
             left, right = condition.args
             nonzero = compare(left, "!=", right)
             if not self._goal(claim).is_evident(nonzero):
-                return self._expand(claim, By("cases", nonzero, then=(plan, Open())), depth)
+                return self._expand(claim, By("cases", nonzero, then=(plan, OPEN)), depth)
             if plan.rule == "take_limit" and not self._goal(claim).is_evident(compare(left, "<=", right)):
                 return self._expand(claim, By("cases", condition, then=plan), depth)
         raise Rejected(f"{condition} was not proved")
@@ -168,8 +172,21 @@ class Prover:
         self._work += 1
         if time.monotonic() > self._deadline:
             raise OutOfTime
-        if self._work > LEVELS[self._level].steps:
+        if self._work > self._allowed:
             raise _OutOfWork
+
+    def _venture(self, tree: _Tree, depth: int, needed: bool) -> Theorem | None:
+        """Follow a plan that may be a wrong turn, but leave work for the plans after it."""
+        before = self._allowed
+        self._allowed = min(before, self._work + LEVELS[self._level].steps)
+        try:
+            return self._close(tree, depth, needed)
+        except _OutOfWork:
+            if self._work > before:
+                raise
+            return None
+        finally:
+            self._allowed = before
 
     def _close(self, tree: _Tree, depth: int, needed: bool) -> Theorem | None:
         if isinstance(tree, Theorem):
@@ -189,17 +206,11 @@ def _is_immediate(claim: Claim) -> bool:
 
 
 def _guarded(tactic: Tactic, goal: Goal) -> Iterator[By | Theorem]:
-    """A tactic's plans, ending where it meets something that has no normal form."""
+    """A tactic's plans, ending where it meets a term with no normal form or a number beyond floats."""
     try:
         yield from tactic(goal)
-    except Rejected:
+    except (Rejected, ArithmeticError):
         return
-
-
-def _cost(plan: Plan) -> int:
-    if isinstance(plan, Open):
-        return plan.cost
-    return max(map(_cost, [plan.then] if isinstance(plan.then, Plan) else plan.then), default=0)
 
 
 def _leaves(tree: _Tree) -> Iterator[tuple[Claim, Open]]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from .plans import By, Tactic
 from .tactics import (
     binders,
+    cases,
     certificate,
     connectives,
     enclosure,
@@ -33,7 +34,7 @@ from .tactics import (
 
 class Level(NamedTuple):
     depth: int  # steps that make no plain progress, on one branch
-    steps: int  # kernel steps in all
+    steps: int  # kernel steps for one plan that may be a wrong turn
     z3: int  # z3's units of work for one call
     boxes: int  # for one enclosure
 
@@ -48,11 +49,11 @@ class Level(NamedTuple):
 
 
 LEVELS = (
-    Level(1, 400, 30_000, 300),
-    Level(2, 900, 120_000, 3_000),
-    Level(3, 1_500, 500_000, 12_000),
-    Level(5, 6_000, 2_000_000, 60_000),
-    Level(7, 30_000, 8_000_000, 300_000),
+    Level(1, 70, 30_000, 300),
+    Level(2, 150, 120_000, 3_000),
+    Level(3, 400, 500_000, 20_000),
+    Level(5, 1_500, 2_000_000, 80_000),
+    Level(7, 6_000, 8_000_000, 300_000),
 )
 
 #: Each tactic, with the first level at which it is used.
@@ -74,10 +75,11 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (factors.simplify, 0),
     (enclosure.whole, 0),
     (induction.powers, 0),
-    (kinks.zero_base, 0),
+    (cases.zero_base, 0),
     (facts.basic, 0),
     (tidy.contradiction, 0),
     (kinks.split, 0),
+    (cases.alternatives, 0),
     (connectives.alternatives, 0),
     (factors.separate, 0),
     (orthant.scale, 0),
@@ -100,7 +102,8 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (logs.squares, 1),
     (hypotheses.subtract, 1),
     (certificate.search, 1),
-    (kinks.signs, 1),
+    (cases.signs, 1),
+    (monotone.algebraic, 2),
 )
 
 

@@ -10,7 +10,7 @@ from verify.kernel import Rejected
 from verify.kernel.calculus import smoothness
 
 from ..goal import Goal
-from ..plans import By, Open
+from ..plans import OPEN, By
 
 
 def unfold(goal: Goal) -> Iterator[By]:
@@ -41,4 +41,4 @@ def _derivative(goal: Goal, node: Expr, needed: bool) -> Iterator[By]:
         left, right = condition.args
         if not goal.is_evident(compare(left, "==", right)):
             yield By("cases", compare(left, "!=", right))
-    yield By("by_definition", node, then=Open(), commit=needed)
+    yield By("by_definition", node, then=OPEN, commit=needed)

@@ -8,7 +8,7 @@ from verify.claims.expr import RELATIONS, compare, conjuncts
 from verify.kernel import Unproved
 
 from ..goal import Goal
-from ..plans import BY_Z3, EVIDENT, By, Open
+from ..plans import BY_Z3, EVIDENT, OPEN, By
 
 
 def closed(goal: Goal) -> Iterator[By]:
@@ -41,11 +41,11 @@ def alternatives(goal: Goal) -> Iterator[By]:
     show = goal.show
     if show.op == "or":
         for option in filter(goal.plausible, show.args):
-            yield By("cut", option, then=(Open(), EVIDENT if option.op in RELATIONS else BY_Z3))
+            yield By("cut", option, then=(OPEN, EVIDENT if option.op in RELATIONS else BY_Z3))
         rest = show.args[1] if len(show.args) == 2 else show.with_args(show.args[1:])
-        yield By("cases", show.args[0], then=(BY_Z3, By("cut", rest, then=(Open(), BY_Z3))))
+        yield By("cases", show.args[0], then=(BY_Z3, By("cut", rest, then=(OPEN, BY_Z3))))
     elif show.op == "!=" and not show.args[0].is_vector:
         for op in (">", "<"):
-            yield By("cut", compare(show.args[0], op, show.args[1]), then=(Open(), EVIDENT))
+            yield By("cut", compare(show.args[0], op, show.args[1]), then=(OPEN, EVIDENT))
     elif show.op == "==" and not show.args[0].is_vector:
         yield By("split", commit=True)

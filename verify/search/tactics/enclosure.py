@@ -38,7 +38,7 @@ def whole(goal: Goal) -> Iterator[By]:
         return
     if len(variables) > 1:
         if all(np.ptp(goal.sample.column(x)) < 1e6 for x in variables if goal.sample.count):
-            yield By("enclose", (), level=int(_seems_tight(goal)) * 2)
+            yield By("enclose", ()).at(2 if _seems_tight(goal) else 0)
         return
     if _settles_near_singularities(goal, goal.gap):
         yield By("enclose", _exact_zeros(goal, goal.gap))
@@ -146,9 +146,7 @@ def without_ends(goal: Goal) -> Iterator[By]:
             else:
                 point = Fraction(-inwards * round(max(1, abs(hi if above else lo)) * scale**0.5 * (rank + 1)))
             rest = Open(0, (whole,))
-            yield By(
-                "cases", compare(x, ">=" if above else "<=", point), then=(rest, Open(1)), level=rank // 2
-            )
+            yield By("cases", compare(x, ">=" if above else "<=", point), then=(rest, Open(1))).at(rank // 2)
 
 
 def _is_singular(goal: Goal, x: Expr, end: Expr | None, sampled: float) -> bool:

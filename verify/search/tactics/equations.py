@@ -10,7 +10,7 @@ from verify.kernel import signs
 from verify.kernel.ratio import Ratio
 
 from ..goal import Goal
-from ..plans import By, Open
+from ..plans import OPEN, By, Open
 from ..solving import zeros
 from . import connectives, facts, polynomial
 
@@ -29,8 +29,8 @@ def solve(goal: Goal) -> Iterator[By]:
             options.append((0, 0, *hypothesis.args))
         elif (ratio := goal.differences.get(hypothesis)) and goal.algebra.sign(ratio) == signs.NULL:
             options += _solutions(goal, ratio)
-    for _, _, x, value in sorted(options, key=lambda option: option[:2])[:4]:
-        yield By("replace", x, value, then=(_DIRECTLY, Open()), commit=x.op != "int" or value.is_integer)
+    for loss, _, x, value in sorted(options, key=lambda option: option[:2])[:4]:
+        yield By("replace", x, value, then=(_DIRECTLY, OPEN), commit=not loss)
 
 
 def _defines(x: Expr, value: Expr) -> bool:

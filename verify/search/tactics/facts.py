@@ -28,7 +28,7 @@ _SERIES = {
 def basic(goal: Goal) -> Iterator[By]:
     for expand, arguments in _readings(goal)[:1]:
         known = _basic(arguments)
-        yield By("polynomial", known, expand, level=_level(known))
+        yield By("polynomial", known, expand).at(_level(known))
 
 
 def high_powers(goal: Goal) -> Iterator[By]:
@@ -55,11 +55,11 @@ def further(goal: Goal) -> Iterator[By]:
     for rank, (expand, arguments) in enumerate(_readings(goal)):
         first = _basic(arguments)
         if rank:
-            yield By("polynomial", first, expand, level=_level(first))
+            yield By("polynomial", first, expand).at(_level(first))
         if tangents := _tangents(arguments):
-            yield By("polynomial", first + tangents, expand, level=rank + _level(first + tangents))
+            yield By("polynomial", first + tangents, expand).at(rank + _level(first + tangents))
         if series := _series(arguments):
-            yield By("polynomial", first + series, expand, level=1 + rank + _level(first + series))
+            yield By("polynomial", first + series, expand).at(1 + rank + _level(first + series))
 
 
 def _level(known: tuple[Fact, ...]) -> int:

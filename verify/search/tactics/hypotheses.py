@@ -8,10 +8,10 @@ from fractions import Fraction
 from verify.claims import Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, compare, negate, term
-from verify.kernel.ratio import Ratio, by_powers
+from verify.kernel.ratio import Ratio
 
-from ..goal import ORDERS, TRANSCENDENTAL, Goal
-from ..plans import BY_Z3, By, Open, reducing
+from ..goal import ORDERS, TRANSCENDENTAL, Goal, coefficient
+from ..plans import BY_Z3, OPEN, By, Open, reducing
 
 
 def _gaps(goal: Goal) -> Iterator[tuple[Expr, Ratio]]:
@@ -36,7 +36,7 @@ def _minus(goal: Goal, hypothesis: Expr, gap: Ratio, multiple: Ratio, cost: int)
     strict = goal.strict and hypothesis.op not in ("<", ">")
     plan = reducing(rest, strict, [Expr("mul", (factor, algebra.expr(gap)))], alone)
     sign = compare(factor, ">" if goal.strict and not strict else ">=")
-    return plan if hypothesis.op == "==" or goal.is_evident(sign) else By("cut", sign, then=(Open(), plan))
+    return plan if hypothesis.op == "==" or goal.is_evident(sign) else By("cut", sign, then=(OPEN, plan))
 
 
 def eliminate(goal: Goal) -> Iterator[By]:
@@ -45,15 +45,9 @@ def eliminate(goal: Goal) -> Iterator[By]:
         for index in gap.generators:
             atom = goal.algebra.atoms[index]
             if atom.op in TRANSCENDENTAL and atom.expr.variables:
-                mine, theirs = (_coefficient(ratio, index) for ratio in (goal.ratio, gap))
+                mine, theirs = (coefficient(ratio, index) for ratio in (goal.ratio, gap))
                 if mine and theirs:
                     yield _minus(goal, hypothesis, gap, mine / theirs, int(atom.op not in ("sum", "pow")))
-
-
-def _coefficient(ratio: Ratio, index: int) -> Ratio | None:
-    if ratio.top.degrees()[index] != 1 or ratio.bottom.degrees()[index]:
-        return None
-    return by_powers(ratio.top, index)[1] / Ratio(ratio.bottom)
 
 
 def subtract(goal: Goal) -> Iterator[By]:
@@ -72,7 +66,7 @@ def bound(goal: Goal) -> Iterator[By]:
             kept = [*(f for f in goal.given if f != hypothesis), *conditions(hypothesis)]
             kept += [] if goal.show == FALSE else [negate(goal.show)]
             fails = By("cut", negate(hypothesis), then=(By("restate", tuple(kept), then=Open(1)), BY_Z3))
-            yield fails if goal.show == FALSE else By("cases", goal.show, then=(Open(), fails))
+            yield fails if goal.show == FALSE else By("cases", goal.show, then=(OPEN, fails))
         elif len(hypothesis.variables) == 1 and goal.sample.count:
             yield from _sampled_bounds(goal, hypothesis.variables[0])
 

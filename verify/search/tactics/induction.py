@@ -8,17 +8,17 @@ from verify.claims import Expr
 from verify.claims.expr import compare
 
 from ..goal import Goal
-from ..plans import By, Open
+from ..plans import OPEN, By, Open
 from . import connectives, hypotheses, polynomial
 
 _FEW = 40
 
 
-def on(goal: Goal, n: Expr, step: Open = Open(1)) -> Iterator[By]:  # noqa: B008
+def on(goal: Goal, n: Expr, step: Open) -> Iterator[By]:
     for bound in goal.bounds(n) if n.op == "int" else ():
         if bound.above and bound.value.is_integer:
             base = goal.algebra.expr(goal.algebra.normal(bound.value) + bound.strict)
-            yield By("induction", n, base, then=(Open(), Open(), Open(), step))
+            yield By("induction", n, base, then=(OPEN, OPEN, OPEN, step))
 
 
 def powers(goal: Goal) -> Iterator[By]:
@@ -35,10 +35,9 @@ def small_cases(goal: Goal) -> Iterator[By]:
     if goal.is_algebraic and "floor" not in goal.claim.ops:
         return
     for n in (v for v in goal.show.variables if v.op == "int"):
-        lo, hi = goal.algebra.range(goal.algebra.normal(n))
+        lo, hi = goal.range(n)
         if hi - lo < _FEW:
-            yield By("cases", compare(n, "<=", int(((lo + hi) / 2).floor().unique_fmpz())))
-        elif abs(lo) < 10**9:
-            for count in (1, 4, 16):
-                last = int(lo.floor().unique_fmpz()) + count - 1
-                yield By("cases", compare(n, "<=", last), then=(Open(), Open(1)), level=count // 4 and 1)
+            yield By("cases", compare(n, "<=", int((lo + hi) // 2)))
+        elif abs(lo) < 1e9:
+            for level, count in ((0, 1), (1, 4), (1, 16)):
+                yield By("cases", compare(n, "<", int(lo) + count), then=(OPEN, Open(1))).at(level)

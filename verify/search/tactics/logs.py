@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, permutations
 
 from verify.claims import Expr
 from verify.claims.expr import compare
+from verify.kernel import signs
 from verify.kernel.ratio import Ratio, by_powers, terms
 
 from ..goal import Goal
@@ -32,17 +33,17 @@ def two_products(goal: Goal) -> Iterator[By]:
     groups: dict[tuple[tuple[int, int], ...], Ratio] = defaultdict(lambda: algebra.number(0))
     for (monomial, _), (part, coefficient) in zip(terms(core.top), core.summands, strict=True):
         groups[tuple(power for power in monomial if power[0] in exps)] += part * coefficient
-    if len(groups) == 2:
-        for larger, smaller in (groups.values(), reversed(groups.values())):
-            sides = algebra.expr(larger), algebra.expr(-smaller)
-            if goal.plausible(compare(sides[0], ">=")) and not goal.plausible(compare(sides[1], "<=")):
-                parts = [[f for f, _ in side.factors] for side in (larger, smaller)]
-                plain = all(len(algebra.sign(f)) < 3 for f in chain(*parts)) or any(
-                    all(len(f.top) == 1 for f in side) for side in parts
-                )
-                plan = _by_logs(goal, *sides, 0 if plain else 1)
-                plan.level = int(not plain)
-                yield plan
+    for larger, negated in permutations(groups.values()) if len(groups) == 2 else ():
+        sides = algebra.expr(larger), algebra.expr(-negated)
+        if _seem_positive(goal, *sides):
+            parts = [[f for f, _ in side.factors] for side in (larger, negated)]
+            signed = all(signs.side(algebra.sign(f)) for f in chain(*parts))
+            cost = int(not (signed or any(all(len(f.top) == 1 for f in side) for side in parts)))
+            yield _by_logs(goal, *sides, cost).at(cost)
+
+
+def _seem_positive(goal: Goal, larger: Expr, smaller: Expr) -> bool:
+    return goal.plausible(compare(larger, ">=")) and not goal.plausible(compare(smaller, "<="))
 
 
 def nonlinear_exponents(goal: Goal) -> Iterator[By]:
@@ -58,8 +59,7 @@ def both_sides(goal: Goal) -> Iterator[By]:
 
 def _loggable(goal: Goal) -> tuple[Expr, Expr] | None:
     larger, smaller = goal.show.args if goal.show.op[0] == ">" else goal.show.args[::-1]
-    positive = goal.plausible(compare(larger, ">=")) and not goal.plausible(compare(smaller, "<="))
-    return (larger, smaller) if positive else None
+    return (larger, smaller) if _seem_positive(goal, larger, smaller) else None
 
 
 def _exponent_degrees(goal: Goal) -> Iterator[int]:

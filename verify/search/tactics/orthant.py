@@ -11,7 +11,7 @@ from verify.kernel import Rejected, signs
 from verify.kernel.ratio import Ratio
 
 from ..goal import Goal
-from ..plans import BY_Z3, By, Open, Plan, having, reducing
+from ..plans import BY_Z3, OPEN, By, having, reducing
 from . import factors
 
 SUBDIVIDE = By("subdivide")
@@ -75,11 +75,16 @@ def scale(goal: Goal) -> Iterator[By]:
                 goal.claim.substitute({x: name * unit for x, name in names.items()}).assuming(*known)
             )
             if unit in goal.variables_in(goal.core) - after.variables_in(after.core):
-                plan: Plan = Open()
-                for x, name in names.items():
-                    plan = By("replace", x, name * unit, then=(BY_Z3, plan))
-                plan = having(known, plan, BY_Z3)
-                for x, name in names.items():
-                    plan = By("define", name, x / unit, then=plan)
-                yield By("restate", goal.claim.given, then=plan)
+                yield _rescaled(names, unit, known)
                 return
+
+
+def _rescaled(names: dict[Expr, Expr], unit: Expr, known: list[Expr]) -> By:
+    first, *others = names
+    plan = By("replace", first, names[first] * unit, then=(BY_Z3, OPEN))
+    for x in others:
+        plan = By("replace", x, names[x] * unit, then=(BY_Z3, plan))
+    plan = having(known, plan, BY_Z3)
+    for x, name in names.items():
+        plan = By("define", name, x / unit, then=plan)
+    return plan

@@ -38,7 +38,7 @@ def again(goal: Goal) -> Iterator[By]:
         yield By("polynomial", squares, True, 1)
         yield By("polynomial", squares + products, True, 1)
         for minors in range(3, min(vectors, MAX_MINOR) + 1):
-            yield By("polynomial", (), True, minors, level=minors - 3)
+            yield By("polynomial", (), True, minors).at(minors - 3)
     if goal.is_algebraic:
         for ordering in range(1, ORDERINGS):
-            yield By("polynomial", (), True, 2, False, ordering, level=1 + ordering // 3)
+            yield By("polynomial", (), True, 2, False, ordering).at(1 + ordering // 3)

@@ -8,7 +8,7 @@ from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, compare, fresh
 
 from ..goal import Goal
-from ..plans import BY_Z3, EVIDENT, By, Open, having
+from ..plans import BY_Z3, EVIDENT, OPEN, By, Open, having
 from ..solving import zeros
 from . import connectives, polynomial
 
@@ -49,7 +49,7 @@ def _signed(goal: Goal, name: Expr, meaning: Expr) -> list[Expr]:
 
 
 def _naming(goal: Goal, name: Expr, meaning: Expr) -> By:
-    put = By("replace", meaning, name, then=(EVIDENT, Open()))
+    put = By("replace", meaning, name, then=(EVIDENT, OPEN))
     return By("define", name, meaning, then=having(_signed(goal, name, meaning), put, _DIRECTLY))
 
 
@@ -78,5 +78,5 @@ def by_solving(goal: Goal) -> Iterator[By]:
             for value in zeros(named.algebra, difference, x):
                 after = goal.related(named.claim.substitute({x: value}))
                 if len(after.variables_in(after.core)) < len(goal.variables_in(goal.core)):
-                    put = By("replace", x, value, then=(_DIRECTLY, Open()))
+                    put = By("replace", x, value, then=(_DIRECTLY, OPEN))
                     yield By("define", name, meaning, then=having(known, put, BY_Z3))

@@ -10,7 +10,7 @@ from verify.claims.expr import ZERO, compare
 from verify.kernel.rules.discrete import MAX_WRITTEN_TERMS
 
 from ..goal import Goal
-from ..plans import By
+from ..plans import By, Open
 from . import equations, induction
 
 
@@ -80,6 +80,6 @@ def _only_defined(goal: Goal, node: Expr) -> bool:
 def _by_induction(goal: Goal, node: Expr) -> Iterator[By]:
     first, last = node.args[2:]
     for n in last.variables:
-        yield from induction.on(goal, n)
+        yield from induction.on(goal, n, Open(1))
     if not goal.is_evident(compare(first, "<=", last)):
         yield By("cases", compare(first, "<=", last))

@@ -12,7 +12,7 @@ from verify.claims import ClaimError, Expr
 from verify.claims.expr import compare, variable
 
 from ..goal import Goal
-from ..plans import By, Open
+from ..plans import OPEN, By
 
 _LARGEST_BODY = 40
 
@@ -26,7 +26,7 @@ def closed_forms(goal: Goal) -> Iterator[By]:
             continue
         for formula in _candidates(node, body, k, first, last):
             if formula != goal.show:
-                yield By("cut", formula, then=(Open(), Open()))
+                yield By("cut", formula, then=(OPEN, OPEN))
         return
 
 

@@ -86,9 +86,6 @@ def _without_idle_variable(goal: Goal) -> Iterator[By]:
             fits = [compare(lo.value, "<" if lo.strict or hi.strict else "<=", hi.value) for lo, hi in pairs]
             fits = [formula for formula in fits if formula.variables]
             kept = (*(f for f in goal.given if f not in about), *fits)
-            yield By(
-                "restate",
-                goal.claim.given,
-                then=having(fits, By("restate", kept), BY_Z3),
-                commit=bool(goal.sample.count),
-            )
+            plan = having(fits, By("restate", kept), BY_Z3)
+            plan.commit = bool(goal.sample.count)
+            yield plan
