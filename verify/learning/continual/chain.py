@@ -1,0 +1,88 @@
+"""Running one step after another, in float64 or with a proved error."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+from flint import arb, fmpq
+
+from verify.learning.arithmetic import BALLS, norm_bound, widen
+from verify.learning.continual.linear import LeastSquares, MarginProjection
+from verify.learning.continual.local import LocalStep
+from verify.learning.continual.logistic import LogisticStep
+from verify.learning.continual.squared import SquaredStep
+from verify.learning.continual.steps import Enclosure, Step
+from verify.learning.errors import InfeasibleError, PrecisionError
+from verify.learning.exact import floats
+from verify.learning.models import LINEAR, SQUARED, Model
+from verify.learning.samples import Samples
+
+Point = TypeVar("Point", np.ndarray, Enclosure)
+
+
+class Chain:
+    """The iterates of Algorithm 1, or with λ = 0 of Algorithm 2. `names` are the tasks' names in errors."""
+
+    def __init__(
+        self,
+        model: Model,
+        tasks: dict[str, Samples],
+        order: Sequence[str],
+        lam: fmpq,
+        start: np.ndarray,
+        starts: int,
+    ) -> None:
+        self._model, self._tasks, self._order, self._lam, self._starts = model, tasks, order, lam, starts
+        self._signs = np.where(start < 0, -1, 1) if model is SQUARED else np.ones(len(start), dtype=int)
+        self._start = start * self._signs
+        self._steps: dict[str, Step] = {}
+
+    @property
+    def spare_bits(self) -> int:
+        """A first guess at the precision that the steps use up, beyond that of the result."""
+        return 2 * len(self._order).bit_length()
+
+    def estimate(self) -> np.ndarray:
+        start = floats(self._start)
+        if self._model is SQUARED and ((start == 0) != (self._start == 0)).any():
+            raise PrecisionError("an entry of the start underflows")
+        return np.array(self._run(start, lambda step: step.estimate)) * self._signs + 0.0
+
+    def enclose(self, goal: arb) -> np.ndarray:
+        balls = BALLS.array(self._start)
+        centre = BALLS.mid(balls)
+        iterates = self._run(
+            Enclosure(centre, norm_bound(balls - centre), self._start == 0), lambda s: s.enclose
+        )
+        rows = [np.where(zeros, centre, widen(centre, radius)) for centre, radius, zeros in iterates]
+        return np.array(rows) * self._signs.astype(object)
+
+    def _run(self, point: Point, method: Callable[[Step], Callable[[Any], Any]]) -> list[Point]:
+        """A projection is skipped if the point has not moved since the same task last produced it."""
+        points, latest = [point], {}
+        updates: dict[str, Callable[[Any], Any]] = {}
+        moves = bool(self._lam)
+        try:
+            for name in self._order:
+                if name not in updates:
+                    updates[name], latest[name] = method(self._step(name)), None
+                if moves or latest[name] is not point:
+                    latest[name] = point = updates[name](point)
+                points.append(point)
+        except InfeasibleError as error:
+            raise InfeasibleError(f"{name} is infeasible: {error}") from None
+        return points
+
+    def _step(self, name: str) -> Step:
+        if name not in self._steps:
+            self._steps[name] = self._new_step(self._tasks[name])
+        return self._steps[name]
+
+    def _new_step(self, task: Samples) -> Step:
+        if self._model is SQUARED:
+            return SquaredStep(task, self._lam)
+        if self._model is not LINEAR:
+            return LocalStep(self._model, task, self._lam, self._starts)
+        if task.regression:
+            return LeastSquares(task, self._lam)
+        return LogisticStep(task, self._lam) if self._lam else MarginProjection(task)

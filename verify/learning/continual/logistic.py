@@ -1,0 +1,119 @@
+"""A step of Algorithm 1 for the linear model and the logistic loss.
+
+Divided by 2λ, the objective is |θ - a|²/2 + Σ exp(m_i) l(z_i·θ) with m_i = log(share_i / 2λ). Only m is ever
+formed, so λ cannot underflow. The objective is 1-strongly convex: its gradient's length bounds the error.
+"""
+
+from typing import Any
+
+import numpy as np
+from flint import arb, fmpq
+
+from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norm_bound, norms
+from verify.learning.continual.linear import advance
+from verify.learning.continual.steps import Enclosure
+from verify.learning.errors import PrecisionError
+from verify.learning.exact import floats
+from verify.learning.losses import LOGISTIC
+from verify.learning.polyhedra import MAX_CONDITION, guess_multipliers
+from verify.learning.samples import Samples
+
+_ITERATIONS = 200
+_HALVINGS = 200
+
+
+class LogisticStep:
+    def __init__(self, task: Samples, lam: fmpq) -> None:
+        self._task, self._lam = task, lam
+        self._rows = floats(task.rows)
+        self._levels = np.log(task.float_shares / 2) - float(arb(lam).log())
+        self._lengths = norms(self._rows)
+
+    def estimate(self, point: np.ndarray) -> np.ndarray:
+        objective = _Objective(self._rows, self._levels, point, FLOATS)
+        found, pulls = objective.minimise(self._first_guess(point))
+        if not pulls.dot(self._lengths) <= MAX_CONDITION * (norms(found) + norms(point)):
+            raise PrecisionError("the gradient cancels too much for float64")
+        return found
+
+    def _first_guess(self, point: np.ndarray) -> np.ndarray:
+        """The projection onto margins m_i, with each active margin lowered by the log of its multiplier."""
+        shortfalls = self._levels - self._rows.dot(point)
+        if self._levels.max() < 3 or shortfalls.max() <= 0:
+            return point
+        weights, residual = guess_multipliers(self._rows, shortfalls)
+        if not residual > 1e-6:
+            return point
+        active = weights.nonzero()[0]
+        face, multipliers = self._rows[active], weights[active] * (shortfalls.max() / residual**2)
+        lowered = np.log(np.maximum(multipliers, 1))
+        correction = FLOATS.solve(face.dot(face.T), lowered).dot(face)
+        guess = point + multipliers.dot(face)
+        excess = (self._levels - self._rows.dot(guess - correction)).max() - lowered.max()
+        return guess - correction if excess < 3 else guess
+
+    def enclose(self, previous: Enclosure) -> Enclosure:
+        rows, levels = BALLS.array(self._task.rows), np.log(BALLS.array(self._task.shares / (2 * self._lam)))
+        objective = _Objective(rows, levels, previous.centre, BALLS)
+        try:
+            guess = BALLS.array(self.estimate(floats(previous.centre)))
+        except PrecisionError:
+            guess = _continue_from_small(objective)
+        found = objective.minimise(guess)[0]
+        error = norm_bound(objective.at(found)[0])
+        return advance(previous._replace(radius=previous.radius + error), found)
+
+
+class _Objective:
+    def __init__(
+        self, rows: np.ndarray, levels: np.ndarray, anchor: np.ndarray, arithmetic: Arithmetic
+    ) -> None:
+        self.rows, self.levels, self.anchor, self.arithmetic = rows, levels, anchor, arithmetic
+        self._log_slope = LOGISTIC.log_slope.on_floats if arithmetic is FLOATS else LOGISTIC.log_slope
+
+    def at(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The negative gradient, each sample's weight in it, and the log slopes."""
+        logs = self._log_slope(self.rows.dot(point))
+        pulls = np.exp(logs + self.levels)
+        return self.anchor - point + pulls.dot(self.rows), pulls, logs
+
+    def minimise(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The minimiser and the weights there, by Newton's method with a line search."""
+        arithmetic, identity = self.arithmetic, np.eye(len(point), dtype=int)
+        force, pulls, logs = self.at(point)
+        for _ in range(_ITERATIONS):
+            hessian = arithmetic.matmul(self.rows.T * (pulls * -np.expm1(logs)), self.rows) + identity
+            step = arithmetic.solve(hessian, force[:, None])[:, 0]
+            change = np.abs(arithmetic.mid(self.rows.dot(step))).max()
+            if change < 0.1:  # the quadratic model holds, and the next step is `change` times as long
+                point = arithmetic.mid(point + step)
+                if change * change * step.dot(step) <= arithmetic.epsilon**2 * point.dot(point):
+                    return point, pulls
+                force, pulls, logs = self.at(point)
+            else:
+                point, (force, pulls, logs) = self._search(point, step, force.dot(step))
+        raise PrecisionError("Newton's method did not converge on a step of Algorithm 1")
+
+    def _search(self, point: np.ndarray, step: np.ndarray, descent: Any) -> tuple[np.ndarray, Any]:
+        """Halve the step until the objective, which is convex, rises at most gently at its end."""
+        for _ in range(_HALVINGS):
+            trial = self.arithmetic.mid(point + step)
+            state = self.at(trial)
+            if state[0].dot(step) >= -descent / 2:
+                return trial, state
+            step, descent = step / 2, descent / 2
+        raise PrecisionError("the line search failed on a step of Algorithm 1")
+
+
+def _continue_from_small(objective: _Objective) -> np.ndarray:
+    """A guess for the hard cases: shrink the anchor and the levels until all is benign, then grow them back."""
+    size = max(float(objective.levels.max()), float(np.abs(objective.rows @ objective.anchor).max()), 1.0)
+    scale, older, point = 1 / size, 0 * objective.anchor, 0 * objective.anchor
+    guess, last = point, 0.0
+    while scale < 1:
+        shrunk = _Objective(objective.rows, objective.levels * scale, objective.anchor * scale, BALLS)
+        older, point = point, shrunk.minimise(guess)[0]
+        following = min(1.0, 2 * scale)
+        guess = BALLS.mid(point + (point - older) * ((following - scale) / (scale - last)))
+        last, scale = scale, following
+    return guess

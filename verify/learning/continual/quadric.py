@@ -1,0 +1,58 @@
+"""The global projection onto one quadric Σ w_j θ_j² = y, through its secular equation.
+
+The projection is θ_j = a_j / (1 - μ w_j), with no denominator negative. The unknown is the smallest
+denominator e, which keeps its relative accuracy when the start is close to a degenerate one.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from verify.learning.arithmetic import Arithmetic
+from verify.learning.errors import PrecisionError
+
+_ITERATIONS = 400
+
+
+def project_on_quadric(
+    weights: np.ndarray, level: Any, anchor: np.ndarray, arithmetic: Arithmetic
+) -> tuple[np.ndarray, Any]:
+    """The projection of a nonnegative anchor and its multiplier, for an anchor with output below `level`.
+
+    If the anchor vanishes wherever the weight is largest, and the other coordinates cannot reach the level,
+    the first such coordinate makes up the rest.
+    """
+    leader = weights.argmax()
+    top = weights[leader]
+    gaps, ratios = (top - weights) / top, weights / top
+    leading = anchor[weights == top].max()
+    if leading == 0:
+        point = anchor / np.where(anchor == 0, 1, gaps)
+        missing = arithmetic.mid(level - (weights * point).dot(point))
+        if missing >= 0:
+            point[leader] = (missing / top) ** 0.5
+            return point, 1 / top
+    rising, falling = np.maximum(weights, 0), np.maximum(-weights, 0)
+    raised, lowered = max(-level, 0), max(level, 0)
+    low, high = leading * (top / (lowered + (falling * anchor).dot(anchor))) ** 0.5, 1
+    e: Any = 1
+    for _ in range(_ITERATIONS):
+        denominators = gaps + ratios * e
+        squares = anchor / denominators
+        squares *= squares
+        rates = squares * (ratios / denominators)
+        plus, minus = raised + rising.dot(squares), lowered + falling.dot(squares)
+        # plus^(-1/2) - minus^(-1/2) is nearly linear in e, even next to a pole
+        value = plus**-0.5 - minus**-0.5
+        step = arithmetic.mid(value / (rising.dot(rates) * plus**-1.5 - falling.dot(rates) * minus**-1.5))
+        low, high = (low, e) if value > 0 else (e, high)
+        if (
+            step * step <= arithmetic.epsilon * e * e / 16
+            or abs(plus - minus) <= 2 * arithmetic.epsilon * minus
+        ):
+            e = e - step if abs(step) < e / 2 else e
+            return anchor / (gaps + ratios * e), (1 - e) / top
+        e = arithmetic.mid(
+            e - step if low < e - step < high else (low * high) ** 0.5 if low > 0 else high / 16
+        )
+    raise PrecisionError("the secular equation did not converge")

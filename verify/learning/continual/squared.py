@@ -1,0 +1,102 @@
+"""Steps of both algorithms for the squared model, f(x) = <u² - v², x>.
+
+Signs do not affect f, so each coordinate keeps its sign and only magnitudes are solved for. A coordinate
+that leaves 0 could take either sign: it takes the positive one.
+"""
+
+from functools import cached_property
+
+import numpy as np
+from flint import arb, fmpq
+
+from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, enclosed_solution, norm_bound
+from verify.learning.continual.duality import Certificate
+from verify.learning.continual.interior import InteriorPoint
+from verify.learning.continual.linear import realizable_basis
+from verify.learning.continual.quadric import project_on_quadric
+from verify.learning.continual.responses import AtLeastOne, Logistic, Quadratic, Response
+from verify.learning.continual.steps import Enclosure
+from verify.learning.decomposition import split_rows
+from verify.learning.errors import InfeasibleError, PrecisionError
+from verify.learning.polyhedra import NOT_SEPARABLE
+from verify.learning.samples import Samples
+
+
+class SquaredStep:
+    """One task's step on magnitudes: Algorithm 1, or with λ = 0 Algorithm 2.
+
+    u² - v² can be any vector, so a task is feasible exactly when it is for the linear model.
+    """
+
+    def __init__(self, task: Samples, lam: fmpq) -> None:
+        self._task, self._lam = task, lam
+        rows, self._targets = task.rows, task.targets
+        if not lam and (len(rows) > 1 or not (rows != 0).any()):
+            if task.regression:
+                basis = realizable_basis(task)
+                rows, self._targets = rows[basis], self._targets[basis]
+            elif split_rows(rows).inseparable.any():
+                raise InfeasibleError(NOT_SEPARABLE)
+        self._exact = np.concatenate([rows, -rows], axis=1)
+        self._idle = not (rows != 0).any()
+
+    def _problem(self, arithmetic: Arithmetic) -> tuple[np.ndarray, Response]:
+        matrix, task = arithmetic.array(self._exact), self._task
+        if task.regression:
+            softness = self._lam / (2 * task.shares) if self._lam else np.zeros(len(matrix))
+            return matrix, Quadratic(arithmetic.array(self._targets), arithmetic.array(BALLS.array(softness)))
+        if self._lam:
+            return matrix, Logistic(arithmetic.array(np.log(BALLS.array(task.shares / self._lam))))
+        return matrix, AtLeastOne(len(matrix))
+
+    @cached_property
+    def _float_problem(self) -> tuple[np.ndarray, Response]:
+        return self._problem(FLOATS)
+
+    def estimate(self, point: np.ndarray) -> np.ndarray:
+        return point if self._idle else self._solve(*self._float_problem, point, FLOATS)[0]
+
+    def _solve(
+        self, matrix: np.ndarray, response: Response, anchor: np.ndarray, arithmetic: Arithmetic
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Approximate magnitudes and multipliers."""
+        if not self._lam:
+            targets, squares = arithmetic.array(self._targets), anchor * anchor
+            misfits = arithmetic.mid(targets - matrix.dot(squares))
+            noise = arithmetic.mid(4 * arithmetic.epsilon * np.abs(matrix).dot(squares))
+            if ((misfits if response.one_sided else np.abs(misfits)) <= noise).all():
+                return anchor, 0 * targets
+            if len(matrix) == 1:
+                sign = 1 if misfits[0] > 0 else -1
+                weights, level = arithmetic.mid(sign * matrix[0]), arithmetic.mid(sign * targets[0])
+                point, mu = project_on_quadric(weights, level, anchor, arithmetic)
+                return point, np.array([sign * mu])
+        return InteriorPoint(matrix, response, anchor, arithmetic).solve()
+
+    def enclose(self, previous: Enclosure) -> Enclosure:
+        if self._idle:
+            return previous
+        matrix, response = self._problem(BALLS)
+        point, mu = map(BALLS.mid, self._solve(matrix, response, previous.centre, BALLS))
+        excess = max(BALLS.mid(mu @ matrix).max() - 1, 0)
+        mu = BALLS.mid(
+            mu / (1 + 2 * excess + 16 * BALLS.epsilon * (1 + norm_bound(np.abs(mu) @ np.abs(matrix))))
+        )
+        if response.one_sided and not self._lam:
+            mu = np.maximum(mu, arb(0))
+        competitor = point if self._lam else self._feasible(matrix, point)
+        return Certificate(self._exact, matrix, response, competitor, mu).enclose(previous)
+
+    def _feasible(self, matrix: np.ndarray, point: np.ndarray) -> np.ndarray:
+        """Balls around a point that satisfies the constraints exactly, close to the given one."""
+        squares = point * point
+        outputs = matrix @ squares
+        if not self._task.regression:
+            if not (outputs > 0).all():
+                raise PrecisionError("the projection is not feasible")
+            return point / min(arb(1), *(output.lower() for output in outputs)).sqrt()
+        rows = matrix[:, : len(point) // 2]
+        misfits = (BALLS.array(self._targets) - outputs)[:, None]
+        change = enclosed_solution(BALLS.matmul(rows, rows.T), misfits)[:, 0] @ rows
+        lift = 2 * norm_bound(change)  # added to u² and v² alike, it keeps both positive
+        return np.sqrt(squares + lift + np.append(change, 0 * change))

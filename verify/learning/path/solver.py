@@ -1,0 +1,120 @@
+"""Choosing the equations and the arithmetic for one regularization path."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from flint import arb
+
+from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norms
+from verify.learning.decomposition import Split, split_rows
+from verify.learning.errors import PrecisionError
+from verify.learning.exact import floats, rational_matrix
+from verify.learning.losses import Loss
+from verify.learning.path.equations import Equations, build_equations
+from verify.learning.path.minimiser import enclose_minimiser, minimise
+from verify.learning.path.proof import enclose_path
+from verify.learning.path.tracking import track
+from verify.learning.samples import Samples
+
+
+@dataclass(frozen=True, eq=False)
+class InseparableSolver:
+    """The minimiser on S of samples that are all inseparable."""
+
+    samples: Samples
+    loss: Loss
+    split: Split
+
+    @cached_property
+    def at_origin(self) -> bool:
+        """Whether the gradient vanishes at 0, which the mean row decides exactly."""
+        mean = rational_matrix(self.samples.shares).transpose() * rational_matrix(self.samples.rows)
+        return not any(mean.entries())
+
+    def estimate(self) -> np.ndarray:
+        if self.at_origin:
+            return np.zeros(self.samples.rows.shape[1])
+        equations = build_equations(self.samples, self.loss, self.split, FLOATS)
+        return equations.restore(minimise(equations.outer)[None])[0]
+
+    def enclose(self, goal: arb) -> np.ndarray:
+        if self.at_origin:
+            return BALLS.array(np.zeros(self.samples.rows.shape[1]))
+        try:
+            guess = minimise(build_equations(self.samples, self.loss, self.split, FLOATS).outer)
+        except PrecisionError:
+            guess = None
+        equations = build_equations(self.samples, self.loss, self.split, BALLS)
+        return equations.restore(enclose_minimiser(equations.outer, guess, goal)[None])[0]
+
+
+@dataclass(frozen=True, eq=False)
+class PathSolver:
+    """The path at exact, positive, increasing radii.
+
+    The plain equations in float64 come first. Only where they lose accuracy is the data split exactly, and
+    only where that is not enough is the path followed in Arb.
+    """
+
+    samples: Samples
+    loss: Loss
+    radii: np.ndarray
+
+    @cached_property
+    def _split(self) -> Split:
+        return split_rows(self.samples.rows)
+
+    @cached_property
+    def _plain(self) -> tuple[Equations, np.ndarray] | None:
+        """The plain equations and their solutions, if these are all minimisers over the balls."""
+        equations = build_equations(self.samples, self.loss, None, FLOATS)
+        try:
+            return equations, track(equations, floats(self.radii))
+        except PrecisionError:
+            return None
+
+    @cached_property
+    def _inseparable(self) -> InseparableSolver | None:
+        return (
+            InseparableSolver(self.samples, self.loss, self._split) if self._split.inseparable.all() else None
+        )
+
+    def estimate(self) -> np.ndarray:
+        if self._plain is not None:
+            return self._plain[1]
+        radii, points = floats(self.radii), np.empty((len(self.radii), self.samples.rows.shape[1]))
+        if self._inseparable is not None:
+            points[:] = minimiser = self._inseparable.estimate()
+            radii = radii[radii < norms(minimiser)]
+        if radii.size:
+            equations = self._equations(FLOATS)
+            points[: len(radii)] = equations.restore(track(equations, radii))
+        return points
+
+    def enclose(self, goal: arb) -> np.ndarray:
+        radii = BALLS.array(self.radii)
+        if self._plain is not None:
+            equations = build_equations(self.samples, self.loss, None, BALLS)
+            return enclose_path(equations, *self._plain, radii, goal)
+        points = np.empty((len(radii), self.samples.rows.shape[1]), dtype=object)
+        if self._inseparable is not None:
+            points[:] = minimiser = self._inseparable.enclose(goal)
+            radii = radii[~(radii * radii >= minimiser @ minimiser)]
+        if radii.size:
+            points[: len(radii)] = self._enclose_on_spheres(radii, goal)
+        return points
+
+    def _equations(self, arithmetic: Arithmetic) -> Equations:
+        return build_equations(self.samples, self.loss, self._split, arithmetic)
+
+    def _enclose_on_spheres(self, radii: np.ndarray, goal: arb) -> np.ndarray:
+        equations = self._equations(BALLS)
+        try:
+            coarse = self._equations(FLOATS)
+            return equations.restore(
+                enclose_path(equations, coarse, track(coarse, floats(radii)), radii, goal)
+            )
+        except PrecisionError:
+            guesses = track(equations, BALLS.mid(radii))
+            return equations.restore(enclose_path(equations, None, guesses, radii, goal))
