@@ -74,13 +74,13 @@ def prove(
             [result] = run_lemma(shared_pool(), lemma, time_limit(timeout), seed).checks
     except Exception as error:
         result = replace(CLAIM, verdict="error", message=str(error))
-    return Check(**vars(result) | {"id": CLAIM.id})
+    return Check(**vars(replace(result, id=CLAIM.id)))
 
 
 def run(lemma: Lemma, timeout: float = TIMEOUT, *, seed: int = 0) -> Checks:
     """Run every check of a lemma that was made in a notebook or a script, each within `timeout` seconds."""
     result = run_lemma(shared_pool(), lemma, time_limit(timeout), seed)
-    return Checks(**vars(result) | {"checks": tuple(Check(**vars(check)) for check in result.checks)})
+    return Checks(**vars(replace(result, checks=tuple(Check(**vars(check)) for check in result.checks))))
 
 
 def _listed(value: Any) -> list[Any]:

@@ -20,6 +20,8 @@ from verify.search.constants import numeric, recognise
         "pi**2/6",
         "1/exp(1)",
         "2*log(2)",
+        "1/sqrt(2*exp(1))",
+        "1 - exp(-1)",
         "exp(1) - 2",
         "(sqrt(5) + 1)/2",
     ],

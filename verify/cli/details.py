@@ -49,7 +49,8 @@ def constant_lines(found: Constant) -> Iterator[str]:
         attained = found.proved and found.proved.at == f"{found.name} = {found.exact}"
         yield f"best {name} = {inline(found.exact)}" + ("" if attained else " (not attained)")
     elif found.proved and found.refuted:
-        yield f"best {name} is between {inline(found.proved.at)} and {inline(found.refuted.at)}"
+        ends = (inline(end.at.partition(" = ")[2]) for end in (found.proved, found.refuted))
+        yield f"best {name} is between {' and '.join(ends)}"
     else:
         missing = "refuted" if found.proved else "proved" if found.refuted else "decided"
         yield f"{badge('undecided')}: the claim was not {missing} for any {name} that was tried"

@@ -109,7 +109,7 @@ class _Backlog:
         group: deque[int] = deque()
         while True:
             with self._lock:
-                group = group or next(self._unclaimed, None) or max(self._groups, key=len)
+                group = group or next(self._unclaimed, group) or max(self._groups, key=len)
                 if not group:
                     return
                 index = group.popleft()

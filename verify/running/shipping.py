@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import ast
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -30,7 +30,7 @@ def pack(module: Path) -> dict[str, bytes]:
     return files
 
 
-def _needs(path: Path, code: ast.Module, folders: tuple[Path, ...]) -> Iterator[Path]:
+def _needs(path: Path, code: ast.Module, folders: Sequence[Path]) -> Iterator[Path]:
     for node in ast.walk(code):
         match node:
             case ast.Import(names=names):
@@ -44,7 +44,7 @@ def _needs(path: Path, code: ast.Module, folders: tuple[Path, ...]) -> Iterator[
                 yield path.parent / name
 
 
-def _files_of(module: str, folders: tuple[Path, ...]) -> Iterator[Path]:
+def _files_of(module: str, folders: Sequence[Path]) -> Iterator[Path]:
     """Where each part of a dotted name might be."""
     for place in folders:
         for part in filter(None, module.split(".")):

@@ -43,7 +43,7 @@ def run_lemma(pool: Pool, lemma: Lemma, timeout: float, seed: int) -> LemmaResul
     )
     checks = list(pending.checks)
     jobs = [
-        check_job("verify.running.tasks:run_received", (pickled, c.id, seed), timeout, receive)
+        check_job("verify.running.tasks:run_received", (pickled, c.id, os.getcwd(), seed), timeout, receive)
         for c in checks
     ]
     with closing(pool.map(jobs)) as outcomes:

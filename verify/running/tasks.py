@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import pickle
 import sys
 import time
@@ -36,8 +37,8 @@ def best_constant(parts: dict[str, Any], name: str, seed: int, seconds: float) -
     """The best value of the constant `name` in the claim that `parts` spells."""
     claim = Claim.read(**parts)
     found = best(claim, name, seconds=seconds, seed=seed)
-    ends = (trial and _end(trial) for trial in (found.proved, found.refuted))
-    return Constant(name, found.exact and str(found.exact), *ends)
+    ends = (_end(trial) if trial else None for trial in (found.proved, found.refuted))
+    return Constant(name, str(found.exact) if found.exact else None, *ends)
 
 
 def _end(trial: Trial) -> End:
@@ -58,7 +59,8 @@ def receive(pickled: bytes, search_path: tuple[str, ...]) -> None:
     _unpickled(pickled)
 
 
-def run_received(pickled: bytes, check_id: str, seed: int, seconds: float) -> CheckResult:
+def run_received(pickled: bytes, check_id: str, folder: str, seed: int, seconds: float) -> CheckResult:
+    os.chdir(folder)
     return run(_unpickled(pickled).checks[check_id], Effort(seed, time.monotonic() + seconds))
 
 
