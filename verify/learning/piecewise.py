@@ -80,10 +80,10 @@ class Piecewise:
     def __call__(self, z: Any) -> Any:
         if hasattr(z, "free_symbols"):
             return self._on_symbol(z)
-        if hasattr(z, "_mpf_"):
-            return self._on_mpmath(z)
         if isinstance(z, arb):
             return self._on_balls()(z)
+        if hasattr(z, "_mpf_"):
+            return self._on_mpmath(z)
         z = np.asarray(z)
         if z.dtype.kind in "fiu":
             return self.on_floats(z.astype(float, copy=False))[()]

@@ -13,7 +13,8 @@ _ITERATIONS = 8
 _BATCH_ENTRIES = 30_000
 _FIRST_REACH = 8.0
 _SHORTEST_REACH = 1 + 1e-9
-_MAX_ATTEMPTS = 3000
+_LONGEST_REACH = 1e4
+_MAX_ATTEMPTS = 1000
 
 
 class _Anchor(NamedTuple):
@@ -41,15 +42,16 @@ def track(equations: Equations, radii: np.ndarray) -> np.ndarray:
         wanted = wanted[wanted <= limit]
         targets = wanted if wanted.size else equations.arithmetic.mid(np.array([limit]))
         points, tangent, iterations = _advance(equations, anchor, targets)
+        previous = anchor.radius
         if len(points):
             anchor = _Anchor(targets[len(points) - 1], points[-1], tangent)
             found.extend(points[: len(wanted)])
         if len(found) == len(radii):
             return np.array(found)
         if len(points) < len(targets):
-            reach = 1 + (reach - 1) / 3
+            reach = float(targets[len(points)] / previous) ** (1 if len(points) else 0.4) if previous else reach**0.5
         elif iterations < _ITERATIONS - 1:
-            reach = min(reach ** (2 if iterations < 6 else 1.3), 1e6)
+            reach = min(reach ** (2 if iterations < 5 else 1.3), _LONGEST_REACH)
         if reach < _SHORTEST_REACH:
             break
     raise PrecisionError(f"the path could not be followed beyond radius {float(anchor.radius):.6g}")
@@ -97,6 +99,8 @@ def _advance(equations: Equations, anchor: _Anchor, radii: np.ndarray) -> tuple[
 def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple[np.ndarray, ...]:
     """Newton's steps along the sphere, the path's tangents, and the stiffness."""
     matrix, stiffness = equations.jacobian(state, radii)
+    # Linearised in log μ, the tangent does not depend on how well the slopes are balanced yet.
+    matrix[:, equations.rank : -1, -1] = state.outer.force[:, equations.rank :] / state.mu
     right = np.zeros((*matrix.shape[:2], 2), dtype=matrix.dtype)
     right[:, :-1, 0] = state.residual
     right[:, -1, 1] = 1
