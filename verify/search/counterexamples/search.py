@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -63,6 +64,11 @@ def find_counterexample(claim: Claim, effort: int, seed: int) -> Counterexample 
         with suppress(Rejected):
             return refute(claim, {})
         return None
+    if effort >= _first_effort_with_sdp(claim):
+        from ..certificates.worst_cases import find_worst_case
+
+        if found := find_worst_case(claim):
+            return found
     rng = np.random.default_rng([seed, effort])
     for setting in settings(claim, effort):
         if found := _search(claim, setting, BUDGETS[effort], rng):
@@ -70,6 +76,12 @@ def find_counterexample(claim: Claim, effort: int, seed: int) -> Counterexample 
             attempts = (_search(claim, simpler, BUDGETS[min(effort, 1)], rng) for simpler in lower)
             return next(filter(None, attempts), found)
     return None
+
+
+def _first_effort_with_sdp(claim: Claim) -> float:
+    """Loading the solver takes 0.2 s, but sampling seldom meets many hypotheses on many vectors."""
+    vectors = vector_count(claim.formulas)
+    return math.inf if not vectors else 1 if min(vectors, len(claim.given)) > 3 else 2
 
 
 def settings(claim: Claim, effort: int) -> list[Setting]:

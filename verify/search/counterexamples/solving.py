@@ -40,7 +40,7 @@ def coefficients(expr: Expr, x: Expr, degree: int = 2) -> list[Expr] | None:
 
 
 def _holds(expr: Expr, part: Expr) -> bool:
-    return part in (expr.variables if part.is_variable else expr.subterms)
+    return part in (expr.variables if part.is_variable else expr.walk())
 
 
 def _product(polynomials: list[list[Expr]]) -> list[Expr]:

@@ -1,0 +1,81 @@
+"""Exact linear algebra: echelon forms, completing squares, and recognising rational subspaces."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from verify.kernel.ratio import Ratio
+
+from ..counterexamples.numbers import convergents
+from .semidefinite import Matrix
+
+_MAX_ERROR, _SURPRISE = 2e-3, 0.02
+
+
+def echelon(matrix: fmpq_mat) -> tuple[fmpq_mat, list[int]]:
+    """The reduced row echelon form, and the column of each row's pivot."""
+    reduced, rank = matrix.rref()
+    pivots, column = [], 0
+    for row in range(rank):
+        while not reduced[row, column]:
+            column += 1
+        pivots.append(column)
+    return reduced, pivots
+
+
+def null_space(rows: Sequence[Sequence[Any]]) -> list[list[fmpq]]:
+    """A basis of the vectors that are orthogonal to the rational `rows`."""
+    reduced, pivots = echelon(fmpq_mat(rows))
+    basis = []
+    for free in (column for column in range(reduced.ncols()) if column not in pivots):
+        entries = {free: fmpq(1)} | {pivot: -reduced[row, free] for row, pivot in enumerate(pivots)}
+        basis.append([entries.get(column, fmpq(0)) for column in range(reduced.ncols())])
+    return basis
+
+
+def rational_span(vectors: Matrix) -> list[list[fmpq]] | None:
+    """Short rational rows that span nearly the same space as the independent rows given, if there are any."""
+    rows = vectors.copy()
+    for k in range(len(rows)):
+        row, column = np.unravel_index(abs(rows[k:]).argmax(), rows[k:].shape)
+        rows[[k, k + row]] = rows[[k + row, k]]
+        pivot = rows[k] / rows[k, column]
+        rows -= np.outer(rows[:, column], pivot)
+        rows[k] = pivot
+    recognised = [[_recognise(x) for x in row] for row in rows.tolist()]
+    return None if any(x is None for row in recognised for x in row) else recognised
+
+
+def _recognise(x: float) -> fmpq | None:
+    """A fraction that is much nearer to `x` than one of its length has any right to be."""
+    for near in convergents(Fraction(x)):
+        if near.denominator > 5000:
+            break
+        if abs(x - near) < min(_MAX_ERROR, _SURPRISE / near.denominator**2):
+            return fmpq(near.numerator, near.denominator)
+    return None
+
+
+Square = list[list[Ratio]]
+
+
+def eliminated(matrix: Square, k: int) -> Square:
+    """What is left of a symmetric matrix once the square with pivot `k` is taken out."""
+    row = [entry / matrix[k][k] for entry in matrix[k]]
+    return [
+        line if line[k].constant == 0 else [entry - line[k] * r for entry, r in zip(line, row, strict=True)]
+        for line in matrix
+    ]
+
+
+def squares(matrix: Square) -> Iterator[tuple[Ratio, list[Ratio]]]:
+    """Weights and rows whose weighted squares add up to the quadratic form, if it is semidefinite."""
+    while pivots := [k for k, row in enumerate(matrix) if row[k].constant != 0]:
+        k = min(pivots, key=lambda k: len(matrix[k][k].top))
+        yield matrix[k][k], [entry / matrix[k][k] for entry in matrix[k]]
+        matrix = eliminated(matrix, k)

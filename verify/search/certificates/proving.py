@@ -1,0 +1,137 @@
+"""Turn a certificate into kernel steps."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+
+from verify.claims import Claim, Expr
+from verify.claims.expr import ONE, add, call, compare
+from verify.kernel import Rejected, Step, Theorem, Unproved
+from verify.kernel.algebra import Algebra
+from verify.kernel.ratio import Ratio
+from verify.kernel.rules.base import as_gap
+
+from .forms import LinearGoal
+from .gram import gram_certificates
+from .polynomials import PolynomialGoal
+from .premises import Summand, definitions, needs_squaring
+
+_Z3_BUDGET = 100_000
+_MAX_CONDITION = 200  # nodes
+_MAX_DEGENERATE_CASES = 2  # on one branch
+Prover = Callable[[Claim], Theorem]
+
+
+def prove_by_certificate(goal: Claim) -> Theorem | None:
+    """A proof of an inequality between rational functions of the kernel's atoms, if a certificate is found."""
+    try:
+        return _prove(goal, _MAX_DEGENERATE_CASES)
+    except Rejected:
+        return None
+
+
+def _by(step: Step, *provers: Prover) -> Theorem:
+    return step.conclude([prove(subgoal) for prove, subgoal in zip(provers, step.subgoals, strict=True)])
+
+
+def _evident(goal: Claim) -> Theorem:
+    return Step(goal, "evident").conclude()
+
+
+def _supplied(goal: Claim, prove: Prover) -> Theorem:
+    """`prove`, after showing the conditions that it turns out to need, such as a denominator's not being 0."""
+    try:
+        return prove(goal)
+    except Unproved as missing:
+        if missing.condition.size > _MAX_CONDITION or missing.condition in (goal.show, *goal.given):
+            raise
+        return _by(Step(goal, "cut", missing.condition), _side_condition, lambda g: _supplied(g, prove))
+
+
+def _side_condition(goal: Claim) -> Theorem:
+    """Evident, or else z3's from the hypotheses that are about no other vectors."""
+    with suppress(Rejected):
+        return _evident(goal)
+    vectors = {v for v in goal.show.variables if v.op == "vec"}
+    given = tuple(f for f in goal.given if all(v.op != "vec" or v in vectors for v in f.variables))
+    return _by(Step(goal, "restate", given), lambda g: _supplied(g, _by_z3))
+
+
+def _by_z3(goal: Claim) -> Theorem:
+    return Step(goal, "polynomial", budget=_Z3_BUDGET).conclude()
+
+
+def _prove(goal: Claim, cases: int) -> Theorem:
+    as_gap(goal.show)
+    algebra = Algebra.of(goal.given, [goal.show])
+
+    def again(subgoal: Claim) -> Theorem:
+        return _prove(subgoal, cases)
+
+    with suppress(Rejected):
+        return _evident(goal)
+    for x, meaning in definitions(goal, algebra) if "vec" in goal.ops else ():
+        return _by(Step(goal, "replace", x, meaning), _side_condition, again)
+    if needs_squaring(goal, algebra):
+        return _by(Step(goal, "raise_sides", 2), _side_condition, again)
+    for factor, summands in _certificates(goal, algebra):
+        with suppress(Rejected):
+            return _Assembly(algebra, factor, summands, cases).prove(goal)
+    raise Rejected("no certificate was found")
+
+
+def _certificates(goal: Claim, algebra: Algebra) -> Iterator[tuple[Ratio, list[Summand]]]:
+    if "vec" in goal.ops:
+        return ((algebra.one, summands) for summands in gram_certificates(LinearGoal(goal, algebra)))
+    return PolynomialGoal(goal, algebra).certificates()
+
+
+class _Assembly:
+    """Shows that the weights are defined and nonnegative, and then that the gap is the sum."""
+
+    def __init__(self, algebra: Algebra, factor: Ratio, summands: Sequence[Summand], cases: int) -> None:
+        self._algebra, self._factor, self._summands, self._cases = algebra, factor, summands, cases
+
+    def prove(self, goal: Claim) -> Theorem:
+        divisors = (f for s in self._summands for f, power in s.weight.factors if power < 0)
+        return self._after(goal, [*self._doubts(dict.fromkeys(divisors), "!="), *self._signs(goal)])
+
+    def _doubts(self, values: Iterable[Ratio], relation: str) -> Iterator[Expr]:
+        formulas = (compare(self._algebra.expr(value), relation) for value in values)
+        return (formula for formula in formulas if not self._algebra.truth(formula))
+
+    def _signs(self, goal: Claim) -> Iterator[Expr]:
+        weights = dict.fromkeys(s.weight for s in self._summands if not s.any_sign)
+        return self._doubts(weights, ">" if as_gap(goal.show)[1] else ">=")
+
+    def _after(self, goal: Claim, conditions: Sequence[Expr]) -> Theorem:
+        if not conditions:
+            rest = add(self._written(summand) for summand in self._summands)
+            factor = self._algebra.expr(self._factor)
+            return _supplied(goal, lambda g: _by(Step(g, "rewrite", factor, rest), _evident))
+        condition, *others = conditions
+
+        def onwards(subgoal: Claim) -> Theorem:
+            return self._after(subgoal, others)
+
+        step = Step(goal, "cut", condition)
+        try:
+            shown = _side_condition(step.subgoals[0])
+        except Rejected:
+            if condition.op == ">":  # another summand may be the positive one
+                return self._after(goal, [call(">=", *condition.args), *others])
+            if condition.op != "!=" or not self._cases:
+                raise
+            return _by(Step(goal, "cases", condition), onwards, lambda g: _prove(g, self._cases - 1))
+        return step.conclude([shown, onwards(step.subgoals[1])])
+
+    def _written(self, summand: Summand) -> Expr:
+        weight = self._algebra.expr(summand.weight)
+        return (
+            summand.body
+            if weight == ONE
+            else weight
+            if summand.body == ONE
+            else call("mul", weight, summand.body)
+        )
