@@ -40,14 +40,14 @@ class Claim:
             except ClaimError as error:
                 raise ClaimError(f"in '{place}': {error}") from None
 
-        texts = [given] if isinstance(given, str) else given
-        return cls(tuple(read("given", text) for text in texts), read("show", show)).validated(whole + spaces)
+        hypotheses = tuple(read("given", text) for text in _listed(given))
+        return cls(hypotheses, read("show", show)).validated(whole + spaces)
 
     def validated(self, declared: Iterable[str] = ()) -> Claim:
         """Itself, unless its parts are not formulas or its names are ambiguous: then raises ClaimError."""
         for part in self.formulas:
             if not part.is_formula:
-                raise ClaimError(f"'{part}' is a term, not a statement: compare it, as in '{part} >= 0'")
+                raise ClaimError(f"'{part!s:.200}' is a term, not a statement: compare it, as in 'x >= 0'")
         nodes = [node for part in self.formulas for node in part.walk()]
         bound = {node.args[1].value: node.op for node in nodes if node.op in ("limit", "sum")}
         for v in variables_of(self.given):
@@ -90,17 +90,21 @@ class Claim:
         return f"{', '.join(map(str, self.given))} ⊢ {self.show}".strip()
 
 
+def _listed(texts: str | Iterable[str]) -> list[str]:
+    return list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
+
+
 def names(listed: str | Iterable[str]) -> list[str]:
     """Variable names from a list, or from text that separates them by commas or spaces."""
-    entries = [listed] if isinstance(listed, str) else list(listed)
+    entries = _listed(listed)
     for entry in entries:
         if not isinstance(entry, str):
             raise ClaimError(f"a variable's name must be text, not {entry!r:.60}")
-    found = [name for entry in entries for name in re.findall(r"[^\s,]+", entry)]
+    found = [parse(name) for entry in entries for name in re.findall(r"[^\s,]+", entry)]
     for name in found:
-        if not parse(name).is_variable:
-            raise ClaimError(f"'{name}' cannot be the name of a variable")
-    return found
+        if not name.is_variable:
+            raise ClaimError(f"'{name!s:.60}' cannot be the name of a variable")
+    return [name.value for name in found]
 
 
 def _skeleton(name: str) -> str:

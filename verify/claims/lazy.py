@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, cast
 
 T = TypeVar("T")
 
@@ -13,7 +13,7 @@ class lazy(Generic[T]):
         self._compute, self._name, self.__doc__ = compute, compute.__name__, compute.__doc__
 
     def __get__(self, instance: Any, owner: type | None = None) -> T:
-        if instance is None:
-            return self  # type: ignore[return-value]
+        if instance is None:  # looked up on the class, by a tool that inspects it
+            return cast(T, self)
         value = instance.__dict__[self._name] = self._compute(instance)
         return value

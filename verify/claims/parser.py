@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable, Collection
 from decimal import Decimal
 from difflib import get_close_matches
 from fractions import Fraction
+from math import log10
 
 from .errors import ClaimError, error_at
-from .expr import INFINITY, PI, RELATIONS, ZERO, Expr, all_of, call, variable
+from .expr import INFINITY, MAX_EXACT_BITS, PI, RELATIONS, ZERO, Expr, all_of, bits, call, variable
 from .sorts import USAGE, mismatch
 from .tokens import Token, tokenize
 
@@ -16,12 +18,16 @@ MAX_NESTING = 60
 MAX_DEPTH = 150
 MAX_DECIMAL_EXPONENT = 100_000
 MAX_EXPONENT = 10**18
+MAX_SIZE = 200_000
+#: In all of a formula's numbers and powers of numbers, once they are written out.
+MAX_DIGITS = 1_000_000
+_INFINITY_NAMES = ("inf", "infty", "infinity")
 
 
 def parse(text: str, *, integers: Collection[str] = (), vectors: Collection[str] = ()) -> Expr:
     """The term or formula that `text` spells. Raises ClaimError, which points at the place."""
     if not isinstance(text, str):
-        raise ClaimError(f"expected a formula as text, got {type(text).__name__} {text!r:.60}")
+        raise ClaimError(f"expected a formula as text, got {type(text).__name__} {reprlib.repr(text)}")
     return _Parser(text, integers, vectors).whole()
 
 
@@ -31,7 +37,7 @@ class _Parser:
     def __init__(self, text: str, integers: Collection[str], vectors: Collection[str]) -> None:
         self.text, self.integers, self.vectors = text, integers, vectors
         self.tokens = tokenize(text)
-        self.index = self.nesting = 0
+        self.index = self.nesting = self.digits = 0
 
     @property
     def next(self) -> Token:
@@ -67,7 +73,14 @@ class _Parser:
             raise self.error(token, cause)
         if node.depth > MAX_DEPTH:
             raise self.error(token, f"the formula is more than {MAX_DEPTH} operations deep")
+        if node.size > MAX_SIZE:  # a chain repeats its middle terms, so nested chains can double it
+            raise self.error(token, f"the formula has more than {MAX_SIZE:,} parts")
         return node
+
+    def count_digits(self, token: Token, digits: int) -> None:
+        self.digits += digits
+        if self.digits > MAX_DIGITS:
+            raise self.error(token, f"written out, the numbers have more than {MAX_DIGITS:,} digits in all")
 
     def nested(self, read: Callable[[], Expr]) -> Expr:
         self.nesting += 1
@@ -97,6 +110,8 @@ class _Parser:
         while token := self.take(*RELATIONS):
             right = self.sum()
             sides = [left, right]
+            if "limit" in (left.op, right.op) and any(map(_spells_infinity, sides)):
+                raise self.error(token, "write oo for infinity")
             if ZERO in sides and token.text in ("==", "!="):
                 sides = [call("norm", side) if side.is_vector else side for side in sides]
             links.append(self.node(token, token.text, *sides))
@@ -134,6 +149,9 @@ class _Parser:
         too_large_to_write = exponent.rational is None and _is_tower(exponent)
         if too_large_to_write or abs(exponent.rational or 0) > MAX_EXPONENT:
             raise self.error(token, "the exponent is larger than the limit of 1e18")
+        if base.rational is not None and exponent.rational is not None:
+            length = (bits(base.rational) - 1) * abs(exponent.rational)
+            self.count_digits(token, int(length * log10(2)) if length <= MAX_EXACT_BITS else 0)
         return self.node(token, "pow", base, exponent)
 
     def atom(self) -> Expr:
@@ -162,6 +180,7 @@ class _Parser:
         digits, _, exponent = token.text.lower().partition("e")
         if len(exponent) > 8 or abs(int(exponent or 0)) > MAX_DECIMAL_EXPONENT:
             raise self.error(token, f"a number's exponent is limited to ±{MAX_DECIMAL_EXPONENT:,}")
+        self.count_digits(token, len(digits) + abs(int(exponent or 0)))
         if digits[0] == "0" and digits[1:2].isdigit():
             raise self.error(token, "a number cannot start with 0: write 1000, not 1,000")
         return Expr("num", (), Fraction(Decimal(token.text)), token.text)
@@ -210,11 +229,16 @@ class _Parser:
             body, bound = body.substitute({bound: variable(bound.value, "int")}), variable(bound.value, "int")
         elif name != "sum" and bound.op == "int":
             raise self.error(token, f"{name} runs over the reals: take {bound} out of 'integers'")
-        if name == "limit" and outer and str(outer[0]).lower().lstrip("-") in ("inf", "infty", "infinity"):
+        if name == "limit" and outer and _spells_infinity(outer[0]):
             raise self.error(token, "write oo for infinity")
         if name == "diff":
             outer.append(bound)
         return self.node(token, name.removesuffix("_at"), body, bound, *outer, value=side)
+
+
+def _spells_infinity(expr: Expr) -> bool:
+    name = expr.args[0] if expr.op == "neg" else expr
+    return name.is_variable and name.value.lower() in _INFINITY_NAMES
 
 
 def _is_tower(expr: Expr) -> bool:

@@ -11,6 +11,7 @@ from .expr import Expr, term
 Operations = Mapping[str, Callable[..., Any]]
 Program = Callable[[Sequence[Any]], list[Any]]
 _FOLDED = ("add", "mul", "min", "max", "and", "or")
+_NOT_CONSTANT = object()
 
 
 def compile_program(exprs: Sequence[Expr], inputs: Sequence[Expr], operations: Operations) -> Program:
@@ -21,7 +22,7 @@ def compile_program(exprs: Sequence[Expr], inputs: Sequence[Expr], operations: O
     Raises KeyError for an operator that `operations` lacks.
     """
     slots = {expr: index for index, expr in enumerate(inputs)}
-    memory: list[Any] = [None] * len(inputs)
+    memory: list[Any] = [_NOT_CONSTANT] * len(inputs)
     steps: list[tuple[int, Callable[..., Any], list[int]]] = []
 
     def slot(node: Expr) -> int:
@@ -30,8 +31,8 @@ def compile_program(exprs: Sequence[Expr], inputs: Sequence[Expr], operations: O
             sources = [slot(arg) for arg in args]
             known = [memory[source] for source in sources]
             slots[node] = len(memory)
-            memory.append(None if any(value is None for value in known) else function(*known))
-            if memory[-1] is None:
+            memory.append(_NOT_CONSTANT if any(v is _NOT_CONSTANT for v in known) else function(*known))
+            if memory[-1] is _NOT_CONSTANT:
                 steps.append((slots[node], function, sources))
         return slots[node]
 

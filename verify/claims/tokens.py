@@ -28,7 +28,7 @@ _SPELLINGS = {
     "∨": "or",
     "¬": "not",
     "∞": "oo",
-    "π": "pi",
+    **dict.fromkeys("π𝜋", "pi"),
     "√": "sqrt",
     "ln": "log",
     "arcsin": "asin",
@@ -67,6 +67,14 @@ class Token(NamedTuple):
     position: int
 
 
+def _reject_raised_letters(text: str, name: re.Match[str]) -> None:
+    """xⁿ is a power to its writer, but only a name to a regular expression."""
+    for offset, letter in enumerate("" if name[0].isascii() else name[0]):
+        if unicodedata.decomposition(letter).startswith("<super>"):
+            plain = unicodedata.normalize("NFKC", letter)
+            raise error_at(text, name.start() + offset, f"write ^{plain} for a power, or _{plain} in a name")
+
+
 def tokenize(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise ClaimError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
@@ -84,6 +92,7 @@ def tokenize(text: str) -> list[Token]:
         elif word in _SYMBOLS:
             tokens.append(Token("symbol", word, at))
         elif kind == "name" or word in ("oo", "sqrt"):
+            _reject_raised_letters(text, match)
             tokens.append(Token("name", word, at))
         elif kind != "space":
             raise error_at(text, at, _HINTS.get(word, f"{word!r} is not part of the claim language"))

@@ -96,11 +96,10 @@ class Algebra(Functions):
         """Left minus right; for vectors, the squared distance between them."""
         if relation not in self._normal:
             left, right = relation.args
-            gap = (
-                self._dot(left - right, left - right)
-                if left.is_vector
-                else self.normal(left) - self.normal(right)
-            )
+            if left.is_vector:
+                gap = self._dot(left - right, left - right)
+            else:
+                gap = self.normal(left) - self.normal(right)
             self._normal[relation] = self.reduce(gap)
         return self._normal[relation]
 
@@ -157,11 +156,8 @@ class Algebra(Functions):
                 return sin if op == "sin" else cos if op == "cos" else sin / cos
             case "sinh" | "cosh" | "tanh":
                 up, down = self.exp(x), self.exp(-x)
-                return (
-                    (up - down) / (up + down)
-                    if op == "tanh"
-                    else (up + (down if op == "cosh" else -down)) / 2
-                )
+                sinh, cosh = (up - down) / 2, (up + down) / 2
+                return sinh if op == "sinh" else cosh if op == "cosh" else sinh / cosh
             case "asin" | "atan":
                 return self.inverse_trigonometric(op, x)
             case "acos":
@@ -224,9 +220,9 @@ class Algebra(Functions):
             return signs.extreme(op, parts)
         if op == "div":
             return signs.times(parts[0], parts[1] - NULL)
-        return (
-            signs.total(parts) if op == "add" else signs.times(*parts, NEGATIVE if op == "neg" else POSITIVE)
-        )
+        if op == "add":
+            return signs.total(parts)
+        return signs.times(*parts, NEGATIVE if op == "neg" else POSITIVE)
 
     def _sign_by_interval(self, expr: Expr) -> Signs:
         box = {v: self.range(self.normal(v)) for v in expr.variables if v.op != "vec"}

@@ -11,8 +11,7 @@ from typing import NamedTuple
 from flint import arb, arb_series
 
 from verify.claims import Expr
-from verify.claims.expr import RELATIONS
-from verify.claims.program import Operations, Program, compile_program
+from verify.claims.program import Program, compile_program
 
 from . import analytic, interval, signs
 from .analytic import NotAnalytic, coefficients
@@ -25,18 +24,6 @@ TAYLOR_LENGTH = 12
 _SPLITS_PER_VARIABLE = 130
 
 Box = Sequence[Interval]
-
-
-def _relation(op: str) -> object:
-    return lambda a, b: [signs.verdict(interval.add(a, interval.neg(b)).signs, op)]
-
-
-#: Truth values are wrapped in lists, since a program takes None for "not yet known".
-_LOGIC: Operations = {
-    **interval.OPERATIONS,
-    **{op: _relation(op) for op in RELATIONS},  # type: ignore[dict-item]
-    **{op: lambda *parts, op=op: [signs.connect(op, [p[0] for p in parts])] for op in ("and", "or", "not")},
-}
 
 
 class Zero(NamedTuple):
@@ -56,7 +43,7 @@ class Bisection:
         self._wanted = signs.POSITIVE if strict else signs.NONNEGATIVE
         self._zeros = zeros
         try:
-            self._given = compile_program(given, variables, _LOGIC)
+            self._given = compile_program(given, variables, interval.LOGIC)
             self._naive = compile_program([gap], variables, interval.OPERATIONS)
         except KeyError as missing:
             raise Rejected(f"{missing} cannot be enclosed in an interval") from None
@@ -71,19 +58,13 @@ class Bisection:
         stack = [(list(whole), 0, True)]
         for _ in range(budget):
             box, depth, constrained = stack.pop()
-            if constrained:
-                truths = [truth for (truth,) in self._given(box)]
-                constrained = not all(truths)
-            if (
-                not (constrained and False in truths)
-                and (axis := self._examine(box, depth, constrained)) is not None
-            ):
+            truths = self._given(box) if constrained else []
+            constrained = not all(truths)
+            if False not in truths and (axis := self._examine(box, depth, constrained)) is not None:
                 if depth > _SPLITS_PER_VARIABLE * len(box) ** 0.5:
                     raise Rejected("bisection does not separate the two sides")
-                stack += [
-                    ([*box[:axis], half, *box[axis + 1 :]], depth + 1, constrained)
-                    for half in _halves(box[axis])
-                ]
+                parts = ([*box[:axis], half, *box[axis + 1 :]] for half in _halves(box[axis]))
+                stack += [(part, depth + 1, constrained) for part in parts]
             if not stack:
                 return
         raise OutOfBudget("bisection needs more boxes")
@@ -93,16 +74,14 @@ class Bisection:
         weights = None
         if self._value and all(side.is_finite for side in box):
             with suppress(NotAnalytic):
-                lowest = list(box)
-                settled, slopes = (
-                    self._by_slopes(self._value, lowest)
-                    if box[1:]
-                    else (self._by_taylor(self._value, box[0]), [])
-                )
-                if settled:
+                if len(box) == 1 and self._by_taylor(self._value, box[0]):
                     return None
-                if not constrained and slopes:
-                    box[:], weights = lowest, [abs(slope).upper() for slope in slopes]
+                if len(box) > 1:
+                    settled, slopes = self._by_slopes(self._value, lowest := list(box))
+                    if settled:
+                        return None
+                    if not constrained:
+                        box[:], weights = lowest, [abs(slope).upper() for slope in slopes]
         if weights is None or depth % 4 == 0:  # plain intervals seldom beat the mean value form
             possible = self._naive(box)[0].signs
             if possible <= self._wanted:
@@ -157,9 +136,8 @@ def _taylor_form(value: Program, x: arb, centre: arb, skipped: int) -> signs.Sig
         coefficients(value([arb_series([at, 1])])[0], TAYLOR_LENGTH) for at in (x.union(centre), centre)
     )
     step = x - centre
-    return interval.around(
-        reduce(lambda high, c: high * step + c, reversed(known[skipped:-1]), remainder[-1])
-    ).signs
+    bound = reduce(lambda high, c: high * step + c, reversed(known[skipped:-1]), remainder[-1])
+    return interval.around(bound).signs
 
 
 def _halves(side: Interval) -> list[Interval]:

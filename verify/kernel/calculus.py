@@ -9,8 +9,9 @@ from verify.claims import Expr, parse
 from verify.claims.domain import own_conditions
 from verify.claims.expr import ONE, ZERO, add, any_of, call, compare, mul, variable
 
-from .errors import Rejected
+from .errors import OutOfBudget, Rejected
 
+_MAX_SIZE = 200_000
 _U = variable("u")
 _DERIVATIVES = {
     name: parse(text)
@@ -56,11 +57,8 @@ def derivative(expr: Expr, x: Expr) -> Expr:
             case "pow", [u, v] if x in v.variables:
                 return _times(node, _times(d(v), call("log", u)) + _over(_times(d(u), v), u))
             case "pow", [u, v]:
-                return (
-                    ZERO
-                    if v.rational == 0
-                    else _times(v, u ** (v - 1 if v.rational is None else v.rational - 1), d(u))
-                )
+                lower = v - 1 if v.rational is None else v.rational - 1
+                return ZERO if v.rational == 0 else _times(v, u**lower, d(u))
             case "min" | "max", [u, *rest]:
                 v = rest[0] if len(rest) == 1 else call(node.op, *rest)
                 return d((u + v + call("abs", u - v) * (1 if node.op == "max" else -1)) / 2)
@@ -74,6 +72,8 @@ def derivative(expr: Expr, x: Expr) -> Expr:
                 return _times(_DERIVATIVES[op].substitute({_U: u}), d(u))
         raise Rejected(f"there is no rule for the derivative of {node.op}")
 
+    if d(expr).size > _MAX_SIZE:
+        raise OutOfBudget("the derivative is too large")
     return d(expr)
 
 
@@ -86,7 +86,10 @@ def _over(top: Expr, bottom: Expr) -> Expr:
 
 
 def smoothness(expr: Expr, *moving: Expr) -> list[Expr]:
-    """Conditions at a point that make `expr` defined and analytic in the `moving` variables around it."""
+    """Conditions at a point that make `expr` defined and analytic in the `moving` variables around it.
+
+    Under them, the table gives as many derivatives as there are entries in `moving`.
+    """
     found = []
     for node in expr.subterms:
         if node.op == "diff":
@@ -94,6 +97,8 @@ def smoothness(expr: Expr, *moving: Expr) -> list[Expr]:
             found += [condition.substitute({bound: point}) for condition in smoothness(body, bound, *moving)]
         elif any(x in node.variables for x in moving):
             found += _open_conditions(node, moving)
+        elif node.op == "limit":
+            found.append(compare(node, "==", node))  # it must be finite too
         else:
             found += own_conditions(node)
     return list(dict.fromkeys(found))
@@ -116,7 +121,7 @@ def _open_conditions(node: Expr, moving: tuple[Expr, ...]) -> list[Expr]:
         case "pow", [u, v] if not v.is_integer or any(x in v.variables for x in moving):
             return [compare(u, ">")]
         case "pow", [u, v] if v.rational is None:
-            return [any_of([compare(u, "!="), compare(v, ">=", 1)])]
+            return [any_of([compare(u, "!="), compare(v, ">=", len(moving))])]
         case "piecewise" | "limit" | "sum", _:
             raise Rejected(f"there is no rule for the derivative of {node.op}")
     return own_conditions(node)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from verify.claims import Expr
 
 
@@ -26,3 +29,12 @@ class OutOfBudget(Rejected):
 
 class Undefined(Rejected):
     """The expression certainly has no value. The message says which part, and why."""
+
+
+@contextmanager
+def within_bounds() -> Iterator[None]:
+    """Running out of stack or memory is one more way to run out of budget."""
+    try:
+        yield
+    except (RecursionError, MemoryError, OverflowError):
+        raise OutOfBudget("the expression is too deep or too large") from None

@@ -3,23 +3,26 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from fractions import Fraction
 from math import floor
 
 from flint import ctx
 
 from verify.claims import Expr
 from verify.claims.domain import OPAQUE, own_conditions
-from verify.claims.expr import INFINITY, RELATIONS, ZERO, add, call, compare, finite, fresh, term
+from verify.claims.expr import INFINITY, RELATIONS, ZERO, add, bits, call, compare, finite, fresh, term
 from verify.claims.sorts import is_infinite
 
 from . import interval, signs
 from .algebra import Algebra
 from .calculus import derivative, smoothness
-from .errors import OutOfBudget, Rejected, Undefined
+from .errors import OutOfBudget, Rejected, Undefined, within_bounds
 from .field import PRECISIONS, closed_signs
 from .limits import limit_value
 
 MAX_SUM_TERMS = 100_000
+#: The parts of sums' terms that one evaluation may visit. A derivative counts as `_DERIVATIVE_WORK` more.
+_MAX_WORK, _DERIVATIVE_WORK = 2_000_000, 1000
 _UNDEFINED_BECAUSE = {
     "div": "it divides by zero",
     "log": "its argument is not positive",
@@ -31,21 +34,108 @@ _UNDEFINED_BECAUSE = {
 }
 
 
+@within_bounds()
 def holds(formula: Expr) -> bool:
     """Whether a closed scalar formula is true. Raises Undefined, or Rejected if it cannot tell."""
-    answer = _truth(formula)
-    if answer is None:
-        raise OutOfBudget(f"{PRECISIONS[-1]} bits do not decide whether {formula!s:.200}")
-    return answer
+    return _Evaluation().holds(formula)
 
 
-def _truth(formula: Expr) -> bool | None:
-    if formula.op not in RELATIONS:
-        return signs.connect(formula.op, [_truth(arg) for arg in formula.args])
-    left, right = map(extended_value, formula.args)
-    if is_infinite(left) or is_infinite(right):
-        return compare_with_infinity(left, formula.op, right)
-    return _compare(left, formula.op, right)
+@within_bounds()
+def value(expr: Expr) -> Expr:
+    """A closed term as a defined one with no binder, branch or jump; a number if it is plainly rational."""
+    return _Evaluation().value(expr)
+
+
+@within_bounds()
+def extended_value(expr: Expr) -> Expr:
+    """Like `value`, but a limit may be infinite."""
+    return _Evaluation().extended_value(expr)
+
+
+class _Evaluation:
+    """One budget for all the sums and derivatives of an expression, since nesting multiplies their cost."""
+
+    def __init__(self) -> None:
+        self._work = 0
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        if self._work > _MAX_WORK:
+            raise OutOfBudget("the sums and derivatives take too long to write out")
+
+    def holds(self, formula: Expr) -> bool:
+        answer = self._truth(formula)
+        if answer is None:
+            raise OutOfBudget(f"{PRECISIONS[-1]} bits do not decide whether {formula!s:.200}")
+        return answer
+
+    def _truth(self, formula: Expr) -> bool | None:
+        if formula.op not in RELATIONS:
+            return signs.connect(formula.op, [self._truth(arg) for arg in formula.args])
+        left, right = map(self.extended_value, formula.args)
+        if is_infinite(left) or is_infinite(right):
+            return compare_with_infinity(left, formula.op, right)
+        return _compare(left, formula.op, right)
+
+    def extended_value(self, expr: Expr) -> Expr:
+        if expr.op != "limit":
+            return expr if is_infinite(expr) else self.value(expr)
+        body, x, point = expr.args
+        point = point if is_infinite(point) else self.value(point)
+        return limit_value(expr.with_args((self._with_constants(body), x, point)), ())
+
+    def _with_constants(self, body: Expr) -> Expr:
+        """The same function: parts that are evaluated at every point, and hold no variable, become values."""
+        if not body.variables:
+            return self.value(body)
+        return body if body.op in OPAQUE else body.with_args(map(self._with_constants, body.args))
+
+    def value(self, expr: Expr) -> Expr:
+        if expr.rational is not None:
+            return term(expr.rational)
+        match expr.op, expr.args:
+            case "piecewise", [*pairs, otherwise]:
+                taken = (b for b, case in zip(pairs[::2], pairs[1::2], strict=True) if self.holds(case))
+                return self.value(next(taken, otherwise))
+            case "sum", [body, index, first, last]:
+                return self._sum(body, index, -_floor(-self.value(first)), _floor(self.value(last)))
+            case "diff", _:
+                return self._derivative(expr)
+            case "limit", _:
+                if is_infinite(result := self.extended_value(expr)):
+                    raise Undefined(f"{expr} is infinite")
+                return result
+            case "var" | "int" | "vec" | "oo" | "dot" | "norm", _:
+                raise Rejected(f"{expr} is not a closed scalar term")
+        node = expr.with_args(map(self.value, expr.args))
+        if not all(map(self.holds, own_conditions(node))):
+            raise Undefined(f"{node!s:.200} is undefined: {_UNDEFINED_BECAUSE[node.op]}")
+        return _settled(node)
+
+    def _sum(self, body: Expr, index: Expr, first: int, last: int) -> Expr:
+        if last - first >= MAX_SUM_TERMS:
+            raise OutOfBudget(f"the sum has more than {MAX_SUM_TERMS:,} terms")
+        self._spend(max(last - first + 1, 0) * body.size)
+        summands = []
+        for k in range(first, last + 1):
+            summands.append(self.value(body.substitute({index: term(k)})))
+            self._spend(bits(summands[-1].rational or Fraction(0)) // 256)
+        while len(summands) > 1:  # in pairs, which keeps exact sums fast and the tree shallow
+            summands = [_settled(add(summands[i : i + 2])) for i in range(0, len(summands), 2)]
+        return summands[0] if summands else ZERO
+
+    def _derivative(self, node: Expr) -> Expr:
+        self._spend(_DERIVATIVE_WORK + node.size)
+        body, x, point = node.args
+        at = {x: self.value(point)}
+        self.value(body.substitute(at))  # no derivative where the function itself is undefined
+        with suppress(Rejected):
+            if all(self.holds(condition.substitute(at)) for condition in smoothness(body, x)):
+                return self.value(derivative(body, x).substitute(at))
+        try:
+            return self.value(difference_quotient(node.with_args((body, x, at[x]))))
+        except Undefined:
+            raise Undefined(f"{body} has no derivative at {x} = {at[x]}") from None
 
 
 def compare_with_infinity(left: Expr, relation: str, right: Expr) -> bool:
@@ -69,7 +159,7 @@ def _compare(left: Expr, relation: str, right: Expr) -> bool | None:
 
 
 def _is_null_angle(angle: Expr) -> bool:
-    """The only zero of the sine between -1 and 1 is 0, and the normal form knows sines of inverse functions."""
+    """The sine has one zero between -1 and 1, and the normal form knows sines of inverse functions."""
     sine = call("sin", angle)
     small = closed_signs(1 - call("abs", angle), PRECISIONS[:2]) == signs.POSITIVE
     return (
@@ -77,49 +167,6 @@ def _is_null_angle(angle: Expr) -> bool:
         and not angle.ops.isdisjoint({"asin", "acos", "atan"})
         and Algebra.of((), [sine]).normal(sine).constant == 0
     )
-
-
-def extended_value(expr: Expr) -> Expr:
-    """Like `value`, but a limit may be infinite."""
-    if expr.op != "limit":
-        return expr if is_infinite(expr) else value(expr)
-    body, x, point = expr.args
-    point = point if is_infinite(point) else value(point)
-    return limit_value(expr.with_args((_with_constants_evaluated(body), x, point)), ())
-
-
-def _with_constants_evaluated(body: Expr) -> Expr:
-    """The same function: parts that are evaluated at every point, and hold no variable, become values."""
-    if not body.variables and not body.is_formula:
-        return value(body)
-    if body.op in OPAQUE:
-        return body
-    return body.with_args(map(_with_constants_evaluated, body.args))
-
-
-def value(expr: Expr) -> Expr:
-    """A closed term as a defined one with no binder, branch or jump; a number if it is plainly rational."""
-    if expr.rational is not None:
-        return term(expr.rational)
-    match expr.op, expr.args:
-        case "piecewise", [branch, condition, *rest]:
-            return value(
-                branch if holds(condition) else rest[0] if len(rest) == 1 else call("piecewise", *rest)
-            )
-        case "sum", [body, index, first, last]:
-            return _sum(body, index, -_floor(-value(first)), _floor(value(last)))
-        case "diff", _:
-            return _derivative(expr)
-        case "limit", _:
-            if is_infinite(result := extended_value(expr)):
-                raise Undefined(f"{expr} is infinite")
-            return result
-        case "var" | "int" | "vec" | "oo" | "dot" | "norm", _:
-            raise Rejected(f"{expr} is not a closed scalar term")
-    node = expr.with_args(map(value, expr.args))
-    if not all(map(holds, own_conditions(node))):
-        raise Undefined(f"{node!s:.200} is undefined: {_UNDEFINED_BECAUSE[node.op]}")
-    return _settled(node)
 
 
 def _settled(node: Expr) -> Expr:
@@ -149,30 +196,6 @@ def _floor(x: Expr) -> int:
                 guess = int(hi.floor().unique_fmpz())
                 return guess if holds(compare(x, ">=", guess)) else guess - 1
     raise OutOfBudget(f"{x!s:.200} is too large to round")
-
-
-def _sum(body: Expr, index: Expr, first: int, last: int) -> Expr:
-    if last - first >= MAX_SUM_TERMS:
-        raise OutOfBudget(f"the sum has more than {MAX_SUM_TERMS:,} terms")
-    summands = [value(body.substitute({index: term(k)})) for k in range(first, last + 1)]
-    while len(summands) > 1:  # in pairs, which keeps exact sums fast and the tree shallow
-        summands = [_settled(add(summands[i : i + 2])) for i in range(0, len(summands), 2)]
-    return summands[0] if summands else ZERO
-
-
-def _derivative(node: Expr) -> Expr:
-    body, x, point = node.args
-    at = {x: value(point)}
-    value(body.substitute(at))  # no derivative where the function itself is undefined
-    try:
-        if all(holds(condition.substitute(at)) for condition in smoothness(body, x)):
-            return value(derivative(body, x).substitute(at))
-    except Rejected:
-        pass
-    try:
-        return value(difference_quotient(node.with_args((body, x, at[x]))))
-    except Undefined:
-        raise Undefined(f"{body} has no derivative at {x} = {at[x]}") from None
 
 
 def difference_quotient(node: Expr) -> Expr:

@@ -12,17 +12,17 @@ from math import comb, floor, prod
 
 from flint import fmpz
 
-from verify.claims.expr import MAX_EXACT_BITS, PI, bits, call
+from verify.claims.expr import MAX_EXACT_BITS, PI, call
 
 from . import signs
 from .errors import Rejected
 from .field import Atom, Field, common_unit
-from .interval import exact
 from .ratio import Ratio
 from .signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE
 
 _MAX_MULTIPLE = 64  # exp(n*x) is exp(x)**n up to this n, and a new atom beyond; likewise for roots
 _MAX_ANGLE_MULTIPLE = 12
+_MAX_FACTORED_BITS = 10_000
 _MAX_POWER, _MAX_POWER_TERMS, _MAX_UNEXPANDED_DEGREE = 2000, 4000, 8
 
 
@@ -58,21 +58,20 @@ class Functions(Field):
     # Powers and roots
 
     def integer_power(self, x: Ratio, n: int) -> Ratio:
-        if x.constant is not None:
-            small = (bits(x.constant) - 1) * abs(n) <= MAX_EXACT_BITS
-        else:
-            count = max(len(x.top), len(x.bottom))
-            degree = abs(n) * int(max(x.top.total_degree(), x.bottom.total_degree()))
-            size = min(
-                comb(abs(n) + count - 1, count - 1), comb(degree + len(x.generators), len(x.generators))
-            )
-            low = degree <= _MAX_UNEXPANDED_DEGREE and count <= 2
-            small = abs(n) <= 2 or (
-                abs(n) <= _MAX_POWER and size <= _MAX_POWER_TERMS and (self.expand or low)
-            )
-        if not small:
+        if not self._is_small_power(x, abs(n)):
             return self._opaque_power(x, self.number(n), signs.raised(self.sign(x), n))
         return self.number(x.constant**n) if x.constant else self.reduce(x**n)
+
+    def _is_small_power(self, x: Ratio, n: int) -> bool:
+        if (x.height - 1) * n > MAX_EXACT_BITS:
+            return n == 1
+        if x.constant is not None or n <= 2:
+            return True
+        count = max(len(x.top), len(x.bottom))
+        degree = n * int(max(x.top.total_degree(), x.bottom.total_degree()))
+        if n > _MAX_POWER or not (self.expand or (degree <= _MAX_UNEXPANDED_DEGREE and count <= 2)):
+            return False
+        return min(comb(n + count - 1, n), comb(degree + len(x.generators), degree)) <= _MAX_POWER_TERMS
 
     def _opaque_power(self, x: Ratio, y: Ratio, possible: signs.Signs) -> Ratio:
         square = (2, self.one) if x.constant == -1 else (0, None)
@@ -116,9 +115,8 @@ class Functions(Field):
         if unit.denominator > _MAX_MULTIPLE:
             return self._opaque_power(x, self.number(exponent), possible)
         expr = call("sqrt", self.expr(x)) if unit.denominator == 2 else self.expr(x) ** unit
-        return (
-            whole * self.atom(("root", x, unit), Atom("root", (x,), expr, possible, unit.denominator, x)) ** n
-        )
+        root = self.atom(("root", x, unit), Atom("root", (x,), expr, possible, unit.denominator, x))
+        return whole * root**n
 
     def general_power(self, x: Ratio, y: Ratio) -> Ratio:
         if y.constant is not None:
@@ -163,9 +161,8 @@ class Functions(Field):
         if len(kept) == 1:
             return kept[0]
         possible = signs.extreme(op, map(self.sign, kept))
-        return self.atom(
-            (op, frozenset(kept)), Atom(op, tuple(kept), call(op, *map(self.expr, kept)), possible)
-        )
+        atom = Atom(op, tuple(kept), call(op, *map(self.expr, kept)), possible)
+        return self.atom((op, frozenset(kept)), atom)
 
     def signum(self, x: Ratio) -> Ratio:
         possible = self.sign(x)
@@ -179,7 +176,7 @@ class Functions(Field):
         rest = x - whole
         low = self.range(rest).lo
         if low.is_finite() and abs(low) < 2**50:
-            for n in (floor(exact(low)), floor(exact(low)) + 1):
+            for n in (guess := floor(float(low)), guess + 1):
                 if self.sign(rest - n) <= NONNEGATIVE and self.sign(rest - (n + 1)) == NEGATIVE:
                     return whole + n
         return whole + self.applied("floor", rest)
@@ -274,8 +271,8 @@ _SPECIAL_ANGLES = {Fraction(n, 4): Fraction(a, 12) for n, a in enumerate((0, 2, 
 
 def _primes(number: Fraction) -> list[tuple[int, int]]:
     """Small primes, then what is left, with powers whose product is the positive `number`."""
-    return [
-        (int(factor), side * int(n))
-        for side, whole in ((1, number.numerator), (-1, number.denominator))
-        for factor, n in fmpz(whole).factor_smooth(12)
-    ]
+    found = []
+    for side, whole in ((1, number.numerator), (-1, number.denominator)):
+        factors = fmpz(whole).factor_smooth(12) if whole.bit_length() < _MAX_FACTORED_BITS else [(whole, 1)]
+        found += [(int(factor), side * int(n)) for factor, n in factors]
+    return found

@@ -9,13 +9,16 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import NamedTuple
 
 from flint import arb, fmpq, fmpz
 
 from verify.claims import Expr
+from verify.claims.expr import CONNECTIVES, RELATIONS
 from verify.claims.program import Operations, compile_program
 
+from . import signs
 from .errors import Rejected
 
 INF, _ZERO, _ONE = arb("inf"), arb(0), arb(1)
@@ -182,6 +185,22 @@ OPERATIONS: Operations = {
     "sinh": _increasing(arb.sinh, WHOLE, WHOLE),
     "cosh": lambda a: _increasing(arb.cosh, WHOLE, Interval(_ONE, INF))(_absolute(a)),
     "tanh": _increasing(arb.tanh, WHOLE, _UNIT),
+}
+
+
+def _relation(op: str, left: Interval, right: Interval) -> bool | None:
+    return signs.verdict(add(left, neg(right)).signs, op)
+
+
+def _connective(op: str, *parts: bool | None) -> bool | None:
+    return signs.connect(op, parts)
+
+
+#: With formulas too: True or False if that is their value wherever they are defined, and otherwise None.
+LOGIC: Operations = {
+    **OPERATIONS,
+    **{op: partial(_relation, op) for op in RELATIONS},
+    **{op: partial(_connective, op) for op in CONNECTIVES},
 }
 
 

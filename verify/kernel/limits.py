@@ -197,7 +197,7 @@ def _differ(algebra: Algebra, a: Expr, b: Expr) -> bool:
 
 
 def vanishing_order(expr: Expr, x: Expr, point: Expr, most: int) -> int:
-    """The largest k up to `most` for which `expr`, a function of `x` alone, is shown to be O((x - point)**k)."""
+    """The largest k up to `most` for which `expr`, a term in `x` alone, is provably O((x - point)**k)."""
     body, x, algebra = _prepared(call("limit", expr, x, point), ())
     approach = Approach(algebra, most, x, point, 1)
     bound = size(approach.expand(body))

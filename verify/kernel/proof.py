@@ -2,18 +2,20 @@
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import cached_property, partial
+from dataclasses import InitVar, dataclass, field
+from functools import partial
 from typing import Any
 
 from verify.claims import Claim, ClaimError, Expr, parse
 
-from .errors import OutOfBudget, Rejected
+from .errors import OutOfBudget, Rejected, within_bounds
 from .rules import RULES, Rule
 from .rules.base import conform
 
 _SEAL = object()
+_MAX_GOAL_SIZE = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,17 +25,14 @@ class Theorem:
     claim: Claim
     rule: Rule
     args: tuple[Any, ...]
-    premises: tuple[Theorem, ...]
-    _seal: object = field(repr=False)
+    premises: tuple[Theorem, ...] = field(repr=False)
+    #: What the proof rests on outside the kernel.
+    trusts: frozenset[str]
+    seal: InitVar[object]
 
-    def __post_init__(self) -> None:
-        if self._seal is not _SEAL:
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
             raise Rejected("only the kernel makes theorems")
-
-    @cached_property
-    def trusts(self) -> frozenset[str]:
-        """What the proof rests on outside the kernel."""
-        return frozenset(self.rule.trusts).union(*(premise.trusts for premise in self.premises))
 
     def to_json(self) -> list[list[Any]]:
         """The proof as [rule, *arguments] for each step, each before the proofs of its subgoals."""
@@ -46,13 +45,9 @@ class Theorem:
 
 
 def _plain(value: Any) -> Any:
-    return (
-        list(map(_plain, value))
-        if isinstance(value, tuple)
-        else str(value)
-        if isinstance(value, Expr)
-        else value
-    )
+    if isinstance(value, tuple):
+        return list(map(_plain, value))
+    return str(value) if isinstance(value, Expr) else value
 
 
 class Step:
@@ -61,23 +56,32 @@ class Step:
     def __init__(self, goal: Claim, name: str, *args: Any, **budget: int) -> None:
         self._goal, self._rule = goal, _rule(name, args)
         self._args = tuple(map(conform, args, self._rule.parameters.values()))
-        self.subgoals = tuple(self._rule.function(goal, *self._args, **budget))
+        with within_bounds():
+            self._subgoals = tuple(self._rule.function(goal, *self._args, **budget))
+            if any(part.size > _MAX_GOAL_SIZE for subgoal in self._subgoals for part in subgoal.formulas):
+                raise OutOfBudget("the step's subgoals are too large")
+
+    @property
+    def subgoals(self) -> tuple[Claim, ...]:
+        return self._subgoals
 
     def conclude(self, premises: Sequence[Theorem] = ()) -> Theorem:
         if tuple(premise.claim for premise in premises) != self.subgoals:
             raise Rejected("the theorems given are not the step's subgoals")
-        return Theorem(self._goal, self._rule, self._args, tuple(premises), _SEAL)
+        trusts = frozenset(self._rule.trusts).union(*(premise.trusts for premise in premises))
+        return Theorem(self._goal, self._rule, self._args, tuple(premises), trusts, _SEAL)
 
 
 def _rule(name: object, args: Sequence[Any]) -> Rule:
     if not isinstance(name, str) or name not in RULES:
-        raise Rejected(f"there is no rule called {name!r:.60}")
+        raise Rejected(f"there is no rule called {reprlib.repr(name)}")
     most = len(RULES[name].parameters)
     if not most - len(RULES[name].function.__defaults__ or ()) <= len(args) <= most:
         raise Rejected(f"the rule {name} takes {most} arguments")
     return RULES[name]
 
 
+@within_bounds()
 def replay(claim: Claim, proof: Any) -> Theorem:
     """Check a stored proof against `claim`, with no search. Raises Rejected, or its subclass OutOfBudget."""
     if not isinstance(proof, list) or not all(isinstance(line, list) and line for line in proof):

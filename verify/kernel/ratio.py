@@ -17,6 +17,7 @@ Polynomial = Any  # flint.fmpq_mpoly
 Monomial = tuple[tuple[int, int], ...]
 
 _MAX_PRODUCT = 4_000_000  # pairs of terms in one multiplication
+_MAX_DEGREE = 20_000
 _MAX_FACTORED_TERMS, _MAX_FACTORED_DEGREE = 1500, 80
 
 
@@ -76,8 +77,12 @@ def by_powers(polynomial: Polynomial, index: int) -> dict[int, Ratio]:
     return found
 
 
+def _degree(a: Polynomial, b: Polynomial) -> int:
+    return int(a.total_degree() + b.total_degree())
+
+
 def _product(a: Polynomial, b: Polynomial) -> Polynomial:
-    if len(a) * len(b) > _MAX_PRODUCT:
+    if len(a) * len(b) > _MAX_PRODUCT or (not b.is_one() and _degree(a, b) > _MAX_DEGREE):
         raise OutOfBudget("the expanded polynomial is too large")
     return a * b
 
@@ -114,6 +119,11 @@ class Ratio:
     @property
     def leading(self) -> Fraction:
         return fraction(self.top.leading_coefficient())
+
+    @property
+    def height(self) -> int:
+        """The length in bits of the longest coefficient."""
+        return max(int(c.height_bits()) for c in (*self.top.coeffs(), *self.bottom.coeffs()))
 
     @lazy
     def generators(self) -> list[int]:
@@ -153,6 +163,10 @@ class Ratio:
         return Ratio(_product(self.top, b.bottom), _product(self.bottom, b.top))
 
     def __pow__(self, n: int) -> Ratio:
+        if n == 2:
+            return self * self
+        if abs(n) * _degree(self.top, self.bottom) > _MAX_DEGREE:
+            raise OutOfBudget("the expanded polynomial is too large")
         return Ratio(self.top**n, self.bottom**n) if n >= 0 else Ratio(self.bottom**-n, self.top**-n)
 
     @lazy

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, permutations
-from math import prod
+from math import comb, prod
 from typing import Any
 
 from flint import ctx, fmpz
@@ -19,13 +19,14 @@ from verify.claims.expr import RELATIONS
 
 from . import interval, signs
 from .algebra import Algebra
-from .errors import Rejected
+from .errors import OutOfBudget, Rejected
 from .ratio import Polynomial, Ratio, terms
 from .signs import ALLOWED, ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, RELATION, Signs
 
 #: A backstop for work that z3 does not count: its timeout is this much for each unit of budget.
 _MILLISECONDS_PER_UNIT = 0.0015
 _CONSTANT_BITS = 40
+_MAX_MINORS = 1000
 MAX_MINOR = 5
 ORDERINGS = 6
 
@@ -55,8 +56,13 @@ class Problem:
 
     def solve(self, budget: int, ordering: int = 0) -> tuple[str, Any]:
         """("unsat", None), ("sat", a z3 model with `a<i>` for atom i) or ("unknown", None)."""
-        solver = self.solver(budget, ordering)
-        answer = str(solver.check())
+        import z3
+
+        try:
+            solver = self.solver(budget, ordering)
+            answer = str(solver.check())
+        except z3.Z3Exception:  # how z3 reports some ways of running out of time or memory
+            return "unknown", None
         return answer, solver.model() if answer == "sat" else None
 
     def solver(self, budget: int, ordering: int = 0, more: str = "") -> Any:
@@ -130,7 +136,7 @@ class Problem:
         if atom.signs != ANY:
             yield self._has_sign(value, atom.signs) if atom.signs else "false"
         if atom.op == "abs":
-            yield f"(or {self._has_sign(value - atom.args[0], NULL)} {self._has_sign(value + atom.args[0], NULL)})"
+            yield f"(or {' '.join(self._has_sign(value + atom.args[0] * s, NULL) for s in (-1, 1))})"
         elif atom.op in ("min", "max"):
             gaps = [value - arg if atom.op == "max" else arg - value for arg in atom.args]
             yield from (self._has_sign(gap, NONNEGATIVE) for gap in gaps)
@@ -160,6 +166,8 @@ class Problem:
     def _gram(self) -> Iterator[str]:
         dots = [self.algebra.atoms[i].expr for i in self._reachable() if self.algebra.atoms[i].op == "dot"]
         vectors = list(dict.fromkeys(vector for dot in dots for vector in dot.args))
+        if self.minors > 2 and comb(len(vectors), self.minors) > _MAX_MINORS:
+            raise OutOfBudget("the Gram matrix has too many minors")
         subsets = [tuple(dot.args) for dot in dots if dot.args[0] != dot.args[1]]
         subsets += [subset for size in range(3, self.minors + 1) for subset in combinations(vectors, size)]
         if self.minors > 2:

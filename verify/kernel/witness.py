@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import InitVar, dataclass
 from typing import Any
 
 from flint import ctx
 
 from verify.claims import Claim, ClaimError, Expr, parse
-from verify.claims.expr import RELATIONS, call, compare, conjuncts
+from verify.claims.expr import RELATIONS, bits, call, compare, conjuncts
 from verify.claims.sorts import is_infinite
 from verify.claims.vectors import in_coordinates
 
 from . import interval
-from .errors import Rejected, Undefined
+from .errors import Rejected, Undefined, within_bounds
 from .evaluation import extended_value, holds, value
 from .field import PRECISIONS
 
@@ -33,10 +34,10 @@ class Counterexample:
     witness: Witness
     #: What is undefined there, or "" if the conclusion is false.
     undefined: str
-    _seal: object
+    seal: InitVar[object]
 
-    def __post_init__(self) -> None:
-        if self._seal is not _SEAL:
+    def __post_init__(self, seal: object) -> None:
+        if seal is not _SEAL:
             raise Rejected("only the kernel makes counterexamples")
 
     def reason(self) -> str:
@@ -54,12 +55,17 @@ class Counterexample:
             return ""
         if part.op not in RELATIONS or part.args[0].is_vector:
             return f"{part} is false"
-        left, right = map(extended_value, closed.args)
-        sides = f"{part} is false: the left side is {approximate(left)} and the right side is {approximate(right)}"
-        alike = approximate(left) == approximate(right) and not is_infinite(left)
-        return f"{sides} (left minus right is {approximate(left - right)})" if alike else sides
+        return f"{part} is false: {_sides(*map(extended_value, closed.args))}"
 
 
+def _sides(left: Expr, right: Expr) -> str:
+    shown = approximate(left), approximate(right)
+    text = f"the left side is {shown[0]} and the right side is {shown[1]}"
+    alike = shown[0] == shown[1] and not is_infinite(left)
+    return f"{text} (left minus right is {approximate(left - right)})" if alike else text
+
+
+@within_bounds()
 def refute(claim: Claim, witness: Witness) -> Counterexample:
     """Confirm that `witness` is a counterexample, or raise Rejected."""
     require_in_domain(claim, witness)
@@ -72,6 +78,7 @@ def refute(claim: Claim, witness: Witness) -> Counterexample:
     return Counterexample(claim, covering, "", _SEAL)
 
 
+@within_bounds()
 def require_in_domain(claim: Claim, witness: Witness) -> None:
     """Raise Rejected unless the witness gives each variable a value of its sort, and the hypotheses hold."""
     dimensions = set()
@@ -80,7 +87,7 @@ def require_in_domain(claim: Claim, witness: Witness) -> None:
         if given is None or isinstance(given, Expr) == (v.op == "vec"):
             raise Rejected(f"the witness needs {'a list' if v.op == 'vec' else 'a number'} for {v}")
         entries = [given] if isinstance(given, Expr) else given
-        if any(entry.is_formula for entry in entries):
+        if any(entry.is_formula or entry.variables for entry in entries):
             raise Rejected(f"the value of {v} is not a number")
         numbers = [value(entry) for entry in entries]
         if v.op == "vec":
@@ -104,14 +111,19 @@ def at(expr: Expr, claim: Claim, witness: Witness) -> Expr:
 
 def approximate(number: Expr) -> str:
     """A closed, defined term for a reader: exactly if that is short, otherwise to eight digits."""
-    if is_infinite(number) or (number.rational is not None and len(str(value(number))) < 16):
-        return str(extended_value(number))
+    if is_infinite(number):
+        return str(number)
+    if number.rational is not None and bits(number.rational) < 64 and len(str(number.rational)) < 16:
+        return str(number.rational)
     for precision in PRECISIONS:
         with ctx.workprec(precision):
             ball = interval.enclose(number, {}).ball
         if ball.rel_accuracy_bits() > 4 * _SHOWN_DIGITS:
             return f"about {ball.str(_SHOWN_DIGITS, radius=False)}" if not ball.is_zero() else "0"
-    return "0" if holds(compare(number, "==")) else "too large or small to print"
+    with suppress(Rejected):
+        if holds(compare(number, "==")):
+            return "0"
+    return "too large or small to print"
 
 
 def witness_to_json(witness: Witness) -> dict[str, str | list[str]]:

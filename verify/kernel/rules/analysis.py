@@ -95,7 +95,7 @@ def enclose(goal: Claim, zeros: tuple[Scalar, ...], *, budget: int = REPLAY_BOXE
     return []
 
 
-_ENCLOSED = frozenset({*interval.OPERATIONS, *RELATIONS, "var", "int", "sqrt", "and", "or", "not"})
+_ENCLOSED = frozenset({*interval.LOGIC, "var", "int", "sqrt"})
 
 
 def _is_bound(formula: Expr) -> bool:
@@ -132,6 +132,7 @@ def differentiate(goal: Claim, node: Scalar) -> list[Claim]:
 @rule("Write {node} as the limit of its difference quotient.")
 def by_definition(goal: Claim, node: Scalar) -> list[Claim]:
     _of_kind(node, "diff")
+    defined(goal, node.args[2])  # a constant body would lose the point
     return [rewritten(goal, node, difference_quotient(node))]
 
 
@@ -140,11 +141,12 @@ def take_limit(goal: Claim, node: Scalar) -> list[Claim]:
     """An infinite limit is settled only in a conclusion that compares it directly."""
     _of_kind(node, "limit")
     value = limit_value(node, goal.given)
-    show = goal.show.replace(node, value)
+    show = goal.show
     if not is_infinite(value) and not any(map(is_infinite, show.args)):
         return [rewritten(goal, node, value)]
-    if show.op not in RELATIONS or node not in goal.show.args:
+    if show.op not in RELATIONS or node not in show.args:
         raise Rejected(f"{node} is infinite")
-    left, right = (limit_value(side, goal.given) if side.op == "limit" else side for side in show.args)
+    sides = (value if side == node else side for side in show.args)
+    left, right = (limit_value(side, goal.given) if side.op == "limit" else side for side in sides)
     defined(goal, *(side for side in (left, right) if not is_infinite(side)))
     return [goal.showing(TRUE if compare_with_infinity(left, show.op, right) else FALSE)]

@@ -44,9 +44,8 @@ def rewrite(goal: Claim, factor: Scalar, rest: Scalar) -> list[Claim]:
     is_order = goal.show.op not in ("==", "!=")
     if goal.show.op not in RELATIONS or goal.show.args[0].is_vector:
         raise Rejected("the conclusion does not compare two numbers")
-    gap, strict = (
-        as_gap(goal.show) if is_order else (goal.show.args[0] - goal.show.args[1], goal.show.op == "!=")
-    )
+    left, right = goal.show.args
+    gap, strict = as_gap(goal.show) if is_order else (left - right, goal.show.op == "!=")
     equation = compare(gap, "==", factor * rest)
     algebra = defined(goal, equation)
     if algebra.sign(algebra.difference(equation)) - signs.NULL:

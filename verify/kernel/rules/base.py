@@ -6,6 +6,7 @@ Goals mean what claims mean: wherever the hypotheses are defined and true, the c
 
 from __future__ import annotations
 
+import reprlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -61,7 +62,7 @@ def conform(value: Any, kind: Any, read: Callable[[str], Expr] | None = None) ->
             return tuple(conform(entry, k, read) for entry, k in zip(value, kinds, strict=True))
     elif type(value) is kind:
         return value
-    raise Rejected(f"{value!r:.80} is the wrong kind of argument for the rule")
+    raise Rejected(f"{reprlib.repr(value)} is the wrong kind of argument for the rule")
 
 
 def defined(goal: Claim, *exprs: Expr, expand: bool = True) -> Algebra:
@@ -74,9 +75,8 @@ def defined(goal: Claim, *exprs: Expr, expand: bool = True) -> Algebra:
 
 def as_gap(show: Expr) -> tuple[Expr, bool]:
     """(f, strict) such that the inequality says f > 0, or f >= 0."""
-    if show.op not in ("<", "<=", ">", ">=") or any(
-        is_infinite(side) or side.op == "limit" for side in show.args
-    ):
+    extended = any(is_infinite(side) or side.op == "limit" for side in show.args)
+    if show.op not in ("<", "<=", ">", ">=") or extended:
         raise Rejected("the conclusion is not an inequality between real terms")
     larger, smaller = show.args if show.op[0] == ">" else reversed(show.args)
     return larger - smaller, len(show.op) == 1

@@ -58,7 +58,7 @@ def write_out(goal: Claim, node: Scalar, count: int) -> list[Claim]:
 
 @rule("Take the factor {factor} out of {node}.")
 def pull_out(goal: Claim, node: Scalar, factor: Scalar, rest: Scalar) -> list[Claim]:
-    """The first subgoal shows that each term is `factor` times `rest`, which is written in the sum's index."""
+    """The first subgoal shows that each term is `factor` times `rest`, which may use the sum's index."""
     body, k, first, last = _sum_parts(node)
     rest = rest.substitute({variable(k.value): k})
     if k.value in {v.value for v in (*goal.variables, *factor.variables)}:

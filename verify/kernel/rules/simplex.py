@@ -31,14 +31,9 @@ def subdivide(goal: Claim, *, budget: int = REPLAY_TERMS) -> list[Claim]:
     gap, strict = as_gap(goal.show)
     algebra = defined(goal, goal.show)
     ratio = algebra.normal(gap)
-    if (
-        strict
-        or not ratio.bottom.is_one()
-        or any(algebra.sign(algebra.gen(i)) - NONNEGATIVE for i in ratio.generators)
-    ):
-        raise Rejected(
-            "the conclusion is not a weak inequality between polynomials in nonnegative quantities"
-        )
+    in_orthant = all(algebra.sign(algebra.gen(i)) <= NONNEGATIVE for i in ratio.generators)
+    if strict or not ratio.bottom.is_one() or not in_orthant:
+        raise Rejected("the conclusion is not a weak inequality of polynomials in nonnegative quantities")
     degree = int(ratio.top.total_degree())
     rows = {tuple(dict(m).get(i, 0) for i in ratio.generators): c for m, c in terms(ratio.top)}
     if any(sum(powers) != degree for powers in rows):
@@ -55,7 +50,8 @@ def subdivide(goal: Claim, *, budget: int = REPLAY_TERMS) -> list[Claim]:
 def _search(whole: Polynomial, degree: int, budget: int) -> None:
     variables = whole.context().gens()
     orders = list(permutations(accumulate(variables)))
-    pending, seen = [(whole, 0)], set()
+    pending = [(whole, 0)]
+    seen: set[tuple[str, int]] = set()  # with the depth, so that no form can vouch for itself
     while pending:
         form, depth = pending.pop()
         if min(form.coeffs()) >= 0:
@@ -65,6 +61,6 @@ def _search(whole: Polynomial, degree: int, budget: int) -> None:
         budget -= len(orders) * comb(degree + len(variables) - 1, degree) * degree
         if budget < 0:
             raise OutOfBudget("the orthant needs more subdivisions")
-        parts = {str(part): part for part in (form.compose(*order) for order in orders)}
-        pending += [(part, depth + 1) for text, part in parts.items() if text not in seen]
+        parts = {(str(part), depth): part for part in (form.compose(*order) for order in orders)}
+        pending += [(part, depth + 1) for key, part in parts.items() if key not in seen]
         seen.update(parts)
