@@ -49,11 +49,11 @@ class Level(NamedTuple):
 
 
 LEVELS = (
-    Level(1, 70, 30_000, 300),
-    Level(2, 150, 120_000, 3_000),
-    Level(3, 400, 500_000, 20_000),
-    Level(5, 1_500, 2_000_000, 80_000),
-    Level(7, 6_000, 8_000_000, 300_000),
+    Level(1, 70, 30_000, 600),
+    Level(2, 150, 120_000, 8_000),
+    Level(3, 400, 500_000, 30_000),
+    Level(5, 1_500, 2_000_000, 120_000),
+    Level(7, 6_000, 8_000_000, 600_000),
 )
 
 #: Each tactic, with the first level at which it is used.
@@ -71,6 +71,8 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (polynomial.direct, 0),
     (tidy.tidy, 0),
     (orthant.subdivide, 0),
+    (radicals.bounds, 0),
+    (tangents.on_a_constraint, 0),
     (equations.solve, 0),
     (factors.simplify, 0),
     (enclosure.whole, 0),
@@ -83,6 +85,7 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (connectives.alternatives, 0),
     (factors.separate, 0),
     (orthant.scale, 0),
+    (certificate.gram, 0),
     (polynomial.again, 0),
     (substitution.fewer_variables, 0),
     (tangents.jensen, 0),
@@ -98,7 +101,6 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (hypotheses.bound, 0),
     (induction.small_cases, 0),
     (substitution.by_solving, 1),
-    (radicals.cyclic, 1),
     (logs.squares, 1),
     (hypotheses.subtract, 1),
     (certificate.search, 1),

@@ -6,13 +6,19 @@ from collections.abc import Iterator
 
 from verify.kernel import Theorem
 
+from ..certificates import prove_by_certificate
 from ..goal import Goal
 
 
+def gram(goal: Goal) -> Iterator[Theorem]:
+    if "vec" in goal.claim.ops:
+        yield from search(goal)
+
+
 def search(goal: Goal) -> Iterator[Theorem]:
-    try:
-        from ..certificates import prove_by_certificate
-    except ImportError:
-        return
-    if goal.is_inequality and goal.is_algebraic and (theorem := prove_by_certificate(goal.claim)):
+    if goal.is_inequality and goal.is_algebraic and (theorem := goal.remember(_certified)):
         yield theorem
+
+
+def _certified(goal: Goal) -> Theorem | None:
+    return prove_by_certificate(goal.claim)

@@ -7,7 +7,8 @@ Schwarz. Each t is a share of the other side, and the shares' weights are found 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import permutations, product
+from functools import cache
+from itertools import islice, product
 from math import gcd
 
 import numpy as np
@@ -18,37 +19,36 @@ from verify.kernel.ratio import Ratio
 
 from ..goal import Goal
 from ..plans import By, Open, reducing
+from .cyclic import orbits, summands
 
 _TRIED = 3
 
 
-def summands(expr: Expr) -> list[Expr]:
-    if expr.op == "neg":
-        return [-part for part in summands(expr.args[0])]
-    return [part for arg in expr.args for part in summands(arg)] if expr.op == "add" else [expr]
-
-
-def cyclic(goal: Goal) -> Iterator[By]:
-    if not goal.is_inequality or not goal.is_algebraic or not goal.sample.count or "vec" in goal.claim.ops:
+def bounds(goal: Goal) -> Iterator[By]:
+    if goal.show.ops.isdisjoint({"sqrt", "pow"}) or not goal.is_algebraic:
         return
-    parts, variables = summands(goal.gap), goal.show.variables
-    orbits = (_orbit(goal, part, parts, variables) for part in parts if _has_root(goal, part))
-    roots, turns = next(filter(None, orbits), ([], []))
-    if not roots or not (side := goal.sampled_side(roots[0])):
+    orbit = next((orbit for orbit in orbits(goal) if _is_root(goal, orbit.terms[0])), None)
+    if not (orbit and goal.sample.count and (side := goal.sampled_side(orbit.terms[0]))):
         return
-    other = add(part for part in parts if part not in roots) * -side
-    sizes = [root if side > 0 else -root for root in roots]
-    found = []
-    for weight in _weights(goal, sizes[0], variables):
-        weights = [weight.substitute(turn) for turn in turns]
-        if _seems_enough(goal, sizes, other, weights, side):
-            found.append(weights)
-            yield _bounding(goal, sizes, [other * w / add(weights) for w in weights], side)
-            if len(found) == _TRIED:
-                return
+    other = add(part for part in summands(goal.gap) if part not in orbit.terms) * -side
+    roots = [part if side > 0 else -part for part in orbit.terms]
+    values = cache(goal.sample.values)
+
+    def seems_enough(weights: list[Expr]) -> bool:
+        sizes, shares = np.array(list(map(values, roots))), np.array(list(map(values, weights)))
+        with np.errstate(all="ignore"):
+            t = values(other) * shares / shares.sum(axis=0)
+            total = (t**3 / sizes**2 if side > 0 else sizes**2 / t).sum(axis=0)
+            return not np.any(total / values(other) > 1 + 1e-9)
+
+    candidates = ([weight.substitute(turn) for turn in orbit.turns] for weight in _weights(goal, roots[0]))
+    for weights in islice(filter(seems_enough, candidates), _TRIED):
+        yield _bounding(goal, roots, [other * weight / add(weights) for weight in weights], side)
 
 
-def _has_root(goal: Goal, part: Expr) -> bool:
+def _is_root(goal: Goal, part: Expr) -> bool:
+    """Whether it holds a root, and its square does not."""
+
     def rooted(expr: Expr) -> bool:
         atoms = goal.atoms([goal.algebra.normal(expr)]).values()
         return any(atom.op == "root" and atom.expr.variables for atom in atoms)
@@ -56,50 +56,21 @@ def _has_root(goal: Goal, part: Expr) -> bool:
     return rooted(part) and not rooted(part**2)
 
 
-def _orbit(
-    goal: Goal, first: Expr, parts: list[Expr], variables: tuple[Expr, ...]
-) -> tuple[list[Expr], list[dict[Expr, Expr]]] | None:
-    """The summands that rotating the variables makes of `first`, and those rotations."""
-    by_value = {goal.algebra.normal(part): part for part in parts}
-    for order in permutations(variables) if 1 < len(variables) <= 4 else ():
-        turns = [dict(zip(order, order[i:] + order[:i], strict=True)) for i in range(len(order))]
-        images = {by_value.get(goal.algebra.normal(first.substitute(turn))): None for turn in turns}
-        if None not in images and len(images) == len(turns):
-            return [image for image in images if image], turns
-    return None
-
-
-def _weights(goal: Goal, root: Expr, variables: tuple[Expr, ...]) -> Iterator[Expr]:
-    square = goal.algebra.normal(root**2)
-    own = [goal.algebra.expr(Ratio(part)) for part in (square.top, square.bottom)]
-    scales = dict.fromkeys([ONE, *variables, *own, ONE / own[1], *(x / own[1] for x in variables)])
+def _weights(goal: Goal, root: Expr) -> Iterator[Expr]:
+    """Small linear forms, times 1, a variable, or a part of the root's square."""
+    square, variables = goal.algebra.normal(root**2), goal.show.variables
+    top, bottom = (goal.algebra.expr(Ratio(part)) for part in (square.top, square.bottom))
+    scales = dict.fromkeys([ONE, *variables, top, bottom, ONE / bottom, *(x / bottom for x in variables)])
     rows = sorted((row for row in product(range(5), repeat=len(variables)) if gcd(*row) == 1), key=sum)
     for row, scale in product(rows[:90], scales):
         yield add(term(n) * x for n, x in zip(row, variables, strict=True) if n) * scale
 
 
-def _seems_enough(goal: Goal, sizes: list[Expr], other: Expr, weights: list[Expr], side: int) -> bool:
-    values = goal.remember(_table)
-    for expr in (*sizes, other, *weights):
-        if expr not in values:
-            values[expr] = goal.sample.values(expr)
-    roots, w = np.array([values[size] for size in sizes]), np.array([values[weight] for weight in weights])
-    with np.errstate(all="ignore"):
-        t = values[other] * w / w.sum(axis=0)
-        ratio = (t**3 / roots**2 if side > 0 else roots**2 / t).sum(axis=0) / values[other]
-    return not np.any(ratio > 1 + 1e-9)
-
-
-def _table(goal: Goal) -> dict[Expr, np.ndarray]:
-    return {}
-
-
-def _bounding(goal: Goal, sizes: list[Expr], shares: list[Expr], side: int) -> By:
+def _bounding(goal: Goal, roots: list[Expr], shares: list[Expr], side: int) -> By:
     slacks = [
-        (size - t) ** 2 * ((2 * size + t) / (2 * size**2) if side > 0 else 1 / (2 * t))
-        for size, t in zip(sizes, shares, strict=True)
+        (root - t) ** 2 * ((2 * root + t) / (2 * root**2) if side > 0 else 1 / (2 * t))
+        for root, t in zip(roots, shares, strict=True)
     ]
     rest = goal.written(goal.algebra.normal(goal.gap - add(slacks)))
-    plan = reducing(rest, goal.strict, slacks, Open(1))
-    positive = compare(add(shares), ">")
+    plan, positive = reducing(rest, goal.strict, slacks, Open(1)), compare(add(shares), ">")
     return plan if goal.is_evident(positive) else By("cases", positive, then=(plan, Open(1)))

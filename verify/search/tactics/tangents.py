@@ -1,14 +1,18 @@
-"""Jensen's inequality for the log, by its tangent at the mean."""
+"""Bound each term of a sum by its tangent at the point of equality."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
+from itertools import islice
 
 from verify.claims import Expr
-from verify.claims.expr import add, call, compare
+from verify.claims.expr import add, call, compare, fresh
+from verify.kernel.calculus import derivative
 
 from ..goal import Goal, coefficient
-from ..plans import By, having, reducing
+from ..plans import By, Open, having, reducing
+from ..solving import zeros
+from .cyclic import Orbit, orbits
 
 
 def jensen(goal: Goal) -> Iterator[By]:
@@ -38,3 +42,37 @@ def _at_the_mean(goal: Goal) -> By | None:
         tangent = By("polynomial", (("log tangent", (point, mean)),), False)
         plan = having([compare(gap, ">=")], plan, By("restate", afresh, then=tangent))
     return having([compare(weights[point], "<=") for point in gaps], plan)
+
+
+def on_a_constraint(goal: Goal) -> Iterator[By]:
+    """For a cyclic sum under a constraint on a sum or a product: tangents where all variables are equal."""
+    variables = goal.show.variables
+    constraints = [goal.differences[f] for f in goal.given if f in goal.differences and f.variables[2:]]
+    for orbit in islice(orbits(goal), 1) if constraints else ():
+        t = fresh("t", goal.claim.formulas)
+        constraint = goal.algebra.expr(constraints[0])
+        diagonal = goal.algebra.normal(constraint.substitute(dict.fromkeys(variables, t)))
+        for centre in zeros(goal.algebra, diagonal, t)[:1]:
+            at = dict.fromkeys(variables, centre)
+            alone = {x: constraint.substitute({**at, x: x}) for x in variables}
+            if goal.algebra.normal(constraint - add(alone.values())).constant != 0:
+                alone = {x: call("log", x / centre) for x in variables}
+            yield from _tangents(goal, orbit, at, alone)
+
+
+def _tangents(goal: Goal, orbit: Orbit, at: dict[Expr, Expr], measures: dict[Expr, Expr]) -> Iterator[By]:
+    """Each variable's measure vanishes `at` the centre, and the constraint fixes the sum of the measures."""
+    first = orbit.terms[0]
+
+    def at_centre(expr: Expr) -> Expr:
+        return goal.algebra.expr(goal.algebra.normal(expr.substitute(at)))
+
+    slopes = {x: derivative(first, x) / derivative(measure, x) for x, measure in measures.items()}
+    line = at_centre(first) + add(at_centre(slopes[x]) * measure for x, measure in measures.items())
+    slacks = [part - line.substitute(turn) for part, turn in zip(*orbit, strict=True)]
+    if all(goal.plausible(compare(slack, ">=")) for slack in slacks):
+        afresh = By("restate", goal.claim.given, then=Open(1))
+        rest = goal.written(goal.algebra.normal(goal.gap - add(slacks)))
+        yield having(
+            [compare(slack, ">=") for slack in slacks], reducing(rest, goal.strict, slacks, afresh), afresh
+        )

@@ -26,7 +26,9 @@ def tidy(goal: Goal) -> Iterator[By]:
     ranges = [formula for x in goal.claim.variables if x.op != "vec" for formula in _range(whole, x)]
     bounded = goal.related(Claim(tuple(ranges), goal.show))
     others = {_meaning(whole, f): f for f in reversed(stated) if not _is_redundant(bounded, f)}
-    kept = _connected([*ranges, *reversed(others.values())], goal.show)
+    kept = [*ranges, *reversed(others.values())]
+    if len(relevant := _connected(kept, goal.show)) < len(kept) and goal.sample.count:
+        kept = relevant
     if set(kept) != set(goal.claim.given):
         yield By("restate", tuple(kept), commit=True)
     else:
