@@ -25,7 +25,7 @@ from .vertices import MAX_GAPS, Vertices
 
 _MAX_VECTORS, _MAX_ALL_GAPS = 20, 400
 _FEW_GAPS, _MAX_PRUNED_GAPS = 4, 60
-_SETTINGS, _VERTICES = 3, 4
+_CANDIDATES, _SETTINGS, _VERTICES = 16, 3, 4
 
 
 def gram_certificates(goal: LinearGoal) -> Iterator[list[Summand]]:
@@ -70,12 +70,15 @@ def settings(goal: LinearGoal, sample: Sample) -> list[Setting]:
     rows = [sample.values(goal.algebra.atoms[index].expr) for index in goal.parameters]
     points = np.array(rows).reshape(len(rows), sample.count)
     points = np.unique(points[:, np.isfinite(points).all(axis=0)], axis=1) if rows else np.zeros((0, 1))
+    chosen = (
+        np.unique(np.geomspace(1, points.shape[1], _CANDIDATES).astype(int)) - 1 if points.shape[1] else []
+    )
     return [
         {
             i: fmpq(*simplified(Fraction(x), 8).as_integer_ratio())
             for i, x in zip(goal.parameters, point, strict=True)
         }
-        for point in points.T[np.argsort(wildness(points), kind="stable")][:100].tolist()
+        for point in points.T[np.argsort(wildness(points), kind="stable")][chosen].tolist()
     ]
 
 

@@ -23,7 +23,6 @@ from .gram import is_small_enough, parameter_sample, settings
 from .premises import definitions, needs_squaring
 from .semidefinite import Matrix, upper_entries, widest
 
-_SETTINGS = 8
 _DIGITS = (3, 4, 5, 7, 9, 12)
 _KERNEL_CHECKS = 2
 
@@ -49,7 +48,7 @@ def _witnesses(claim: Claim, variables: tuple[Expr, ...]) -> Iterator[Witness]:
     goal = LinearGoal(claim, algebra)
     if not is_small_enough(goal):
         return
-    for setting in islice(settings(goal, parameter_sample(goal)), _SETTINGS):
+    for setting in settings(goal, parameter_sample(goal)):
         with suppress(Rejected):
             yield from islice(_at(goal, setting, variables), _KERNEL_CHECKS)
 

@@ -20,6 +20,12 @@ class Walkers(NamedTuple):
     measures: np.ndarray
     heights: Floats
 
+    def best_first(self) -> list[int]:
+        """Those that show a failure, and then the lowest for each measure in turn."""
+        same, lower = self.measures[:, None] == self.measures, self.heights[:, None] > self.heights
+        order = np.lexsort((-self.measures, (same & lower).sum(axis=1), self.heights >= 0))
+        return [i for i in order.tolist() if np.isfinite(self.heights[i])]
+
 
 def descend(target: Target, starts: Floats, rng: np.random.Generator, count: int, rounds: int) -> Walkers:
     """Walk from the most promising `starts`, and stop early once floats show a failure."""

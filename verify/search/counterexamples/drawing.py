@@ -94,9 +94,33 @@ def _sorted_ends(low: Floats, high: Floats, marks: list[Floats], count: int) -> 
     ends = np.empty((len(marks) + 2, count))
     for row, end in enumerate((low, *marks, high)):
         ends[row] = end
-    middle = np.where(np.isfinite(low + high), (low + high) / 2, np.clip(0, low + 1, high - 1))
-    ends[1:-1] = np.where((low < ends[1:-1]) & (ends[1:-1] < high), ends[1:-1], middle)
+    ends[1:-1] = np.where((low < ends[1:-1]) & (ends[1:-1] < high), ends[1:-1], _middle(low, high))
     return np.sort(ends, axis=0)
+
+
+def origin(space: Space) -> Floats:
+    """The point nearest to 0 that the bounds allow, which meets homogeneous hypotheses however many."""
+
+    def choose(_: int, axis: Axis, earlier: list[Floats]) -> Floats:
+        low, high, _marks = axis.range(earlier)
+        strict = any(bound.strict for bound in axis.bounds) and not axis.is_integer
+        return _middle(low, high) if strict else np.clip(0, low, high)
+
+    return space.build(1, choose)
+
+
+def _middle(low: Floats, high: Floats) -> Floats:
+    return np.where(np.isfinite(low + high), (low + high) / 2, np.clip(0, low + 1, high - 1))
+
+
+def consecutive(space: Space, count: int) -> Floats:
+    """For a space with one integer coordinate: so many neighbouring values, from an end or around 0."""
+
+    def choose(_: int, axis: Axis, earlier: list[Floats]) -> Floats:
+        low, high, _marks = axis.range(earlier)
+        return np.maximum(low, np.minimum(-(count // 2), high - count + 1)) + np.arange(count)
+
+    return space.build(count, choose)
 
 
 def wildness(points: Floats) -> Floats:

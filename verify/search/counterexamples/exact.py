@@ -128,7 +128,7 @@ class Judge:
         """Raises Rejected if a value is undefined."""
         values: dict[Expr, Expr] = {}
         for x, (anchor, offset) in zip(self._space.free, point, strict=True):
-            values[x] = _placed(_tidy(anchor.substitute(values)), offset)
+            values[x] = _tidy(anchor.substitute(values) + offset)
         values |= {x: _tidy(meaning.substitute(values)) for x, meaning in self._space.definitions.items()}
         frame = self.target.frame
         return {
@@ -148,14 +148,6 @@ class Judge:
             return None
 
 
-def _placed(anchor: Expr, offset: Fraction) -> Expr:
-    """Whichever of the sum and its value is shorter: 1 - 1/10**30 stays as it is."""
-    total = anchor + written(offset)
-    if not offset or total.rational is None or anchor == ZERO:
-        return total
-    return min(written(total.rational), total, key=lambda option: len(str(option)))
-
-
 def _tidy(closed: Expr) -> Expr:
     """A closed term in a short form: a plain number if it is rational."""
     number = value(closed)
@@ -163,5 +155,5 @@ def _tidy(closed: Expr) -> Expr:
         with suppress(Rejected):
             algebra = Algebra.of((), [number])
             normal = algebra.expr(algebra.normal(number))
-            number = normal if normal.rational is not None else min(number, normal, key=lambda e: e.size)
+            number = normal if normal.rational is not None else min(normal, number, key=lambda e: len(str(e)))
     return number if number.rational is None else written(number.rational)

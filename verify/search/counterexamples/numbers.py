@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import islice
 from math import floor, log10
 
 from verify.claims import Expr
 from verify.claims.expr import mul, term
 
-_MAX_PLAIN_ZEROS = 6
+_MAX_PLAIN_ZEROS, _LONG = 6, 12
 
 
 def convergents(x: Fraction) -> Iterator[Fraction]:
@@ -61,7 +62,15 @@ def cost(x: Fraction) -> float:
 
 
 def written(x: Fraction) -> Expr:
-    """The number as a term, with long runs of zeros as powers of ten."""
+    """The number as a short term: long runs of zeros are powers of ten, and 1 - 1/10**30 stays that."""
+    if cost(x) > _LONG:
+        for near in (*islice(convergents(x), 4), rounded(x, 4)):
+            if near and cost(near) + cost(x - near) < cost(x) / 2:
+                return _plain(near) + _plain(x - near)
+    return _plain(x)
+
+
+def _plain(x: Fraction) -> Expr:
 
     def whole(n: int) -> Expr:
         digits, zeros = _split_tens(n)

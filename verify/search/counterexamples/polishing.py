@@ -9,10 +9,12 @@ from itertools import combinations_with_replacement
 import numpy as np
 from flint import arb
 
-from verify.claims.expr import term
+from verify.claims.expr import ZERO, term
+from verify.kernel.interval import ball
 
 from .exact import Judge, Place, Point
 from .numbers import decade, rounded
+from .recognition import closed_form
 
 _NUDGES = (2, 5, 9, 14, 20, 33, 45, 70)  # in decimal places
 _FAR = tuple(term(10) ** exponent for exponent in (60, 400, 10**4, 10**9))
@@ -42,10 +44,22 @@ def nudged(judge: Judge, point: Point, rng: np.random.Generator) -> Point:
     return tuple(places)
 
 
-def newton(judge: Judge, point: Point, measure: int, rounds: int) -> Iterator[Point]:
-    """Newton's iterates towards a minimum of the measure. Coordinates that lie on an anchor stay there."""
-    axes, program = judge.target.space.axes, judge.measure(measure)
-    moving = [i for i, place in enumerate(point) if place.offset and not axes[i].is_integer]
+def movable(judge: Judge, point: Point) -> list[int]:
+    """The real coordinates that do not lie on an anchor."""
+    return [i for i, axis in enumerate(judge.target.space.axes) if point[i].offset and not axis.is_integer]
+
+
+def recognised(judge: Judge, point: Point) -> Point:
+    """The point with closed forms for the coordinates that seem to have one."""
+    forms = {i: closed_form(ball(point[i].offset)) for i in movable(judge, point) if point[i].anchor is ZERO}
+    return tuple(
+        Place(form, Fraction(0)) if (form := forms.get(i)) else place for i, place in enumerate(point)
+    )
+
+
+def newton(judge: Judge, point: Point, moving: Sequence[int], measure: int, rounds: int) -> Iterator[Point]:
+    """Newton's iterates in the `moving` coordinates, towards a minimum of one of the target's measures."""
+    program = judge.measure(measure)
     units = [Fraction(10) ** decade(point[i].offset) for i in moving]
 
     def moved(steps: Sequence[Fraction]) -> Point:
@@ -66,7 +80,7 @@ def newton(judge: Judge, point: Point, measure: int, rounds: int) -> Iterator[Po
         curved = abs(values) > 1e-9 * abs(values).max()
         direction = vectors[:, curved] @ (vectors[:, curved].T @ gradient / -abs(values[curved]))
         to_zero = -gradient * (float(here) * (1 + 1e-9) / (gradient @ gradient))  # for kinks
-        options = [direction, 3 * direction, direction / 4, to_zero]
+        options = [direction, 3 * direction, direction / 4, to_zero, to_zero / (1 + 1e-9)]
         trials = [[Fraction(x) for x in option] for option in options if np.isfinite(option).all()]
         lower = [(float(h / abs(here)), trial) for trial in trials if (h := height(trial)) < here]
         if not lower:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import combinations
 
 from verify.claims import Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import ONE, PI, RELATIONS, ZERO, add, all_of, call
+from verify.claims.expr import ONE, PI, RELATIONS, ZERO, add, all_of, call, variables_of
+from verify.claims.sorts import is_infinite
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative, smoothness
+from verify.kernel.limits import limit_value
 
 _NO_VALUE = call("div", ONE, ZERO)
 
@@ -19,13 +22,40 @@ def explicit(expr: Expr) -> Expr:
     if "diff" not in expr.ops:
         return expr
     if expr.op == "diff":
-        x = expr.args[1]
+        body, x, point = expr.args
+        if body.op == "piecewise":
+            return _of_branches(body, x).substitute({x: point})
+        if body.op == "sum" and x not in variables_of(body.args[2:]):
+            inner = explicit(call("diff", body.args[0], x, x))
+            return body.with_args((inner, *body.args[1:])).substitute({x: point})
         try:
-            value = derivative(expr.args[0], x).substitute({x: expr.args[2]})
+            value = derivative(body, x).substitute({x: point})
             return explicit(call("piecewise", value, all_of(smoothness(expr, x)), _NO_VALUE))
         except Rejected:
             return expr
     return expr.with_args(map(explicit, expr.args))
+
+
+def _of_branches(function: Expr, x: Expr) -> Expr:
+    """The derivative of a piecewise function, with no value at the joints."""
+    parts = [arg if arg.is_formula else call("diff", arg, x, x) for arg in function.args]
+    apart = [call("!=", joint, 0) for joint in _joints(function) if x in joint.variables]
+    return explicit(call("piecewise", function.with_args(parts), all_of(apart), _NO_VALUE))
+
+
+def _joints(function: Expr) -> list[Expr]:
+    relations = (node for test in function.args[1::2] for node in test.subterms if node.op in RELATIONS)
+    return [relation.args[0] - relation.args[1] for relation in relations]
+
+
+def with_limits_taken(formula: Expr, given: Sequence[Expr]) -> Expr:
+    """The formula with each limit replaced by its value, where that is one finite term on the whole domain."""
+    for node in formula.subterms:
+        if node.op == "limit":
+            with suppress(Rejected):
+                value = limit_value(node, given)
+                formula = formula if is_infinite(value) else formula.replace(node, value)
+    return formula
 
 
 def without_zeros(expr: Expr) -> Expr:
@@ -48,10 +78,9 @@ def singular_terms(expr: Expr) -> Iterator[Expr]:
             case "asin" | "acos", [u]:
                 yield from (u - 1, u + 1)
             case "tan", [u]:
-                yield from (u - PI / 2, u + PI / 2)
-            case "piecewise", args:
-                relations = (r for condition in args[1::2] for r in condition.subterms if r.op in RELATIONS)
-                yield from (relation.args[0] - relation.args[1] for relation in relations)
+                yield from (call("cos", u), u + PI / 2)
+            case "piecewise", _:
+                yield from _joints(node)
 
 
 def critical_terms(expr: Expr) -> Iterator[Expr]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import NamedTuple
 
 import numpy as np
 from flint import ctx
@@ -13,38 +12,14 @@ from flint import ctx
 from verify.claims import Claim
 from verify.kernel import Counterexample, Rejected, refute
 
-from .descent import descend
-from .drawing import EXTREME, MODERATE, draw, tamest_first
 from .exact import PRECISION, Judge, Point
-from .floats import Floats
-from .polishing import newton, nudged
-from .shrinking import shrink
+from .hunt import Budget, Hunt
+from .shrinking import shortest, shrink
 from .solver import model
 from .space import vector_count
 from .target import Setting, Target
 
 
-class Budget(NamedTuple):
-    """How many of each thing to try, for a claim of ordinary size."""
-
-    draws: int
-    #: Points that floats could not judge.
-    unclear: int
-    #: Kernel checks that may come to nothing.
-    patience: int
-    walkers: int = 0
-    rounds: int = 0
-    polished: int = 0
-    nudges: int = 0
-    z3: int = 0
-
-    def scaled(self, size: int) -> Budget:
-        share = min(1.0, _ORDINARY_SIZE / size)
-        few = {name: int(np.ceil(getattr(self, name) * share)) for name in ("unclear", "nudges", "polished")}
-        return self._replace(draws=int(self.draws * share**0.5), rounds=int(self.rounds * share**0.5), **few)
-
-
-_ORDINARY_SIZE = 60
 BUDGETS = (
     Budget(draws=600, unclear=8, patience=1),
     Budget(draws=3000, unclear=60, patience=6, walkers=36, rounds=24, polished=3, nudges=300, z3=20_000),
@@ -52,7 +27,7 @@ BUDGETS = (
         draws=12000, unclear=300, patience=20, walkers=90, rounds=70, polished=12, nudges=1500, z3=200_000
     ),
 )
-_MAX_POLISHED_COORDINATES = 8
+_LONG_SUM = 30
 
 
 def find_counterexample(claim: Claim, effort: int, seed: int) -> Counterexample | None:
@@ -79,9 +54,9 @@ def find_counterexample(claim: Claim, effort: int, seed: int) -> Counterexample 
 
 
 def _first_effort_with_sdp(claim: Claim) -> float:
-    """Loading the solver takes 0.2 s, but sampling seldom meets many hypotheses on many vectors."""
+    """Loading the solver takes 0.2 s, but sampling seldom meets many hypotheses on vectors."""
     vectors = vector_count(claim.formulas)
-    return math.inf if not vectors else 1 if min(vectors, len(claim.given)) > 3 else 2
+    return math.inf if not vectors else 0 if vectors > 2 and len(claim.given) > 6 else 2
 
 
 def settings(claim: Claim, effort: int) -> list[Setting]:
@@ -92,7 +67,7 @@ def settings(claim: Claim, effort: int) -> list[Setting]:
     if effort == 1:
         return [ordinary, ordinary._replace(dimension=min(most, 2), thorough=False, eliminate=False)]
     return [
-        ordinary._replace(dimension=min(most, 2), backwards=True, terms=(150, 100_000)),
+        ordinary._replace(dimension=min(most, 2), backwards=True, lures=3, terms=(150, 100_000)),
         ordinary._replace(dimension=min(most, 6), thorough=False),
         ordinary._replace(thorough=False, eliminate=False),
     ]
@@ -104,90 +79,17 @@ def _search(
     with np.errstate(all="ignore"), ctx.workprec(PRECISION):
         judge = Judge(Target(claim, setting), budget.patience)
         for point in suspects(judge, setting, budget, rng):
+            point = shortest(judge, point) if "sum" in claim.ops else point
             if found := judge.confirm(point):
-                return shrink(judge, point, found, rng)
+                is_costly = "sum" in claim.ops and any(abs(place.offset) > _LONG_SUM for place in point)
+                return found if is_costly else shrink(judge, point, found, rng)
             if judge.patience <= 0:
                 break
     return None
 
 
 def suspects(judge: Judge, setting: Setting, budget: Budget, rng: np.random.Generator) -> Iterator[Point]:
-    """Points at which the target's conclusion seems to fail in balls, cheapest first."""
     if setting.eliminate:
-        yield from _Hunt(judge, budget.scaled(judge.target.size), rng).suspects()
+        yield from Hunt(judge, budget, rng)
     elif not judge.target.blind and (point := model(judge.target, budget.z3)) is not None:
         yield point
-
-
-class _Hunt:
-    def __init__(self, judge: Judge, budget: Budget, rng: np.random.Generator) -> None:
-        self._judge, self._target, self._budget, self._rng = judge, judge.target, budget, rng
-        self._seen: set[Point] = set()
-        #: Points where the conclusion holds with nothing, or nearly nothing, to spare.
-        self._tight: list[Point] = []
-        #: Balls are not finite where they overflow either, so few such points are worth the kernel's time.
-        self._undefined = (budget.patience + 1) // 2
-
-    def suspects(self) -> Iterator[Point]:
-        target, budget = self._target, self._budget
-        points = draw(target.space, self._rng, budget.draws, MODERATE, target.constants)
-        yield from self._among(points)
-        if not (budget.walkers and target.space.axes):
-            return
-        extreme = draw(target.space, self._rng, budget.draws // 2, EXTREME, target.constants)
-        yield from self._among(extreme)
-        yield from self._nudge(budget.nudges // 3)
-        yield from self._descend(np.hstack([points, extreme[:, : budget.draws // 8]]))
-        yield from self._nudge(budget.nudges)
-
-    def _examine(self, point: Point) -> Iterator[Point]:
-        if point in self._seen:
-            return
-        self._seen.add(point)
-        slack = self._judge.slack(point)
-        if slack is None:
-            return
-        if slack < 0:
-            yield point
-        elif not slack.is_finite() and self._undefined > 0:
-            self._undefined -= 1
-            yield point
-
-    def _among(self, points: Floats) -> Iterator[Point]:
-        points = tamest_first(self._target.space.inside(points))
-        failing, undefined, unclear = map(np.flatnonzero, self._target.read(points))
-        few, many = 2 + self._budget.patience, self._budget.unclear
-        spread = self._rng.permutation(np.concatenate([unclear[many // 2 :], undefined[few:]]))[: many // 2]
-        for index in (*failing[:few], *undefined[:few], *failing[few :: 1 + len(failing) // few]):
-            yield from self._examine(self._judge.point(points[:, index]))
-        for index in (*unclear[: many // 2], *spread):
-            self._tight.append(self._judge.point(points[:, index]))
-            yield from self._examine(self._tight[-1])
-        if self._budget.nudges:  # any point will do to start from if none is tight
-            self._tight += [self._judge.point(point) for point in points.T[:3]]
-
-    def _nudge(self, count: int) -> Iterator[Point]:
-        for place in self._rng.random(count if self._tight else 0) ** 2:
-            start = self._tight[int(place * len(self._tight))]
-            yield from self._examine(nudged(self._judge, start, self._rng))
-
-    def _descend(self, starts: Floats) -> Iterator[Point]:
-        judge, budget = self._judge, self._budget
-        walkers = descend(self._target, starts, self._rng, budget.walkers, budget.rounds)
-        ranked = [np.flatnonzero(walkers.measures == m) for m in np.unique(walkers.measures)[::-1]]
-        ranked = [group[np.argsort(walkers.heights[group])] for group in ranked]
-        best = [group[rank] for rank in range(budget.walkers) for group in ranked if rank < len(group)]
-        best = [
-            i for i in sorted(best, key=lambda i: walkers.heights[i] >= 0) if np.isfinite(walkers.heights[i])
-        ]
-        ends = []
-        for index in best[: 4 * budget.polished]:
-            for digits in (2, 4, 7, 16):
-                ends.append(judge.point(walkers.points[:, index], digits))
-                yield from self._examine(ends[-1])
-        for index in best[: budget.polished] if len(judge.anchors) <= _MAX_POLISHED_COORDINATES else ():
-            point = judge.point(walkers.points[:, index], 8)
-            for point in newton(judge, point, int(walkers.measures[index]), rounds=8):  # noqa: B020
-                yield from self._examine(point)
-            ends.append(point)
-        self._tight = [*ends[::-1][: budget.polished], *ends, *self._tight]

@@ -13,7 +13,7 @@ from flint import arb
 from verify.claims import Expr
 from verify.claims.expr import ZERO, term
 from verify.kernel import Counterexample
-from verify.kernel.interval import exact
+from verify.kernel.interval import ball, exact
 
 from .axes import Axis
 from .exact import Judge, Place, Point
@@ -21,10 +21,10 @@ from .floats import Floats
 from .numbers import convergents, cost, decade, rounded, simplified
 
 _SMALL = sorted({Fraction(p, q) for p in range(-12, 13) for q in range(1, 13)}, key=lambda x: (cost(x), x))
-_GRID_POINTS, _GRID_TRIALS = 1500, 4
+_GRID_POINTS, _GRID_TRIALS = 1500, 16
 _MAX_WORK = 40_000  # evaluations times the claim's size
 _IRRATIONAL, _ROUNDS = 6.0, 3
-_HUGE, _DIGITS = arb(2) ** 40_000, 80
+_HUGE, _DIGITS = arb(2) ** 4000, 80
 
 
 def shrink(judge: Judge, point: Point, found: Counterexample, rng: np.random.Generator) -> Counterexample:
@@ -39,13 +39,27 @@ def shrink(judge: Judge, point: Point, found: Counterexample, rng: np.random.Gen
         return slack is not None and (slack < 0 or (bool(found.undefined) and not slack.is_finite()))
 
     starts = [point, *islice(filter(fails, _from_grid(judge, rng, bool(found.undefined))), 1)]
-    starts += islice(filter(fails, _rounded_together(judge, point)), 1)
+    starts += islice(filter(fails, _rounded_together(judge, point)), 2)
     start = min(starts, key=lambda candidate: _cost(judge, candidate))
     judge.patience = 2
     for candidate in dict.fromkeys([_greedy(judge, start, fails), start]):
         if candidate == point or (simpler := judge.confirm(candidate)):
             return found if candidate == point or not simpler else min(simpler, found, key=length)
     return found
+
+
+def shortest(judge: Judge, point: Point) -> Point:
+    """The point with its integers as near to 0 as bisection finds them to fail, since sums cost their length."""
+    for i, (axis, x) in enumerate(zip(judge.target.space.axes, judge.coordinates(point), strict=True)):
+        good, bad = int(x.unique_fmpz() or 0) if axis.is_integer else 0, 0
+        while abs(good - bad) > 1:
+            middle = (good + bad) // 2
+            candidate = (*point[:i], Place(ZERO, Fraction(middle)), *point[i + 1 :])
+            slack = judge.slack(candidate)
+            good, bad, point = (
+                (middle, bad, candidate) if slack is not None and slack < 0 else (good, middle, point)
+            )
+    return point
 
 
 def length(found: Counterexample) -> int:
@@ -62,7 +76,7 @@ def _cost(judge: Judge, point: Point) -> float:
             continue
         tame = x.is_finite() and (x.contains(0) or 1e-99 < abs(x) < 1e99)
         number = Fraction(0) if x.contains(0) or not tame else simplified(exact(x.mid()), 40)
-        plain = cost(number) if tame and cost(number) < 30 else 40
+        plain = cost(number) if tame and x.overlaps(ball(number)) else _IRRATIONAL + 40
         total += min(plain, _IRRATIONAL + (cost(point[i].offset) if i < len(point) else 0))
     return total
 
@@ -80,7 +94,7 @@ def _from_grid(judge: Judge, rng: np.random.Generator, undefined: bool) -> Itera
 
     points = target.space.inside(target.space.build(_GRID_POINTS, choose))
     reading = target.read(points)
-    points = points[:, reading.failing | (reading.undefined & undefined)]
+    points = points[:, reading.failing | reading.unclear | (reading.undefined & undefined)]
     denominators = np.arange(1, 31).reshape(-1, 1, 1)
     tops = abs(points) * denominators
     costs = np.where(
@@ -92,6 +106,9 @@ def _from_grid(judge: Judge, rng: np.random.Generator, undefined: bool) -> Itera
 
 def _rounded_together(judge: Judge, point: Point) -> Iterator[Point]:
     axes = judge.target.space.axes
+    unit = next((abs(place.offset) for place in point if place.offset), 1)
+    if not any(axis.is_integer for axis in axes):  # for claims that are homogeneous
+        yield tuple(Place(anchor, simplified(offset / unit, 40)) for anchor, offset in point)
     for digits in (1, 2, 3, 4, 6, 9):
         yield tuple(
             Place(anchor, (rounded if axis.is_integer else simplified)(offset, digits))

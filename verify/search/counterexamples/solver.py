@@ -7,12 +7,13 @@ from typing import Any
 
 from verify.claims import Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import RELATIONS, ZERO, call, negate, term
+from verify.claims.expr import RELATIONS, ZERO, negate
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.smt import Problem
 
 from .exact import Place, Point
+from .recognition import nearest_root
 from .target import Target
 
 _ALGEBRAIC = frozenset(
@@ -55,9 +56,4 @@ def _place(number: Any) -> Place:
         return Place(ZERO, Fraction(number.as_string()))
     near = Fraction(number.approx(_DIGITS).as_string())
     polynomial = [Fraction(coefficient.as_string()) for coefficient in number.poly()]
-    if len(polynomial) != 3:
-        return Place(ZERO, near)
-    c, b, a = polynomial
-    centre = -b / (2 * a)
-    root = call("sqrt", centre**2 - c / a)
-    return Place(term(centre) + (root if near > centre else -root), Fraction(0))
+    return Place(nearest_root(polynomial, near), Fraction(0)) if len(polynomial) == 3 else Place(ZERO, near)

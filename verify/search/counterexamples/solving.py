@@ -10,6 +10,9 @@ from itertools import zip_longest
 from verify.claims import Expr
 from verify.claims.expr import ONE, PI, ZERO, add, call, mul, term
 
+from .roots import both_signs, odd_root, roots
+
+_MAX_DEGREE, _MAX_NUMERIC_SIZE = 8, 60
 _INVERSES = {"exp": "log", "log": "exp", "tan": "atan", "atan": "tan", "asin": "sin", "acos": "cos"}
 
 
@@ -22,9 +25,10 @@ def coefficients(expr: Expr, x: Expr, degree: int = 2) -> list[Expr] | None:
     if expr.op == "div" and not _holds(expr.args[1], x):
         top = coefficients(expr.args[0], x, degree)
         return top and [c if c == ZERO else c / expr.args[1] for c in top]
-    if expr.op == "pow" and expr.args[1].rational == 2:
+    if expr.op == "pow" and (n := expr.args[1].rational or 0) in range(2, max(degree, 2) + 1):
         base = expr.args[0]
-        return coefficients(base.args[0] if base.op == "sqrt" else call("mul", base, base), x, degree)
+        plain = base.args[0] if base.op == "sqrt" and n == 2 else call("mul", *[base] * int(n))
+        return coefficients(plain, x, degree)
     if expr.op not in ("add", "neg", "mul"):
         return None
     parts = []
@@ -51,7 +55,7 @@ def _product(polynomials: list[list[Expr]]) -> list[Expr]:
             for j, b in enumerate(factor):
                 if ZERO not in (a, b):
                     columns[i + j].append(mul([a, b]))
-        result = list(map(add, columns))
+        result = [c if c.rational is None else term(c.rational) for c in map(add, columns)]
     return result
 
 
@@ -65,12 +69,17 @@ def solutions(expr: Expr, x: Expr, value: Expr = ZERO) -> list[Expr]:
     if not moving or expr.op == "piecewise":
         return []
     for inner in _carriers(expr, x):
-        polynomial = coefficients(expr, inner)
+        polynomial = coefficients(expr, inner, _highest_degree(expr))
         if polynomial and len(polynomial) > 1:
-            return _each(inner, x, _roots(polynomial[0] - value, *polynomial[1:]))
+            return _each(inner, x, roots([polynomial[0] - value, *polynomial[1:]]))
     if expr.op in ("min", "max") or (expr.op == "mul" and value == ZERO):
         return [root for arg in moving for root in solutions(arg, x, value)]
     return _with_a_denominator_cleared(expr, x, value)
+
+
+def _highest_degree(expr: Expr) -> int:
+    """Higher degrees can be solved only with numbers for coefficients."""
+    return _MAX_DEGREE if len(expr.variables) == 1 and expr.size <= _MAX_NUMERIC_SIZE else 2
 
 
 def _carriers(expr: Expr, x: Expr) -> list[Expr]:
@@ -88,8 +97,8 @@ def _each(expr: Expr, x: Expr, values: Iterable[Expr]) -> list[Expr]:
 
 def _with_a_denominator_cleared(expr: Expr, x: Expr, value: Expr) -> list[Expr]:
     top, bottom = _as_quotient(expr)
-    polynomial = coefficients(top if value == ZERO else top - value * bottom, x)
-    return _roots(*polynomial) if polynomial and len(polynomial) > 1 else []
+    polynomial = coefficients(top if value == ZERO else top - value * bottom, x, _highest_degree(expr))
+    return roots(polynomial) if polynomial else []
 
 
 def _as_quotient(expr: Expr) -> tuple[Expr, Expr]:
@@ -104,18 +113,6 @@ def _as_quotient(expr: Expr) -> tuple[Expr, Expr]:
         case "div":
             return tops[0] * bottoms[1], bottoms[0] * tops[1]
     return add(mul([top, *bottoms[:i], *bottoms[i + 1 :]]) for i, top in enumerate(tops)), mul(bottoms)
-
-
-def _roots(c: Expr, b: Expr, a: Expr = ZERO) -> list[Expr]:
-    if a.rational == 0:
-        return [] if b.rational == 0 else [-c / b]
-    if b == ZERO:
-        return _both_signs(call("sqrt", -c / a))
-    return [(root - b) / (2 * a) for root in _both_signs(call("sqrt", b**2 - 4 * a * c))]
-
-
-def _both_signs(size: Expr) -> list[Expr]:
-    return list(dict.fromkeys([size, -size]))
 
 
 def _preimages(node: Expr, arg: Expr, y: Expr) -> list[Expr]:
@@ -135,17 +132,17 @@ def _preimages(node: Expr, arg: Expr, y: Expr) -> list[Expr]:
         case "sqrt":
             return [y**2]
         case "abs":
-            return _both_signs(y)
+            return both_signs(y)
         case "min" | "max" | "floor" | "ceil" | "sign":
             return [y]
         case "sin":
             return [call("asin", y), PI - call("asin", y)]
         case "cos":
-            return _both_signs(call("acos", y))
+            return both_signs(call("acos", y))
         case "sinh":
             return [call("log", y + call("sqrt", y**2 + 1))]
         case "cosh":
-            return _both_signs(call("log", y + call("sqrt", y**2 - 1)))
+            return both_signs(call("log", y + call("sqrt", y**2 - 1)))
         case "tanh":
             return [call("log", (1 + y) / (1 - y)) / 2]
     return [call(_INVERSES[node.op], y)] if node.op in _INVERSES else []
@@ -158,6 +155,6 @@ def _bases(y: Expr, exponent: Expr) -> list[Expr]:
     if not number:
         return [y ** (1 / exponent)]
     if number.numerator % 2 and number.denominator == 1:
-        return [call("sign", y) * call("abs", y) ** term(1 / number)]
+        return [odd_root(y, number)]
     root = call("sqrt", y) if number == 2 else y ** term(Fraction(1) / number)
-    return _both_signs(root) if number.denominator == 1 else [root]
+    return both_signs(root) if number.denominator == 1 else [root]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -13,7 +14,7 @@ from verify.claims.expr import FALSE, ONE, RELATIONS, ZERO, add, any_of, call, c
 from verify.claims.program import Program
 
 from .floats import TINY, TRACKING, Floats, is_supported, number, tracked
-from .rewriting import critical_terms, singular_terms
+from .rewriting import critical_terms, singular_terms, with_limits_taken
 from .space import Frame, Space
 from .sums import compile_with_sums, float_sum, outer_sums, parameters
 
@@ -29,6 +30,8 @@ class Setting(NamedTuple):
     #: Later coordinates are bounded, and solved for, in terms of earlier ones.
     backwards: bool = False
     eliminate: bool = True
+    #: For how many of the delicate subterms to seek zeros by descent, since narrow peaks have no slope.
+    lures: int = 0
     #: The most terms in a sum whose body has parameters, and in one whose body has none.
     terms: tuple[int, int] = (16, 1000)
 
@@ -49,20 +52,26 @@ class Target:
 
     def __init__(self, claim: Claim, setting: Setting, variables: Sequence[Expr] = ()) -> None:
         self.claim, self.frame = claim, Frame(variables or claim.variables, setting.dimension)
-        given, show = list(map(self.frame.scalar, claim.given)), self.frame.scalar(claim.show)
+        show = with_limits_taken(claim.show, claim.given) if setting.thorough else claim.show
+        given, show = list(map(self.frame.scalar, claim.given)), self.frame.scalar(show)
         self.blind = not is_supported(show, "sum")
         lengths = [_at_most(node, setting.terms) for part in (*given, show) for node in outer_sums(part)]
         landmarks = dict.fromkeys(
             [*singular_terms(show), *(critical_terms(show) if setting.thorough else ())]
         )
+        coordinates = self.frame.coordinates
         self.space = Space(
             [*given, *(length for length in lengths if length.variables)],
-            self.frame.coordinates[:: -1 if setting.backwards else 1],
+            sorted(coordinates[::-1], key=lambda x: x.op != "int") if setting.backwards else coordinates,
             [term for term in landmarks if term.variables][:_MAX_LANDMARKS],
             eliminate=setting.eliminate,
         )
         with_sums = [formula for formula in self.space.ignored if is_supported(formula, "sum")]
         self.show = any_of([FALSE if self.blind else show, *map(negate, with_sums)])
+        delicate = (
+            t for t in landmarks if (t.op == "cos" or t in show.subterms) and t.args and is_supported(t)
+        )
+        self._lures = [compare(term, "!=") for term in islice(delicate, setting.lures)]
         self.size = self.show.size + sum(formula.size for formula in given)
 
     @cached_property
@@ -77,7 +86,8 @@ class Target:
 
         A slack alone is smallest where everything is small; relative ones show where the claim is tight.
         """
-        return [(part, scale) for part in conjuncts(self.show) for scale in dict.fromkeys(_scales(part))]
+        own = [(part, scale) for part in conjuncts(self.show) for scale in dict.fromkeys(_scales(part))]
+        return [*own, *((lure, ONE) for lure in self._lures)]
 
     @cached_property
     def _show(self) -> Program:
