@@ -16,8 +16,8 @@ from verify.learning.path.equations import Equations, Group, build_equations
 from verify.learning.samples import Samples, read_samples
 
 _TOLERANCE = 1e-12
-_MAX_EVALUATIONS = 300_000
-_LARGEST_EXPONENT = 700.0
+_MAX_EVALUATIONS = 100_000
+_LARGEST_EXPONENT = 200.0
 
 
 def gradient_descent(

@@ -13,19 +13,24 @@ from verify.learning.exact import floats
 
 FLOAT_DIGITS = 17
 _GUARD_BITS = 64
-_DOUBLINGS = 6
+_MAX_GROWTH = 64
 
 Enclose = Callable[[arb], np.ndarray]
 """Given the absolute error to aim for, returns balls that contain the exact answer."""
 
 
 def answer(
-    estimate: Callable[[], np.ndarray] | None, enclose: Enclose, digits: int | None, spare_bits: int = 0
+    estimate: Callable[[], np.ndarray] | None,
+    enclose: Enclose,
+    digits: int | None,
+    spare_bits: int = 0,
+    worst_bits: int = 0,
 ) -> tuple[np.ndarray, Any]:
     """The values and their error bound: float64 and None, or mpmath numbers for a number of digits.
 
     A float64 answer comes from `estimate` unless that finds the input too delicate for it, and is
-    otherwise the rounding of a proved one.
+    otherwise the rounding of a proved one. `spare_bits` is what the computation usually loses, and
+    `worst_bits` what it may lose on hard input.
     """
     if digits is None and estimate is not None:
         try:
@@ -35,17 +40,18 @@ def answer(
                 return values, None
         except PrecisionError:
             pass
-    balls = _tight_enclosure(enclose, digits or FLOAT_DIGITS, spare_bits)
+    balls = _tight_enclosure(enclose, digits or FLOAT_DIGITS, spare_bits, worst_bits)
     centres, error = _centres(balls)
     if digits is None:
         return floats(centres), None
     return np.frompyfunc(_to_mpmath, 1, 1)(centres), _to_mpmath(error)
 
 
-def _tight_enclosure(enclose: Enclose, digits: int, spare_bits: int) -> np.ndarray:
+def _tight_enclosure(enclose: Enclose, digits: int, spare_bits: int, worst_bits: int) -> np.ndarray:
     """Balls whose error is at most 10^-digits, both absolutely and relative to the largest entry."""
     bits, scale = math.ceil(digits * math.log2(10)) + _GUARD_BITS + spare_bits, arb(1)
-    for _ in range(_DOUBLINGS + 1):
+    limit = max(_MAX_GROWTH * bits, 4 * worst_bits)
+    while bits <= limit:
         with ctx.workprec(bits), np.errstate(all="ignore"):
             unit = arb(10) ** -digits
             try:

@@ -71,7 +71,9 @@ def _trajectory(
     start = read_point(start, "start", model.size(tasks[0].X.shape[1]))
     names = [f"tasks[{index}]" for index in range(len(tasks))]
     chain = Chain(model, dict(zip(names, tasks, strict=True)), [names[i] for i in order], lam, start, starts)
-    points, error = answer(chain.estimate, chain.enclose, read_digits(digits), chain.spare_bits)
+    points, error = answer(
+        chain.estimate, chain.enclose, read_digits(digits), chain.spare_bits, chain.worst_bits
+    )
     if model is LINEAR:
         return Trajectory(points, error, [], "global")
     if model is SQUARED:

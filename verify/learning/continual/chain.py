@@ -42,6 +42,11 @@ class Chain:
         """A first guess at the precision that the steps use up, beyond that of the result."""
         return 2 * len(self._order).bit_length()
 
+    @property
+    def worst_bits(self) -> int:
+        """A squared step may lose a bit. Linear gradients of size 1/λ cancel if a task cannot be fitted."""
+        return len(self._order) if self._model is SQUARED else 2 * self._lam.height_bits()
+
     def estimate(self) -> np.ndarray:
         start = floats(self._start)
         if self._model is SQUARED and ((start == 0) != (self._start == 0)).any():

@@ -73,8 +73,8 @@ class Certificate:
         order = sorted(np.flatnonzero(hard), key=lambda j: -self.competitor[j].mid())
         solved = [order[j] for j in independent_rows(self.exact[np.ix_(firm, order)].T)]
         rows = [firm[i] for i in independent_rows(self.exact[np.ix_(firm, solved)])]
-        squares = np.where(hard, self.competitor, point)
-        squares = squares * squares
+        roots = np.where(self.competitor > arb(2) ** (-ctx.prec // 4), BALLS.mid(self.competitor), arb(0))
+        squares = np.where(hard, roots * roots, point * point)
         squares[solved] = arb(0)
         if solved:
             wanted = confined[rows] - self.matrix[rows] @ squares
@@ -83,7 +83,6 @@ class Certificate:
             self._check_tie(squares, hard, solved, zeros)
         if not all(square.is_finite() for square in squares[solved]):
             raise PrecisionError("a degenerate coordinate is not determined")
-        roots = self.competitor.copy()
         roots[solved] = [_lower(square).sqrt().union(square.abs_upper().sqrt()) for square in squares[solved]]
         return roots[hard]
 

@@ -34,23 +34,36 @@ class InteriorPoint:
         self.matrix, self.response, self.anchor, self.arithmetic = matrix, response, anchor, arithmetic
         self._sizes = np.abs(arithmetic.mid(matrix))
         self._moving = anchor != 0
+        reach = self._sizes.max(axis=1)
+        self._reach = np.where(reach > 0, reach, reach.max())
+        self._first = self._start()
+        self._unit = self._first.mass[0]
 
     def solve(self) -> tuple[np.ndarray, np.ndarray]:
         """The magnitudes of a minimiser, and its multipliers."""
         epsilon = self.arithmetic.epsilon
-        now, pace = self._start(), 0.2
-        best, lowest, waited = now, np.inf, 0
+        now, pace = self._first, 0.2
+        best, lowest, waited, size = now, np.inf, 0, 0
         while waited < _PATIENCE:
             step, error = self._newton(now, pace)
             if error <= epsilon:
                 return self._magnitudes(now), now.mu
-            waited = 0 if error < lowest * 0.9 else waited + (1 if error > 1000 * epsilon else _PATIENCE // 4)
+            size, last_size = (
+                np.abs(now.mu).max(),
+                size,
+            )  # on a task that cannot be fitted, μ has to grow to 1/λ
+            waited = (
+                0
+                if error < lowest * 0.9 or size > 2 * last_size
+                else waited + (1 if error > 1000 * epsilon else _PATIENCE // 4)
+            )
             if error < lowest:
                 best, lowest = now, error
             length = self._length(now, step, min(0.01, pace))
             now = Iterate(
                 *(self.arithmetic.mid(old + length * new) for old, new in zip(now, step, strict=True))
             )
+            now = self._absorb(now)
             pace = min(0.5, max((1 - length) ** 2, min(0.1, error**0.5), epsilon**0.25))
         if lowest <= 1000 * epsilon:
             return self._magnitudes(best), best.mu
@@ -59,13 +72,18 @@ class InteriorPoint:
     def _start(self) -> Iterate:
         mid, mu = self.arithmetic.mid, self.arithmetic.array(self.response.initial())
         mu = mid(mu / max(1, 2 * mid(mu @ self._sizes).max()))
-        targets = self.response.target(mu)[0]
-        reach = self._sizes.max(axis=1)
-        size = (
-            mid(np.abs(targets) / np.where(reach > 0, reach, reach.max())).max() + self.anchor @ self.anchor
-        )
-        slack = 0 * mu + (size * reach + np.abs(targets) + 1 if self.response.one_sided else 0)
+        targets, softness = self.response.target(mu)
+        size = mid((np.abs(targets) + softness * mu) / self._reach).max() + self.anchor @ self.anchor
+        slack = 0 * mu + (2 * size * self._reach if self.response.one_sided else 0)
         return Iterate(self.anchor, mid(0 * self.anchor + size), mid(1 - mu @ self.matrix), mu, mid(slack))
+
+    def _absorb(self, now: Iterate) -> Iterate:
+        """Let each large slack take up its sample's misfit, which a curved target renews at every step."""
+        if not self.response.one_sided:
+            return now
+        surplus = self.matrix @ (now.theta * now.theta + now.mass) - self.response.target(now.mu)[0]
+        surplus = self.arithmetic.mid(surplus)
+        return now._replace(slack=np.where(np.abs(surplus - now.slack) < now.slack / 2, surplus, now.slack))
 
     def _newton(self, now: Iterate, pace: Any) -> tuple[Iterate, Any]:
         """The Newton step towards complementarity `pace` times smaller, and the relative error at `now`."""
@@ -79,11 +97,17 @@ class InteriorPoint:
         scale = squares.sum()
         infeasibility = max(
             mid(
-                np.abs(misfit) / (self._sizes @ squares + np.abs(targets) + self.arithmetic.epsilon * scale)
+                np.abs(misfit)
+                / (
+                    self._sizes @ squares
+                    + np.abs(targets)
+                    + softness * np.abs(mu)
+                    + self._reach * scale / 10_000
+                )
             ).max(),
             mid(np.abs(drift) / np.where(self._moving, np.sqrt(squares), 1)).max(),
         )
-        error = max(infeasibility, mid((gap / scale) ** 0.5))
+        error = max(infeasibility, mid((gap / scale) ** (0.5 if self.arithmetic is FLOATS else 1)))
         barrier = gap * pace
         free = 2 * theta * drift + barrier / denominators - mass
         right = misfit + (barrier / mu - slack if one_sided else 0) - matrix @ free
@@ -120,10 +144,6 @@ class InteriorPoint:
         step_mu[firm] = solution[size:]
         step_mu[weak] = (right[weak] - matrix[weak] @ solution[:size]) / softness[weak]
         return step_mu, solution[:size]
-
-    @property
-    def _unit(self) -> Any:
-        return 1 / self._sizes.max() + self.anchor @ self.anchor
 
     def _length(self, now: Iterate, step: Iterate, keep: Any) -> Any:
         """The longest step, up to 1, that leaves each positive unknown the fraction `keep` of itself."""

@@ -27,6 +27,10 @@ class AtLeastOne:
     def initial(self) -> np.ndarray:
         return np.ones(self.count)
 
+    def at_origin(self) -> np.ndarray:
+        """The multipliers for the outputs 0."""
+        return np.full(self.count, np.inf)
+
     def target(self, mu: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The outputs that go with the multipliers, and how fast they fall as the multipliers grow."""
         return 0 * mu + 1, 0 * mu
@@ -52,10 +56,14 @@ class AtLeastOne:
 
 @dataclass(frozen=True)
 class Quadratic:
-    """The losses (f - y)² / 2κ; with κ = 0, the constraints f = y."""
+    """The losses (f - y)² / 2κ; with κ = 0, the constraints f = y.
+
+    `fitted` promises that `cost` and `excess` are asked only about outputs that equal the labels exactly.
+    """
 
     labels: np.ndarray
     softness: np.ndarray
+    fitted: bool
     one_sided: ClassVar[bool] = False
 
     def initial(self) -> np.ndarray:
@@ -68,20 +76,24 @@ class Quadratic:
         return None
 
     def cost(self, outputs: np.ndarray) -> arb:
-        return self._distance(outputs - self.labels)
+        return arb(0) if self.fitted else self._distance(outputs - self.labels)
 
     def excess(self, mu: np.ndarray, outputs: np.ndarray) -> arb:
-        return self._distance(outputs - self.target(mu)[0])
+        return (self.softness * mu) @ mu / 2 if self.fitted else self._distance(outputs - self.target(mu)[0])
 
     def _distance(self, misfits: np.ndarray) -> arb:
-        return arb(0) if self.softness[0] == 0 else (misfits * misfits / (2 * self.softness)).sum()
+        return (misfits * misfits / (2 * self.softness)).sum()
 
     def outputs_within(self, mu: np.ndarray, budget: arb) -> np.ndarray:
         radii = np.sqrt(2 * self.softness * budget)
         return np.array([widen(*pair) for pair in zip(self.target(mu)[0], radii, strict=True)])
 
     def multipliers(self, outputs: np.ndarray) -> np.ndarray:
-        return np.full(len(outputs), _UNKNOWN)
+        balls = (self.labels - outputs) / self.softness
+        return np.array([ball if ball.rad() < 2**-20 else _UNKNOWN for ball in balls])
+
+    def at_origin(self) -> np.ndarray:
+        return self.labels / self.softness
 
 
 @dataclass(frozen=True)
@@ -93,6 +105,9 @@ class Logistic:
 
     def initial(self) -> np.ndarray:
         return np.exp(np.minimum(floats(self.levels), 0)) / 2
+
+    def at_origin(self) -> np.ndarray:
+        return np.exp(self.levels) / 2
 
     def target(self, mu: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         logs = np.log(mu) - self.levels

@@ -18,7 +18,8 @@ from verify.learning.continual.responses import AtLeastOne, Logistic, Quadratic,
 from verify.learning.continual.steps import Enclosure
 from verify.learning.decomposition import split_rows
 from verify.learning.errors import InfeasibleError, PrecisionError
-from verify.learning.polyhedra import NOT_SEPARABLE
+from verify.learning.exact import entries, independent_rows, rational_matrix, rationals
+from verify.learning.polyhedra import MAX_CONDITION, NOT_SEPARABLE
 from verify.learning.samples import Samples
 
 
@@ -31,20 +32,24 @@ class SquaredStep:
     def __init__(self, task: Samples, lam: fmpq) -> None:
         self._task, self._lam = task, lam
         rows, self._targets = task.rows, task.targets
-        if not lam and (len(rows) > 1 or not (rows != 0).any()):
-            if task.regression:
+        self._basis: list[int] | slice = slice(None)
+        self._idle = not (rows != 0).any()
+        if len(rows) > 1 or self._idle:
+            if task.regression and lam:
+                self._basis, self._targets = independent_rows(rows), _fitted_labels(task)
+            elif task.regression:
                 basis = realizable_basis(task)
                 rows, self._targets = rows[basis], self._targets[basis]
-            elif split_rows(rows).inseparable.any():
+            elif not lam and split_rows(rows).inseparable.any():
                 raise InfeasibleError(NOT_SEPARABLE)
         self._exact = np.concatenate([rows, -rows], axis=1)
-        self._idle = not (rows != 0).any()
 
     def _problem(self, arithmetic: Arithmetic) -> tuple[np.ndarray, Response]:
         matrix, task = arithmetic.array(self._exact), self._task
         if task.regression:
-            softness = self._lam / (2 * task.shares) if self._lam else np.zeros(len(matrix))
-            return matrix, Quadratic(arithmetic.array(self._targets), arithmetic.array(BALLS.array(softness)))
+            softness = BALLS.array(self._lam / (2 * task.shares) if self._lam else np.zeros(len(matrix)))
+            fitted = bool(softness.max() < BALLS.epsilon)
+            return matrix, Quadratic(arithmetic.array(self._targets), arithmetic.array(softness), fitted)
         if self._lam:
             return matrix, Logistic(arithmetic.array(np.log(BALLS.array(task.shares / self._lam))))
         return matrix, AtLeastOne(len(matrix))
@@ -54,7 +59,13 @@ class SquaredStep:
         return self._problem(FLOATS)
 
     def estimate(self, point: np.ndarray) -> np.ndarray:
-        return point if self._idle else self._solve(*self._float_problem, point, FLOATS)[0]
+        if self._idle:
+            return point
+        matrix, response = self._float_problem
+        point, mu = self._solve(matrix, response, point, FLOATS)
+        if len(mu) > 1 and not (np.abs(mu) @ np.abs(matrix)).max() < MAX_CONDITION:
+            raise PrecisionError("the multipliers cancel too much for float64")
+        return point
 
     def _solve(
         self, matrix: np.ndarray, response: Response, anchor: np.ndarray, arithmetic: Arithmetic
@@ -71,6 +82,8 @@ class SquaredStep:
                 weights, level = arithmetic.mid(sign * matrix[0]), arithmetic.mid(sign * targets[0])
                 point, mu = project_on_quadric(weights, level, anchor, arithmetic)
                 return point, np.array([sign * mu])
+        elif (anchor == 0).all() and (arithmetic.mid(response.at_origin() @ matrix) <= 1).all():
+            return anchor, response.at_origin()
         return InteriorPoint(matrix, response, anchor, arithmetic).solve()
 
     def enclose(self, previous: Enclosure) -> Enclosure:
@@ -84,7 +97,8 @@ class SquaredStep:
         )
         if response.one_sided and not self._lam:
             mu = np.maximum(mu, arb(0))
-        competitor = point if self._lam else self._feasible(matrix, point)
+        constrained = response.fitted if isinstance(response, Quadratic) else not self._lam
+        competitor = self._feasible(matrix, point) if constrained else point
         return Certificate(self._exact, matrix, response, competitor, mu).enclose(previous)
 
     def _feasible(self, matrix: np.ndarray, point: np.ndarray) -> np.ndarray:
@@ -95,8 +109,18 @@ class SquaredStep:
             if not (outputs > 0).all():
                 raise PrecisionError("the projection is not feasible")
             return point / min(arb(1), *(output.lower() for output in outputs)).sqrt()
-        rows = matrix[:, : len(point) // 2]
-        misfits = (BALLS.array(self._targets) - outputs)[:, None]
+        rows = matrix[self._basis, : len(point) // 2]
+        misfits = (BALLS.array(self._targets) - outputs)[self._basis, None]
         change = enclosed_solution(BALLS.matmul(rows, rows.T), misfits)[:, 0] @ rows
         lift = 2 * norm_bound(change)  # added to u² and v² alike, it keeps both positive
         return np.sqrt(squares + lift + np.append(change, 0 * change))
+
+
+def _fitted_labels(task: Samples) -> np.ndarray:
+    """The least-squares outputs. As labels they change the loss by a constant, and can be met exactly."""
+    basis = independent_rows(task.rows.T)
+    if len(basis) == len(task.rows):
+        return task.targets
+    columns = rationals(task.rows[:, basis])
+    matrix, weighted = rational_matrix(columns), rational_matrix(columns.T * task.shares)
+    return entries(matrix * (weighted * matrix).solve(weighted * rational_matrix(task.targets)))[:, 0]

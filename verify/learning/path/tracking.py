@@ -9,7 +9,8 @@ from verify.learning.errors import PrecisionError
 from verify.learning.path.equations import Equations, State
 from verify.learning.polyhedra import MAX_CONDITION
 
-_ITERATIONS = 8
+_ITERATIONS = 60
+_SLOWEST_RATE = 0.8
 _BATCH_ENTRIES = 30_000
 _FIRST_REACH = 8.0
 _SHORTEST_REACH = 1 + 1e-9
@@ -41,7 +42,7 @@ def track(equations: Equations, radii: np.ndarray) -> np.ndarray:
         wanted = radii[len(found) : len(found) + batch]
         wanted = wanted[wanted <= limit]
         targets = wanted if wanted.size else equations.arithmetic.mid(np.array([limit]))
-        points, tangent, iterations = _advance(equations, anchor, targets)
+        points, tangent, effort = _advance(equations, anchor, targets)
         previous = anchor.radius
         if len(points):
             anchor = _Anchor(targets[len(points) - 1], points[-1], tangent)
@@ -49,9 +50,13 @@ def track(equations: Equations, radii: np.ndarray) -> np.ndarray:
         if len(found) == len(radii):
             return np.array(found)
         if len(points) < len(targets):
-            reach = float(targets[len(points)] / previous) ** (1 if len(points) else 0.4) if previous else reach**0.5
-        elif iterations < _ITERATIONS - 1:
-            reach = min(reach ** (2 if iterations < 5 else 1.3), _LONGEST_REACH)
+            reach = (
+                float(targets[len(points)] / previous) ** (1 if len(points) else 0.4)
+                if previous
+                else reach**0.5
+            )
+        elif effort < 5:
+            reach = min(reach ** (2 if effort < 3 else 1.3), _LONGEST_REACH)
         if reach < _SHORTEST_REACH:
             break
     raise PrecisionError(f"the path could not be followed beyond radius {float(anchor.radius):.6g}")
@@ -69,38 +74,58 @@ def _origin(equations: Equations) -> _Anchor:
 
 
 def _advance(equations: Equations, anchor: _Anchor, radii: np.ndarray) -> tuple[np.ndarray, np.ndarray, int]:
-    """The leading points that converge, the tangent at the last of them, and the iterations used."""
+    """The leading points that converge, the tangent at the last of them, and how many steps were rough."""
     arithmetic = equations.arithmetic
     tolerance = 16 * arithmetic.epsilon if arithmetic is FLOATS else arithmetic.epsilon**0.5
     guess = anchor.point + (radii - anchor.radius)[:, None] * anchor.tangent
     points, tangent = on_sphere(equations, guess, radii), anchor.tangent
-    done = 0
-    for iteration in range(1, _ITERATIONS + 1):  # noqa: B007
-        open_radii = radii[done:]
-        state = equations.at(points[done:])
+    done, end, effort, previous = 0, len(radii), 0, radii
+    for iteration in range(_ITERATIONS):
+        state = equations.at(points[done:end])
         try:
-            steps, tangents, stiffness = newton_steps(equations, state, open_radii)
+            steps, tangents, stiffness = newton_steps(equations, state, radii[done:end])
         except PrecisionError:
             break
-        points[done:] = on_sphere(equations, points[done:] + steps, open_radii)
+        points[done:end] = on_sphere(equations, state.points + steps, radii[done:end])
         lengths = norms(steps)
-        bending = lengths * (stiffness + 1 / open_radii)  # the next step is about this much shorter
-        settled = (bending * lengths <= tolerance * open_radii) & (bending < 0.1)
-        settled &= (state.outer.force * state.points)[:, equations.rank :].sum(axis=1) > 0  # μ > 0
-        if count := len(settled) if settled.all() else int(settled.argmin()):
-            if arithmetic is FLOATS and not equations.cancellation(state)[:count].max() < MAX_CONDITION:
-                raise PrecisionError("the gradient cancels too much for float64")
-            done, tangent = done + count, tangents[count - 1]
-        if done == len(radii):
+        bending = lengths * (stiffness + 1 / radii[done:end])  # the next step is about this much shorter
+        effort += not bending[-1] < 0.03
+        settled = _leading((bending * lengths <= tolerance * radii[done:end]) & (bending < 0.1))
+        if settled:
+            settled = _trusted(equations, state, settled)
+            tangent = tangents[settled - 1] if settled else tangent
+        lengths, done = lengths[settled:], done + settled
+        if iteration >= 2:
+            end = done + _leading(lengths < _SLOWEST_RATE * previous[settled:])
+        if done == end:
             break
-    return points[:done], tangent, iteration
+        previous = lengths[: end - done]
+    return points[:done], tangent, effort
+
+
+def _leading(flags: np.ndarray) -> int:
+    """How many flags are set before the first that is not."""
+    return len(flags) if flags.all() else int(flags.argmin())
+
+
+def _trusted(equations: Equations, state: State, count: int) -> int:
+    """How many of the first stationary points have μ > 0, and so are minimisers over their balls."""
+    if equations.arithmetic is FLOATS and not equations.cancellation(state)[:count].max() < MAX_CONDITION:
+        raise PrecisionError("the gradient cancels too much for float64")
+    return _leading((state.outer.force * state.points)[:count, equations.rank :].sum(axis=1) > 0)
 
 
 def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Newton's steps along the sphere, the path's tangents, and the stiffness."""
+    """Newton's steps along the sphere, the path's tangents, and the stiffness.
+
+    Near the path, the equations are linearised in log μ: the tangent then does not depend on how well the
+    slopes are balanced yet, and stays good enough to predict a radius 10,000 times larger.
+    """
     matrix, stiffness = equations.jacobian(state, radii)
-    # Linearised in log μ, the tangent does not depend on how well the slopes are balanced yet.
-    matrix[:, equations.rank : -1, -1] = state.outer.force[:, equations.rank :] / state.mu
+    column, pulled = matrix[:, equations.rank : -1, -1], state.outer.force[:, equations.rank :] / state.mu
+    np.copyto(
+        column, pulled, where=((column * pulled).sum(axis=1) > 0.9 * (column * column).sum(axis=1))[:, None]
+    )
     right = np.zeros((*matrix.shape[:2], 2), dtype=matrix.dtype)
     right[:, :-1, 0] = state.residual
     right[:, -1, 1] = 1
