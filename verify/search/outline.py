@@ -10,7 +10,7 @@ from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, conjuncts
 from verify.kernel import Theorem
 
-#: Rules whose subgoals are alternatives or parts of equal rank. After any other, the last one is the main line.
+#: Rules whose subgoals are of equal rank. After any other, the last subgoal is the main line.
 _BRANCHING = ("cases", "split", "branches", "induction")
 #: Rules whose subgoals have hypotheses that the reader must be told of.
 _ASSUMING = ("cases", "branches", "induction", "monotone", "termwise", "pull_out")

@@ -85,15 +85,17 @@ class Prover:
         if (claim in self._open and not leaf.tactics) or len(self._open) > _MAX_NESTING:
             return None
         self._open.append(claim)
+        theorem = None
         try:
             theorem = self._try_tactics(claim, depth, leaf.tactics or tactics_at(self._level), needed)
         finally:
             self._open.pop()
+            if needed and not theorem:
+                self.stuck = self.stuck or claim
         if theorem:
             self._proved[claim] = theorem
         else:
             self._failed[key] = effort
-            self.stuck = self.stuck or (claim if needed else None)
         return theorem
 
     def _try_tactics(

@@ -26,7 +26,7 @@ def solve(goal: Goal) -> Iterator[By]:
                     (0, 0, x, v) for x, v in (hypothesis.args, hypothesis.args[::-1]) if _defines(x, v)
                 ]
         elif hypothesis.op == "==" and hypothesis.args[0].op == "var" and _defines(*hypothesis.args):
-            options.append((0, 0, *hypothesis.args))
+            options.append((0, 0, hypothesis.args[0], hypothesis.args[1]))
         elif (ratio := goal.differences.get(hypothesis)) and goal.algebra.sign(ratio) == signs.NULL:
             options += _solutions(goal, ratio)
     for loss, _, x, value in sorted(options, key=lambda option: option[:2])[:4]:

@@ -37,7 +37,7 @@ def forms(goal: Goal) -> list[Form]:
     variables = [x for x in goal.show.variables if x.op != "vec"]
     if not goal.is_inequality or goal.ratio.constant is not None or len(variables) > _MOST_VARIABLES:
         return []
-    found = []
+    found: list[Form] = []
     for x in variables:
         distinct: dict[frozenset[tuple[Ratio, int]], Ratio] = {}
         for divisor in _divisors(goal, x):

@@ -40,7 +40,7 @@ def _path(parts: list[tuple[Expr, Expr]]) -> Iterator[Fact]:
 
 
 def _relations(goal: Goal, vectors: list[Expr]) -> Iterator[list[tuple[Expr, Expr]]]:
-    """Each way to write one of the vectors as a combination of few others, with coefficients that are defined."""
+    """Each way to write one of the vectors as a combination of a few others."""
     rows = {vector: _row(goal, vector) for vector in vectors}
     circuits: list[set[Expr]] = []
     for size in range(2, _LONGEST_PATH + 2):

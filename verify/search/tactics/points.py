@@ -16,7 +16,7 @@ from verify.kernel.evaluation import holds
 from ..goal import Goal
 from ..solving import zeros
 
-_SIMPLE_POINTS = (*map(term, (0, 1, -1, 2, Fraction(1, 2))), PI, PI / 2, call("exp", 1))
+_SIMPLE_POINTS = (*map(term, (0, 1, -1, 2)), term(1) / 2, PI, PI / 2, call("exp", 1))
 
 
 def _hold_at(formulas: list[Expr], x: Expr, point: Expr) -> bool:

@@ -1,0 +1,67 @@
+from verify.claims import Claim, parse
+from verify.search import decide, outline
+from verify.search.decide import CONTRADICTORY, UNSATISFIED
+
+#: True, since n*(n + 1) is even, but beyond the tactics.
+OUT_OF_REACH = Claim.read("x > 0 and (-1)**(n*(n + 1)) == 1", ["x > 1"], integers="n")
+
+
+def test_contradictory_hypotheses_are_reported_and_never_passed():
+    for given in (["x > 1", "x < 0"], ["exp(x) < x"], ["log(y) > 0", "y < 1/2"]):
+        decision = decide(Claim.read("x >= 5", given))
+        assert (decision.verdict, decision.message) == ("undecided", CONTRADICTORY)
+
+
+def test_a_case_of_a_larger_argument_may_be_vacuous():
+    assert decide(Claim.read("x >= 5", ["x > 1", "x < 0"]), may_be_vacuous=True).verdict == "proved"
+
+
+def test_a_proof_stands_when_no_exact_point_meets_the_hypotheses():
+    decision = decide(Claim.read("x < 2", ["cos(x) == x"]))
+    assert (decision.verdict, decision.message) == ("proved", UNSATISFIED)
+
+
+def test_an_undecided_claim_names_the_subgoal_left_and_the_evidence():
+    decision = decide(OUT_OF_REACH, seconds=1)
+    assert decision.verdict == "undecided"
+    assert "Left to show: (-1)**(n*(n + 1))" in decision.message
+    assert "points" in decision.message
+
+
+def test_hints_are_proved_and_then_used():
+    claim = Claim.read("exp(dot(w, x)) <= exp(dot(v, x) + norm(w - v))", ["norm(x) <= 1"], vectors="w, v, x")
+    hint = parse("dot(w, x) <= dot(v, x) + norm(w - v)", vectors=["w", "v", "x"])
+    theorem = decide(claim, hints=[hint]).theorem
+    assert theorem.claim == claim
+    assert theorem.to_json()[0] == ["cut", str(hint)]
+
+
+def test_a_false_hint_is_named_and_proves_nothing():
+    decision = decide(Claim.read("x**2 >= 0"), hints=[parse("x > 0")], seconds=5)
+    assert decision.verdict == "undecided"
+    assert "hint x > 0 is false" in decision.message
+
+
+def test_a_proposed_witness_is_checked():
+    claim = Claim.read("x**2 < 50", ["x > 0"])
+    assert str(decide(claim, witnesses=[{"x": parse("123")}]).counterexample.witness["x"]) == "123"
+    assert str(decide(claim, witnesses=[{"x": parse("-9")}]).counterexample.witness["x"]) != "-9"
+
+
+def test_the_proof_does_not_depend_on_the_seed():
+    claim = Claim.read("x*y <= x*log(x) - x + exp(y)", ["x > 0"])
+    first, second = (decide(claim, seed=seed).theorem.to_json() for seed in (1, 2))
+    assert first == second
+
+
+def test_the_outline_gives_the_argument_without_routine_side_conditions():
+    theorem = decide(Claim.read("(1 + x)**n >= 1 + n*x", ["n >= 0", "x >= -1"], integers="n")).theorem
+    start, base, step = outline(theorem)
+    assert start.reason == "By induction on n, from n = 0."
+    assert (base.depth, base.show) == (1, "(1 + x)**0 >= 1 + 0*x")
+    assert "(1 + x)**n >= 1 + n*x" in step.given
+
+
+def test_a_step_lists_only_the_facts_that_it_needs():
+    (line,) = outline(decide(Claim.read("exp(x) + exp(y) >= 1 + x")).theorem)
+    assert line.reason.startswith("Use exp tangent (x, 0). Then")
