@@ -29,7 +29,8 @@ class Expr:
     Leaves are `num` (a nonnegative Fraction in `value`), `pi`, `oo` and the variables `var`, `int`
     and `vec` (a name in `value`). `add` and `mul` take two or more arguments, and `a - b` is
     `add(a, neg(b))`. `piecewise` holds (value, condition, ..., otherwise). `diff` holds the point at
-    which it is taken, and `limit` keeps its side, "+", "-" or None, in `value`.
+    which it is taken, and `limit` keeps its side, "+", "-" or None, in `value`. A `map` has the sort
+    of its argument and no meaning: it stands for a lemma's own notation until that is expanded.
     """
 
     def __init__(self, op: str, args: tuple[Expr, ...] = (), value: Any = None, spelling: str = "") -> None:
@@ -97,7 +98,7 @@ class Expr:
 
     @lazy
     def is_vector(self) -> bool:
-        if self.op in ("add", "neg", "mul", "div", "piecewise"):
+        if self.op in ("add", "neg", "mul", "div", "piecewise", "map"):
             return any(arg.is_vector for arg in self.args)
         return self.op == "vec"
 

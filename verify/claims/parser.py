@@ -28,10 +28,10 @@ def parse(text: str, *, integers: Collection[str] = (), vectors: Collection[str]
     """The term or formula that `text` spells. Raises ClaimError, which points at the place."""
     if not isinstance(text, str):
         raise ClaimError(f"expected a formula as text, got {type(text).__name__} {reprlib.repr(text)}")
-    return _Parser(text, integers, vectors).whole()
+    return Parser(text, integers, vectors).whole()
 
 
-class _Parser:
+class Parser:
     """Recursive descent, with one method for each level of precedence."""
 
     def __init__(self, text: str, integers: Collection[str], vectors: Collection[str]) -> None:
