@@ -35,7 +35,7 @@ def section(survey: Survey) -> Iterator[Block]:
     if parts:
         yield from (Heading(2, "Dependencies", "dependencies"), Paragraph([_KEY], "aside"))
     for group, lemmas in parts.items():
-        label = title(group) if len(survey.collections) > 1 else "Dependencies"
+        label = title(group) if len(survey.collections) > 1 else "Which result uses which"
         if len(lemmas) > MAX_NODES:
             yield Paragraph([f"{label}: {len(lemmas):,} linked results are too many to draw."])
             continue
