@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from .expr import Expr, variable
-from .parser import _Parser
+from .parser import Parser
 from .sorts import SIGNATURES, USAGE
 from .tokens import Token
 
@@ -13,7 +13,7 @@ def parse_informal(text: str) -> Expr:
     return _InformalParser(text, (), ()).whole()
 
 
-class _InformalParser(_Parser):
+class _InformalParser(Parser):
     def node(self, token: Token, op: str, *args: Expr, value: str | None = None) -> Expr:
         if op in ("norm", "dot") and len(args) == len(SIGNATURES[op]):
             return Expr(op, args)
