@@ -87,6 +87,13 @@ def test_a_full_disk_leaves_the_earlier_reports_whole(project, monkeypatch):
     assert {path: path.read_bytes() for path in Path("reports").iterdir()} == before
 
 
+def test_the_results_outlive_a_failure_to_typeset_them(project, monkeypatch):
+    monkeypatch.setattr("verify.reporting.files", lambda report: 1 / 0)
+    project.claims(true="1 > 0")
+    assert "ZeroDivisionError" in project.verify("run", "claims.toml", code=2)
+    assert project.verdicts() == {"true": "proved"}
+
+
 def test_a_console_that_is_not_utf8_gets_escapes(project):
     done = subprocess.run(
         [*VERIFY, "prove", "ε^2 ≥ 0"], capture_output=True, env=os.environ | {"PYTHONIOENCODING": "cp1252"}

@@ -12,7 +12,7 @@ from .browse import list_lemmas, new, show
 from .options import INTERRUPTED
 from .prove import prove
 from .run import run
-from .stored import report
+from .stored import recheck, report
 
 
 class _Commands(click.Group):
@@ -25,9 +25,14 @@ class _Commands(click.Group):
         except KeyboardInterrupt:
             click.echo("Interrupted.", err=True)
             ctx.exit(INTERRUPTED)
+        except (click.ClickException, click.exceptions.Exit, BrokenPipeError):
+            raise
+        except Exception as error:  # a bug must not exit with Python's 1, which here means "refuted"
+            sys.excepthook(type(error), error, error.__traceback__)
+            ctx.exit(2)
 
 
-@click.group("verify", cls=_Commands, commands=[run, prove, list_lemmas, show, new, report])
+@click.group("verify", cls=_Commands, commands=[run, prove, list_lemmas, show, new, report, recheck])
 @click.version_option(package_name="verify-lemmas", prog_name="verify")
 def main() -> None:
     """Prove, refute or test the lemmas of a machine-learning theory paper.

@@ -20,10 +20,9 @@ INTERRUPTED = 130
 
 
 class BadInput(click.ClickException):
-    exit_code = 2
-
-    def __init__(self, message: object) -> None:
+    def __init__(self, message: object, exit_code: int = 2) -> None:
         super().__init__(block(str(message), "  ").lstrip())
+        self.exit_code = exit_code  # type: ignore[misc]
 
 
 def _a_number(_context: click.Context, _option: click.Parameter, value: float) -> float:

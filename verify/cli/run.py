@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -16,6 +17,7 @@ from . import options, terminal
 from .options import BadInput
 
 if TYPE_CHECKING:
+    from verify.records import Report
     from verify.running.jobs import Executor
 
 _REPORTS = ("report.html", "report.md", "report.json")
@@ -49,9 +51,8 @@ def run(
     bundled papers are checked.
     """
     from dataclasses import replace
-    from pathlib import Path
 
-    from verify.running.output import require_writable, write_files
+    from verify.running.output import require_writable
     from verify.running.runner import Runner
 
     from .summary import summary_lines
@@ -68,16 +69,29 @@ def run(
     if not report.lemmas and not report.partial:
         raise options.nothing_found(targets, keyword)
     with _on_interrupt(signal.SIG_IGN):  # the work is done, so keep it
-        from verify.reporting import files
-
         report = replace(report, command=_command(targets, keyword, timeout, seed), versions=_versions())
         try:
             with options.writing(folder):
-                write_files({folder / name: content for name, content in files(report).items()})
+                _write(report, folder)
         finally:
             terminal.show(summary_lines(report))
     terminal.show([f"Reports: {terminal.inline(', '.join(str(folder / name) for name in _REPORTS))}"])
     sys.exit(options.INTERRUPTED if report.partial else report.exit_code(strict))
+
+
+def _write(report: Report, folder: Path) -> None:
+    import json
+
+    from verify.running.output import write_files
+
+    try:
+        from verify.reporting import files
+
+        contents = files(report)
+    except Exception:  # the results outlive a failure to typeset them
+        write_files({folder / "report.json": json.dumps(report.to_json()).encode()})
+        raise
+    write_files({folder / name: content for name, content in contents.items()})
 
 
 def _executor(scheduler: str | None, jobs: int | None, memory: float) -> AbstractContextManager[Executor]:

@@ -3,24 +3,22 @@
 from __future__ import annotations
 
 import os
+import sys
 from typing import TYPE_CHECKING
 
 import click
 
 from verify.running.settings import MAX_REPORT_BYTES
 
-from . import options
+from . import options, terminal
 from .options import BadInput
 
 if TYPE_CHECKING:
     from verify.records import Report
 
 
-class Inconsistent(BadInput):
-    """A report whose verdicts do not follow from its checks."""
-
-
-def read_report(path: str) -> Report:
+def read_report(path: str, if_inconsistent: int = 2) -> Report:
+    """Raises BadInput, with the given exit code if a lemma's verdict does not follow from its checks."""
     import json
 
     from verify.records import InconsistentReport, Report
@@ -33,7 +31,7 @@ def read_report(path: str) -> Report:
     except OSError as error:
         raise BadInput(f"cannot read {path}: {error.strerror}") from None
     except InconsistentReport as error:
-        raise Inconsistent(f"{path} is rejected: {error}") from None
+        raise BadInput(f"{path} is rejected: {error}", if_inconsistent) from None
     except ValueError as error:
         raise BadInput(f"{path} is not a report.json: {error}") from None
     except RecursionError:
@@ -64,3 +62,27 @@ def report(path: str, kind: str, out: str | None) -> None:
     figures = {Path(out).parent / name: image for name, image in linked.items() if name.endswith(".svg")}
     with options.writing(out):
         write_files({**figures, Path(out): text})
+
+
+@click.command()
+@click.argument("path", metavar="REPORT.json")
+@options.jobs
+@options.timeout
+@options.memory
+def recheck(path: str, jobs: int | None, timeout: float, memory: float) -> None:
+    """Replay stored proofs and counterexamples through the kernel.
+
+    Nothing is searched for, and no lemma module is run.
+    """
+    from verify.records import worst_exit_code
+    from verify.running.replaying import EXIT_CODES, replay_report
+
+    from .summary import replay_lines
+
+    stored = read_report(path, if_inconsistent=EXIT_CODES["rejected"])
+    if not any(lemma.checks for lemma in stored.lemmas):
+        raise options.nothing_found([path])
+    with terminal.progress_bar("Replaying") as progress:
+        replayed = replay_report(stored, jobs, timeout, memory, progress)
+    terminal.show(replay_lines(stored, replayed))
+    sys.exit(worst_exit_code(EXIT_CODES[result.finding] for result in replayed))

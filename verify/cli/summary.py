@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 import click
 
 from verify.records import STATUS, CheckResult, LemmaResult, Report
+from verify.running.replaying import Replayed
 
 from .details import badge, point
 from .terminal import block, counted, inline
@@ -72,3 +73,24 @@ def _tally(verdicts: Iterable[str], noun: str) -> str:
     counts = Counter(verdicts)
     parts = ", ".join(f"{counts[v]:,} {badge(v)}" for v in reversed(STATUS) if counts[v])
     return f"{counted(counts.total(), noun)}: {parts or 'none'}"
+
+
+def replay_lines(report: Report, replayed: Sequence[Replayed]) -> Iterator[str]:
+    for lemma, check, finding, message in replayed:
+        if finding != "confirmed":
+            name = lemma.id if check.id == lemma.id else f"{lemma.id}, {check.title or check.id}"
+            yield f"{click.style(finding, fg='red', bold=True)}: {inline(name)} (stored as {check.verdict})"
+            yield block(message[:_MESSAGE], " " * 6)
+    confirmed = Counter(result.check.verdict for result in replayed if result.finding == "confirmed")
+    findings = Counter(result.finding for result in replayed)
+    others = "".join(f", {findings[kind]:,} {kind}" for kind in ("unsettled", "error") if findings[kind])
+    yield (
+        f"{counted(confirmed['proved'], 'proof')} and {counted(confirmed['refuted'], 'counterexample')}"
+        f" confirmed, {findings['rejected']:,} rejected{others}."
+    )
+    verdicts = Counter(check.verdict for lemma in report.lemmas for check in lemma.checks)
+    yield f"{counted(verdicts['tested'], 'tested result')} cannot be replayed."
+    if unsettled := verdicts["undecided"] + verdicts["error"]:
+        yield f"{counted(unsettled, 'check')} had no result: undecided, or an error."
+    if report.partial:
+        yield "The report is partial: its run was interrupted."
