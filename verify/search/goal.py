@@ -4,13 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from fractions import Fraction
 from functools import cached_property
 from math import lcm, prod
 from typing import Any, NamedTuple, TypeVar
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import RELATIONS, compare, conjuncts, mul, term
+from verify.claims.expr import RELATIONS, compare, conjuncts
 from verify.kernel import Rejected, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.field import Atom
@@ -18,6 +17,7 @@ from verify.kernel.ratio import Ratio, by_powers
 from verify.kernel.rules.base import as_gap
 
 from .counterexamples.sampling import Sample
+from .writing import written
 
 T = TypeVar("T")
 ORDERS = ("<", "<=", ">", ">=")
@@ -132,20 +132,7 @@ class Goal:
         return core * lcm(*(int(c.q) for c in core.top.coeffs()))
 
     def written(self, ratio: Ratio) -> Expr:
-        """`ratio` as an expression, in factored form."""
-        if ratio.constant is not None:
-            return term(ratio.constant)
-        scale = ratio.leading
-        sides: tuple[list[Expr], list[Expr]] = [], []
-        for factor, power in ratio.factors:
-            whole = lcm(*(int(c.q) for c in factor.top.coeffs()))
-            whole *= -1 if self.algebra.sign(factor) <= signs.NONPOSITIVE else 1
-            scale /= Fraction(whole) ** power
-            single = factor.generator is not None
-            text = self.algebra.expr((factor * whole) ** (abs(power) if single else 1))
-            sides[power < 0].append(text if single else text ** abs(power))
-        size = mul([term(abs(scale.numerator)), *sides[0]]) / mul([term(scale.denominator), *sides[1]])
-        return size if scale > 0 else -size
+        return written(self.algebra, ratio)
 
     def atoms(self, ratios: Iterable[Ratio]) -> dict[int, Atom]:
         """The atoms in `ratios`, those nested in others included."""

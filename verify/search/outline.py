@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, conjuncts
 from verify.kernel import Theorem
+from verify.kernel.algebra import Algebra
+
+from .writing import written
 
 #: Rules whose subgoals are of equal rank. After any other, the last subgoal is the main line.
 _BRANCHING = ("cases", "split", "branches", "induction")
@@ -38,11 +41,12 @@ def outline(theorem: Theorem) -> list[Line]:
 
 
 def _lines(theorem: Theorem, given: tuple[Expr, ...], depth: int) -> Iterator[Line]:
+    is_slope = False
     while True:
         while _is_bookkeeping(theorem):
             theorem = theorem.premises[-1]
         claim, name = theorem.claim, theorem.rule.name
-        show = "a contradiction" if claim.show == FALSE else str(claim.show)
+        show = "a contradiction" if claim.show == FALSE else str(_tidied(claim) if is_slope else claim.show)
         yield Line(depth, tuple(map(str, given)), show, _reason(theorem))
         hidden = _SIDE_CONDITIONS.get(name, ())
         premises = [p for i, p in enumerate(theorem.premises) if not (i in hidden and _is_routine(p))]
@@ -52,6 +56,16 @@ def _lines(theorem: Theorem, given: tuple[Expr, ...], depth: int) -> Iterator[Li
         if not continues:
             return
         theorem, given = premises[-1], _assumed(theorem, premises[-1])
+        is_slope = name == "monotone"
+
+
+def _tidied(claim: Claim) -> Expr:
+    """A comparison of a derivative with 0, with the derivative simplified if that makes it shorter."""
+    slope, zero = claim.show.args
+    algebra = Algebra.of(claim.given, [claim.show])
+    return claim.show.with_args(
+        (min(slope, written(algebra, algebra.normal(slope)), key=lambda e: e.size), zero)
+    )
 
 
 def _assumed(theorem: Theorem, premise: Theorem) -> tuple[Expr, ...]:
@@ -79,4 +93,5 @@ def _is_routine(theorem: Theorem) -> bool:
 def _reason(theorem: Theorem) -> str:
     values = dict(zip(theorem.rule.parameters, theorem.args, strict=False))
     known = "; ".join(f"{name} ({', '.join(map(str, terms))})" for name, terms in values.get("known", ()))
-    return theorem.rule.says.format_map({**values, "known": f"Use {known}. Then " if known else ""})
+    text = theorem.rule.says.format_map({**values, "known": f"Use {known}. Then " if known else ""})
+    return text.replace(" equals 1 times ", " equals ")

@@ -28,18 +28,28 @@ def unfold(goal: Goal) -> Iterator[By]:
         yield from equations.solve(goal)
     if shown and all(side == ZERO or side.op == "sum" for side in goal.show.args):
         yield By("termwise")
-    known = [goal.algebra.normal(node) for node in assumed if not _only_defined(goal, node)]
     for node in shown:
         body, k, first, last = node.args
-        if goal.algebra.normal(node.with_args((body, k, first, last - 1))) in known:
+        if is_known(goal, node.with_args((body, k, first, last - 1))):
             yield By("last_term", node)
-            if not goal.is_evident(compare(first, "<=", last)):
-                yield By("cases", compare(first, "<=", last), commit=True)
+            yield from _unless_empty(goal, node)
             return
-    for node in shown:
-        if goal.algebra.normal(node) not in known and _moves_with(goal, node):
-            yield from _by_induction(goal, node)
-            return
+    for node in [node for node in shown if not is_known(goal, node) and _moves_with(goal, node)][:1]:
+        yield from (plan for n in node.args[3].variables for plan in induction.on(goal, n, Open(1)))
+        yield from _unless_empty(goal, node)
+
+
+def is_known(goal: Goal, node: Expr) -> bool:
+    """Whether a hypothesis says more about this sum than that it is defined."""
+    telling = (f for f in goal.given if f.op != "!=" and f.args[0] != f.args[-1])
+    others = (other for f in telling for other in f.subterms if other.op == "sum")
+    return goal.algebra.normal(node) in map(goal.algebra.normal, others)
+
+
+def _unless_empty(goal: Goal, node: Expr) -> Iterator[By]:
+    has_terms = compare(node.args[2], "<=", node.args[3])
+    if not goal.is_evident(has_terms):
+        yield By("cases", has_terms)
 
 
 def _moves_with(goal: Goal, node: Expr) -> bool:
@@ -70,16 +80,3 @@ def _length(goal: Goal, node: Expr) -> int | None:
     if count is not None and count <= MAX_WRITTEN_TERMS:
         return max(0, int(count))
     return 0 if goal.is_evident(compare(last, "<", first)) else None
-
-
-def _only_defined(goal: Goal, node: Expr) -> bool:
-    """Whether the hypotheses say no more about the sum than that it is defined."""
-    return all(f.args == (node, node) or f.op == "!=" for f in goal.given if node in f.subterms)
-
-
-def _by_induction(goal: Goal, node: Expr) -> Iterator[By]:
-    first, last = node.args[2:]
-    for n in last.variables:
-        yield from induction.on(goal, n, Open(1))
-    if not goal.is_evident(compare(first, "<=", last)):
-        yield By("cases", compare(first, "<=", last))
