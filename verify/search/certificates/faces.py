@@ -101,8 +101,8 @@ class System:
         for denominator in _DENOMINATORS if width - 1 not in pivots else ():
             entries = [fmpq(round(x * denominator), denominator) for x in values]
             errors = reduced * fmpq_mat(width, 1, entries)
-            for row, pivot in enumerate(pivots):
-                entries[pivot] -= errors[row, 0]
+            for line, pivot in enumerate(pivots):
+                entries[pivot] -= errors[line, 0]
             matrices = [fmpq_mat(len(basis), len(basis)) for _, basis in self.blocks]
             for (k, i, j), entry in zip(self._unknowns, entries, strict=True):
                 matrices[k][i, j] = matrices[k][j, i] = entry

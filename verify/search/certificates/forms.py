@@ -111,7 +111,7 @@ class LinearGoal:
         return System(target.subs(shift), [*blocks, Block(one, [self.symbols[v] for v in vectors])])
 
     def needed(self, forms: Sequence[Polynomial], names: Sequence[Expr]) -> list[Expr]:
-        """Enough of these vectors, or values, that the others can be taken as 0 by a shift that no form sees."""
+        """Enough of these vectors, or values, that a shift which no form sees makes the others 0."""
         everything = list(self.symbols)
         rows: dict[object, list[fmpq]] = {}
         for column, name in enumerate(names):

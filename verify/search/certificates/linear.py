@@ -42,7 +42,7 @@ def rational_span(vectors: Matrix) -> list[list[fmpq]] | None:
     """Short rational rows that span nearly the same space as the independent rows given, if there are any."""
     rows = vectors.copy()
     for k in range(len(rows)):
-        row, column = np.unravel_index(abs(rows[k:]).argmax(), rows[k:].shape)
+        row, column = divmod(int(abs(rows[k:]).argmax()), rows.shape[1])
         rows[[k, k + row]] = rows[[k + row, k]]
         pivot = rows[k] / rows[k, column]
         rows -= np.outer(rows[:, column], pivot)

@@ -60,7 +60,7 @@ class PolynomialGoal:
         return gap._replace(expr=mul([gap.expr, self._algebra.expr(scale)]), value=gap.value * scale)
 
     def certificates(self) -> Iterator[tuple[Ratio, list[Summand]]]:
-        """Positive factors, each with a sum that it multiplies to give the goal's gap. Lowest degree first."""
+        """Pairs of a positive factor and a sum, whose product is the goal's gap. Lowest degree first."""
         if not 0 < len(self._atoms) <= _MAX_ATOMS or self.target.is_constant():
             return
         failed = 0

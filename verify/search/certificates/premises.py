@@ -11,7 +11,6 @@ from verify.claims.expr import ZERO, add, call, conjuncts
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio, by_powers
-from verify.kernel.rules.base import as_gap
 from verify.kernel.signs import NONNEGATIVE
 
 _INEQUALITIES = ("<", "<=", ">", ">=")
@@ -51,24 +50,19 @@ def gaps(goal: Claim, algebra: Algebra) -> list[Gap]:
 def _gap(formula: Expr, algebra: Algebra) -> Expr:
     small, large = formula.args[:: -1 if formula.op[0] == ">" else 1]
     gap = call("add", large, -small) if small != ZERO else large
-    if has_roots(algebra.difference(formula), algebra) and not has_roots(
-        algebra.normal(large**2 - small**2), algebra
-    ):
-        if formula.op == "==" or algebra.sign_of(small) <= NONNEGATIVE:
-            return call(
-                "mul", gap, call("add", gap, 2 * small)
-            )  # the difference of squares, with evident sign
+    if needs_squaring(formula, algebra) and (formula.op == "==" or algebra.sign_of(small) <= NONNEGATIVE):
+        return call("mul", gap, call("add", gap, 2 * small))  # the difference of squares, with evident sign
     return gap
 
 
-def has_roots(value: Ratio, algebra: Algebra) -> bool:
-    return any(algebra.atoms[index].op in ("root", "abs") for index in value.generators)
+def needs_squaring(relation: Expr, algebra: Algebra) -> bool:
+    """Whether squaring both sides removes all of its roots and absolute values."""
 
+    def has_roots(value: Ratio) -> bool:
+        return any(algebra.atoms[index].op in ("root", "abs") for index in value.generators)
 
-def needs_squaring(goal: Claim, algebra: Algebra) -> bool:
-    left, right = goal.show.args
-    plain = algebra.normal(as_gap(goal.show)[0])
-    return has_roots(plain, algebra) and not has_roots(algebra.normal(left**2 - right**2), algebra)
+    left, right = relation.args
+    return has_roots(algebra.difference(relation)) and not has_roots(algebra.normal(left**2 - right**2))
 
 
 def definitions(goal: Claim, algebra: Algebra) -> Iterator[tuple[Expr, Expr]]:

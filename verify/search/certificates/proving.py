@@ -24,10 +24,10 @@ Prover = Callable[[Claim], Theorem]
 
 
 def prove_by_certificate(goal: Claim) -> Theorem | None:
-    """A proof of an inequality between rational functions of the kernel's atoms, if a certificate is found."""
+    """A proof of an inequality between rational functions of atoms, if a certificate is found."""
     try:
         return _prove(goal, _MAX_DEGENERATE_CASES)
-    except Rejected:
+    except (Rejected, OverflowError):  # the latter from coefficients beyond the range of floats
         return None
 
 
@@ -40,7 +40,7 @@ def _evident(goal: Claim) -> Theorem:
 
 
 def _supplied(goal: Claim, prove: Prover) -> Theorem:
-    """`prove`, after showing the conditions that it turns out to need, such as a denominator's not being 0."""
+    """`prove`, after showing the conditions that it turns out to need, such as nonzero denominators."""
     try:
         return prove(goal)
     except Unproved as missing:
@@ -73,7 +73,7 @@ def _prove(goal: Claim, cases: int) -> Theorem:
         return _evident(goal)
     for x, meaning in definitions(goal, algebra) if "vec" in goal.ops else ():
         return _by(Step(goal, "replace", x, meaning), _side_condition, again)
-    if needs_squaring(goal, algebra):
+    if needs_squaring(goal.show, algebra):
         return _by(Step(goal, "raise_sides", 2), _side_condition, again)
     for factor, summands in _certificates(goal, algebra):
         with suppress(Rejected):

@@ -26,7 +26,7 @@ def upper_entries(size: int) -> list[tuple[int, int]]:
 
 
 def widest(equations: Matrix, sizes: Sequence[int], may_be_singular: int = 0) -> Solution | None:
-    """Semidefinite blocks of total trace 1 that solve homogeneous equations, with the largest least eigenvalue.
+    """Blocks of total trace 1 that solve homogeneous equations, with the largest least eigenvalue.
 
     The columns are the blocks' upper entries and then free unknowns. The first `may_be_singular` blocks do
     not count towards the margin.

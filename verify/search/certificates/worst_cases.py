@@ -30,7 +30,7 @@ _KERNEL_CHECKS = 2
 def find_worst_case(claim: Claim) -> Counterexample | None:
     """A confirmed counterexample to a claim that is linear in inner products, if one is found."""
     for part in conjuncts(claim.show):
-        with suppress(Rejected):
+        with suppress(Rejected, OverflowError):  # the latter from coefficients beyond the range of floats
             for witness in _witnesses(claim.showing(part), claim.variables):
                 with suppress(Rejected):
                     return refute(claim, witness)
@@ -43,7 +43,7 @@ def _witnesses(claim: Claim, variables: tuple[Expr, ...]) -> Iterator[Witness]:
         for witness in _witnesses(claim.substitute({x: meaning}), variables):
             yield {**witness, x.value: _evaluated(meaning, witness, variables)}
         return
-    if needs_squaring(claim, algebra):
+    if needs_squaring(claim.show, algebra):
         claim = claim.showing(claim.show.with_args(side**2 for side in claim.show.args))
     goal = LinearGoal(claim, algebra)
     if not is_small_enough(goal):
@@ -95,7 +95,7 @@ def _coefficients(
     """Those of the inner products, of 1, and of the scalars."""
     symbol = goal.symbols
     products = [symbol[vectors[i]] * symbol[vectors[j]] for i, j in upper_entries(len(vectors))]
-    return [fraction(form[m.monomial(0)]) for m in (*products, form**0, *map(symbol.get, scalars))]
+    return [fraction(form[m.monomial(0)]) for m in (*products, form**0, *(symbol[x] for x in scalars))]
 
 
 def _widest_violation(table: Matrix, is_equation: list[bool], size: int) -> tuple[Matrix, Matrix] | None:

@@ -59,7 +59,7 @@ def _best_starts(target: Target, starts: Floats, rng: np.random.Generator, count
     """The winners of random heats of every size, so that the walkers are both low and spread out."""
     heights, total = _heights(target, starts), starts.shape[1]
     measures = np.arange(count) % len(heights)
-    heats = [rng.integers(total, size=size) for size in np.geomspace(4, total, count).astype(int)]
+    heats = [rng.integers(total, size=(int(size),)) for size in np.geomspace(4, total, count)]
     chosen = [heat[heights[measure, heat].argmin()] for measure, heat in zip(measures, heats, strict=True)]
     return Walkers(starts[:, chosen], measures, heights[measures, chosen])
 

@@ -65,7 +65,7 @@ def draw(
     scales: Sequence[float] = MODERATE,
     constants: Sequence[float] = (),
 ) -> Floats:
-    """`count` points, most of which satisfy the hypotheses. `constants` are sizes worth trying as they are."""
+    """`count` points, most of which satisfy the hypotheses. `constants` are sizes worth trying."""
     rows = len(space.axes) + _RETRIES * sum(bool(axis.tests) for axis in space.axes)
     dice, unused = _Dice(rng, rows, count, scales, np.array([*_SIMPLE, *constants])), iter(range(rows))
 

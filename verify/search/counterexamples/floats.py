@@ -59,13 +59,27 @@ def _piecewise(*args: Any) -> Any:
 OPERATIONS: Operations = {
     **{name: getattr(np, name) for name in ("exp", "abs", "sign", "floor", "ceil", "sin", "cos", "tan")},
     **{name: getattr(np, name) for name in ("asin", "acos", "atan", "sinh", "cosh", "tanh")},
-    **{"num": number, "pi": lambda: np.float64(math.pi), "piecewise": _piecewise},
-    **{"add": operator.add, "neg": operator.neg, "mul": operator.mul, "div": _divide},
-    **{"power": _power, "pow": _general_power, "min": np.minimum, "max": np.maximum},
+    "num": number,
+    "pi": lambda: np.float64(math.pi),
+    "piecewise": _piecewise,
+    "add": operator.add,
+    "neg": operator.neg,
+    "mul": operator.mul,
+    "div": _divide,
+    "power": _power,
+    "pow": _general_power,
+    "min": np.minimum,
+    "max": np.maximum,
     "log": lambda x: np.log(np.where(x == 0, np.nan, x)),
-    **{"<=": lambda a, b: b - a, "<": lambda a, b: b - a - TINY, "==": lambda a, b: -abs(a - b)},
-    **{">=": lambda a, b: a - b, ">": lambda a, b: a - b - TINY, "!=": lambda a, b: abs(a - b) - TINY},
-    **{"and": np.minimum, "or": np.maximum, "not": lambda slack: -slack - TINY},
+    "<=": lambda a, b: b - a,
+    "<": lambda a, b: b - a - TINY,
+    "==": lambda a, b: -abs(a - b),
+    ">=": lambda a, b: a - b,
+    ">": lambda a, b: a - b - TINY,
+    "!=": lambda a, b: abs(a - b) - TINY,
+    "and": np.minimum,
+    "or": np.maximum,
+    "not": lambda slack: -slack - TINY,
 }
 
 
@@ -96,7 +110,9 @@ def _tracked_product(a: Tracked, b: Tracked) -> Tracked:
 #: The same operations on pairs of a value and a rough bound on its rounding error.
 TRACKING: Operations = {
     **{name: _tracking(name) for name in OPERATIONS},
-    **{"add": _tracked_sum, "mul": _tracked_product, "neg": lambda a: (-a[0], a[1])},
+    "add": _tracked_sum,
+    "mul": _tracked_product,
+    "neg": lambda a: (-a[0], a[1]),
 }
 _SUPPORTED = frozenset({*OPERATIONS, "var", "int", "sqrt"})
 

@@ -11,7 +11,7 @@ from .descent import Walkers, descend
 from .drawing import EXTREME, MODERATE, consecutive, draw, origin, tamest_first
 from .exact import Judge, Point
 from .floats import Floats
-from .polishing import movable, newton, nudged, recognised
+from .polishing import further_out, movable, newton, nudged, recognised
 
 _ORDINARY_SIZE = 60
 _MAX_POLISHED_COORDINATES, _NEWTON_ROUNDS = 8, 8
@@ -111,6 +111,8 @@ class Hunt:
             )
             moving = movable(judge, start)
             yield from self._polished(newton(judge, start, moving, measure, _NEWTON_ROUNDS))
+            if (far := further_out(start)) != start:
+                yield from self._polished(newton(judge, far, moving, measure, _NEWTON_ROUNDS))
             if len(moving) > 1:  # minima may form a curve, which has a point with simple coordinates
                 k = moving[self._rng.integers(len(moving))]
                 start = (*rough[:k], start[k], *rough[k + 1 :])

@@ -61,7 +61,7 @@ def _described(target: Target, point: np.ndarray) -> str:
     values, frame = dict(zip(target.space.inputs, point, strict=True)), target.frame
 
     def text(variable: Expr) -> str:
-        entries = ", ".join(f"{values.get(x, 0):.6g}" for x in frame.entries.get(variable, [variable]))
+        entries = ", ".join(f"{values.get(x, 0) + 0:.6g}" for x in frame.entries.get(variable, [variable]))
         return f"({entries})" if variable.op == "vec" else entries
 
     return ", ".join(f"{v} = {text(v)}" for v in frame.variables)

@@ -44,6 +44,14 @@ def nudged(judge: Judge, point: Point, rng: np.random.Generator) -> Point:
     return tuple(places)
 
 
+def further_out(point: Point) -> Point:
+    """Large coordinates much larger and small ones much smaller, so that a product such as n*x is kept."""
+    decades = [decade(offset) if offset else 0 for _, offset in point]
+    most = max(3, *map(abs, decades))
+    factors = (Fraction(10) ** (20 * round(2 * own / most)) for own in decades)
+    return tuple(Place(anchor, offset * k) for (anchor, offset), k in zip(point, factors, strict=True))
+
+
 def movable(judge: Judge, point: Point) -> list[int]:
     """The real coordinates that do not lie on an anchor."""
     return [i for i, axis in enumerate(judge.target.space.axes) if point[i].offset and not axis.is_integer]

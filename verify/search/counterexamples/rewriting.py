@@ -8,7 +8,7 @@ from itertools import combinations
 
 from verify.claims import Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import ONE, PI, RELATIONS, ZERO, add, all_of, call, variables_of
+from verify.claims.expr import ONE, PI, RELATIONS, ZERO, add, all_of, call
 from verify.claims.sorts import is_infinite
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative, smoothness
@@ -25,9 +25,6 @@ def explicit(expr: Expr) -> Expr:
         body, x, point = expr.args
         if body.op == "piecewise":
             return _of_branches(body, x).substitute({x: point})
-        if body.op == "sum" and x not in variables_of(body.args[2:]):
-            inner = explicit(call("diff", body.args[0], x, x))
-            return body.with_args((inner, *body.args[1:])).substitute({x: point})
         try:
             value = derivative(body, x).substitute({x: point})
             return explicit(call("piecewise", value, all_of(smoothness(expr, x)), _NO_VALUE))
@@ -49,7 +46,7 @@ def _joints(function: Expr) -> list[Expr]:
 
 
 def with_limits_taken(formula: Expr, given: Sequence[Expr]) -> Expr:
-    """The formula with each limit replaced by its value, where that is one finite term on the whole domain."""
+    """The formula with each limit replaced by its value, where that is one finite term throughout."""
     for node in formula.subterms:
         if node.op == "limit":
             with suppress(Rejected):

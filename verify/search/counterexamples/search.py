@@ -19,7 +19,6 @@ from .solver import model
 from .space import vector_count
 from .target import Setting, Target
 
-
 BUDGETS = (
     Budget(draws=600, unclear=8, patience=1),
     Budget(draws=3000, unclear=60, patience=6, walkers=36, rounds=24, polished=3, nudges=300, z3=20_000),

@@ -49,7 +49,7 @@ def shrink(judge: Judge, point: Point, found: Counterexample, rng: np.random.Gen
 
 
 def shortest(judge: Judge, point: Point) -> Point:
-    """The point with its integers as near to 0 as bisection finds them to fail, since sums cost their length."""
+    """A failing point with integers nearer to 0, by bisection: the kernel pays for each term of a sum."""
     for i, (axis, x) in enumerate(zip(judge.target.space.axes, judge.coordinates(point), strict=True)):
         good, bad = int(x.unique_fmpz() or 0) if axis.is_integer else 0, 0
         while abs(good - bad) > 1:
@@ -137,7 +137,7 @@ def _greedy(judge: Judge, point: Point, fails: Callable[[Point], bool]) -> Point
 
 
 def _simpler_places(judge: Judge, point: Point, i: int, works: Callable[[Place], bool]) -> Iterator[Place]:
-    """For the coordinate's own anchor, for none, and for round numbers and anchors nearby: the best offset."""
+    """The simplest offset that works from 0, from the coordinate's anchor, and from others nearby."""
     *earlier, x = judge.coordinates(point[: i + 1])
     anchors = [ZERO, point[i].anchor, *judge.anchors[i]]
     if abs(x) < 1e6 and (near := simplified(Fraction(float(x)), 6)) and cost(near) < 4:

@@ -56,12 +56,18 @@ def compile_with_sums(
     return lambda values: main([*values, *(total(values) for total in totals)])
 
 
-def float_sum(body: Program, first: Tracked, last: Tracked, others: list[Tracked]) -> Tracked:
-    """With tracked errors. The index runs along a new first axis; sums too long for memory are inf."""
+def float_sum(
+    most: tuple[int, int], body: Program, first: Tracked, last: Tracked, others: list[Tracked]
+) -> Tracked:
+    """With tracked errors. The index runs along a new first axis.
+
+    A sum is inf if it has more than `most` terms: the second figure if they are the same at every point.
+    """
     start, stop, *_ = np.broadcast_arrays(np.ceil(first[0]), np.floor(last[0]), *(x for x, _ in others))
     count = np.nan_to_num(np.clip(stop - start + 1, 0, MAX_TERMS + 1))
     shared = not others and np.ndim(first[0]) == 0
-    longest = int(min(count.max(initial=0), MAX_TERMS if shared else _MAX_CELLS / max(1, count.size)))
+    limit = MAX_TERMS if np.ndim(last[0]) == np.ndim(first[0]) == 0 else most[shared]
+    longest = int(min(count.max(initial=0), limit, MAX_TERMS if shared else _MAX_CELLS / max(1, count.size)))
     steps = np.arange(longest).reshape(-1, *[1] * count.ndim)
     index = steps + (np.ceil(first[0]) if shared else start)
     totals = []

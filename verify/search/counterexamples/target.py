@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -55,14 +55,15 @@ class Target:
         show = with_limits_taken(claim.show, claim.given) if setting.thorough else claim.show
         given, show = list(map(self.frame.scalar, claim.given)), self.frame.scalar(show)
         self.blind = not is_supported(show, "sum")
-        lengths = [_at_most(node, setting.terms) for part in (*given, show) for node in outer_sums(part)]
+        sums = [node for part in (*given, show) for node in outer_sums(part)]
+        lengths = [_at_most(node, setting.terms) for node in sums]
         landmarks = dict.fromkeys(
             [*singular_terms(show), *(critical_terms(show) if setting.thorough else ())]
         )
         coordinates = self.frame.coordinates
         self.space = Space(
             [*given, *(length for length in lengths if length.variables)],
-            sorted(coordinates[::-1], key=lambda x: x.op != "int") if setting.backwards else coordinates,
+            _backwards(coordinates) if setting.backwards else coordinates,
             [term for term in landmarks if term.variables][:_MAX_LANDMARKS],
             eliminate=setting.eliminate,
         )
@@ -73,6 +74,8 @@ class Target:
         )
         self._lures = [compare(term, "!=") for term in islice(delicate, setting.lures)]
         self.size = self.show.size + sum(formula.size for formula in given)
+        self.size += sum(node.size * setting.terms[0] for node in sums if not _is_shared(node))
+        self._float_sum = partial(float_sum, setting.terms)
 
     @cached_property
     def constants(self) -> list[float]:
@@ -91,12 +94,12 @@ class Target:
 
     @cached_property
     def _show(self) -> Program:
-        return compile_with_sums([self.show], self.space.inputs, TRACKING, float_sum)
+        return compile_with_sums([self.show], self.space.inputs, TRACKING, self._float_sum)
 
     @cached_property
     def _measures(self) -> Program:
         terms = [term for measure in self.measures for term in measure]
-        return compile_with_sums(terms, self.space.inputs, TRACKING, float_sum)
+        return compile_with_sums(terms, self.space.inputs, TRACKING, self._float_sum)
 
     def slack(self, points: Floats) -> tuple[Floats, Floats]:
         """The conclusion's slack and its rounding error."""
@@ -116,9 +119,19 @@ class Target:
         return np.array([(slack + 4 * error + TINY) / scale + zeros for (slack, error), (scale, _) in pairs])
 
 
+def _backwards(coordinates: list[Expr]) -> list[Expr]:
+    """Integers stay first, since only a real coordinate can be put exactly on a bound."""
+    return sorted(reversed(coordinates), key=lambda x: x.op == "int", reverse=True)
+
+
+def _is_shared(node: Expr) -> bool:
+    """Whether a sum has the same terms at every point."""
+    return not (parameters(node) or node.args[2].variables)
+
+
 def _at_most(node: Expr, terms: tuple[int, int]) -> Expr:
     body, _, first, last = node.args
-    return compare(last - first, "<", terms[not (parameters(node) or first.variables or "sum" in body.ops)])
+    return compare(last - first, "<", terms[_is_shared(node) and "sum" not in body.ops])
 
 
 def _scales(formula: Expr) -> Iterator[Expr]:
