@@ -48,6 +48,10 @@ class Claim:
         for part in self.formulas:
             if not part.is_formula:
                 raise ClaimError(f"'{part!s:.200}' is a term, not a statement: compare it, as in 'x >= 0'")
+        sorts: dict[str, str] = {}
+        for v in self.variables:
+            if sorts.setdefault(v.value, v.op) != v.op:
+                raise ClaimError(f"{v} names two variables of different sorts: rename one")
         nodes = [node for part in self.formulas for node in part.walk()]
         bound = {node.args[1].value: node.op for node in nodes if node.op in ("limit", "sum")}
         for v in variables_of(self.given):

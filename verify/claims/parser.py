@@ -150,7 +150,7 @@ class Parser:
         if too_large_to_write or abs(exponent.rational or 0) > MAX_EXPONENT:
             raise self.error(token, "the exponent is larger than the limit of 1e18")
         if base.rational is not None and exponent.rational is not None:
-            length = (bits(base.rational) - 1) * abs(exponent.rational)
+            length = (bits(base.rational) - 1) * abs(int(exponent.rational))
             self.count_digits(token, int(length * log10(2)) if length <= MAX_EXACT_BITS else 0)
         return self.node(token, "pow", base, exponent)
 

@@ -11,7 +11,7 @@ from verify.claims.expr import ONE, ZERO, add, any_of, call, compare, mul, varia
 
 from .errors import OutOfBudget, Rejected
 
-_MAX_SIZE = 200_000
+_MAX_SIZE, _MAX_COMPARED = 50_000, 20
 _U = variable("u")
 _DERIVATIVES = {
     name: parse(text)
@@ -116,6 +116,8 @@ def _open_conditions(node: Expr, moving: tuple[Expr, ...]) -> list[Expr]:
             return [compare(node, "!=", u)]
         case "asin" | "acos", [u]:
             return [compare(u, ">", -1), compare(u, "<", 1)]
+        case "min" | "max", args if len(args) > _MAX_COMPARED:
+            raise OutOfBudget(f"{node.op} has too many arguments to differentiate")
         case "min" | "max", args:
             return [compare(a, "!=", b) for a, b in combinations(args, 2)]
         case "pow", [u, v] if not v.is_integer or any(x in v.variables for x in moving):

@@ -57,6 +57,7 @@ class _Evaluation:
 
     def __init__(self) -> None:
         self._work = 0
+        self._values: dict[Expr, Expr] = {}
 
     def _spend(self, work: int) -> None:
         self._work += work
@@ -93,6 +94,12 @@ class _Evaluation:
     def value(self, expr: Expr) -> Expr:
         if expr.rational is not None:
             return term(expr.rational)
+        if expr not in self._values:
+            result = self._evaluated(expr)
+            self._values[expr] = self._values[result] = result  # each condition on it asks again
+        return self._values[expr]
+
+    def _evaluated(self, expr: Expr) -> Expr:
         match expr.op, expr.args:
             case "piecewise", [*pairs, otherwise]:
                 taken = (b for b, case in zip(pairs[::2], pairs[1::2], strict=True) if self.holds(case))

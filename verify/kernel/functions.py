@@ -23,6 +23,7 @@ from .signs import ANY, NEGATIVE, NONNEGATIVE, NULL, POSITIVE
 _MAX_MULTIPLE = 64  # exp(n*x) is exp(x)**n up to this n, and a new atom beyond; likewise for roots
 _MAX_ANGLE_MULTIPLE = 12
 _MAX_FACTORED_BITS = 10_000
+_MAX_COMPARED = 40  # arguments of min or max, each against every other
 _MAX_POWER, _MAX_POWER_TERMS, _MAX_UNEXPANDED_DEGREE = 2000, 4000, 8
 
 
@@ -155,7 +156,7 @@ class Functions(Field):
     def extreme(self, op: str, args: Sequence[Ratio]) -> Ratio:
         """min or max."""
         side, kept = 1 if op == "max" else -1, list(dict.fromkeys(args))
-        for x in list(kept):
+        for x in list(kept) if len(kept) <= _MAX_COMPARED else ():
             if any(self.sign((other - x) * side) <= NONNEGATIVE for other in kept if other != x):
                 kept.remove(x)
         if len(kept) == 1:

@@ -101,7 +101,10 @@ class Approach(Expansions):
             case "tanh":
                 return self.divide(self._unary("sinh", a), self._unary("cosh", a))
             case "asin":
-                cos = self._unary("sqrt", self.subtract(self.one, self.multiply(a, a)))
+                square = self.subtract(self.one, self.multiply(a, a))
+                if self.sign(square) < 0:
+                    raise Undefined("it takes asin or acos of a number outside [-1, 1]")
+                cos = self._unary("sqrt", square)
                 return self.scaled(self.atan(self.divide(a, self.add(self.one, cos))), 2)
             case "acos":
                 return self.subtract(self.constant(self.algebra.pi / 2), self._unary("asin", a))
@@ -174,7 +177,7 @@ def limit_value(node: Expr, given: Sequence[Expr]) -> Expr:
         sides = [-1 if point == INFINITY else 1]
     values = []
     for side in sides:
-        where = f"from the {'right' if side > 0 else 'left'}"
+        where = f"near {point}" if is_infinite(point) else f"from the {'right' if side > 0 else 'left'}"
         try:
             values.append(_one_sided(body, x, algebra, point, side, None))
         except Undefined as error:

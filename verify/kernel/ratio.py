@@ -17,7 +17,7 @@ Polynomial = Any  # flint.fmpq_mpoly
 Monomial = tuple[tuple[int, int], ...]
 
 _MAX_PRODUCT = 4_000_000  # pairs of terms in one multiplication
-_MAX_DEGREE = 20_000
+_MAX_TERMS, _MAX_DEGREE = 50_000, 20_000
 _MAX_FACTORED_TERMS, _MAX_FACTORED_DEGREE = 1500, 80
 
 
@@ -82,7 +82,9 @@ def _degree(a: Polynomial, b: Polynomial) -> int:
 
 
 def _product(a: Polynomial, b: Polynomial) -> Polynomial:
-    if len(a) * len(b) > _MAX_PRODUCT or (not b.is_one() and _degree(a, b) > _MAX_DEGREE):
+    if b.is_one():
+        return a
+    if len(a) * len(b) > _MAX_PRODUCT or len(a) > _MAX_TERMS or _degree(a, b) > _MAX_DEGREE:
         raise OutOfBudget("the expanded polynomial is too large")
     return a * b
 

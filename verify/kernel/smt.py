@@ -15,7 +15,7 @@ from typing import Any
 from flint import ctx, fmpz
 
 from verify.claims import Expr
-from verify.claims.expr import RELATIONS
+from verify.claims.expr import RELATIONS, bits
 
 from . import interval, signs
 from .algebra import Algebra
@@ -26,6 +26,8 @@ from .signs import ALLOWED, ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, RELATION,
 #: A backstop for work that z3 does not count: its timeout is this much for each unit of budget.
 _MILLISECONDS_PER_UNIT = 0.0015
 _CONSTANT_BITS = 40
+#: z3 does not look at its clock while it computes with longer numbers.
+_MAX_NUMERAL_BITS = 50_000
 _MAX_MINORS = 1000
 MAX_MINOR = 5
 ORDERINGS = 6
@@ -191,5 +193,7 @@ class Problem:
 
 
 def _numeral(number: Fraction) -> str:
+    if bits(number) > _MAX_NUMERAL_BITS:
+        raise OutOfBudget("a number is too long for z3")
     size = f"(/ {fmpz(abs(number.numerator))}.0 {fmpz(number.denominator)}.0)"
     return size if number >= 0 else f"(- {size})"

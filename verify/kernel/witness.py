@@ -17,7 +17,8 @@ from verify.claims.vectors import in_coordinates
 from . import interval
 from .errors import Rejected, Undefined, within_bounds
 from .evaluation import extended_value, holds, value
-from .field import PRECISIONS
+from .field import PRECISIONS, closed_signs
+from .signs import POSITIVE
 
 #: A closed term for each variable's name, or a sequence of them for a vector.
 Witness = Mapping[str, Expr | Sequence[Expr]]
@@ -59,9 +60,9 @@ class Counterexample:
 
 
 def _sides(left: Expr, right: Expr) -> str:
-    shown = approximate(left), approximate(right)
-    text = f"the left side is {shown[0]} and the right side is {shown[1]}"
-    alike = shown[0] == shown[1] and not is_infinite(left)
+    text = f"the left side is {approximate(left)} and the right side is {approximate(right)}"
+    margin = call("abs", left) - call("abs", left - right) * 10 ** (_SHOWN_DIGITS - 1)
+    alike = "about" in text and closed_signs(margin, PRECISIONS[:1]) == POSITIVE
     return f"{text} (left minus right is {approximate(left - right)})" if alike else text
 
 
