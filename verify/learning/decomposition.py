@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from flint import fmpq_mat
+from flint import arb, ctx, fmpq_mat
 
 from verify.learning.arithmetic import BALLS, norms
 from verify.learning.errors import PrecisionError
@@ -35,13 +35,23 @@ class Split:
     basis: list[int]
     complement: fmpq_mat
 
-    def frame(self, rows: np.ndarray) -> np.ndarray:
-        """Balls around an orthonormal matrix whose first rows span S and whose others span the rest."""
-        frame = BALLS.array(np.vstack([rationals(rows[self.basis]), entries(self.complement).T]))
-        for index, vector in enumerate(frame):
-            vector /= norms(vector)
-            frame[index + 1 :] -= np.outer(frame[index + 1 :] @ vector, vector)
-        return frame
+    def rotate(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Balls around an orthonormal frame whose first vectors span S, and around the rows in that frame.
+
+        The rows of D_s get exact zeros outside S.
+        """
+        bits = ctx.prec
+        while True:
+            bits = 2 * bits + 4 * rows.shape[1]
+            with ctx.workprec(bits):
+                frame = BALLS.array(np.vstack([rationals(rows[self.basis]), entries(self.complement).T]))
+                for index, vector in enumerate(frame):
+                    vector /= norms(vector)
+                    frame[index + 1 :] -= np.outer(frame[index + 1 :] @ vector, vector)
+                rotated = BALLS.matmul(BALLS.array(rows), frame.T)
+            if all(ball.is_finite() and ball.rad() < BALLS.epsilon / 2**64 for ball in frame.flat):
+                rotated[self.inseparable, len(self.basis) :] = arb(0)
+                return frame, rotated
 
 
 def decompose(X: Any, y: Any) -> Decomposition:

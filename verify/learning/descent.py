@@ -7,7 +7,7 @@ from flint import arb
 
 from verify.learning.arithmetic import FLOATS
 from verify.learning.decomposition import split_rows
-from verify.learning.errors import ConvergenceError
+from verify.learning.errors import ConvergenceError, DataError
 from verify.learning.exact import floats
 from verify.learning.inputs import read_counts, read_nonnegative, read_point, read_positive
 from verify.learning.losses import Loss, read_loss
@@ -15,9 +15,10 @@ from verify.learning.path import Path
 from verify.learning.path.equations import Equations, Group, build_equations
 from verify.learning.samples import Samples, read_samples
 
+MAX_STEPS = 10**9
 _TOLERANCE = 1e-12
 _MAX_EVALUATIONS = 100_000
-_LARGEST_EXPONENT = 200.0
+_OVERSHOOT = 150.0  # keeps wild trial points finite; on the flow, the speed in s is about the size of w
 
 
 def gradient_descent(
@@ -28,7 +29,12 @@ def gradient_descent(
     rows = floats(samples.rows)
     moves = rows * (float(arb(read_positive(step, "step"))) * samples.float_shares)[:, None]
     point = floats(read_point(start, "start", rows.shape[1])).copy()
-    stops, position = np.unique(np.array(read_counts(times, "times"), dtype=int), return_inverse=True)
+    counts = read_counts(times, "times")
+    if max(counts, default=0) > MAX_STEPS:
+        raise DataError(
+            f"times asks for more than {MAX_STEPS:.0e} steps, each really taken: use gradient_flow"
+        )
+    stops, position = np.unique(np.array(counts, dtype=int), return_inverse=True)
     points = np.empty((len(stops), len(point)))
     with np.errstate(all="ignore"):
         for index, count in enumerate(np.diff(stops, prepend=0)):
@@ -97,7 +103,8 @@ class _Flow:
         """The margins, and the slopes times dt/ds."""
         margins = group.rows @ point[: len(group.columns)]
         logs = group.loss.log_slope.on_floats(margins) + group.log_shares + (s + self.log_unit)
-        return margins, np.exp(np.minimum(logs, _LARGEST_EXPONENT))
+        ceiling = _OVERSHOOT + np.log1p(np.abs(margins).max()) - 2 * np.log(self.length)
+        return margins, np.exp(np.minimum(logs, ceiling))
 
     def _times(self, s: float) -> tuple[float, np.ndarray]:
         """The clock of S, and by what factor each coordinate is slowed."""

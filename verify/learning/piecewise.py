@@ -91,6 +91,10 @@ class Piecewise:
             return np.frompyfunc(self._on_balls(), 1, 1)(z)
         return np.frompyfunc(self._on_entry, 1, 1)(z)
 
+    def break_balls(self) -> list[arb]:
+        """The breakpoints, at Arb's current precision."""
+        return self._compile(_BALL_FUNCTIONS)[1]
+
     def _on_entry(self, z: Any) -> Any:
         return self(z if hasattr(z, "free_symbols") or hasattr(z, "_mpf_") else float(read_number(z, "z")))
 

@@ -7,9 +7,8 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from flint import ctx, fmpq
+from flint import arb, ctx, fmpq
 
-from verify.learning.arithmetic import BALLS
 from verify.learning.errors import DataError
 from verify.learning.formulas import Formula, formula
 from verify.learning.losses import Definition, Loss
@@ -58,7 +57,7 @@ def _join(old: Tail, new: Tail, leave: Formula, arrive: Formula) -> list[Any]:
 
 def _negative(constant: Formula) -> bool:
     with ctx.workprec(_CHECK_BITS):
-        return bool(Piecewise((constant,), ())(BALLS.array(0)) < 0)
+        return bool(Piecewise((constant,), ())(arb(0)) < 0)
 
 
 def periodic_loss(rounds: int) -> Loss:

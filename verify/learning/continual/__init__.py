@@ -77,7 +77,13 @@ def _trajectory(
     if model is LINEAR:
         return Trajectory(points, error, [], "global")
     if model is SQUARED:
-        reached = np.logical_or.accumulate(points != 0)
-        ties = (reached[1:] & ~reached[:-1]).any(axis=1).nonzero()[0] + 1
-        return Trajectory(points, error, ties.tolist(), "global")
+        return Trajectory(points, error, _ties(points, start), "global")
     return Trajectory(points, error, None, "local" if starts == 1 else "multistart")
+
+
+def _ties(points: np.ndarray, start: np.ndarray) -> list[int]:
+    """The squared model has several minimisers exactly when a coordinate leaves 0, to either side."""
+    if start.all():
+        return []
+    departures = (points[:, start == 0] != 0).argmax(axis=0)
+    return sorted(set(departures.tolist()) - {0})

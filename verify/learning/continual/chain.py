@@ -44,8 +44,8 @@ class Chain:
 
     @property
     def worst_bits(self) -> int:
-        """A squared step may lose a bit. Linear gradients of size 1/λ cancel if a task cannot be fitted."""
-        return len(self._order) if self._model is SQUARED else 2 * self._lam.height_bits()
+        """A step of the squared model can double the error."""
+        return len(self._order) if self._model is SQUARED else 0
 
     def estimate(self) -> np.ndarray:
         start = floats(self._start)

@@ -4,18 +4,21 @@ Divided by 2λ, the objective is |θ - a|²/2 + Σ exp(m_i) l(z_i·θ) with m_i 
 formed, so λ cannot underflow. The objective is 1-strongly convex: its gradient's length bounds the error.
 """
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norm_bound, norms
 from verify.learning.continual.linear import advance
 from verify.learning.continual.steps import Enclosure
+from verify.learning.decomposition import Split, split_rows
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import floats
 from verify.learning.losses import LOGISTIC
 from verify.learning.polyhedra import MAX_CONDITION, guess_multipliers
+from verify.learning.precision import enclose_root
 from verify.learning.samples import Samples
 
 _ITERATIONS = 200
@@ -52,16 +55,40 @@ class LogisticStep:
         excess = (self._levels - self._rows.dot(guess - correction)).max() - lowered.max()
         return guess - correction if excess < 3 else guess
 
+    @cached_property
+    def _split(self) -> Split:
+        return split_rows(self._task.rows)
+
     def enclose(self, previous: Enclosure) -> Enclosure:
-        rows, levels = BALLS.array(self._task.rows), np.log(BALLS.array(self._task.shares / (2 * self._lam)))
-        objective = _Objective(rows, levels, previous.centre, BALLS)
+        levels = np.log(BALLS.array(self._task.shares / (2 * self._lam)))
+        objective = _Objective(BALLS.array(self._task.rows), levels, previous.centre, BALLS)
         try:
             guess = BALLS.array(self.estimate(floats(previous.centre)))
         except PrecisionError:
+            if self._split.basis:
+                return advance(previous, self._enclose_mixed(levels, previous.centre))
             guess = _continue_from_small(objective)
         found = objective.minimise(guess)[0]
         error = norm_bound(objective.at(found)[0])
         return advance(previous._replace(radius=previous.radius + error), found)
+
+    def _enclose_mixed(self, levels: np.ndarray, anchor: np.ndarray) -> np.ndarray:
+        """On D_s, terms of size 1/λ cancel. The frame confines that to S, where the Hessian is as large.
+
+        The guess weighs D_s only as much as the precision can resolve, which hardly moves the minimiser.
+        """
+        frame, rows = self._split.rotate(self._task.rows)
+        anchor, surplus = frame @ anchor, max(0.0, self._levels.max() - ctx.prec / 4)
+        guess = _continue_from_small(
+            _Objective(rows, levels - surplus * self._split.inseparable, anchor, BALLS)
+        )
+        objective = _Objective(rows, levels, anchor, BALLS)
+        found = objective.minimise(guess)[0]
+        radius = BALLS.epsilon**0.75 * (1 + norm_bound(found))
+        root = enclose_root(
+            found, -objective.at(found)[0], lambda box: objective.hessian(*objective.at(box)[1:]), radius
+        )
+        return root @ frame
 
 
 class _Objective:
@@ -77,17 +104,23 @@ class _Objective:
         pulls = np.exp(logs + self.levels)
         return self.anchor - point + pulls.dot(self.rows), pulls, logs
 
+    def hessian(self, pulls: np.ndarray, logs: np.ndarray) -> np.ndarray:
+        matrix = self.arithmetic.matmul(self.rows.T * (pulls * -np.expm1(logs)), self.rows)
+        matrix.ravel()[:: len(matrix) + 1] += 1
+        return matrix
+
     def minimise(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The minimiser and the weights there, by Newton's method with a line search."""
-        arithmetic, identity = self.arithmetic, np.eye(len(point), dtype=int)
+        arithmetic = self.arithmetic
         force, pulls, logs = self.at(point)
         for _ in range(_ITERATIONS):
-            hessian = arithmetic.matmul(self.rows.T * (pulls * -np.expm1(logs)), self.rows) + identity
-            step = arithmetic.solve(hessian, force[:, None])[:, 0]
+            step = arithmetic.solve(self.hessian(pulls, logs), force[:, None])[:, 0]
             change = np.abs(arithmetic.mid(self.rows.dot(step))).max()
             if change < 0.1:  # the quadratic model holds, and the next step is `change` times as long
                 point = arithmetic.mid(point + step)
-                if change * change * step.dot(step) <= arithmetic.epsilon**2 * point.dot(point):
+                if change * change * step.dot(step) <= arithmetic.epsilon**2 * (
+                    point.dot(point) + self.anchor.dot(self.anchor)
+                ):
                     return point, pulls
                 force, pulls, logs = self.at(point)
             else:
@@ -110,10 +143,10 @@ def _continue_from_small(objective: _Objective) -> np.ndarray:
     size = max(float(objective.levels.max()), float(np.abs(objective.rows @ objective.anchor).max()), 1.0)
     scale, older, point = 1 / size, 0 * objective.anchor, 0 * objective.anchor
     guess, last = point, 0.0
-    while scale < 1:
+    while last < 1:
         shrunk = _Objective(objective.rows, objective.levels * scale, objective.anchor * scale, BALLS)
         older, point = point, shrunk.minimise(guess)[0]
         following = min(1.0, 2 * scale)
         guess = BALLS.mid(point + (point - older) * ((following - scale) / (scale - last)))
         last, scale = scale, following
-    return guess
+    return point

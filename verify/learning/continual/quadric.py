@@ -37,22 +37,19 @@ def project_on_quadric(
     low, high = leading * (top / (lowered + (falling * anchor).dot(anchor))) ** 0.5, 1
     e: Any = 1
     for _ in range(_ITERATIONS):
-        denominators = gaps + ratios * e
+        moving = ratios * e
+        denominators = gaps + moving
         squares = anchor / denominators
         squares *= squares
-        rates = squares * (ratios / denominators)
+        rates = squares * (moving / denominators)
         plus, minus = raised + rising.dot(squares), lowered + falling.dot(squares)
         # plus^(-1/2) - minus^(-1/2) is nearly linear in e, even next to a pole
         value = plus**-0.5 - minus**-0.5
-        step = arithmetic.mid(value / (rising.dot(rates) * plus**-1.5 - falling.dot(rates) * minus**-1.5))
+        fall = arithmetic.mid(value / (rising.dot(rates) * plus**-1.5 - falling.dot(rates) * minus**-1.5))
         low, high = (low, e) if value > 0 else (e, high)
-        if (
-            step * step <= arithmetic.epsilon * e * e / 16
-            or abs(plus - minus) <= 2 * arithmetic.epsilon * minus
-        ):
-            e = e - step if abs(step) < e / 2 else e
+        trial, misfit = e - e * fall, abs(plus / minus - 1)
+        if misfit <= 2 * arithmetic.epsilon or (misfit + abs(fall)) ** 2 <= arithmetic.epsilon / 4:
+            e = trial if abs(fall) < 0.5 else e
             return anchor / (gaps + ratios * e), (1 - e) / top
-        e = arithmetic.mid(
-            e - step if low < e - step < high else (low * high) ** 0.5 if low > 0 else high / 16
-        )
+        e = arithmetic.mid(trial if low < trial < high else low**0.5 * high**0.5 if low > 0 else high / 16)
     raise PrecisionError("the secular equation did not converge")

@@ -10,7 +10,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from flint import ctx
 
 from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norms
 from verify.learning.decomposition import Split
@@ -18,6 +17,8 @@ from verify.learning.exact import floats
 from verify.learning.losses import Loss
 from verify.learning.samples import Samples
 
+_LOWEST_LOG = -300.0  # float64 slopes stop here, as subnormal numbers are slow
+_FLOOR = 1e-100  # well above what that adds to a gradient
 _NEGLIGIBLE = 1e-22
 _PRUNED_FROM = 20_000
 
@@ -55,7 +56,7 @@ class Group:
         if shift is None:
             shift = self.arithmetic.mid(logs).max(axis=1, keepdims=True)
         logs -= shift
-        slopes = np.exp(np.maximum(logs, -300.0) if self.arithmetic is FLOATS else logs)  # denormals are slow
+        slopes = np.exp(np.maximum(logs, _LOWEST_LOG) if self.arithmetic is FLOATS else logs)
         return Pull(margins, slopes, self.arithmetic.matmul(slopes, self.rows), shift)
 
     def hessian(self, pull: Pull) -> tuple[np.ndarray, np.ndarray]:
@@ -132,7 +133,8 @@ class Equations:
     def cancellation(self, state: State) -> np.ndarray:
         """By what factor the gradient is shorter than its terms; rounding errors grow by as much."""
         lengths = self.outer.lengths if self.inner is None else norms(self.outer.rows[:, self.rank :])
-        return state.outer.slopes @ lengths / norms(state.outer.force[:, self.rank :])
+        terms = state.outer.slopes @ lengths + _FLOOR * lengths.max()
+        return terms / norms(state.outer.force[:, self.rank :])
 
     def restore(self, points: np.ndarray) -> np.ndarray:
         """The points in the user's coordinates."""
@@ -143,16 +145,14 @@ def build_equations(samples: Samples, loss: Loss, split: Split | None, arithmeti
     """The equations of the samples. With no split they are treated as separable."""
     log_shares = np.log(samples.float_shares if arithmetic is FLOATS else BALLS.array(samples.shares))
     if split is None or not split.basis:
-        used = slice(None) if split is None else ~split.inseparable
+        used = (samples.rows != 0).any(axis=1)
         return Equations(Group(arithmetic.array(samples.rows[used]), log_shares[used], loss, arithmetic))
     rank, inner = len(split.basis), split.inseparable
-    with ctx.workprec(ctx.prec + 128 + 4 * samples.rows.shape[1]):
-        frame = split.frame(samples.rows)[: rank if inner.all() else None]
-        rows = BALLS.matmul(BALLS.array(samples.rows), frame.T)
+    frame, rows = split.rotate(samples.rows)
     if arithmetic is FLOATS:
         rows, frame = floats(rows), floats(frame)
     if inner.all():
-        return Equations(Group(rows, log_shares, loss, arithmetic), frame=frame)
+        return Equations(Group(rows[:, :rank], log_shares, loss, arithmetic), frame=frame[:rank])
     return Equations(
         Group(rows[~inner], log_shares[~inner], loss, arithmetic),
         Group(rows[inner, :rank], log_shares[inner], loss, arithmetic),

@@ -69,6 +69,8 @@ class PathSolver:
     def _plain(self) -> tuple[Equations, np.ndarray] | None:
         """The plain equations and their solutions, if these are all minimisers over the balls."""
         equations = build_equations(self.samples, self.loss, None, FLOATS)
+        if not equations.outer.rows.size:
+            return None
         try:
             return equations, track(equations, floats(self.radii))
         except PrecisionError:
