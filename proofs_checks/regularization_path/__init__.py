@@ -1,0 +1,1 @@
+"""Checks of "Gradient descent follows the regularization path for general losses"."""
