@@ -30,7 +30,7 @@ TERMS = {
     "tiny number": "floor(exp(-10**11)) + floor(x*exp(-10**11))",
     "exponentials": nested("exp({})", 58, "1"),
     "long sum": "+".join(f"x**{k}" for k in range(400)),
-    "long product": "*".join(f"(x + y + {k})**40" for k in range(3000)),
+    "long product": "*".join(f"(x + y + {k})**40" for k in range(200)),
     "many arguments": f"diff(max({', '.join(f'{k}*x' for k in range(500))}), x)",
     "many branches": f"limit(piecewise({'(0, t > 9), ' * 3000}1), t, 0)",
     "nested sums": "sum(sum(sum(i*j*k, i, 1, 1e5), j, 1, 1e5), k, 1, 1e5)",

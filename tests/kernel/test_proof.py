@@ -77,10 +77,9 @@ def test_a_long_proof_needs_no_deep_stack():
 
 
 def test_a_proof_cannot_blow_up_its_goal():
-    claim = Claim.read("x**2 >= 0", ["x == " + "*".join("x" * 200)])
-    proof = [["replace", "x", "*".join("x" * 200)], ["assumption"]]
-    with pytest.raises(Rejected):
-        replay(claim, proof * 50)
+    product = "*".join("x" * 2000)
+    with pytest.raises(OutOfBudget, match="too large"):
+        replay(Claim.read(f"{product} >= 0"), [["replace", "x", product]])
 
 
 def test_a_solver_that_runs_out_of_budget_proves_nothing():
