@@ -8,9 +8,37 @@ from importlib import import_module
 TYPE_CHECKING = False  # importing it from `typing` would take longer than all the rest
 if TYPE_CHECKING:
     from .interactive import prove, run
-    from .lemmas import Lemma, LemmaError
+    from .lemmas import (
+        AnyPoint,
+        Constants,
+        Exists,
+        Iterates,
+        Lemma,
+        LemmaError,
+        Minimiser,
+        compare,
+        converges,
+        from_solver,
+        plot,
+        series,
+    )
 
-__all__ = ["Lemma", "LemmaError", "prove", "run"]
+__all__ = [
+    "AnyPoint",
+    "Constants",
+    "Exists",
+    "Iterates",
+    "Lemma",
+    "LemmaError",
+    "Minimiser",
+    "compare",
+    "converges",
+    "from_solver",
+    "plot",
+    "prove",
+    "run",
+    "series",
+]
 
 if not TYPE_CHECKING:
 
