@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations, combinations_with_replacement, product
+from itertools import chain, combinations, combinations_with_replacement, product
 from math import comb, prod
 
 from flint import fmpq_mat
@@ -64,21 +64,23 @@ class PolynomialGoal:
         if not 0 < len(self._atoms) <= _MAX_ATOMS or self.target.is_constant():
             return
         failed = 0
-        for multiplier, target, degree, homogeneous in self._attempts():
+        remainder = self._remainder(self.target)
+        lower = [remainder] if 0 <= remainder.total_degree() < self.target.total_degree() else []
+        for multiplier, target, degree, homogeneous in chain(*map(self._attempts, [*lower, self.target])):
             products = self._products(degree)
             blocks = [
                 Block(value, self._basis(degree - value.total_degree(), homogeneous)) for _, value in products
             ]
             sizes = [len(block.basis) for block in blocks]
             if max(sizes) > _MAX_BASIS or sum(comb(size + 1, 2) for size in sizes) > _MAX_UNKNOWNS:
-                return
+                continue
             system = System(target, blocks, *([] if homogeneous else [self._remainder]))
             blocks = self._vanishing_at_zeros(
                 target, system.blocks[:-1], [] if homogeneous else self._equations
             )
             system = System(target, blocks, system.normal)
             if system.work > _MAX_WORK:
-                return
+                continue
             solved, failed = system.work != failed and decompose(system), system.work
             if solved:
                 parts = [
@@ -86,32 +88,31 @@ class PolynomialGoal:
                 ]
                 yield self.factor / Ratio(multiplier), self._completed(self.target * multiplier, parts)
 
-    def _attempts(self) -> Iterator[tuple[Polynomial, Polynomial, int, bool]]:
-        """(multiplier, what to decompose, degree, whether with forms of exactly that degree)."""
+    def _attempts(self, plain: Polynomial) -> Iterator[tuple[Polynomial, Polynomial, int, bool]]:
+        """(multiplier, what to decompose, degree, whether homogeneous), where `plain` equals the target."""
         one, algebra = self.target**0, self._algebra
-        form = self._homogenised()
+        form = self._homogenised(plain)
         if form is None:
-            degree = self.target.total_degree()
-            yield from ((one, self.target, degree + extra, False) for extra in range(3))
+            yield from ((one, plain, plain.total_degree() + extra, False) for extra in range(3))
         atoms = [algebra.gen(i) for i in generators(self.target)]
         power = 1 if all(algebra.sign(atom) <= NONNEGATIVE for atom in atoms) else 2
         size = sum((atom**power for atom in atoms), algebra.number(form is None))
         for times in range(form is None, 3 if algebra.sign(size) == POSITIVE else 1):
-            target = (self.target if form is None else form) * size.top**times
+            target = (plain if form is None else form) * size.top**times
             yield size.top**times, target, target.total_degree(), form is not None
 
-    def _homogenised(self) -> Polynomial | None:
+    def _homogenised(self, target: Polynomial) -> Polynomial | None:
         """A form that equals the target, if all hypotheses but one equation such as a*b*c == 1 are forms."""
         if any(map(self._inside, self._atoms)) or any(
             len(_forms(g.value.top)) > 1 for g in self._inequalities
         ):
             return None
-        forms = _forms(self.target)
+        forms = _forms(target)
         if not self._equations:
-            return self.target if len(forms) == 1 else None
+            return target if len(forms) == 1 else None
         equation = _forms(self._equations[0].value.top)
         step, top = max(equation), max(forms)
-        if len(self._equations) > 1 or set(equation) != {0, step} or any((top - d) % step for d in forms):
+        if len(self._equations) > 1 or sorted(equation) != [0, step] or any((top - d) % step for d in forms):
             return None
         return sum(form * (-equation[step] / equation[0]) ** ((top - d) // step) for d, form in forms.items())
 

@@ -121,7 +121,7 @@ class Target:
 
 def _backwards(coordinates: list[Expr]) -> list[Expr]:
     """Integers stay first, since only a real coordinate can be put exactly on a bound."""
-    return sorted(reversed(coordinates), key=lambda x: x.op == "int", reverse=True)
+    return [x for x in coordinates if x.op == "int"] + [x for x in reversed(coordinates) if x.op != "int"]
 
 
 def _is_shared(node: Expr) -> bool:
