@@ -75,7 +75,7 @@ class System:
 
     def solve(self) -> Solution | None:
         """A solution in floats, with an entry for each block, if there seems to be one."""
-        if not self.blocks[-1].basis:
+        if not (self._rows and self.blocks[-1].basis):
             return None
         equations = np.zeros((len(self._rows), len(self._unknowns)))
         for line, row in zip(equations, self._rows, strict=True):
