@@ -6,8 +6,9 @@ Data is taken exactly. A call either returns an accurate answer or raises: see d
 from verify.learning import baselines
 from verify.learning.continual import Trajectory, regularized_continual, sequential_projections
 from verify.learning.decomposition import Decomposition, decompose
-from verify.learning.descent import gradient_descent, gradient_flow
+from verify.learning.descent import gradient_descent
 from verify.learning.errors import ConvergenceError, DataError, InfeasibleError
+from verify.learning.flow import gradient_flow
 from verify.learning.formulas import formula
 from verify.learning.losses import EXPONENTIAL, LOGISTIC, SQUARED_LOSS, Loss, polynomial_loss, power_loss
 from verify.learning.margin import Margin, complement_margin, max_margin

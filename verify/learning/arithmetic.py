@@ -9,6 +9,8 @@ from flint import arb, arb_mat, ctx
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import entries, floats
 
+_PRUNED_FROM = 10_000
+_NEGLIGIBLE = 1e-22
 _to_balls = np.frompyfunc(arb, 1, 1)
 _midpoints = np.frompyfunc(lambda value: arb(value).mid(), 1, 1)
 
@@ -25,8 +27,24 @@ class Floats:
         return values
 
     @staticmethod
+    def gram(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        """Σ weight_i row_i row_i', for nonnegative weights. In a large sum, negligible terms are left out."""
+        if rows.size < _PRUNED_FROM:
+            return (rows.T * weights).dot(rows)
+        kept = np.flatnonzero(weights > _NEGLIGIBLE * weights.max())
+        scaled = rows[kept]
+        scaled *= np.sqrt(weights[kept, None])
+        return scaled.T @ scaled
+
+    @staticmethod
     def solve(matrix: np.ndarray, right: np.ndarray) -> np.ndarray:
         """An approximate solution for a matrix of right sides, or for a stack of such systems."""
+        if matrix.ndim == 2:
+            import scipy.linalg  # on small systems, its bare LAPACK call is three times as fast
+
+            *_, solution, singular = scipy.linalg.lapack.dgesv(matrix, right)
+            if not singular:
+                return solution
         try:
             return np.linalg.solve(matrix, right)
         except np.linalg.LinAlgError:
@@ -48,6 +66,10 @@ class Balls:
         if left.ndim == 3:
             return np.stack([Balls.matmul(matrix, right) for matrix in left])
         return entries(ball_matrix(left) * ball_matrix(right))
+
+    @staticmethod
+    def gram(rows: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        return Balls.matmul(rows.T * weights, rows)
 
     @staticmethod
     def solve(matrix: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -77,7 +99,9 @@ def enclosed_solution(matrix: np.ndarray, right: np.ndarray, algorithm: str = "p
 
 def norms(vectors: np.ndarray) -> np.ndarray:
     """Euclidean lengths along the last axis, in either arithmetic. For balls near 0 use `norm_bound`."""
-    return np.sqrt((vectors * vectors).sum(axis=-1))
+    return np.sqrt(
+        np.vecdot(vectors, vectors) if vectors.dtype == float else (vectors * vectors).sum(axis=-1)
+    )
 
 
 def norm_bound(vector: np.ndarray) -> arb:

@@ -95,6 +95,8 @@ def read_positive(value: Any, name: str) -> fmpq:
 
 def read_counts(values: Any, name: str) -> list[int]:
     """A list of whole numbers from 0 up; 1e6 is one."""
+    if isinstance(values, list | range) and all(type(value) is int and value >= 0 for value in values):
+        return list(values)
     array = read_nonnegative(values, name)
     counts = [int(value) for value in array.tolist()]
     if (broken := np.flatnonzero(array != counts)).size:

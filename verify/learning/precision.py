@@ -44,7 +44,8 @@ def answer(
     centres, error = _centres(balls)
     if digits is None:
         return floats(centres), None
-    return np.frompyfunc(_to_mpmath, 1, 1)(centres), _to_mpmath(error)
+    numbers = np.array([_to_mpmath(centre) for centre in centres.flat], dtype=object)
+    return numbers.reshape(centres.shape), _to_mpmath(error)
 
 
 def _tight_enclosure(enclose: Enclose, digits: int, spare_bits: int, worst_bits: int) -> np.ndarray:

@@ -105,7 +105,7 @@ class _Objective:
         return self.anchor - point + pulls.dot(self.rows), pulls, logs
 
     def hessian(self, pulls: np.ndarray, logs: np.ndarray) -> np.ndarray:
-        matrix = self.arithmetic.matmul(self.rows.T * (pulls * -np.expm1(logs)), self.rows)
+        matrix = self.arithmetic.gram(self.rows, pulls * -np.expm1(logs))
         matrix.ravel()[:: len(matrix) + 1] += 1
         return matrix
 

@@ -32,20 +32,21 @@ def project_on_quadric(
         if missing >= 0:
             point[leader] = (missing / top) ** 0.5
             return point, 1 / top
-    rising, falling = np.maximum(weights, 0), np.maximum(-weights, 0)
+    sides = np.maximum([weights, -weights], 0)
     raised, lowered = max(-level, 0), max(level, 0)
-    low, high = leading * (top / (lowered + (falling * anchor).dot(anchor))) ** 0.5, 1
+    low, high = leading * (top / (lowered + (sides[1] * anchor).dot(anchor))) ** 0.5, 1
     e: Any = 1
     for _ in range(_ITERATIONS):
         moving = ratios * e
         denominators = gaps + moving
         squares = anchor / denominators
         squares *= squares
-        rates = squares * (moving / denominators)
-        plus, minus = raised + rising.dot(squares), lowered + falling.dot(squares)
+        plus, minus = sides.dot(squares)
+        plus, minus = plus + raised, minus + lowered
+        rise, drop = sides.dot(squares * moving / denominators)
         # plus^(-1/2) - minus^(-1/2) is nearly linear in e, even next to a pole
         value = plus**-0.5 - minus**-0.5
-        fall = arithmetic.mid(value / (rising.dot(rates) * plus**-1.5 - falling.dot(rates) * minus**-1.5))
+        fall = arithmetic.mid(value / (rise * plus**-1.5 - drop * minus**-1.5))
         low, high = (low, e) if value > 0 else (e, high)
         trial, misfit = e - e * fall, abs(plus / minus - 1)
         if misfit <= 2 * arithmetic.epsilon or (misfit + abs(fall)) ** 2 <= arithmetic.epsilon / 4:

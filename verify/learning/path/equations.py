@@ -1,4 +1,4 @@
-"""The optimality conditions of the regularization path, scaled so that nothing underflows.
+"""The optimality conditions of the regularization path.
 
 A minimiser on the sphere has -∇R(w) = μw with μ > 0. On mixed data μ falls like the loss on D_c, while the
 gradient of D_s does not, so the equations are written in a frame that splits S from its complement, and
@@ -6,7 +6,6 @@ those of the complement are divided by the largest slope on D_c.
 """
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,61 +14,8 @@ from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norms
 from verify.learning.decomposition import Split
 from verify.learning.exact import floats
 from verify.learning.losses import Loss
+from verify.learning.path.groups import SLOPE_FLOOR, Group, Pull
 from verify.learning.samples import Samples
-
-_LOWEST_LOG = -300.0  # float64 slopes stop here, as subnormal numbers are slow
-_FLOOR = 1e-100  # well above what that adds to a gradient
-_NEGLIGIBLE = 1e-22
-_PRUNED_FROM = 20_000
-
-
-class Pull(NamedTuple):
-    """A group of samples at each of k points: slopes and gradient, both divided by exp(shift)."""
-
-    margins: np.ndarray
-    slopes: np.ndarray
-    force: np.ndarray
-    shift: np.ndarray
-
-
-@dataclass(frozen=True)
-class Group:
-    """Samples whose slopes are of one scale. Methods take k points at once, one a row."""
-
-    rows: np.ndarray
-    log_shares: np.ndarray
-    loss: Loss
-    arithmetic: Arithmetic
-
-    @cached_property
-    def columns(self) -> np.ndarray:
-        return np.ascontiguousarray(self.rows.T)
-
-    @cached_property
-    def lengths(self) -> np.ndarray:
-        return norms(self.arithmetic.mid(self.rows))
-
-    def pull(self, points: np.ndarray, shift: np.ndarray | None = None) -> Pull:
-        """The negative gradient. By default the largest slope at each point is scaled to 1."""
-        margins = self.arithmetic.matmul(points, self.columns)
-        logs = self.loss.log_slope(margins) + self.log_shares
-        if shift is None:
-            shift = self.arithmetic.mid(logs).max(axis=1, keepdims=True)
-        logs -= shift
-        slopes = np.exp(np.maximum(logs, _LOWEST_LOG) if self.arithmetic is FLOATS else logs)
-        return Pull(margins, slopes, self.arithmetic.matmul(slopes, self.rows), shift)
-
-    def hessian(self, pull: Pull) -> tuple[np.ndarray, np.ndarray]:
-        """The Hessians on the scale of `pull`, and how fast a log slope can change per unit of distance."""
-        decay = self.loss.decay(pull.margins)
-        stiffness = (self.arithmetic.mid(decay) * self.lengths).max(axis=1)
-        curvatures = pull.slopes * decay
-        if self.arithmetic is FLOATS and self.rows.size > _PRUNED_FROM and len(curvatures) == 1:
-            kept = np.flatnonzero(curvatures[0] > _NEGLIGIBLE * curvatures.max())
-            scaled = self.rows[kept]
-            scaled *= np.sqrt(curvatures[0, kept, None])
-            return (scaled.T @ scaled)[None], stiffness
-        return self.arithmetic.matmul(self.columns * curvatures[:, None, :], self.rows), stiffness
 
 
 class State(NamedTuple):
@@ -133,7 +79,7 @@ class Equations:
     def cancellation(self, state: State) -> np.ndarray:
         """By what factor the gradient is shorter than its terms; rounding errors grow by as much."""
         lengths = self.outer.lengths if self.inner is None else norms(self.outer.rows[:, self.rank :])
-        terms = state.outer.slopes @ lengths + _FLOOR * lengths.max()
+        terms = state.outer.slopes @ (lengths * self.outer.shares) + SLOPE_FLOOR * lengths.max()
         return terms / norms(state.outer.force[:, self.rank :])
 
     def restore(self, points: np.ndarray) -> np.ndarray:
@@ -143,19 +89,19 @@ class Equations:
 
 def build_equations(samples: Samples, loss: Loss, split: Split | None, arithmetic: Arithmetic) -> Equations:
     """The equations of the samples. With no split they are treated as separable."""
-    log_shares = np.log(samples.float_shares if arithmetic is FLOATS else BALLS.array(samples.shares))
+    shares = samples.float_shares if arithmetic is FLOATS else BALLS.array(samples.shares)
     if split is None or not split.basis:
         used = (samples.rows != 0).any(axis=1)
-        return Equations(Group(arithmetic.array(samples.rows[used]), log_shares[used], loss, arithmetic))
+        return Equations(Group(arithmetic.array(samples.rows[used]), shares[used], loss, arithmetic))
     rank, inner = len(split.basis), split.inseparable
     frame, rows = split.rotate(samples.rows)
     if arithmetic is FLOATS:
         rows, frame = floats(rows), floats(frame)
     if inner.all():
-        return Equations(Group(rows[:, :rank], log_shares, loss, arithmetic), frame=frame[:rank])
+        return Equations(Group(rows[:, :rank], shares, loss, arithmetic), frame=frame[:rank])
     return Equations(
-        Group(rows[~inner], log_shares[~inner], loss, arithmetic),
-        Group(rows[inner, :rank], log_shares[inner], loss, arithmetic),
+        Group(rows[~inner], shares[~inner], loss, arithmetic),
+        Group(rows[inner, :rank], shares[inner], loss, arithmetic),
         rank,
         frame,
     )

@@ -5,7 +5,7 @@ from flint import arb
 
 from verify.learning.arithmetic import BALLS, FLOATS, norms
 from verify.learning.errors import PrecisionError
-from verify.learning.path.equations import Group
+from verify.learning.path.groups import Group
 from verify.learning.polyhedra import MAX_CONDITION
 from verify.learning.precision import enclose_root
 
@@ -22,7 +22,7 @@ def minimise(group: Group, start: np.ndarray | None = None) -> np.ndarray:
         hessian, stiffness = group.hessian(pull)
         metric = hessian[0]
         if damping:  # a loss may be linear near 0
-            metric = metric + arithmetic.matmul(group.columns * pull.slopes, group.rows) * damping
+            metric = metric + arithmetic.gram(group.rows, pull.slopes[0] * group.shares) * damping
         step = arithmetic.solve(metric, pull.force.T)[:, 0]
         length = norms(step)
         if not damping and length * length * stiffness[0] <= arithmetic.epsilon * norms(point):
@@ -40,7 +40,7 @@ def minimise(group: Group, start: np.ndarray | None = None) -> np.ndarray:
 
 def _check_conditioning(group: Group, hessian: np.ndarray, slopes: np.ndarray, point: np.ndarray) -> None:
     if group.arithmetic is FLOATS:
-        noise = np.abs(np.linalg.inv(hessian)) @ (np.abs(group.columns) @ slopes)
+        noise = np.abs(np.linalg.inv(hessian)) @ (slopes @ np.abs(group.weighted_rows))
         if not noise.max() < MAX_CONDITION * np.abs(point).max():
             raise PrecisionError("the minimiser on S is too sensitive for float64")
 

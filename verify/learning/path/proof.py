@@ -1,17 +1,18 @@
 """Refining approximate points of the path in Arb, and proving their error."""
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 
 from verify.learning.arithmetic import BALLS, FLOATS, norm_bound, norms, widen
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import floats
 from verify.learning.path.equations import Equations, State
-from verify.learning.path.tracking import newton_steps
+from verify.learning.path.newton import newton_steps
 from verify.learning.precision import enclose_root
 
 _BATCH_ENTRIES = 50_000
 _MIN_GAIN = 100
+_BITS_PER_PASS = 62  # a float64 Jacobian gains no more, so early passes need not run at full precision
 
 
 def enclose_path(
@@ -32,9 +33,11 @@ def _refine(
     inverses = None if coarse is None else _float_inverses(coarse, guesses, floats(radii))
     goals = np.array([goal * radius.min(1) / guesses.shape[1] for radius in radii])
     points, result = BALLS.array(guesses), np.empty(guesses.shape, dtype=object)
-    pending, previous = np.arange(len(radii)), None
+    pending, previous, bits = np.arange(len(radii)), None, _BITS_PER_PASS
     while pending.size:
-        state = equations.at(points * (radii[pending] / norms(points))[:, None])
+        bits += _BITS_PER_PASS
+        with ctx.workprec(ctx.prec if inverses is None else min(bits, ctx.prec)):
+            state = equations.at(points * (radii[pending] / norms(points))[:, None])
         sizes = np.array([norm_bound(residual) for residual in state.residual])
         balls = _enclosures(equations, state, sizes, radii[pending], goals[pending])
         open_ = np.array([ball is None for ball in balls])

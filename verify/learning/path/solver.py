@@ -72,7 +72,7 @@ class PathSolver:
         if not equations.outer.rows.size:
             return None
         try:
-            return equations, track(equations, floats(self.radii))
+            return equations, track(equations, floats(self.radii), persist=False)
         except PrecisionError:
             return None
 

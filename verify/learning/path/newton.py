@@ -1,0 +1,114 @@
+"""Newton's method on the spheres: plain for many radii at once, or with a line search for one."""
+
+import numpy as np
+from flint import ctx
+
+from verify.learning.arithmetic import FLOATS, norms
+from verify.learning.errors import PrecisionError
+from verify.learning.path.equations import Equations, State
+from verify.learning.polyhedra import MAX_CONDITION
+
+_ITERATIONS = 60
+_SEARCHES = 150
+_SLOWEST_RATE = 0.8
+
+
+def correct(
+    equations: Equations, guesses: np.ndarray, radii: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """The leading points that converge, the tangent at the last of them, and how many steps were rough."""
+    arithmetic = equations.arithmetic
+    tolerance = 16 * arithmetic.epsilon if arithmetic is FLOATS else arithmetic.epsilon**0.5
+    points, tangent = on_sphere(equations, guesses, radii), 0 * guesses[0]
+    done, end, effort, previous = 0, len(radii), 0, radii
+    for iteration in range(_ITERATIONS):
+        state = equations.at(points[done:end])
+        try:
+            steps, tangents, stiffness = newton_steps(equations, state, radii[done:end])
+        except PrecisionError:
+            break
+        points[done:end] = on_sphere(equations, state.points + steps, radii[done:end])
+        lengths = norms(steps)
+        bending = lengths * (stiffness + 1 / radii[done:end])  # the next step is about this much shorter
+        effort += not bending[-1] < 0.03
+        settled = _leading((bending * lengths <= tolerance * radii[done:end]) & (bending < 0.1))
+        if settled:
+            settled = _trusted(equations, state, settled)
+            tangent = tangents[settled - 1] if settled else tangent
+        lengths, done = lengths[settled:], done + settled
+        if iteration >= 2:
+            end = done + _leading(lengths < _SLOWEST_RATE * previous[settled:])
+        if done == end:
+            break
+        previous = lengths[: end - done]
+    return points[:done], tangent, effort
+
+
+def _leading(flags: np.ndarray) -> int:
+    """How many flags are set before the first that is not."""
+    return len(flags) if flags.all() else int(flags.argmin())
+
+
+def _trusted(equations: Equations, state: State, count: int) -> int:
+    """How many of the first stationary points have μ > 0, and so are minimisers over their balls."""
+    if equations.arithmetic is FLOATS and not equations.cancellation(state)[:count].max() < MAX_CONDITION:
+        raise PrecisionError("the gradient cancels too much for float64")
+    return _leading((state.outer.force * state.points)[:count, equations.rank :].sum(axis=1) > 0)
+
+
+def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Newton's steps along the sphere, the path's tangents, and the stiffness.
+
+    Near the path, the equations are linearised in log μ: the tangent then does not depend on how well the
+    slopes are balanced yet, and stays good enough to predict a radius 10,000 times larger.
+    """
+    matrix, stiffness = equations.jacobian(state, radii)
+    column, pulled = matrix[:, equations.rank : -1, -1], state.outer.force[:, equations.rank :] / state.mu
+    np.copyto(
+        column, pulled, where=((column * pulled).sum(axis=1) > 0.9 * (column * column).sum(axis=1))[:, None]
+    )
+    right = np.zeros((*matrix.shape[:2], 2), dtype=matrix.dtype)
+    right[:, :-1, 0] = state.residual
+    right[:, -1, 1] = 1
+    solution = equations.arithmetic.solve(matrix, right)
+    return solution[:, :-1, 0], solution[:, :-1, 1], stiffness
+
+
+def on_sphere(equations: Equations, points: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """The points, rescaled to the radii."""
+    return equations.arithmetic.mid(points * (radii / norms(points))[:, None])
+
+
+def descend(equations: Equations, guess: np.ndarray, radius: np.ndarray) -> np.ndarray | None:
+    """The minimiser and its tangent from a poor guess, as two rows. It is slow, but gets past kinks."""
+    point = on_sphere(equations, guess, radius)
+    for _ in range(_SEARCHES):
+        state = equations.at(point)
+        step = newton_steps(equations, state, radius)[0]
+        point, whole = _line_search(equations, state, step, radius)
+        if whole:
+            points, tangent, _ = correct(equations, point, radius)
+            if len(points):
+                return np.array([points[0], tangent])
+    return None
+
+
+def _line_search(
+    equations: Equations, state: State, step: np.ndarray, radius: np.ndarray
+) -> tuple[np.ndarray, bool]:
+    """Bisect along the step until the risk is nearly level, and say whether the whole step was taken."""
+
+    def descent(at: State) -> float:
+        along = step - at.points * (step * at.points).sum() / (radius * radius)
+        return equations.arithmetic.mid((at.residual * along).sum())
+
+    initial, low, high = descent(state), 0 * step, step
+    trial = step
+    for _ in range(ctx.prec):
+        point = on_sphere(equations, state.points + trial, radius)
+        slope = descent(equations.at(point, state))
+        if slope >= -initial / 10 and (trial is step or slope <= initial / 10):
+            break
+        low, high = (trial, high) if slope > 0 else (low, trial)
+        trial = (low + high) / 2
+    return point, trial is step
