@@ -63,9 +63,8 @@ def _tidied(claim: Claim) -> Expr:
     """A comparison of a derivative with 0, with the derivative simplified if that makes it shorter."""
     slope, zero = claim.show.args
     algebra = Algebra.of(claim.given, [claim.show])
-    return claim.show.with_args(
-        (min(slope, written(algebra, algebra.normal(slope)), key=lambda e: e.size), zero)
-    )
+    simplified = written(algebra, algebra.normal(slope))
+    return claim.show.with_args((simplified if simplified.size < slope.size else slope, zero))
 
 
 def _assumed(theorem: Theorem, premise: Theorem) -> tuple[Expr, ...]:

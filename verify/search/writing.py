@@ -23,8 +23,7 @@ def written(algebra: Algebra, ratio: Ratio) -> Expr:
         whole = side * lcm(*(int(c.q) for c in factor.top.coeffs()))
         scale /= Fraction(whole) ** power
         base, n = factor * whole, abs(power)
-        (above if power > 0 else below).append(
-            algebra.expr(base) ** n if base.generator is None else algebra.expr(base**n)
-        )
+        part = algebra.expr(base) ** n if base.generator is None else algebra.expr(base**n)
+        (above if power > 0 else below).append(part)
     size = mul([term(abs(scale.numerator)), *above]) / mul([term(scale.denominator), *below])
     return size if scale > 0 else -size
