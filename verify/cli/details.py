@@ -84,7 +84,7 @@ def check_lines(check: CheckResult) -> Iterator[str]:
         yield from _field("Tested on", *_trial(check.trial))
     yield from _field("Figures", *(figure.title for figure in check.figures))
     yield from _field("Trusts", ", ".join(check.trusts))
-    message = check.message.replace(check.sides, "", 1).strip(" \n.") if check.sides else check.message
+    message = check.message.replace(check.sides, "", 1).lstrip(" \n.") if check.sides else check.message
     yield from _field("Cause" if check.verdict == "error" else "Note", message)
 
 
