@@ -28,11 +28,11 @@ from .expr import (
 )
 
 #: sympy's name for each operator that is a plain call on both sides.
-_NAMES = {
-    **{op: op for op in UNARY_FUNCTIONS},
-    **{"abs": "Abs", "ceil": "ceiling", "min": "Min", "max": "Max", "and": "And", "or": "Or", "not": "Not"},
-    **{"add": "Add", "mul": "Mul", "pow": "Pow"},
-}
+_NAMES = (
+    {op: op for op in UNARY_FUNCTIONS}
+    | {op: op.title() for op in ("abs", "min", "max", "and", "or", "not", "add", "mul", "pow")}
+    | {"ceil": "ceiling"}
+)
 _OPS = {name: op for op, name in _NAMES.items()}
 _SIGNS = {
     "positive": ">",
