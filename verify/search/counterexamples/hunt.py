@@ -62,7 +62,7 @@ class Hunt:
 
     def _candidates(self) -> Iterator[Point]:
         space, constants, budget = self._target.space, self._target.constants, self._budget
-        points = draw(space, self._rng, budget.draws, MODERATE, constants)
+        points = draw(space, self._rng, budget.draws, (*MODERATE, *MODERATE, 40.0), constants)
         inside = space.inside(points)
         yield from self._among(
             inside if inside.shape[1] > 20 else np.hstack([space.inside(origin(space)), inside])
