@@ -110,11 +110,16 @@ def invariant(fields: Fields, claim: Claim) -> Reduction:
             choice = _Choice(step)
             outside = [*before.formulas, *state, *start.values()]
             require_free_of(choice.variables, outside, "both a step's own variables and the rest")
-            after, known = assignment(state, choice.variables), before.assuming(*choice.constraints)
-            kept = [held.substitute(after | {t: t + 1 for t in clock})]
-            found, how = list(choice.goals(before.showing(kept[0]))), f", {choice}"
+            through = "to" in step.data
+            after = step.values("to", state) if through else assignment(state, choice.variables)
+            known = before.assuming(*choice.constraints)
+            kept = [*defined(after.values()), held.substitute(after | {t: t + 1 for t in clock})]
+            found = list(choice.goals(before.showing(all_of(kept))))
+            how = f", where {listed(choice.variables)} is {choice}" if through else f", {choice}"
             premises.append(known.given)
-            trusts[ITERATES_EXIST] = None
+            # Inputs that are drawn whatever the state is, such as the terms of a sum, cannot run out.
+            if not through or choice.objective or {*state, *clock} & {*variables_of(choice.constraints)}:
+                trusts[ITERATES_EXIST] = None
         text.append(f"Move {number} goes to {listed(after.values())}{how}.")
         goals += [Goal(f"Move {number} keeps the invariant. {title}", part) for title, part in found]
         if since:

@@ -32,7 +32,7 @@ class FromSolver(NamedTuple):
 def compare(
     left: Any, op: str, right: Any, *, given: Any = True, at: Mapping[str, Any] | None = None
 ) -> Comparison:
-    """One instance, or an array of them, of `left op right`, where `right` is the bound or the reference.
+    """One instance, or an array of them, of `left op right`. `right` is the bound or the reference.
 
     Instances where `given` is false are skipped. `at` names the instance, to be shown if it fails.
     """
@@ -45,7 +45,7 @@ def compare(
 def converges(
     values: Any, limit: Any, rates: Any, *, rate: str = "the rate", label: str = "error"
 ) -> Convergence:
-    """The distance from `values[i]` to `limit` is at most a constant times `rates[i]`, which falls to 0.
+    """The distance from `values[i]` to `limit` is at most a constant times `rates[i]`.
 
     `rate` and `label` name the horizontal axis and the curve of the figure.
     """

@@ -41,13 +41,19 @@ def values_by_name(scope: Scope, values: Any, place: str) -> dict[str, list[Expr
 
 @dataclass(frozen=True)
 class AnyPoint:
-    """A move of `Iterates` to any value of `over` that meets `subject_to`."""
+    """A move of `Iterates` to any value of `over` that meets `subject_to`.
+
+    With `to`, that value is an input, such as the next term of a sum, and `to` is the next state.
+    """
 
     over: Any
     subject_to: Any = ()
+    _: KW_ONLY
+    to: Any = None
 
     def data(self, scope: Scope) -> dict[str, Any]:
-        return {
+        next_state = {} if self.to is None else {"to": texts(scope.entries(self.to, "to"))}
+        return next_state | {
             "variables": texts(scope.entries(self.over, "over")),
             "constraints": texts(scope.formulas(self.subject_to, "subject_to")),
             "objective": [],

@@ -53,7 +53,7 @@ class _Sequence:
                 f"the rates must be positive and fall, by a factor of {LEAST_FALL} or more from the middle "
                 "one to the last: take values over more orders of magnitude"
             )
-        self.size = _norm(self.limit) or max(map(_norm, self.values)) or arb(1)
+        self.size = next(s for s in (_norm(self.limit), max(map(_norm, self.values)), arb(1)) if s > 0)
         self.rounding = max(tolerance for _, tolerance in read) * _norm(self.limit)
 
     def errors(self, limit: Vector) -> list[Any]:
@@ -68,12 +68,12 @@ class _Sequence:
     def usage(self, limit: Vector) -> Any:
         errors = self.errors(limit)
         late = list(zip(errors, self.allowed(errors), strict=True))[self.half :]
-        return max((error / bound).mid() if bound else arb(2 if error else 0) for error, bound in late)
+        return max((error / bound).mid() if bound > 0 else arb(2 * (error > 0)) for error, bound in late)
 
     def wrong_limits(self, share: float) -> Iterator[Vector]:
         count = len(self.limit)
         directions = [[arb(int(n == axis)) for n in range(count)] for axis in range(min(count, _AXES))]
-        if count > 1 and (length := self.errors(self.limit)[-1]):
+        if count > 1 and (length := self.errors(self.limit)[-1]) > 0:
             directions.append([(a - b) / length for a, b in zip(self.values[-1], self.limit, strict=True)])
         for direction in directions:
             for move in (share * self.size, -share * self.size):

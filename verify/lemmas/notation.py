@@ -85,7 +85,8 @@ class Reader(Parser):
         if name in self.within:
             raise self.error(token, f"{name} is defined in terms of itself")
         args = self.arguments() if definition.parameters else []
-        parameters, values = {}, {}
+        parameters: dict[str, Expr] = {}
+        values: dict[Expr, Expr] = {}
         try:
             for pattern, arg in zip(definition.parameters, args, strict=True):
                 stand_in = shaped_like(arg, pattern.value) if pattern.is_variable else pattern

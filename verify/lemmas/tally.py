@@ -58,9 +58,9 @@ class Tally:
         gap = arb(b.value - a.value)
         if not (_agree(gap, tolerance * size, size) and _finite(a, b)):
             return False
-        self.largest_difference = max(self.largest_difference, (abs(gap.mid()) / (size or 1)).mid())
-        blur = abs(gap.mid()) + gap.rad() + tolerance * size
-        self._note("share", blur / size if size else blur)
+        scale = size if size > 0 else 1
+        self.largest_difference = max(self.largest_difference, (abs(gap.mid()) / scale).mid())
+        self._note("share", (abs(gap.mid()) + gap.rad() + tolerance * size) / scale)
         return True
 
     def _ordered(self, a: Number, b: Number, tolerance: float) -> bool:
@@ -112,7 +112,9 @@ def _cause(a: Number, b: Number) -> str:
         return ", as a value is not finite"
     gap = arb(a.value - b.value)
     return (
-        ", as the balls are too wide to tell" if gap.rad() and gap.contains(0) else f" by {shown(abs(gap))}"
+        ", as the balls are too wide to tell"
+        if gap.rad() > 0 and gap.contains(0)
+        else f" by {shown(abs(gap))}"
     )
 
 

@@ -31,18 +31,20 @@ class Record:
     derived: ClassVar[tuple[str, ...]] = ()
 
     def to_json(self) -> dict[str, Any]:
-        values = ((name, getattr(self, name), default) for name, default in _defaults(type(self)).items())
+        kind: type = type(self)
+        values = ((name, getattr(self, name), default) for name, default in _defaults(kind).items())
         kept = {name: _write(v) for name, v, default in values if name in self.always or v != default}
         return {name: getattr(self, name) for name in self.derived} | kept
 
     @classmethod
     def from_json(cls, data: Any, place: str = "report") -> Self:
         _expect(data, dict, place)
-        readers = _readers(cls)
+        kind: type = cls
+        readers = _readers(kind)
         for name in data:
             if name not in readers and name not in cls.derived:
                 raise ReportError(f"{place}: unknown key {name!r:.60}")
-        for name, default in _defaults(cls).items():
+        for name, default in _defaults(kind).items():
             if default is MISSING and name not in data:
                 raise ReportError(f"{place}: the key {name!r} is missing")
         values = {name: readers[name](v, f"{place}.{name}") for name, v in data.items() if name in readers}
@@ -106,7 +108,7 @@ def _reader(kind: Any) -> Reader:
 def _expect(value: Any, kind: type, place: str) -> Any:
     if type(value) is not kind:
         raise ReportError(f"{place} must be {_KINDS[kind]}, not {_describe(value)}")
-    if kind is str and not value.isascii():
+    if isinstance(value, str) and not value.isascii():
         try:
             value.encode()
         except UnicodeEncodeError:
