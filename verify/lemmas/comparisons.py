@@ -53,5 +53,5 @@ def converges(
 
 
 def from_solver(value: Any) -> FromSolver:
-    """Mark the answer of an iterative solver such as SciPy's or cvxpy's, which is good to a few digits only."""
+    """Mark the answer of an iterative solver such as SciPy's or cvxpy's: it has few correct digits."""
     return FromSolver(value)
