@@ -52,3 +52,10 @@ def test_start_up_loads_no_mathematics(module):
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stdout.split()
     assert module in loaded
     assert not {"verify.claims", "verify.records", "numpy", "flint", "z3", "sympy", "rich"} & set(loaded)
+
+
+def test_bundled_lemmas_are_found_by_paper_and_by_id(project):
+    name = "regularization_path.equation_19"
+    assert name in project.verify("list", "-k", "equation 19")
+    assert project.verify("list", "regularization_path", "-k", "_19") == project.verify("list", name)
+    assert f"the nearest known one is '{name}'" in project.verify("show", "equation_19", code=2)
