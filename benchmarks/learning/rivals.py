@@ -43,7 +43,7 @@ def slsqp_path(rows: np.ndarray, loss: str, radii: np.ndarray) -> np.ndarray:
 
 
 def findroot_path(rows: np.ndarray, starts: np.ndarray, radii: np.ndarray) -> np.ndarray:
-    """`mpmath.findroot` at 50 digits for the exponential loss, with the Jacobian, from the float64 answers."""
+    """`mpmath.findroot` at 50 digits for the exponential loss, with the Jacobian, from float64 answers."""
     with mpmath.workdps(50):
         exact = [[mpmath.mpf(entry) for entry in row] for row in rows]
         return np.array([_findroot_point(exact, *pair) for pair in zip(starts, radii, strict=True)])

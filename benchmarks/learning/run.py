@@ -163,10 +163,9 @@ def compare(name: str, seeds: int) -> None:
         if rows:
             ours, theirs, difference = map(statistics.median, zip(*rows, strict=True))
             ratio = statistics.median(row[1] / row[0] for row in rows)
-            verdict = f"{ratio:.3g}x | {target:.3g}x{'' if ratio >= target else ', missed'}"
-            print(
-                f"| {name} | {case} | {rival} | {ours * 1e3:.3g} | {theirs * 1e3:.0f} | {verdict} | {difference:.0e} |"
-            )
+            verdict = f"{ratio:.1f}x | {target:.3g}x{'' if ratio >= target else ', missed'}"
+            times = f"{ours * 1e3:.1f} | {theirs * 1e3:.1f}"
+            print(f"| {name} | {case} | {rival} | {times} | {verdict} | {difference:.0e} |")
 
 
 def memory() -> None:

@@ -56,6 +56,7 @@ def test_copies_act_as_weights():
         (lambda: learning.max_margin([[1, "1/0"], [None, 1]], Y), r"X\[0, 1\] is '1/0'"),
         (lambda: learning.max_margin([[1, 0], [1j, 1]], Y), r"X\[1, 0\] is 1j"),
         (lambda: learning.max_margin([[1, "1e400"], [0, 1]], Y), "exceeds 1e308"),
+        (lambda: learning.max_margin([[1, 1e200], [0, 1]], Y), "rescale"),
         (lambda: learning.max_margin([[1, 0], [1]], Y), "ragged"),
         (lambda: learning.max_margin([1, 2], Y), "one sample a row"),
         (lambda: learning.max_margin(np.zeros((0, 2)), []), "empty"),

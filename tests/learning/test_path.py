@@ -34,8 +34,10 @@ LIMITS = {
     ): "0.803046010677346131442547755028 0.595917028398416957884545554612 5.09398368767411255789220932691e-3",
 }
 ON_S = {
-    "exp": "0.554517744447956247533785697167 0.739356992597274996711714262889 0 0.476220315590459842425511691782",
-    "logistic": "0.943868491950448949979821034014 1.25849132260059859997309471202 0 0.307756104139166496144681614360",
+    "exp": """0.554517744447956247533785697167 0.739356992597274996711714262889 0
+    0.476220315590459842425511691782""",
+    "logistic": """0.943868491950448949979821034014 1.25849132260059859997309471202 0
+    0.307756104139166496144681614360""",
 }
 
 
@@ -148,3 +150,17 @@ def test_switching_loss_reaches_both_limits(two_points, agrees):
     assert np.allclose(near.astype(float), expected, rtol=1e-13)
     with mpmath.workdps(60):
         assert agrees(far / 10**47, LIMITS[1, 1000].rsplit(maxsplit=1)[0])
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[1, 0], [-1, 0], [1, 1]],
+        [[2, 1, 0], [-1, 1, 0], [0, -1, 0], [-2, 0, 1], [1, -2, 2], [2, 2, 1]],
+        [[2, 1], [-1, 1], [0, -1], [1, 2], [2, 0]],
+    ],
+)
+def test_a_loss_that_is_linear_on_the_inseparable_part(rows):
+    arguments = (rows, [1] * len(rows), learning.power_loss(2), [0.1, 3, 1000, 1e6])
+    exact = regularization_path(*arguments, digits=15).points.astype(float)
+    assert np.allclose(regularization_path(*arguments).points, exact, rtol=1e-11, atol=1e-9)

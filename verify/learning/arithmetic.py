@@ -3,6 +3,8 @@
 Both hold their numbers in NumPy arrays, so that each solver is written once.
 """
 
+from typing import Any
+
 import numpy as np
 from flint import arb, arb_mat, ctx
 
@@ -23,7 +25,7 @@ class Floats:
     matmul = staticmethod(np.matmul)
 
     @staticmethod
-    def mid(values: np.ndarray) -> np.ndarray:
+    def mid(values: Any) -> Any:
         return values
 
     @staticmethod
@@ -97,7 +99,7 @@ def enclosed_solution(matrix: np.ndarray, right: np.ndarray, algorithm: str = "p
         raise PrecisionError(f"a linear system is singular at {ctx.prec} bits") from None
 
 
-def norms(vectors: np.ndarray) -> np.ndarray:
+def norms(vectors: np.ndarray) -> Any:
     """Euclidean lengths along the last axis, in either arithmetic. For balls near 0 use `norm_bound`."""
     return np.sqrt(
         np.vecdot(vectors, vectors) if vectors.dtype == float else (vectors * vectors).sum(axis=-1)

@@ -101,7 +101,7 @@ def _outside_span(rows: np.ndarray, complement: fmpq_mat) -> np.ndarray:
     """Which rows have a nonzero part in the complement."""
     if complement.ncols() == 0:
         return np.zeros(len(rows), dtype=bool)
-    outside = _certain_signs(rows, _float_columns(complement)[0]).any(axis=1)
+    outside = np.count_nonzero(_certain_signs(rows, _float_columns(complement)[0]), axis=1) > 0
     parts = rational_matrix(rows[~outside]) * complement
     if parts != fmpq_mat(parts.nrows(), parts.ncols()):
         outside[~outside] = (entries(parts) != 0).any(axis=1)
@@ -109,7 +109,7 @@ def _outside_span(rows: np.ndarray, complement: fmpq_mat) -> np.ndarray:
 
 
 def _vanishing_combination(rows: np.ndarray, complement: fmpq_mat) -> list[int]:
-    """Rows of which a positive combination has no part in the complement; none if they are separable in it."""
+    """Rows of which a positive combination lies in S; none if the complement separates them all."""
     try:
         with np.errstate(all="ignore"):
             guess, separator = _guess(rows, complement)
@@ -126,7 +126,7 @@ def _vanishing_combination(rows: np.ndarray, complement: fmpq_mat) -> list[int]:
 
 
 def _guess(rows: np.ndarray, complement: fmpq_mat) -> tuple[list[int], fmpq_mat | None]:
-    """The rows that float64 finds hardest to separate, and an exact vector of the complement that may do it."""
+    """The rows that float64 finds hardest to separate, and an exact candidate for a separator."""
     columns, scales = _float_columns(complement)
     axes, triangle = np.linalg.qr(columns)
     parts = floats(rows) @ axes

@@ -56,17 +56,26 @@ class _Flow:
         self._evaluations = 0
 
     def solve(self, times: np.ndarray) -> np.ndarray:
+        """The points at positive times. Early ones get their own run, with a smaller tolerance."""
+        stops, position = np.unique(np.logaddexp(0, np.log(times) - self._log_unit), return_inverse=True)
+        points = np.vstack(
+            [self._integrate(part) for part in (stops[stops < 1], stops[stops >= 1]) if part.size]
+        )
+        return self._equations.restore(points)[position] + self._fixed
+
+    def _integrate(self, stops: np.ndarray) -> np.ndarray:
         from scipy.integrate import solve_ivp
 
-        stops, position = np.unique(np.logaddexp(0, np.log(times) - self._log_unit), return_inverse=True)
-        tolerances = {"rtol": _TOLERANCE, "atol": _TOLERANCE * min(1, stops[0]) / self._length}
+        options = {
+            "jac": self._jacobian,
+            "rtol": _TOLERANCE,
+            "atol": _TOLERANCE * min(1, stops[0]) / self._length,
+        }
         with warnings.catch_warnings(action="ignore", category=UserWarning):  # failure is raised below
-            solution = solve_ivp(
-                self._velocity, (0, stops[-1]), self._start, "LSODA", stops, jac=self._jacobian, **tolerances
-            )
+            solution = solve_ivp(self._velocity, (0, stops[-1]), self._start, "LSODA", stops, **options)
         if not (solution.success and np.isfinite(solution.y).all()):
             raise ConvergenceError(_FAILURE)
-        return self._equations.restore(solution.y.T)[position] + self._fixed
+        return solution.y.T
 
     def _terms(
         self, s: float, point: np.ndarray

@@ -10,6 +10,8 @@ from verify.learning.errors import DataError
 from verify.learning.exact import floats, rationals
 from verify.learning.inputs import read_array
 
+MAX_FEATURE = 1e100  # its square, summed, must fit float64
+
 
 @dataclass(frozen=True, eq=False)
 class Samples:
@@ -51,6 +53,8 @@ def read_samples(
     X, y = read_array(X, f"{owner}X", 2), read_array(y, f"{owner}y", 1)
     if X.size == 0:
         raise DataError(f"{owner}X is empty: its shape is {X.shape}")
+    if X.dtype == object and np.abs(floats(X)).max() > MAX_FEATURE:
+        raise DataError(f"{owner}X has an entry above {MAX_FEATURE:.0e} in size: rescale the features")
     counts = np.ones(len(X)) if weights is None else read_array(weights, f"{owner}weights", 1)
     for name, column in (("y", y), ("weights", counts)):
         if len(column) != len(X):

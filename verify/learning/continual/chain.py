@@ -64,7 +64,8 @@ class Chain:
 
     def _run(self, point: Point, method: Callable[[Step], Callable[[Any], Any]]) -> list[Point]:
         """A projection is skipped if the point has not moved since the same task last produced it."""
-        points, latest = [point], {}
+        points = [point]
+        latest: dict[str, Any] = {}
         updates: dict[str, Callable[[Any], Any]] = {}
         moves = bool(self._lam)
         try:

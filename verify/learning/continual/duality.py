@@ -70,15 +70,15 @@ class Certificate:
         firm = sorted(
             (i for i, ball in enumerate(confined) if ball.rad() < tight), key=lambda i: confined[i].rad()
         )
-        order = sorted(np.flatnonzero(hard), key=lambda j: -self.competitor[j].mid())
-        solved = [order[j] for j in independent_rows(self.exact[np.ix_(firm, order)].T)]
-        rows = [firm[i] for i in independent_rows(self.exact[np.ix_(firm, solved)])]
+        order = sorted(np.flatnonzero(hard).tolist(), key=lambda j: -self.competitor[j].mid())
+        solved = [order[j] for j in independent_rows(self.exact[firm][:, order].T)]
+        rows = [firm[i] for i in independent_rows(self.exact[firm][:, solved])]
         roots = np.where(self.competitor > arb(2) ** (-ctx.prec // 4), BALLS.mid(self.competitor), arb(0))
         squares = np.where(hard, roots * roots, point * point)
         squares[solved] = arb(0)
         if solved:
             wanted = confined[rows] - self.matrix[rows] @ squares
-            squares[solved] = enclosed_solution(self.matrix[np.ix_(rows, solved)], wanted[:, None])[:, 0]
+            squares[solved] = enclosed_solution(self.matrix[rows][:, solved], wanted[:, None])[:, 0]
         if len(solved) < len(order):
             self._check_tie(squares, hard, solved, zeros)
         if not all(square.is_finite() for square in squares[solved]):

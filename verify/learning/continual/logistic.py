@@ -45,7 +45,7 @@ class LogisticStep:
         if self._levels.max() < 3 or shortfalls.max() <= 0:
             return point
         weights, residual = guess_multipliers(self._rows, shortfalls)
-        if not residual > 1e-6:
+        if not (residual > 1e-6 and weights.any()):
             return point
         active = weights.nonzero()[0]
         face, multipliers = self._rows[active], weights[active] * (shortfalls.max() / residual**2)
@@ -139,7 +139,7 @@ class _Objective:
 
 
 def _continue_from_small(objective: _Objective) -> np.ndarray:
-    """A guess for the hard cases: shrink the anchor and the levels until all is benign, then grow them back."""
+    """For hard cases: shrink the anchor and the levels until all is benign, then grow them back."""
     size = max(float(objective.levels.max()), float(np.abs(objective.rows @ objective.anchor).max()), 1.0)
     scale, older, point = 1 / size, 0 * objective.anchor, 0 * objective.anchor
     guess, last = point, 0.0

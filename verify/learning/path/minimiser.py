@@ -11,21 +11,24 @@ from verify.learning.precision import enclose_root
 
 _ITERATIONS = 500
 _HALVINGS = 60
+_BALANCED = 1e-7
 
 
 def minimise(group: Group, start: np.ndarray | None = None) -> np.ndarray:
     """An approximate minimiser, by Newton's method with steps halved until they overshoot little."""
     arithmetic = group.arithmetic
     point = arithmetic.array(np.zeros(len(group.columns)) if start is None else start)
-    pull, damping = group.pull(point[None]), 0 if start is not None else 1e-3
+    pull = group.pull(point[None])
     for _ in range(_ITERATIONS):
         hessian, stiffness = group.hessian(pull)
         metric = hessian[0]
-        if damping:  # a loss may be linear near 0
-            metric = metric + arithmetic.gram(group.rows, pull.slopes[0] * group.shares) * damping
+        weights = pull.slopes[0] * group.shares
+        imbalance = arithmetic.mid(norms(pull.force[0]) / (weights @ group.lengths))
+        if damped := imbalance > _BALANCED:  # a loss may be linear where the margins are now
+            metric = metric + arithmetic.gram(group.rows, weights) * imbalance / 100
         step = arithmetic.solve(metric, pull.force.T)[:, 0]
         length = norms(step)
-        if not damping and length * length * stiffness[0] <= arithmetic.epsilon * norms(point):
+        if not damped and length * length * stiffness[0] <= arithmetic.epsilon * norms(point):
             _check_conditioning(group, metric, pull.slopes[0], point + step)
             return arithmetic.mid(point + step)
         for _ in range(_HALVINGS):
@@ -34,7 +37,7 @@ def minimise(group: Group, start: np.ndarray | None = None) -> np.ndarray:
                 break
             step = step / 2
         point = arithmetic.mid(point + step)
-        pull, damping = group.pull(point[None]), damping / 10 if damping > 1e-7 else 0
+        pull = group.pull(point[None])
     raise PrecisionError("Newton's method did not reach the minimiser on S")
 
 

@@ -30,6 +30,8 @@ def correct(
         points[done:end] = on_sphere(equations, state.points + steps, radii[done:end])
         lengths = norms(steps)
         bending = lengths * (stiffness + 1 / radii[done:end])  # the next step is about this much shorter
+        if equations.rank:  # μ is read off the part outside S, which must therefore have settled by itself
+            bending += norms(steps[:, equations.rank :]) / norms(state.points[:, equations.rank :])
         effort += not bending[-1] < 0.03
         settled = _leading((bending * lengths <= tolerance * radii[done:end]) & (bending < 0.1))
         if settled:
