@@ -17,6 +17,7 @@ CASES = {
     "tight enclosure": ("enclose", "cos(x) <= 1 - x**2/2 + x**4/24", ["-1 <= x <= 1"], {}),
     "box": ("enclose", "sin(x + y) + (x - y)**2 + y > -2.2", ["-2 <= x <= 2", "-2 <= y <= 2"], {}),
     "tail": ("monotone", "log(x) <= 7.4*x**0.05", ["x >= 1"], {}),
+    "far minimum": ("define", "log(x)**2 <= 220*x**0.05", ["x >= 1"], {}),
     "inner anchor": ("monotone", "log(1 - p + p*exp(t)) <= p*t + t**2/8", ["0 <= p <= 1"], {}),
     "limit anchor": ("monotone", "(1 + 1/x)**x < exp(1) - 1/(x + 1)**2", ["x >= 1"], {}),
     "equation": ("replace", "w <= log(x)", ["x >= exp(1)", "w*exp(w) == x"], {}),
@@ -36,6 +37,12 @@ CASES = {
     "limit": ("take_limit", "limit((1 + a/x)**x, x, oo) == exp(a)", [], {}),
     "infinite limit": ("take_limit", 'limit(x**(-a)/log(1/x), x, 0, "+") == oo', ["a > 0"], {}),
     "triangle": ("polynomial", "norm(u - z) <= norm(u - v) + norm(v - w) + norm(w - z)", [], VECTORS),
+    "norms as numbers": (
+        "define",
+        "log(1 + exp(dot(u, z))) <= log(1 + exp(dot(v, z))) + norm(u - v)",
+        ["norm(z) <= 1"],
+        VECTORS,
+    ),
     "Gram matrix": (
         "rewrite",
         "norm(u + v + w + z)**2 <= 4*(dot(u, u) + dot(v, v) + dot(w, w) + dot(z, z))",

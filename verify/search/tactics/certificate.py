@@ -10,6 +10,12 @@ from ..certificates import prove_by_certificate
 from ..goal import Goal
 
 
+def interpolation(goal: Goal) -> Iterator[Theorem]:
+    """Many inequalities between inner products, as from a function class, are beyond z3."""
+    if sum("vec" in hypothesis.ops for hypothesis in goal.given) > 5:
+        yield from search(goal)
+
+
 def gram(goal: Goal) -> Iterator[Theorem]:
     if "vec" in goal.claim.ops:
         yield from search(goal)

@@ -28,7 +28,7 @@ _SERIES = {
 def basic(goal: Goal) -> Iterator[By]:
     for expand, arguments in _readings(goal)[:1]:
         known = _basic(arguments)
-        yield By("polynomial", known, expand).at(_level(known))
+        yield By("polynomial", known, expand).at(_level(goal, known))
 
 
 def high_powers(goal: Goal) -> Iterator[By]:
@@ -55,16 +55,17 @@ def further(goal: Goal) -> Iterator[By]:
     for rank, (expand, arguments) in enumerate(_readings(goal)):
         first = _basic(arguments)
         if rank:
-            yield By("polynomial", first, expand).at(_level(first))
+            yield By("polynomial", first, expand).at(_level(goal, first))
         if tangents := _tangents(arguments):
-            yield By("polynomial", first + tangents, expand).at(rank + _level(first + tangents))
+            yield By("polynomial", first + tangents, expand).at(rank + _level(goal, first + tangents))
         if series := _series(arguments):
-            yield By("polynomial", first + series, expand).at(1 + rank + _level(first + series))
+            yield By("polynomial", first + series, expand).at(1 + rank + _level(goal, first + series))
 
 
-def _level(known: tuple[Fact, ...]) -> int:
-    """z3 rarely gains from many facts, and is slow to say so."""
-    return min(2, len(known) // 17)
+def _level(goal: Goal, known: tuple[Fact, ...]) -> int:
+    """z3 rarely gains from many facts, and is slow to say so. With a high root it can overrun any budget."""
+    high_root = any(atom.degree > 6 for atom in goal.atoms(goal.differences.values()).values())
+    return 3 if high_root else min(2, len(known) // 17)
 
 
 def _readings(goal: Goal) -> list[tuple[bool, dict[str, list[Expr]]]]:

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from itertools import combinations
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, compare
+from verify.claims.expr import ONE, ZERO, all_of, compare, fresh
 from verify.kernel.ratio import Ratio
 
 from ..goal import Goal
-from ..plans import By
+from ..plans import EVIDENT, By, having
 from .facts import Fact
 
 _MOST_NORMS, _LONGEST_PATH = 9, 4
@@ -29,6 +30,28 @@ def triangles(goal: Goal) -> Iterator[By]:
         known += [("Cauchy-Schwarz", pair) for pair in combinations(vectors, 2)]
     if known:
         yield By("polynomial", tuple(dict.fromkeys(known)), True, 0)
+
+
+def as_numbers(goal: Goal) -> Iterator[By]:
+    """Inside exp or log, treat norms and inner products as numbers, with the bounds that link them."""
+    nodes = [node for node in goal.nodes if node.op in ("norm", "dot")]
+    if goal.is_algebraic or "vec" not in goal.show.ops or len(nodes) > 6:
+        return
+    names = {node: fresh(f"z{i}", goal.claim.formulas) for i, node in enumerate(nodes, 1)}
+    norms, dots = ([node for node in nodes if node.op == op] for op in ("norm", "dot"))
+    sizes = [*norms, *(a * b for a, b in combinations(norms, 2))]
+    links = [compare(norm, ">=") for norm in norms]
+    for product in (*dots, *(a - b for a, b in combinations(dots, 2))):
+        bounds = (all_of([compare(-size, "<=", product), compare(product, "<=", size)]) for size in sizes)
+        links += filter(goal.plausible, bounds)
+    numeric = [
+        reduce(lambda f, node: f.replace(node, names[node]), reversed(nodes), f)
+        for f in (*goal.given, *links)
+    ]
+    plan = By("restate", tuple(f for f in numeric if "vec" not in f.ops))
+    for node, name in names.items():
+        plan = By("define", name, node, then=By("replace", node, name, then=(EVIDENT, plan)))
+    yield having(links, plan)
 
 
 def _path(parts: list[tuple[Expr, Expr]]) -> Iterator[Fact]:

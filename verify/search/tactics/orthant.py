@@ -35,7 +35,11 @@ def subdivide(goal: Goal) -> Iterator[By]:
     ):
         return
     for hypothesis in goal.given:
-        if hypothesis.op == "==" and (plan := _homogenised(goal, goal.differences[hypothesis])):
+        if (
+            hypothesis.op == "=="
+            and hypothesis in goal.differences
+            and (plan := _homogenised(goal, goal.differences[hypothesis]))
+        ):
             yield factors.to_core(goal, plan)
     yield factors.to_core(goal, SUBDIVIDE)
 
@@ -43,7 +47,7 @@ def subdivide(goal: Goal) -> Iterator[By]:
 def _homogenised(goal: Goal, constraint: Ratio) -> By | None:
     """Multiply the terms of low degree by a homogeneous form that the constraint sets to 1."""
     algebra, sides, parts = goal.algebra, _by_degree(constraint), _by_degree(goal.core)
-    step, top = max(sides), max(parts)
+    step, top = max(sides, default=0), max(parts)
     if (
         sides.keys() != {0, step}
         or not step

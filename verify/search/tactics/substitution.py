@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, compare, fresh
+from verify.claims.expr import ONE, ZERO, call, compare, fresh
 
 from ..goal import Goal
 from ..plans import BY_Z3, EVIDENT, OPEN, By, Open, having
 from ..solving import zeros
-from . import connectives, polynomial
+from . import connectives, facts, polynomial
 
 _FUNCTIONS = (
     "exp",
@@ -28,15 +28,18 @@ _FUNCTIONS = (
     "pow",
 )
 _DIRECTLY = Open(0, (connectives.definedness, connectives.evident, polynomial.direct))
+_BY_FACTS = (*_DIRECTLY.tactics, facts.basic)
 
 
 def fewer_variables(goal: Goal) -> Iterator[By]:
+    """Name a function's argument, outside which some of its variables do not occur."""
     if not goal.is_inequality or goal.is_algebraic:
         return
     name = fresh("z", goal.claim.formulas)
-    yield from _by_occurrence(goal, name)
-    for node in [node for node in goal.show.subterms if node.op in ("norm", "dot")][:1]:
-        yield _naming(goal, name, node)
+    for meaning in reversed(_arguments(goal)):
+        if len(goal.show.replace(meaning, name).variables) < len(goal.show.variables):
+            put = By("replace", meaning, name, then=(EVIDENT, OPEN))
+            yield By("define", name, meaning, then=having(_signed(goal, name, meaning), put, _DIRECTLY))
 
 
 def _signed(goal: Goal, name: Expr, meaning: Expr) -> list[Expr]:
@@ -48,21 +51,9 @@ def _signed(goal: Goal, name: Expr, meaning: Expr) -> list[Expr]:
     return found
 
 
-def _naming(goal: Goal, name: Expr, meaning: Expr) -> By:
-    put = By("replace", meaning, name, then=(EVIDENT, OPEN))
-    return By("define", name, meaning, then=having(_signed(goal, name, meaning), put, _DIRECTLY))
-
-
 def _arguments(goal: Goal) -> list[Expr]:
     found = (node.args[0] for node in goal.show.subterms if node.op in _FUNCTIONS)
     return [u for u in dict.fromkeys(found) if len(u.variables) > 1]
-
-
-def _by_occurrence(goal: Goal, name: Expr) -> Iterator[By]:
-    """Name an argument outside which some of its variables do not occur."""
-    for meaning in reversed(_arguments(goal)):
-        if len(goal.show.replace(meaning, name).variables) < len(goal.show.variables):
-            yield _naming(goal, name, meaning)
 
 
 def by_solving(goal: Goal) -> Iterator[By]:
@@ -80,3 +71,21 @@ def by_solving(goal: Goal) -> Iterator[By]:
                 if len(after.variables_in(after.core)) < len(goal.variables_in(goal.core)):
                     put = By("replace", x, value, then=(_DIRECTLY, OPEN))
                     yield By("define", name, meaning, then=having(known, put, BY_Z3))
+
+
+def logarithmic(goal: Goal) -> Iterator[By]:
+    """Measure a lone variable by its log, which brings features at 1e20 within reach of bisection."""
+    if not goal.is_inequality or len(goal.show.variables) != 1:
+        return
+    (x,) = goal.show.variables
+    name, meaning = fresh("z", goal.claim.formulas), call("log", x)
+    bounds = [b for b in goal.bounds(x) if not b.value.variables and goal.is_evident(compare(b.value, ">"))]
+    if meaning in goal.show.subterms and all(bound.above for bound in bounds):
+        known = [b._replace(value=call("log", b.value)).formula(name) for b in bounds]
+        put = By(
+            "replace",
+            x,
+            call("exp", name),
+            then=(Open(0, _BY_FACTS), By("restate", tuple(known), then=Open(1))),
+        )
+        yield By("define", name, meaning, then=having(known, put, Open(0, _BY_FACTS)))
