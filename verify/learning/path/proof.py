@@ -94,7 +94,8 @@ def _mixed_enclosure(equations: Equations, point: np.ndarray, radius: arb, goal:
     residual = np.append(
         -equations.at(point[None], rough, mu).residual, (point @ point / radius - radius) / 2
     )
-    width = goal.min(mu[0, 0] / 2).lower()
+    # The box shrinks as the precision grows, so that it comes to miss a nearby kink of the loss.
+    width = goal.min(mu[0, 0] / 2).min(BALLS.epsilon.sqrt() * radius).lower()
 
     def jacobian(box: np.ndarray) -> np.ndarray:
         state = equations.at(box[None, :-1], rough, box[None, -1:])
