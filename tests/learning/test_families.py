@@ -30,6 +30,12 @@ def test_size_counts_repeats():
     assert families.dataset("two axes", [[1, 0], [0, 1]], [27, 64]).size == 91
 
 
+def test_log_risk_counts_repeats_and_outlasts_underflow():
+    data = families.dataset("two axes", [[1, 0], [0, 1]], [1, 3])
+    logs = data.log_risk(learning.EXPONENTIAL, np.array([[0, 1], [1e6, 2e6]]))
+    assert logs == pytest.approx([np.log(1 / 4 + 3 / 4 / np.e), -1e6 - np.log(4)], rel=1e-12)
+
+
 def test_directions_of_huge_vectors():
     assert families.direction([3e200, 4e200]) == pytest.approx([0.6, 0.8])
     assert families.direction_gap([[2, 0], [0, 5]], [1, 0]) == pytest.approx([0, 2**0.5])

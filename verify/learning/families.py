@@ -11,6 +11,7 @@ import numpy as np
 
 from verify.learning.exact import floats, rationals
 from verify.learning.inputs import read_array
+from verify.learning.losses import Loss
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +44,11 @@ class Dataset:
     def margin(self, point: Any) -> float:
         """The least y_i <u, x_i>, where u is the direction of `point`."""
         return float((self.rows @ direction(point)).min())
+
+    def log_risk(self, loss: Loss, points: np.ndarray) -> np.ndarray:
+        """The logarithm of the risk at each row of `points`, which stays finite where the risk underflows."""
+        shares = np.array(self.weights) / self.size
+        return np.logaddexp.reduce(loss.log_value(points @ self.rows.T) + np.log(shares), axis=-1)
 
 
 def dataset(name: str, rows: Any, weights: Any = None) -> Dataset:
