@@ -5,7 +5,8 @@ from contextlib import suppress
 import pytest
 
 from verify.claims import Claim, parse
-from verify.kernel import Rejected, Step, refute
+from verify.kernel import OutOfBudget, Rejected, Step, refute
+from verify.kernel.limits import vanishing_order
 
 
 def nested(template, times, core="x"):
@@ -39,6 +40,11 @@ TERMS = {
     "nested limits": nested("limit({} + t, t, 0)", 50),
     "deep limit": f"limit({nested('exp(-{})', 25, 't')}, t, oo)",
 }
+
+
+def test_an_expansion_with_growing_coefficients_is_given_up():
+    with pytest.raises(OutOfBudget, match="coefficients"):
+        vanishing_order(parse("acos(x**2)"), parse("x"), parse("sqrt(cos(1)) - 1/7"), 10)
 
 
 @pytest.mark.parametrize("name", TERMS)

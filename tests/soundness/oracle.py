@@ -211,7 +211,9 @@ class Oracle:
             moved = {**names, x.id: _arithmetic(operator.add, names[x.id], h)}
             return real(_arithmetic(operator.sub, inner._value(body, moved), here)) / real(h)
 
-        return self._two_sided(quotient, (1, -1))
+        slope = self._two_sided(quotient, (1, -1))
+        _require(mp.isfinite(slope))
+        return slope
 
     def _limit(self, names, body, x, point, side=None):
         a = self._value(point, names, extended=True)

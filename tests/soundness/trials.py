@@ -100,7 +100,9 @@ def decided(rng, seconds):
 
 def _forged(rng, table, proof):
     try:
-        theorem = replay(read(table), proof)
+        # A forgery can be a hard problem, and a stored proof's full budget lasts half a minute.
+        with patch.dict(RULES["polynomial"].function.__kwdefaults__, budget=500_000):
+            theorem = replay(read(table), proof)
     except Rejected:
         return "forged proof rejected"
     check_theorem(rng, table, theorem)

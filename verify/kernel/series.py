@@ -14,6 +14,8 @@ from .ratio import Ratio
 from .scale import UNIT, Monomial, Scale
 
 Term = tuple[Monomial, Ratio]
+#: Pairs of terms of coefficients that one expansion may multiply.
+_MAX_WORK = 20_000
 
 
 class Series(NamedTuple):
@@ -35,7 +37,7 @@ class Expansions(Scale):
 
     def __init__(self, algebra: Algebra, length: int) -> None:
         super().__init__(algebra)
-        self.length = length
+        self.length, self._work = length, 0
         self._by_growth = cmp_to_key(self.compare)
         self.one = self.constant(algebra.one)
 
@@ -67,6 +69,9 @@ class Expansions(Scale):
         return self.add(a, self.scaled(b, -1))
 
     def multiply(self, a: Series, b: Series) -> Series:
+        self._work += prod(sum(len(c.top) + len(c.bottom) for _, c in s.terms) for s in (a, b))
+        if self._work > _MAX_WORK:
+            raise OutOfBudget("the expansion's coefficients are too large")
         pairs = ((a.error, size(b)), (b.error, size(a)))
         errors = [self.times(e, m) for e, m in pairs if e is not None and m is not None]
         return self.series(((self.times(m, n), c * d) for m, c in a.terms for n, d in b.terms), *errors)
