@@ -1,14 +1,16 @@
 """The constants of local convergence theorems, measured around an instance's solution in float64."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from verify.learning.errors import DataError
 from verify.learning.task_families import Instance, direction
 
 _DIFFERENCE = 1e-5
 _PROBES = 8
+_ACTIVE = 1e-8
+_SAME_POINT = 1e-6
 
 
 class Constants(NamedTuple):
@@ -38,12 +40,17 @@ def _curvature(instance: Instance, point: np.ndarray) -> float:
     return float(np.linalg.norm(np.stack(changes, axis=1), 2, axis=(1, 2)).max() / (2 * _DIFFERENCE))
 
 
-def least_singular_value(instance: Instance) -> float:
-    """The least |Jᵀλ| over unit vectors λ, for the Jacobian J of all outputs at the solution."""
+def full_rank_constant(instance: Instance) -> float:
+    """G √N / σ, for the least singular value σ of the Jacobian of all N outputs at the solution.
+
+    Regression sets are linearly regular near the solution with any larger constant. It is infinite if the
+    gradients are dependent.
+    """
     jacobian = instance.model.jacobian(instance.X, instance.solution)
-    if len(jacobian) > jacobian.shape[1]:
-        return 0.0
-    return float(np.linalg.svd(jacobian, compute_uv=False)[-1])
+    if np.linalg.matrix_rank(jacobian) < len(jacobian):
+        return math.inf
+    slope = np.linalg.norm(jacobian, axis=1).max()
+    return float(slope * math.sqrt(len(jacobian)) / np.linalg.norm(jacobian, -2))
 
 
 def regularity_ratio(instance: Instance, point: np.ndarray) -> float:
@@ -52,19 +59,25 @@ def regularity_ratio(instance: Instance, point: np.ndarray) -> float:
     return instance.distance(point) / farthest if farthest else 0.0
 
 
-def normal_residual(instance: Instance, task: int, point: np.ndarray) -> float:
-    """The sine of the angle between a projection's move and the cone of its active constraints' gradients.
+def normal_cosine(instance: Instance, point: np.ndarray, other: np.ndarray, task: int = 0) -> float:
+    """The least ε with which the task's set is regular for the projections x and y of these two points.
 
-    It is 0 when the multiplier rule holds at the projection of `point` on this task's feasible set.
+    That is the cosine between the proximal normal `point` - x and y - x, or 0 if it is less or undefined.
     """
+    x, y = (instance.projected([task], start)[1] for start in (point, other))
+    if min(np.linalg.norm(point - x), np.linalg.norm(y - x)) <= _SAME_POINT * np.linalg.norm(x):
+        return 0.0
+    return max(0.0, float(direction(point - x) @ direction(y - x)))
+
+
+def normal_part(instance: Instance, point: np.ndarray, vector: np.ndarray) -> np.ndarray:
+    """The projection of `vector` on the outward cone spanned by the constraints active at `point`."""
     from scipy.optimize import nnls
 
-    (X, y), nearest = instance.tasks[task], instance.projected([task], point)[1]
-    if np.array_equal(nearest, point):
-        raise DataError("the point is feasible, so its projection has no normal")
-    gradients = instance.model.jacobian(X, nearest)
+    gradients = instance.model.jacobian(instance.X, point)
     if instance.regression:
         cone = np.vstack([gradients, -gradients])
     else:
-        cone = (y[:, None] * gradients)[np.isclose(y * instance.model(X, nearest), 1)]
-    return float(nnls(cone.T, direction(nearest - point))[1])
+        active = instance.y * instance.model(instance.X, point) < 1 + _ACTIVE
+        cone = -(instance.y[:, None] * gradients)[active]
+    return nnls(cone.T, vector)[0] @ cone if len(cone) else 0 * vector

@@ -29,9 +29,6 @@ class Instance:
     regression: bool = False
     starts: int = DEFAULT_STARTS
 
-    def __str__(self) -> str:
-        return f"{self.model.name}, {len(self.tasks)} tasks, {len(self.y)} samples, {self.X.shape[1]} features"
-
     @cached_property
     def X(self) -> np.ndarray:
         """The samples of all tasks."""
