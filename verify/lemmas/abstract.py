@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
@@ -16,6 +16,7 @@ from .notation import applies_functions
 from .scope import Scope
 
 _PROPERTIES = ("convex", "strongly_convex", "smooth", "lipschitz", "minimiser")
+Query = tuple[Callable[[Expr], Expr], Expr]
 
 
 class Abstraction:
@@ -27,6 +28,8 @@ class Abstraction:
         self.functions: dict[str, _Function] = {}
         #: What must hold for each point to exist.
         self.needs: list[Expr] = []
+        #: The variables that stand for values and gradients, in the order made.
+        self.named: list[Expr] = []
         for name in dict.fromkeys(n.value[1] for f in formulas for n in f.walk() if n.op in ("value", "map")):
             self.functions[name] = _Function(name, self)  # all at once, so their constants' names are taken
         for function in self.functions.values():
@@ -63,9 +66,28 @@ class Abstraction:
                 raise LemmaError(f"a point of an abstract function needs {need}: add that to 'given'")
         return [*ranges, *(f for function in self.functions.values() for f in function.inequalities(known))]
 
+    def queries_at(self, state: Sequence[Expr]) -> dict[Expr, Query]:
+        """For each value and gradient whose point moves with `state`, how to ask for it, and the point."""
+        asked: dict[Expr, Query] = {}
+        for function in self.functions.values():
+            asked |= function.queries()
+        found: dict[Expr, Query] = {}
+        for name in self.named:
+            if not {*state, *found}.isdisjoint(asked[name][1].variables):
+                found[name] = asked[name]
+        return found
+
+    def moved(self, queries: Mapping[Expr, Query], state: Mapping[Expr, Expr]) -> list[Expr]:
+        """The answers to the same queries at another state."""
+        values = dict(state)
+        for name, (ask, point) in queries.items():
+            values[name] = ask(point.substitute(values))
+        return [values[name] for name in queries]
+
     def name(self, stem: str, meaning: str, *, vector: bool = False) -> Expr:
         new = fresh(stem, self.taken, "vec" if vector else "var")
         self.taken.append(new)
+        self.named.append(new)
         self.scope.used[f"{new} stands for {meaning}."] = None
         return new
 
@@ -150,12 +172,23 @@ class _Function:
         if self.kind.smooth:  # it has no other subgradient there
             self.slopes[point] = slope
 
-    def inequalities(self, known: tuple[Expr, ...]) -> Iterator[Expr]:
+    def queries(self) -> dict[Expr, Query]:
+        if self.proximal:
+            raise LemmaError("prox cannot be used in Iterates: state one step as a plain claim")
+        self._complete()
+        asked = (self._value, self.values), (self._slope, self.slopes)
+        return {name: (ask, point) for ask, names in asked for point, name in names.items()}
+
+    def _complete(self) -> None:
+        """Sample each point of which only the value was asked."""
         for point in [p for p in self.values if all(p != sample.point for sample in self.samples)]:
             if self.kind.has_slopes:
                 self._slope(point)
             else:
                 self._sample(point, ZERO)
+
+    def inequalities(self, known: tuple[Expr, ...]) -> Iterator[Expr]:
+        self._complete()
         mu, L = self.kind.curvature, self.kind.smooth
         degenerate = bool(mu and L and not _evident(known, compare(mu, "<", L)))
         lowest = self.samples[0] if self.minimiser else None

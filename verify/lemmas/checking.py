@@ -18,7 +18,9 @@ from .deciding import Effort, decided, refuted, stating
 from .errors import LemmaError
 from .forms import Constants, Exists, Iterates, Minimiser, texts, values_by_name
 from .lemma import Check, Options
+from .notation import applies_functions
 from .obligations import attach_derivation, settle_form
+from .oracles import queried_run
 from .scope import Scope, evaluated, several
 
 INTERPOLATION = "some function of the declared class has these values and gradients (interpolation theorem)"
@@ -106,8 +108,9 @@ def _read(check: Check, scope: Scope) -> tuple[Claim, list[Expr], ClaimText]:
 
 def _stored(claim: Claim, scope: Scope) -> Claim:
     """The claim read back from its text, so that what is decided is exactly what a report holds."""
-    parts = claim.to_json()
-    return Claim.read(parts["show"], parts["given"], scope.integers, scope.vectors + parts["vectors"])
+    parts, used = claim.to_json(), {v.value for v in claim.variables}
+    integers, vectors = used.intersection(scope.integers), used.intersection(scope.vectors + parts["vectors"])
+    return Claim.read(parts["show"], parts["given"], integers, vectors)
 
 
 def _claim(result: CheckResult, check: Check, scope: Scope, effort: Effort) -> CheckResult:
@@ -152,8 +155,15 @@ def _form(result: CheckResult, check: Check, scope: Scope, effort: Effort) -> Ch
     form = evaluated(check.options["form"])
     if not isinstance(form, Minimiser | Iterates | Exists | Constants):
         raise LemmaError(f"'form' must be Minimiser, Iterates, Exists or Constants, not {form!r:.60}")
-    data = form.data(scope)
-    claim, hints, _ = _read(check, scope)
+    if isinstance(form, Iterates) and form.time:
+        scope.integers.append(form.time)
+    claim, hints, written = _read(check, scope)
+    if isinstance(form, Iterates) and any(map(applies_functions, [*claim.formulas, *form.parts(scope)])):
+        data, claim = queried_run(form, scope, claim)
+        result = replace(result, written=written)
+    else:
+        data = form.data(scope)
+        claim = claim.assuming(*scope.implied_hypotheses())
     show, *given = texts([claim.show, *claim.given])
     data |= {"given": given, "show": show}
     data |= {"integers": sorted({*scope.integers}), "vectors": sorted({*scope.vectors})}

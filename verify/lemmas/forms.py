@@ -17,7 +17,7 @@ from .tuples import flatten
 
 def texts(exprs: Iterable[Expr]) -> list[str]:
     if any(map(applies_functions, exprs := list(exprs))):
-        raise LemmaError("abstract functions can be used in plain claims only, not in forms or tests")
+        raise LemmaError("abstract functions can be used in plain claims and Iterates only")
     return list(map(str, exprs))
 
 
@@ -84,7 +84,7 @@ class Minimiser:
                 "point": texts(scope.entries(point, "competitors")),
             }
             for when, points in (cases.items() if isinstance(cases, Mapping) else [((), cases)])
-            for point in _points(points)
+            for point in alternatives(points)
         ]
         objective = texts(scope.entries(self.objective, "objective"))
         return AnyPoint(self.over, self.subject_to).data(scope) | {
@@ -93,7 +93,7 @@ class Minimiser:
         }
 
 
-def _points(value: Any) -> list[Any]:
+def alternatives(value: Any) -> list[Any]:
     """A list holds several points, and a tuple is one."""
     return value if isinstance(value, list) else [] if value == () else [value]
 
@@ -115,21 +115,27 @@ class Iterates:
     time: str = ""
     since: int = 0
 
+    def parts(self, scope: Scope) -> list[Expr]:
+        """The expressions that may apply abstract functions."""
+        moves = [
+            move for move in alternatives(evaluated(self.moves)) if not isinstance(move, Minimiser | AnyPoint)
+        ]
+        entries = [entry for move in moves for entry in scope.entries(move, "moves")]
+        return [*scope.entries(self.start, "start"), *entries, *scope.formulas(self.invariant, "invariant")]
+
     def data(self, scope: Scope) -> dict[str, Any]:
-        clock = [self.time] if self.time else []
-        scope.integers += clock
         steps = [
             move.data(scope)
             if isinstance(move, Minimiser | AnyPoint)
             else {"value": texts(scope.entries(move, "moves"))}
-            for move in _points(evaluated(self.moves))
+            for move in alternatives(evaluated(self.moves))
         ]
         return {
             "state": texts(scope.entries(self.state, "state")),
             "start": texts(scope.entries(self.start, "start")),
             "steps": steps,
             "invariant": texts([all_of(scope.formulas(self.invariant, "invariant"))])[0],
-            "time": clock,
+            "time": [self.time] if self.time else [],
             "since": self.since,
         }
 

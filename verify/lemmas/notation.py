@@ -98,10 +98,7 @@ class Reader(Parser):
                 values |= paired(stand_in, arg)
         except ValueError:
             raise self.error(token, f"the arguments do not fit {definition.head}") from None
-        try:
-            body = Reader(self.scope.body_of(name), self.scope, parameters, (*self.within, name)).whole()
-        except ClaimError as error:
-            raise ClaimError(f"in the definition of {name}: {error}") from None
+        body = self.body(name, parameters)
         for v in body.variables:
             if v not in values and v.value in self.parameters:
                 raise self.error(
@@ -110,6 +107,17 @@ class Reader(Parser):
         if (expanded := body.substitute(values)).size > MAX_SIZE:
             raise self.error(token, f"written out, {name} has more than {MAX_SIZE:,} parts")
         return expanded
+
+    def body(self, name: str, parameters: Mapping[str, Expr]) -> Expr:
+        """Read once, or definitions that each use the last one twice would take exponential time."""
+        text, read = self.scope.body_of(name), self.scope.bodies
+        key = name, *parameters.values(), len({*self.scope.integers, *self.scope.vectors})
+        if key not in read:
+            try:
+                read[key] = Reader(text, self.scope, parameters, (*self.within, name)).whole()
+            except ClaimError as error:
+                raise ClaimError(f"in the definition of {name}: {error}") from None
+        return read[key]
 
     def operator(self, token: Token) -> Expr:
         usage = _OPERATORS[token.text]

@@ -44,6 +44,7 @@ class Scope:
         #: A sentence for each piece of notation that was used.
         self.used: dict[str, None] = {}
         self.definitions: dict[str, Definition] = {}
+        self.bodies: dict[object, Expr] = {}
         self.functions = dict(lemma.functions)
         self.random = Randomness(self, lemma.distributions)
         shared = [_definition(*pair) for pair in lemma.definitions]
