@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from verify.learning import LINEAR, SQUARED, DataError, Model, network
-from verify.learning.task_families import Instance, direction, planted
+from verify.learning.task_families import Instance, planted
 
 CORNER = Instance(
     LINEAR, [(np.array([[1.0, 0]]), np.ones(1)), (np.array([[0, 2.0]]), np.ones(1))], np.ones(2)
@@ -52,7 +52,3 @@ def test_a_near_point_is_at_the_radius_and_on_the_inner_side():
     steps = np.array([CORNER.near(rng, 0.1) for _ in range(20)]) - CORNER.solution
     assert np.linalg.norm(steps, axis=1) == pytest.approx(0.1)
     assert (steps @ CORNER.solution < 0).all()
-
-
-def test_direction_normalises_each_row():
-    assert np.allclose(direction([[3, 4], [0, -2]]), [[0.6, 0.8], [0, -1]])

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from verify.learning.task_families import Instance, direction
+from verify.learning.families import direction
+from verify.learning.task_families import Instance
 
 _DIFFERENCE = 1e-5
 _PROBES = 8

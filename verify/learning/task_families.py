@@ -9,6 +9,7 @@ import numpy as np
 
 from verify.learning.continual import DEFAULT_STARTS, regularized_continual, sequential_projections
 from verify.learning.errors import DataError
+from verify.learning.families import direction
 from verify.learning.metrics import forgetting
 from verify.learning.models import Model, read_model
 
@@ -66,12 +67,6 @@ class Instance:
         """A point at this distance from `solution`, on the side where the outputs are too small."""
         step = direction(rng.standard_normal(len(self.solution)))
         return self.solution + radius * direction(step - direction(self.solution))
-
-
-def direction(vectors: Any) -> np.ndarray:
-    """The vector, or each row, divided by its length."""
-    vectors = np.asarray(vectors, dtype=float)
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
 
 
 def planted(

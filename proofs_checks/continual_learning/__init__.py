@@ -1,0 +1,1 @@
+"""Checks of "Convergence of Continual Learning in Homogeneous Deep Networks"."""

@@ -1,0 +1,40 @@
+"""Instances for Theorem 3.3, each with a start near its solution and the constants of the theorem."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from verify.learning import LINEAR
+from verify.learning.regularity import local_constants
+from verify.learning.task_families import Instance
+
+from ._instances import regular_radius, smooth_instances
+
+_BALL = 0.1  # on which G and beta are measured; the start is in its inner half
+
+
+class Run(NamedTuple):
+    instance: Instance
+    start: np.ndarray
+    G: float
+    kappa: float
+
+
+def local_runs(rng: np.random.Generator) -> Iterator[Run]:
+    """Every constraint is active at the solution, and the start is as far away as the theorem allows."""
+    for M, samples in ((2, 1), (2, 2), (3, 1)):
+        for instance in smooth_instances(rng, tasks=M, samples=samples):
+            G, beta = local_constants(instance, _BALL)
+            kappa = G * float(np.linalg.norm(instance.solution)) / instance.model.degree
+            eps = 1 - (1 + 1 / (2 * (M - 1) * kappa**2)) ** (-1 / (M - 1))
+            delta = min(_BALL / 2, regular_radius(instance, eps, beta))
+            yield Run(instance, instance.near(rng, delta), G, kappa)
+
+
+def ring(M: int) -> Run:
+    """Linear tasks whose samples go once round a narrow cone, and a start from which progress is slow."""
+    angles = 2 * np.pi * np.arange(M) / M
+    tasks = [(np.array([[0.1, np.cos(angle), np.sin(angle)]]), np.ones(1)) for angle in angles]
+    G = np.hypot(0.1, 1)
+    return Run(Instance(LINEAR, tasks, np.array([10.0, 0, 0])), np.array([9, 0.1, 0]), G, 10 * G)

@@ -1,0 +1,38 @@
+"""If the model is `G`-Lipschitz in its parameters, the hinge loss of every sample is at most `G` times the
+distance to the joint feasible set.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from verify import Lemma, compare
+from verify.learning.regularity import local_constants
+
+from ._citation import cite
+from ._instances import smooth_instances
+
+lemma = Lemma("Lemma C.12", source=cite("Lemma C.12"), vectors="theta, star")
+lemma.function("f", lipschitz="G")
+FITS = ["y == 1 or y == -1", "y*f(star) >= 1"]
+
+lemma.statement(
+    "Forgetting is at most G times the distance",
+    "max(0, 1 - y*f(theta)) <= G*norm(theta - star)",
+    given=FITS,
+    reading="f is the output on any one sample, and star any jointly feasible point, such as the nearest.",
+)
+lemma.step(
+    "Proof C.13: compare with the margin at the nearest point",
+    "1 - y*f(theta) <= y*f(star) - y*f(theta) <= G*abs(y)*norm(star - theta)",
+    given=FITS,
+)
+
+
+@lemma.evidence("The bound holds for linear, squared and deep models")
+def on_models(rng: np.random.Generator) -> Iterator[object]:
+    for instance in smooth_instances(rng, samples=2):
+        G = local_constants(instance, 0.02).lipschitz
+        for _ in range(5):
+            point = instance.near(rng, 0.01)
+            yield compare(instance.forgetting(point), "<=", G * instance.distance(point))

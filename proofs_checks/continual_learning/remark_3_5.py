@@ -1,0 +1,38 @@
+"""Theorem 2.1 extends to a start other than the origin, if that start grows as `lambda` falls."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from verify import Lemma, converges
+from verify.learning.families import direction
+
+from ._citation import cite
+from ._instances import LAMBDAS, LOGS, TWO_HALF_PLANES, smooth_instances
+
+lemma = Lemma("Remark 3.5", source=cite("Remark 3.5"), uses=["theorem_2_1"])
+lemma.typo("The start that scales with λ is that of Algorithm 1; the remark names Algorithm 2.")
+
+
+@lemma.statement(
+    "From a scaled start, the directions follow the projections",
+    reading="The remark gives no scale. Algorithm 1 starts at log(1/λ)^(1/r) times the start of Algorithm 2.",
+    assuming="for the network, a local search near the solution finds the global minimiser",
+)
+def scaled_start(rng: np.random.Generator) -> Iterator[object]:
+    for instance in smooth_instances(rng):
+        start, scales = 0.9 * instance.near(rng, 0.05), LOGS ** (1 / instance.model.degree)
+        runs = [
+            instance.regularized([0, 1, 0], lam, c * start) for lam, c in zip(LAMBDAS, scales, strict=True)
+        ]
+        limit = direction(instance.projected([0, 1, 0], start))
+        rate = "log log(1/λ) / log(1/λ)"
+        yield converges(direction(runs), limit, np.log(LOGS) / LOGS, rate=rate, label=instance.model.name)
+
+
+@lemma.evidence("The scaling is needed: from a fixed start, the directions follow the run from the origin")
+def fixed_start() -> Iterator[object]:
+    values = [direction(TWO_HALF_PLANES.regularized([0, 1, 0], lam, [-1, 1])[1:]) for lam in LAMBDAS]
+    yield converges(
+        values, direction(TWO_HALF_PLANES.projected([0, 1, 0])[1:]), 1 / LOGS, rate="1 / log(1/λ)"
+    )
