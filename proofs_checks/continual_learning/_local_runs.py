@@ -1,4 +1,4 @@
-"""Instances for Theorem 3.3, each with a start near its solution and the constants of the theorem."""
+"""Instances for Theorems 3.3 and 4.3, each with a start near its solution and the constants G and kappa."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -6,9 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.learning import LINEAR
-from verify.learning.regularity import local_constants
+from verify.learning.regularity import full_rank_constant, local_constants
 from verify.learning.task_families import Instance
 
+from . import _parallel
 from ._instances import regular_radius, smooth_instances
 
 _BALL = 0.1  # on which G and beta are measured; the start is in its inner half
@@ -30,6 +31,16 @@ def local_runs(rng: np.random.Generator) -> Iterator[Run]:
             eps = 1 - (1 + 1 / (2 * (M - 1) * kappa**2)) ** (-1 / (M - 1))
             delta = min(_BALL / 2, regular_radius(instance, eps, beta))
             yield Run(instance, instance.near(rng, delta), G, kappa)
+
+
+def full_rank_runs(rng: np.random.Generator) -> Iterator[Run]:
+    """Regression tasks, with a kappa just above the constant that their Jacobian gives."""
+    drawn = (instance for M in (2, 3) for instance in smooth_instances(rng, tasks=M, regression=True))
+    for instance in (_parallel.INSTANCE, *drawn):
+        kappa = 1.01 * full_rank_constant(instance)
+        yield Run(
+            instance, instance.near(rng, 1e-2 / kappa**2), local_constants(instance, 0).lipschitz, kappa
+        )
 
 
 def ring(M: int) -> Run:

@@ -1,7 +1,7 @@
 """A set is `(eps, delta)`-regular at a point if, for any two of its points `x` and `y` within `delta` of it,
 each proximal normal `u` at `x` has a cosine of at most `eps` with `y - x`.
 
-Convex sets are then regular with `eps = 0`, and curved ones on a small enough ball.
+A half-space is then regular with `eps = 0`, and a sphere on a small enough ball.
 """
 
 from verify import Constants, Lemma

@@ -18,7 +18,7 @@ subsequence = lemma.statement(
     given="diff(escaping(x), x) == 0",
     form=Constants("B, n", subject_to=["n >= 1", "n > B"], example="0, 1", counterexample={"x": "n"}),
     reading="If a subsequence converges, some B bounds the minimiser x for some n > B. Each G_n is convex.",
-    assuming="these functionals are equicoercive with Γ-limit infinity, as the next check proves",
+    assuming="these functionals are equicoercive with Γ-limit infinity, as the evidence proves",
     erratum="The statement allows a limit that is infinite everywhere, and then the minimisers can escape. "
     "This does no harm: wherever the paper uses the lemma, the limit is finite somewhere.",
 )

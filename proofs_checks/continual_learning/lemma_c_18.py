@@ -16,27 +16,20 @@ sharp = lemma.statement(
     "The constant holds on some ball",
     "norm(x - p)^2 <= 2*norm(x - q)^2",
     given=[*INSIDE_THE_ELLIPSE, "norm(x - (1, 0, 0)) <= delta", "root(q) + q2 >= 1"],
-    let={
-        "t": "delta/8",
-        "cosine": "(1 - t^2)/(1 + t^2)",
-        "sine": "2*t/(1 + t^2)",
-        "k": "t*(4*cosine^2 + sine^2)/(4 + 4*cosine^2 + sine^2)",
-    },
     form=Constants(
-        "delta",
-        subject_to="0 < delta <= 1",
-        example="1",
-        counterexample={
-            "p1": "cosine",
-            "p3": "2*sine",
-            "s": "t",
-            "q": "(cosine*(1 - t + k), k, 2*sine*(1 - t/4 + k/4))",
-        },
+        "delta, a, b, k",
+        subject_to=[
+            "0 < b <= 3/5 and delta == 4*b",
+            "a > 0 and a^2 + b^2 == 1",
+            "k == b*(4*a^2 + b^2)/(4 + 4*a^2 + b^2)",
+        ],
+        example="12/5, 4/5, 3/5, 219/865",
+        counterexample={"p1": "a", "p3": "2*b", "s": "b", "q": "a*(1 - b + k), k, 2*b*(1 - b/4 + k/4)"},
     ),
     reading="Smoothness is needed near the solution only, as for the paper's squared ReLU. The two margins "
     "are root(Θ) ± Θ[2] and the solution is (1, 0, 0), so r = 1 and κ² = G² = 2. The point q is in the first "
-    "set, and its mirror image, as near to x, in the second.",
-    assuming="G² = 2, and p is the jointly feasible point nearest to x, as the next two checks prove",
+    "set, and its mirror image, as near to x, in the second. The radius δ fixes a, b and k.",
+    assuming="G² = 2, and p is the jointly feasible point nearest to x, as this lemma's evidence proves",
     erratum="The constant is a limit that curvature can exceed on every ball. Any larger constant works.",
 )
 lemma.evidence(

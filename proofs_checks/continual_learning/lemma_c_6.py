@@ -21,7 +21,7 @@ printed = lemma.statement(
     ),
     reading="The lemma never introduces v and γ, so every κ is allowed; a larger κ or a smaller ball only "
     "weakens the claim. The distances to p and q bound those to the two sets.",
-    assuming="both constraints are Lipschitz and the sets meet only at 0, as the next check proves",
+    assuming="both constraints are Lipschitz and the sets meet only at 0, as the evidence proves",
     erratum="Two sets can each be regular and still only touch, and then no constant works. The proof needs "
     "one direction v for all sets. Lemma C.14 supplies it, so classification is not affected.",
 )

@@ -25,7 +25,7 @@ printed = lemma.statement(
     "The printed constant holds on some ball, for two nearly parallel samples",
     "norm(theta - star) <= G*norm(star)*max(gap(x1), gap(x2))",
     given=[*_parallel.SOLVES_BOTH, "norm(theta - star) <= delta"],
-    let={"gap(x)": "norm(project(theta, x, 1) - theta)"},
+    let={"gap(x)": "abs(dot(x, theta) - 1)/G"},
     form=Constants(
         "delta", subject_to="delta > 0", example="1", counterexample={"star": "1, 0", "theta": "1, delta"}
     ),
@@ -51,7 +51,8 @@ lemma.statement(
     reading="The tasks are the samples (1, 1) and (1, 2) with label 1, and the solution is (1, 0, 0, 0). "
     "G is needed only near it, as for any degree above 1. Regularity would put some joint solution z this "
     "near to w. A larger κ or smaller δ only weakens that.",
-    erratum="Where the gradients are dependent there need be no finite constant at all.",
+    erratum="Where the gradients are dependent there need be no finite constant at all. "
+    "The correction for nearly parallel samples excludes this case too.",
 )
 
 
@@ -61,6 +62,8 @@ lemma.statement(
     repairs=printed,
 )
 def full_rank(rng: np.random.Generator) -> Iterator[object]:
+    parallel = _parallel.INSTANCE
+    yield compare(regularity_ratio(parallel, np.array([1.0, 1])), "<=", 1.01 * full_rank_constant(parallel))
     for tasks in (2, 3):
         for instance in smooth_instances(rng, tasks=tasks, regression=True):
             kappa = 1.01 * full_rank_constant(instance)

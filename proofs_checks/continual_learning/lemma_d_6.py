@@ -32,7 +32,7 @@ printed = lemma.statement(
     reading="The squared model, with the samples (1, 1) and (1, 2), labels 1 and the solution (1, 0, 0, 0). "
     "G is needed only near the solution, as for any degree above 1. Definition 3.7 has y - x; "
     "the opposite normal refutes the printed sign.",
-    assuming="the last hypothesis makes x a projection of z, as the next check proves",
+    assuming="the last hypothesis makes x a projection of z, as the evidence proves",
     erratum="The set is two sheets that cross at the solution, so no radius works. The lemma holds for one "
     "sample a task, with a slightly smaller radius.",
 )

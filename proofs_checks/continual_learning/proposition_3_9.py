@@ -47,7 +47,7 @@ lemma.statement(
     reading="The start is x, and z is nearest to it in the intersection. Each move adds a set, with the "
     "projection p of x on it, so every M is covered. Total sums the squared distances to the intersection "
     "afterwards, and farthest is the largest squared distance from x to a set. Regularity applies to p and z "
-    "by the first step below.",
+    "by the first step of Proof C.11.",
 )
 
 
@@ -86,7 +86,7 @@ cyclic = lemma.statement(
     },
     reading="M = 2. The first set is the circle through 0 around the centre, and the second holds just 0 and "
     "q, so they meet only at 0. The start projects to the middle point, and that to q.",
-    assuming="the hypotheses on δ give both kinds of regularity, as the next check and the sphere of "
+    assuming="the hypotheses on δ give both kinds of regularity, as the evidence and the sphere of "
     "Definition 3.7 prove",
     erratum="The first projection can leave the half ball, and the second then doubles the distance. The "
     "example uses the very edge of that ball.",

@@ -28,7 +28,7 @@ sharp = lemma.statement(
     ),
     reading="F(x) = x^2 and D is the half-line from 1. A positive slope gives both regularity conditions.",
     erratum="The modulus is an infimum that need not be attained: curvature breaks the bound on every ball. "
-    "Any larger constant works.",
+    "The constant must be larger.",
 )
 lemma.correction(
     "In that example any larger constant works",

@@ -32,23 +32,24 @@ RANGE = ["M >= 2", "kappa >= 1"]
 @lemma.statement("Random order, with the exact mean over all orders", reading=READING)
 def random(rng: np.random.Generator) -> Iterator[object]:
     for instance, start, G, kappa in local_runs(rng):
+        before = instance.distance(start)
         for k in (1, 2):
             ends, rate = instance.outcomes(k, start), np.exp(-k / (4 * len(instance.tasks) * kappa**2))
             mean = np.mean([instance.distance(end) for end in ends])
             forgotten = np.mean([instance.forgetting(end) for end in ends])
             yield compare(forgotten / G, "<=", mean, given=mean > 0)
-            yield compare(mean, "<=", rate * instance.distance(start))
+            yield compare(mean, "<=", rate * before, given=before > 0)
 
 
 @lemma.statement("Cyclic order", reading=READING)
 def cyclic(rng: np.random.Generator) -> Iterator[object]:
     for instance, start, G, kappa in (*local_runs(rng), ring(40)):
-        M = len(instance.tasks)
+        M, before = len(instance.tasks), instance.distance(start)
         for k in (M, 2 * M):
             end = instance.projected(cyclic_order(M, k), start)[-1]
             distance = instance.distance(end)
             yield compare(instance.forgetting(end) / G, "<=", distance, given=distance > 0)
-            yield compare(distance, "<=", np.exp(-k / (4 * M**2 * kappa**2)) * instance.distance(start))
+            yield compare(distance, "<=", np.exp(-k / (4 * M**2 * kappa**2)) * before, given=before > 0)
 
 
 @lemma.evidence("The distances agree with cvxpy's, for the linear and the squared model")
