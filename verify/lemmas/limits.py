@@ -85,7 +85,8 @@ def judge(test: Convergence) -> Judgement:
     if not all(entry.is_finite() for vector in (sequence.limit, *sequence.values) for entry in vector):
         return Judgement(f"{test.label}: a value is not finite", arb(0), 0, [])
     errors, usage = sequence.errors(sequence.limit), sequence.usage(sequence.limit)
-    curves = [_curve(test.label, sequence.rates, errors, "path")]
+    visible = [error if error > sequence.rounding else 0 for error in errors]  # rounding differs by machine
+    curves = [_curve(test.label, sequence.rates, visible, "path")]
     curves.append(_curve("allowed by the rate", sequence.rates, sequence.allowed(errors), "dashed"))
     if usage > 1:
         failure = f"{test.label} does not fall like {test.rate}: it ends at {shown(errors[-1])}"
