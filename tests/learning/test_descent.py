@@ -3,7 +3,7 @@ import pytest
 from scipy.integrate import solve_ivp
 
 from verify import learning
-from verify.learning import ConvergenceError, gradient_descent, gradient_flow
+from verify.learning import ConvergenceError, families, gradient_descent, gradient_flow
 
 
 def test_descent_takes_the_true_steps():
@@ -57,3 +57,14 @@ def test_mixed_flow_settles_on_s_and_keeps_moving_outside(mixed):
     assert late @ [0.6, 0.8, 0] == pytest.approx(2 / 3 * np.log(4), abs=1e-9)
     best = learning.complement_margin(*mixed)
     assert (late - early) @ best.direction == pytest.approx(np.log(1e150) / best.margin, rel=1e-9)
+
+
+@pytest.mark.parametrize(("seed", "count"), [(16, 1), (18, 8), (18, 13)])
+def test_mixed_flow_survives_the_growing_stiffness_of_s(seed, count):
+    *_, data = families.mixed(np.random.default_rng(seed), count)
+    problem = (data.X, data.y, "exp")
+    start = gradient_descent(*problem, "1/4", [1000], weights=data.weights).points[0]
+    far = gradient_flow(*problem, [1e300], start=start, weights=data.weights).points[0]
+    on_s = learning.inseparable_minimiser(*problem, weights=data.weights).point
+    rows = data.rows[learning.decompose(data.X, data.y).inseparable]
+    assert np.allclose(rows @ far, rows @ on_s, rtol=0, atol=1e-9)

@@ -22,6 +22,8 @@ _TOLERANCE = 1e-12
 _MAX_EVALUATIONS = 100_000
 _OVERSHOOT = 100.0  # keeps wild trial points finite; on the flow, the speed in s is about the size of w
 _SETTLED = 69.0  # the log of a time, in units of 1/|x|², at which any lag on S is below rounding
+_EARLY = 27.0  # likewise, if S then relaxes at the rate below: the lag is about |w| / rate²
+_FAST_RELAXATION = 1e8
 
 
 def gradient_flow(X: Any, y: Any, loss: Any, times: Any, *, start: Any = None, weights: Any = None) -> Path:
@@ -53,15 +55,24 @@ class _Flow:
         self._length = max(group.lengths.max() for group in self._groups)
         self._lead = max(0.0, loss.log_slope(floats(samples.rows) @ start).max())
         self._log_unit = -2 * np.log(self._length) - self._lead
+        self._hold = self._lead + _SETTLED
         self._evaluations = 0
 
     def solve(self, times: np.ndarray) -> np.ndarray:
         """The points at positive times. Early ones get their own run, with a smaller tolerance."""
         stops, position = np.unique(np.logaddexp(0, np.log(times) - self._log_unit), return_inverse=True)
+        early = self._lead + _EARLY
+        if self._rank and stops[-1] > early and self._relaxation(early) > _FAST_RELAXATION:
+            self._hold = early  # a still stiffer S only makes the integrator fail
         points = np.vstack(
             [self._integrate(part) for part in (stops[stops < 1], stops[stops >= 1]) if part.size]
         )
         return self._equations.restore(points)[position] + self._fixed
+
+    def _relaxation(self, s: float) -> float:
+        """The slowest rate, per unit of s, at which the flow returns to its equilibrium on S."""
+        jacobian = self._jacobian(s, self._integrate(np.array([s]))[0])
+        return float(np.linalg.eigvalsh(-jacobian[: self._rank, : self._rank])[0])
 
     def _integrate(self, stops: np.ndarray) -> np.ndarray:
         from scipy.integrate import solve_ivp
@@ -81,7 +92,7 @@ class _Flow:
         self, s: float, point: np.ndarray
     ) -> Iterator[tuple[Group, np.ndarray, np.ndarray, np.ndarray]]:
         """Each group with its margins, its slopes times dt/ds, and how much each coordinate is slowed."""
-        held = min(s, self._lead + _SETTLED)
+        held = min(s, self._hold)
         for group in self._groups:
             size = len(group.columns)
             clock, slowing = (held if size == self._rank else s), np.ones(size)
