@@ -22,7 +22,11 @@ from ._data import RECIPROCAL, STEP_SIZES, TAIL_POWERS
 
 STRICTLY_CONVEX = [loss for loss in STEP_SIZES if loss is not RECIPROCAL]
 STEPS = 1000
-CONTINUED = f"after {STEPS} steps, gradient flow stands in for descent, which is too slow to follow"
+CONTINUED = f"gradient flow stands in for descent after the first {STEPS} steps"
+AGAINST_THE_TAIL = (
+    "The losses have exponential or polynomial tails. Descent and the path are each held against the limit "
+    "that the tail predicts. Their error may fall as slowly as 1/log(t), so times go up to 1e300."
+)
 
 
 def with_losses(

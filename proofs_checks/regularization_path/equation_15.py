@@ -12,11 +12,11 @@ lemma.typo("The display after equation 15 has the norm of w_{t_2} - 1 for that o
 
 lemma.statement(
     "A step from a point no worse than the start has length at most 1",
-    "norm(w_next - w) == eta*norm(g) == sqrt(eta^2 * norm(g)^2)"
+    "norm(w_next - w) == eta*norm(g) == sqrt(eta^2*norm(g)^2)"
     " <= sqrt(2*eta*(f(w) - f(w_next))) <= sqrt(2*eta*f(w_0)) <= 1",
     let={"w_next": "w - eta*g"},
     given=[
-        "f(w_next) - f(w) <= -eta/2 * norm(g)^2",
+        "f(w_next) - f(w) <= -eta/2*norm(g)^2",
         "0 <= f(w_next)",
         "f(w) <= f(w_0)",
         "eta <= 1/(2*f(w_0))",
@@ -30,7 +30,7 @@ lemma.statement(
     form=Iterates(
         "F, length",
         start="F_0, 0",
-        moves=AnyPoint("F_1, g", ["F_1 - F <= -eta/2 * norm(g)^2", "F_1 >= 0"], to="F_1, eta*norm(g)"),
+        moves=AnyPoint("F_1, g", ["F_1 - F <= -eta/2*norm(g)^2", "F_1 >= 0"], to="F_1, eta*norm(g)"),
         invariant=["F <= F_0", "length <= 1"],
     ),
     reading="F is the value of f at the iterate, and g the gradient there.",

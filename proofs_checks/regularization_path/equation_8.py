@@ -16,7 +16,7 @@ from verify.learning import families, risk, risk_gradient
 from ._data import cite
 
 lemma = Lemma("Equation 8", source=cite("equation 8"), given="eta > 0", vectors="g, G, z")
-lemma.let(q="eta^2 * norm(g)^2")
+lemma.let(q="eta^2*norm(g)^2")
 
 lemma.statement(
     "The decrease of the exponential risk",

@@ -1,5 +1,5 @@
 """Let `f` be convex and differentiable, and let every step of gradient descent lower it by at least
-`eta/2 * norm(g)^2`, where `g` is the gradient (equation 5). Then one step raises the squared distance to any
+`eta/2*norm(g)^2`, where `g` is the gradient (equation 5). Then one step raises the squared distance to any
 point `w` by at most `2*eta` times the amount by which `f(w)` exceeds the new value (equation 6). So the
 values tend to the infimum, and the iterates leave every ball if the infimum is not attained.
 """
@@ -10,7 +10,7 @@ from ._data import cite
 
 lemma = Lemma("Lemma 2.1", source=cite("Lemma 2.1"), given="eta > 0", vectors="w, w_t, w_0, x, d, d_0, d_1")
 lemma.function("f", convex=True)
-lemma.let(g="subgrad(f, w_t)", w_next="w_t - eta*g", equation_5="f(w_next) - f(w_t) <= -eta/2 * norm(g)^2")
+lemma.let(g="subgrad(f, w_t)", w_next="w_t - eta*g", equation_5="f(w_next) - f(w_t) <= -eta/2*norm(g)^2")
 lemma.typo("Proof A.1 opens with 'for any' w-bar, and then writes w.")
 
 lemma.statement(
@@ -28,7 +28,7 @@ descent = Iterates(
     start="w_0, F_0, d_0",
     moves=AnyPoint(
         "F_1, d_1",
-        ["F_1 - F <= -eta/2 * norm(d)^2", "F_w >= F_1 + dot(d_1, w - (x - eta*d))"],
+        ["F_1 - F <= -eta/2*norm(d)^2", "F_w >= F_1 + dot(d_1, w - (x - eta*d))"],
         to="x - eta*d, F_1, d_1",
     ),
     invariant=["F_w >= F + dot(d, w - x)", "norm(x - w)^2 + 2*eta*t*(F - F_w) <= norm(w_0 - w)^2"],
@@ -54,18 +54,18 @@ lemma.statement(
 lemma.step(
     "Equation 14, lines 1 and 2",
     "norm(w_t - eta*d - w)^2 == norm(w_t - w)^2 - 2*eta*dot(d, w_t - w) + eta^2*norm(d)^2"
-    " == norm(w_t - w)^2 + 2*eta*dot(d, w - w_t) + 2*eta * eta/2 * norm(d)^2",
+    " == norm(w_t - w)^2 + 2*eta*dot(d, w - w_t) + 2*eta*eta/2*norm(d)^2",
 )
 lemma.step(
     "Equation 14, lines 3 and 4",
-    "2*eta*dot(g, w - w_t) + 2*eta * eta/2 * norm(g)^2 <= 2*eta*(f(w) - f(w_t)) + 2*eta*(f(w_t) - f(w_next))"
+    "2*eta*dot(g, w - w_t) + 2*eta*eta/2*norm(g)^2 <= 2*eta*(f(w) - f(w_t)) + 2*eta*(f(w_t) - f(w_next))"
     " == 2*eta*(f(w) - f(w_next))",
     given="equation_5",
 )
 rising = lemma.step(
     "Proof A.1: the values are nondecreasing",
     "exp(-(s + eta*exp(-s))) >= exp(-s)",
-    given="exp(-(s + eta*exp(-s))) - exp(-s) <= -eta/2 * exp(-s)^2",
+    given="exp(-(s + eta*exp(-s))) - exp(-s) <= -eta/2*exp(-s)^2",
     witness={"s": 0, "eta": "1/2"},
     erratum="'Nondecreasing' stands for 'nonincreasing'.",
     kind="typo",

@@ -69,8 +69,8 @@ lemma.step(
 )
 sketch = lemma.step(
     "The sketch: equation 10 is at most the bound in equation 11",
-    "(27/a^2 * a/B + 64/b^2 * b/B)/91 <= (27/a^2 + 64/b^2)/91 / sqrt(2)",
-    given=["a >= 1", "b >= 1", "B == sqrt(a^2 + b^2)", "27/a^2 * b == 64/b^2 * a"],
+    "(27/a^2*a/B + 64/b^2*b/B)/91 <= (27/a^2 + 64/b^2)/91 / sqrt(2)",
+    given=["a >= 1", "b >= 1", "B == sqrt(a^2 + b^2)", "27/a^2*b == 64/b^2*a"],
     witness={"a": 3, "b": 4, "B": 5},
     erratum="'Upper bounded' in the sketch after equation 11 stands for 'lower bounded'.",
     kind="typo",
@@ -142,5 +142,5 @@ lemma.step(
         invariant=["total >= k*first", "piece >= first"],
         time="k",
     ),
-    reading="piece is the integral from alpha lambda^k to alpha lambda^(k+1), and total that of all earlier k.",
+    reading="piece is the integral from alpha lambda^k to alpha lambda^(k+1). total sums the earlier ones.",
 )

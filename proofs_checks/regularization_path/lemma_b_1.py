@@ -50,7 +50,10 @@ lemma.step(
 )
 
 
-@lemma.evidence("The minimisers that cvxpy finds point against the gradient")
+@lemma.evidence(
+    "The minimisers that cvxpy finds point against the gradient",
+    reading="cvxpy does not use this lemma. Its risks also match those of our path, which does.",
+)
 def against_cvxpy() -> Iterator[Any]:
     radii = [1, 3]
     for data in (lopsided(10), NONSEPARABLE):

@@ -11,11 +11,11 @@ lemma.function("f", smooth="beta")
 lemma.let(g="grad(f, w)")
 
 lemma.statement(
-    "Smoothness gives equation 5", "f(w - eta*g) - f(w) <= -eta/2 * norm(g)^2", given="eta <= 1/beta"
+    "Smoothness gives equation 5", "f(w - eta*g) - f(w) <= -eta/2*norm(g)^2", given="eta <= 1/beta"
 )
 lemma.evidence(
     "On a quadratic, every longer step breaks equation 5",
-    "q(s - eta*beta*s) - q(s) > -eta/2 * (beta*s)^2",
-    let={"q(x)": "beta/2 * x^2"},
+    "q(s - eta*beta*s) - q(s) > -eta/2*(beta*s)^2",
+    let={"q(x)": "beta/2*x^2"},
     given=["eta > 1/beta", "s != 0"],
 )

@@ -26,7 +26,7 @@ lemma.statement(
     form=SMOOTH_RISK,
     reading="D/n is the difference of the gradients at w and v, as in Appendix B.",
 )
-EQUATION_7 = "R(w - eta*grad(R, w)) - R(w) <= -eta/2 * norm(grad(R, w))^2"
+EQUATION_7 = "R(w - eta*grad(R, w)) - R(w) <= -eta/2*norm(grad(R, w))^2"
 lemma.statement("A smooth risk meets equation 7", EQUATION_7, given="eta <= 1/beta")
 lemma.statement(
     "The exponential loss meets equation 7 at every step",
@@ -38,7 +38,7 @@ lemma.statement(
         moves=AnyPoint(
             "F_1, g",
             "eta*F > 1 or F_1 - F <= -eta*(1 - eta*F/2)*norm(g)^2",
-            to="F_1, F_1 - F, -eta/2 * norm(g)^2",
+            to="F_1, F_1 - F, -eta/2*norm(g)^2",
         ),
         invariant=["F <= F_0", "change <= bound"],
     ),
@@ -47,7 +47,7 @@ lemma.statement(
 
 literal = lemma.step(
     "Equation 7 as printed, with no gradient",
-    "l(x - eta*slope(x)) - l(x) <= -eta/2 * l(x)^2",
+    "l(x - eta*slope(x)) - l(x) <= -eta/2*l(x)^2",
     given=["eta <= 1/2", "slope(x) == diff(l(x), x)"],
     witness={"x": 1, "eta": "1/2"},
     erratum="Equation 7 has the norm of the risk for that of its gradient. Read literally, it fails for "

@@ -3,7 +3,7 @@ samples with maximum margin `gamma_hat`, its margin is at least `gamma_hat^((b +
 as stated after Proof B.3. On some data the order in `n` is attained.
 
 Equation 28, which the paper cites, gives this with `2*n` for `n`. The bound is true all the same, and so is
-the stronger `gamma_hat * n^(-1/(b + 1))`.
+the stronger `gamma_hat*n^(-1/(b + 1))`.
 """
 
 from collections.abc import Iterator
@@ -25,11 +25,14 @@ lemma = Lemma(
     uses=["lemma_3_3", "proposition_3_7", "proposition_3_8"],
     given="b > 0",
 )
-lemma.let({"bound(size)": "gamma_hat^((b + 2)/(b + 1)) * size^(-1/(b + 1))", "term(s)": "(s - 1)/s^(b + 1)"})
+lemma.let({"bound(size)": "gamma_hat^((b + 2)/(b + 1))*size^(-1/(b + 1))", "term(s)": "(s - 1)/s^(b + 1)"})
 POWERS = (Fraction(1, 4), Fraction(1), Fraction(3))
 
 
-@lemma.statement("The limit exists, and its margin meets the bound")
+@lemma.statement(
+    "The limit exists, and its margin meets the bound",
+    reading="The loss is (1 + z)^-b, for b = 1/4, 1 and 3.",
+)
 def margins(rng: np.random.Generator) -> Iterator[Any]:
     for data, b in product([*families.separable(rng, 6), lopsided(1000)], POWERS):
         best, found = (
@@ -91,7 +94,7 @@ lemma.correction(
 )
 lemma.evidence(
     "The stronger bound implies the printed one",
-    "gamma_hat * n^(-1/(b + 1)) >= bound(n)",
+    "gamma_hat*n^(-1/(b + 1)) >= bound(n)",
     given=["n >= 1", "0 < gamma_hat <= 1"],
 )
 

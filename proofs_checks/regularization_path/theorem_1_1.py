@@ -15,13 +15,15 @@ from verify import Lemma
 from verify.learning import families
 
 from ._data import NONSEPARABLE, RECIPROCAL, SHIFTED_RECIPROCAL, cite
-from ._limits import CONTINUED, STRICTLY_CONVEX, both_converge, with_losses
+from ._limits import AGAINST_THE_TAIL, CONTINUED, STRICTLY_CONVEX, both_converge, with_losses
 
 lemma = Lemma("Theorem 1.1", source=cite("Theorem 1.1"), uses=["theorem_2_3", "theorem_3_1", "theorem_4_2"])
 lemma.let({"l(z)": "piecewise((2 - z, z < 1), 1/z)"})
 
 
-@lemma.statement("Both tend to one direction, on separable and on mixed data", assuming=CONTINUED)
+@lemma.statement(
+    "Both tend to one direction, on separable and on mixed data", assuming=CONTINUED, reading=AGAINST_THE_TAIL
+)
 def one_direction(rng: np.random.Generator) -> Iterator[Any]:
     flat = families.dataset("an opposite pair and one more", [[1, 0], [-1, 0], ["3/5", "4/5"]])
     drawn = with_losses([*families.separable(rng, 2), *families.mixed(rng, 4)], STRICTLY_CONVEX)

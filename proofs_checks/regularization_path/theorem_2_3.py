@@ -15,7 +15,7 @@ from verify import AnyPoint, Iterates, Lemma, compare
 from verify.learning import families, gradient_descent, regularization_path
 
 from ._data import STEP_SIZES, cite, lopsided
-from ._limits import CONTINUED, STRICTLY_CONVEX, both_converge, tends_to, with_losses
+from ._limits import AGAINST_THE_TAIL, CONTINUED, STRICTLY_CONVEX, both_converge, tends_to, with_losses
 
 lemma = Lemma(
     "Theorem 2.3",
@@ -26,10 +26,12 @@ lemma = Lemma(
 lemma.let(K="norm(w_0) + C + 1")
 
 
-@lemma.statement("On a function that is not a risk")
+@lemma.statement(
+    "On a function that is not a risk",
+    reading="f(a, b) = sqrt(1 + a^2) - a + (b - 1/2)^2/2 is 1-smooth and 9/8 at the start, so the step size "
+    "is 4/9. Every step is taken, and the path is in closed form. Both directions tend to (1, 0).",
+)
 def not_a_risk() -> Iterator[Any]:
-    """f(a, b) = sqrt(1 + a^2) - a + (b - 1/2)^2 / 2 is 1-smooth, and f(0, 0) = 9/8."""
-
     def pull(a: Any) -> Any:
         return 1 / (np.hypot(1, a) * (np.hypot(1, a) + a))
 
@@ -42,7 +44,7 @@ def not_a_risk() -> Iterator[Any]:
     yield tends_to(np.c_[first, 1 / 2 / (1 + pull(first) / first)], u, "path")
 
 
-@lemma.statement("On risks", assuming=CONTINUED)
+@lemma.statement("On risks", assuming=CONTINUED, reading=AGAINST_THE_TAIL)
 def risks(rng: np.random.Generator) -> Iterator[Any]:
     for data, loss in with_losses([*families.mixed(rng, 2), *map(lopsided, (2, 27, 1000))], STRICTLY_CONVEX):
         yield from both_converge(data, loss)

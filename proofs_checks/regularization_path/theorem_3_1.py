@@ -21,7 +21,7 @@ from verify.learning import (
 )
 
 from ._data import RECIPROCAL, SHIFTED_RECIPROCAL, STEP_SIZES, cite, lopsided
-from ._limits import CONTINUED, both_converge, limit, tends_to, with_losses
+from ._limits import AGAINST_THE_TAIL, CONTINUED, both_converge, limit, tends_to, with_losses
 
 lemma = Lemma(
     "Theorem 3.1",
@@ -35,7 +35,10 @@ lemma.typo("Equation 7 lacks its gradient (see Remark 3.2), and its t_0 is not d
 lemma.typo("The text and Proof B.5 swap 'if' and 'only if': Theorem 2.3 gives the 'only if' half.")
 
 
-@lemma.statement("Both tend to one direction, with every step taken")
+@lemma.statement(
+    "Both tend to one direction, with every step taken",
+    reading="Two polynomial tails, for 4^8 steps on 27 copies of (1, 0) and 64 of (0, 1).",
+)
 def every_step() -> Iterator[Any]:
     data = families.dataset("two axes, 27 and 64 times", [[1, 0], [0, 1]], [27, 64])
     for loss in (SHIFTED_RECIPROCAL, RECIPROCAL):
@@ -46,16 +49,18 @@ def every_step() -> Iterator[Any]:
         yield tends_to(path.points, u, f"path, {loss.name}")
 
 
-@lemma.statement("Both tend to one direction, far out", assuming=CONTINUED)
+@lemma.statement("Both tend to one direction, far out", assuming=CONTINUED, reading=AGAINST_THE_TAIL)
 def far_out(rng: np.random.Generator) -> Iterator[Any]:
     lopsided_runs = [(lopsided(1000), loss) for loss in (EXPONENTIAL, SHIFTED_RECIPROCAL)]
     for data, loss in [*with_losses(families.separable(rng, 10)), *lopsided_runs]:
         yield from both_converge(data, loss)
 
 
-@lemma.evidence("The inequality behind the limit, on runs of every loss")
+@lemma.evidence(
+    "The inequality behind the limit, on runs of every loss",
+    reading="The sum in Proof B.5, from step 1000 on, with the least alpha that Proof B.4 allows.",
+)
 def progress(rng: np.random.Generator) -> Iterator[Any]:
-    """alpha is the least that the proof of Lemma 3.5 allows at the norms of these iterates."""
     for data, loss in with_losses(families.separable(rng, 5)):
         problem, eta, u = (data.X, data.y, loss), float(STEP_SIZES[loss]), limit(data, loss)
         run = gradient_descent(*problem, eta, range(1000, 5001, 500), weights=data.weights).points
@@ -66,7 +71,10 @@ def progress(rng: np.random.Generator) -> Iterator[Any]:
         yield compare((run[1:] - run[0]) @ u, ">=", bound, given=norms[0] > 1, at={"data": data})
 
 
-@lemma.evidence("Where the path keeps swinging, so does the gradient flow")
+@lemma.evidence(
+    "Where the path keeps swinging, so does the gradient flow",
+    reading="The loss has two polynomial tails in turn. Both directions swing by 0.02, early and late.",
+)
 def both_swing() -> Iterator[Any]:
     data, loss = lopsided(1000), periodic_loss(4)
     flow = gradient_flow(data.X, data.y, loss, np.geomspace(1e20, 1e56, 73), weights=data.weights).points
@@ -105,7 +113,7 @@ lemma.step(
 lemma.step(
     "The squared length of a step",
     "norm(w_next - w)^2/(2*far) <= norm(w_next - w)^2/2 == eta^2*norm(g)^2/2 <= eta*(F - F_next)",
-    given=[*POSITIVE, "F_next - F <= -eta/2 * norm(g)^2"],
+    given=[*POSITIVE, "F_next - F <= -eta/2*norm(g)^2"],
     reading="F and F_next are the risks at w and at w_next.",
 )
 lemma.step(

@@ -103,7 +103,7 @@ def _cone(rng: np.random.Generator, samples: int, dimension: int) -> np.ndarray:
 def _disguised(rng: np.random.Generator, name: str, rows: np.ndarray) -> Dataset:
     """Integer rows after an exact reflection, scaled into the unit ball, with random labels and repeats."""
     normal = rng.integers(1, 4, rows.shape[1])
-    rows = rows * (normal @ normal) - 2 * np.outer(rows @ normal, normal)
+    rows = rows * np.dot(normal, normal) - 2 * np.outer(rows @ normal, normal)
     scale = isqrt(int((rows**2).sum(axis=1).max()) - 1) + 1
     labels = rng.choice([-1, 1], len(rows))
     X = [[Fraction(entry, scale) for entry in row] for row in (rows * labels[:, None]).tolist()]
