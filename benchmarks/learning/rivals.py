@@ -1,5 +1,6 @@
 """The same problems in general solvers, each set up as well as we know how: gradients, warm starts, logs."""
 
+import contextlib
 from collections.abc import Callable
 
 import cvxpy as cp
@@ -39,6 +40,18 @@ def slsqp_path(rows: np.ndarray, loss: str, radii: np.ndarray) -> np.ndarray:
             objective, direction, jac=True, method="SLSQP", constraints=ball, options=options
         ).x
         points.append(radius * direction)
+    return np.array(points)
+
+
+def cvxpy_path(rows: np.ndarray, radii: np.ndarray) -> np.ndarray:
+    """The log risk of the exponential loss, compiled once. A failed solve counts with whatever it left."""
+    direction, radius = cp.Variable(rows.shape[1], value=np.zeros(rows.shape[1])), cp.Parameter(nonneg=True)
+    problem = cp.Problem(cp.Minimize(cp.log_sum_exp(-radius * (rows @ direction))), [cp.norm(direction) <= 1])
+    points = []
+    for radius.value in radii:
+        with contextlib.suppress(cp.SolverError):
+            problem.solve(solver=cp.CLARABEL)
+        points.append(radius.value * direction.value)
     return np.array(points)
 
 

@@ -48,7 +48,7 @@ def path(rng: np.random.Generator) -> Iterator[Race]:
             "cvxpy",
             30,
             ours,
-            partial(learning.baselines.path, X, y, "exp", RADII[part]),
+            partial(rivals.cvxpy_path, X * y[:, None], RADII[part]),
             part,
         )
 
@@ -155,17 +155,26 @@ def compare(name: str, seeds: int) -> None:
     results = defaultdict(list)
     for seed in range(seeds):
         for race in WORK[name](np.random.default_rng(seed)):
-            try:
-                results[race.case, race.rival, race.target].append(measure(race))
-            except learning.ConvergenceError as error:
-                print(f"<!-- {name}, {race.case}, seed {seed}: {error} -->")
+            results[race.case, race.rival, race.target].append(measure(race))
     for (case, rival, target), rows in results.items():
-        if rows:
-            ours, theirs, difference = map(statistics.median, zip(*rows, strict=True))
-            ratio = statistics.median(row[1] / row[0] for row in rows)
-            verdict = f"{ratio:.1f}x | {target:.3g}x{'' if ratio >= target else ', missed'}"
-            times = f"{ours * 1e3:.1f} | {theirs * 1e3:.1f}"
-            print(f"| {name} | {case} | {rival} | {times} | {verdict} | {difference:.0e} |")
+        ours, theirs, difference = map(statistics.median, zip(*rows, strict=True))
+        ratio = statistics.median(row[1] / row[0] for row in rows)
+        verdict = f"{ratio:.1f}x | {target:.3g}x{'' if ratio >= target else ', missed'}"
+        print(
+            f"| {name} | {case} | {rival} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {verdict} | {difference:.0e} |"
+        )
+
+
+def accuracy() -> None:
+    """The worst error of the float64 path against the proved one, relative to the radius."""
+    worst = 0.0
+    for X, y in problems.classification_sets(np.random.default_rng(0)).values():
+        for loss in ("exp", "logistic"):
+            quick, proved = (
+                learning.regularization_path(X, y, loss, RADII, digits=k).points for k in (None, 17)
+            )
+            worst = max(worst, (np.linalg.norm((quick - proved).astype(float), axis=1) / RADII).max())
+    print(f"regularization_path in float64: error at most {worst:.0e} of the radius")
 
 
 def memory() -> None:
@@ -186,10 +195,13 @@ def memory() -> None:
         tracemalloc.stop()
 
 
+CHECKS = {check.__name__: check for check in (accuracy, memory)}
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "work", nargs="*", default=[*WORK, "memory"], help=f"any of {', '.join(WORK)}, memory"
+        "work", nargs="*", default=[*WORK, *CHECKS], help=f"any of {', '.join([*WORK, *CHECKS])}"
     )
     parser.add_argument("--seeds", type=int, default=3)
     arguments = parser.parse_args()
@@ -199,7 +211,7 @@ def main() -> None:
     )
     with threadpool_limits(1):
         for name in arguments.work:
-            memory() if name == "memory" else compare(name, arguments.seeds)
+            CHECKS.get(name, partial(compare, name, arguments.seeds))()
 
 
 if __name__ == "__main__":

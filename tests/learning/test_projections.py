@@ -126,3 +126,14 @@ def test_infeasible_task_is_named(model, task, regression, digits):
 
 def test_distance_to_a_set_that_holds_the_point(trap, digits):
     assert distance("squared", trap, [4, 0, 0, 0], digits=digits).value == 0
+
+
+def test_no_forgetting_on_the_boundary(digits):
+    assert forgetting("linear", [([[3]], [1])], ["1/3"], digits=digits).tolist() == [0]
+
+
+def test_a_tie_after_a_tie():
+    tasks = [([[1, 1, 1]], [1]), ([[0, 2, 2]], [1])]
+    run = sequential_projections("squared", tasks, [0, 1], digits=20)
+    assert run.ties == [1, 2]
+    assert np.allclose(run.points[2].astype(float) ** 2, [1, 0.5, 0, 0, 0, 0])

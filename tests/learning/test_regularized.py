@@ -112,3 +112,12 @@ def test_multistart_finds_the_shortest_relu_network():
         sequential_projections(model, tasks, [0], digits=10)
     with pytest.raises(learning.ConvergenceError, match="unable to fit"):
         sequential_projections(model, [([[0, 0]], [1])], [0], starts=1)
+
+
+def test_many_dependent_rows_in_the_squared_model():
+    rng = np.random.default_rng(0)
+    arguments = ("squared", [(rng.standard_normal((9, 1)), rng.standard_normal(9))], [0], "1e-8")
+    quick, exact = (
+        regularized_continual(*arguments, start=[0.05, 2], regression=True, digits=k) for k in (None, 20)
+    )
+    assert np.allclose(quick.points, exact.points.astype(float), rtol=0, atol=1e-13)

@@ -49,7 +49,10 @@ def answer(
 
 
 def _tight_enclosure(enclose: Enclose, digits: int, spare_bits: int, worst_bits: int) -> np.ndarray:
-    """Balls whose error is at most 10^-digits, both absolutely and relative to the largest entry."""
+    """Balls whose error is at most 10^-digits, both absolutely and relative to the largest entry.
+
+    If no entry can be told from 0 at the highest precision, the absolute bound has to do.
+    """
     bits, scale = math.ceil(digits * math.log2(10)) + _GUARD_BITS + spare_bits, arb(1)
     limit = max(_MAX_GROWTH * bits, 4 * worst_bits)
     while bits <= limit:
@@ -62,7 +65,7 @@ def _tight_enclosure(enclose: Enclose, digits: int, spare_bits: int, worst_bits:
                 cause = str(failure)
             else:
                 largest = min(arb(1), max(map(abs, centres.flat), default=arb(0)))
-                if error <= unit * largest:
+                if error <= unit * largest or (largest == 0 and error <= unit and 2 * bits > limit):
                     return balls
                 scale = largest if largest > 0 else unit * scale
                 cause = f"the error bound is still {error.str(3, radius=False)}"

@@ -51,7 +51,7 @@ class Certificate:
         if hard.any():
             confined = self.response.outputs_within(self.mu, (gap + 2 * shift * radius).upper())
             point[hard] = self._hard_magnitudes(point, hard, confined, previous.zeros)
-        zeros = self._zeros(point, previous, previous.zeros & soft)
+        zeros = self._zeros(point, previous, previous.zeros & soft) | (hard & (point == 0))
         moving = soft & ~zeros
         # The true multipliers give as much convexity again: their denominators are anchor / point.
         own = np.array([_lower(value) for value in (anchor[moving] - shift) / (centre[moving] + radius)])

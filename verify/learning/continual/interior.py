@@ -93,6 +93,10 @@ class InteriorPoint:
         targets, softness = self.response.target(mu)
         misfit = targets + slack - matrix @ squares
         drift = self.anchor / denominators - theta
+        lag = mid(1 - mu @ matrix - denominators)
+        lag = np.where(
+            np.abs(lag) > mid(4 * self.arithmetic.epsilon * (1 + np.abs(mu) @ self._sizes)), lag, 0
+        )
         gap = (mass @ denominators + mu @ slack) / (len(mass) + one_sided * len(mu))
         scale = squares.sum()
         infeasibility = max(
@@ -106,22 +110,25 @@ class InteriorPoint:
                 )
             ).max(),
             mid(np.abs(drift) / np.where(self._moving, np.sqrt(squares), 1)).max(),
+            np.abs(lag).max(),
         )
         error = max(infeasibility, mid((gap / scale) ** (0.5 if self.arithmetic is FLOATS else 1)))
         barrier = gap * pace
         free = 2 * theta * drift + barrier / denominators - mass
         right = misfit + (barrier / mu - slack if one_sided else 0) - matrix @ free
         compliance = (2 * theta * theta + mass) / denominators
-        step_mu, step_squares = self._solve(compliance, softness + (slack / mu if one_sided else 0), right)
+        step_mu, step_squares = self._solve(
+            compliance, softness + (slack / mu if one_sided else 0), right, lag
+        )
         shrink = step_squares / (2 * theta * theta + mass)  # the relative fall of each denominator
         step_slack = barrier / mu - slack - slack * step_mu / mu if one_sided else slack
         step_mass = barrier / denominators - mass + mass * shrink
         return Iterate(drift + theta * shrink, step_mass, -denominators * shrink, step_mu, step_slack), error
 
     def _solve(
-        self, compliance: np.ndarray, softness: np.ndarray, right: np.ndarray
+        self, compliance: np.ndarray, softness: np.ndarray, right: np.ndarray, lag: np.ndarray
     ) -> tuple[np.ndarray, ...]:
-        """Δμ and Δs with Q Δs + softness Δμ = right and Δs = compliance Q'Δμ.
+        """Δμ and Δs with Q Δs + softness Δμ = right and Δs = compliance (Q'Δμ - lag).
 
         Both diagonals spread over many orders of magnitude, so the system is solved whole, with pivoting,
         after eliminating only those samples that are clearly slack.
@@ -139,7 +146,7 @@ class InteriorPoint:
                 [matrix[firm], np.diag(softness[firm] + damping * unit)],
             ]
         )
-        solution = arithmetic.solve(system, np.append(-(scaled @ right[weak]), right[firm])[:, None])[:, 0]
+        solution = arithmetic.solve(system, np.append(lag - scaled @ right[weak], right[firm])[:, None])[:, 0]
         step_mu = 0 * right
         step_mu[firm] = solution[size:]
         step_mu[weak] = (right[weak] - matrix[weak] @ solution[:size]) / softness[weak]

@@ -35,8 +35,11 @@ class LogisticStep:
     def estimate(self, point: np.ndarray) -> np.ndarray:
         objective = _Objective(self._rows, self._levels, point, FLOATS)
         found, pulls = objective.minimise(self._first_guess(point))
-        if not pulls.dot(self._lengths) <= MAX_CONDITION * (norms(found) + norms(point)):
-            raise PrecisionError("the gradient cancels too much for float64")
+        allowed = MAX_CONDITION * (norms(found) + norms(point))
+        if not pulls.dot(self._lengths) <= allowed:  # the Hessian may still damp the gradient's rounding
+            inverse = FLOATS.solve(objective.hessian(*objective.at(found)[1:]), np.eye(len(found)))
+            if not (np.abs(inverse) @ (pulls @ np.abs(self._rows))).max() <= allowed:
+                raise PrecisionError("the gradient cancels too much for float64")
         return found
 
     def _first_guess(self, point: np.ndarray) -> np.ndarray:

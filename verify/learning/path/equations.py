@@ -82,6 +82,14 @@ class Equations:
         terms = state.outer.slopes @ (lengths * self.outer.shares) + SLOPE_FLOOR * lengths.max()
         return terms / norms(state.outer.force[:, self.rank :])
 
+    def within_span(self) -> "Equations":
+        """Plain float64 equations with no more unknowns than samples: the path stays in the rows' span."""
+        group = self.outer
+        if len(group.rows) >= len(group.columns):
+            return self
+        basis, triangle = np.linalg.qr(group.columns)
+        return Equations(Group(triangle.T, group.shares, group.loss, FLOATS), frame=basis.T)
+
     def restore(self, points: np.ndarray) -> np.ndarray:
         """The points in the user's coordinates."""
         return points if self.frame is None else self.arithmetic.matmul(points, self.frame)

@@ -72,7 +72,8 @@ class PathSolver:
         if not equations.outer.rows.size:
             return None
         try:
-            return equations, track(equations, floats(self.radii), persist=False)
+            narrow = equations.within_span()
+            return equations, narrow.restore(track(narrow, floats(self.radii), persist=False))
         except PrecisionError:
             return None
 
