@@ -160,9 +160,8 @@ def compare(name: str, seeds: int) -> None:
         ours, theirs, difference = map(statistics.median, zip(*rows, strict=True))
         ratio = statistics.median(row[1] / row[0] for row in rows)
         verdict = f"{ratio:.1f}x | {target:.3g}x{'' if ratio >= target else ', missed'}"
-        print(
-            f"| {name} | {case} | {rival} | {ours * 1e3:.1f} | {theirs * 1e3:.1f} | {verdict} | {difference:.0e} |"
-        )
+        times = f"{ours * 1e3:.1f} | {theirs * 1e3:.1f}"
+        print(f"| {name} | {case} | {rival} | {times} | {verdict} | {difference:.0e} |")
 
 
 def accuracy() -> None:

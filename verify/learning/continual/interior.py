@@ -13,6 +13,7 @@ from verify.learning.continual.responses import Response
 from verify.learning.errors import PrecisionError
 
 _PATIENCE = 40
+_NOISE = 1000  # errors of this many roundings are accepted once they stop falling
 
 
 class Iterate(NamedTuple):
@@ -23,6 +24,21 @@ class Iterate(NamedTuple):
     denominators: np.ndarray
     mu: np.ndarray
     slack: np.ndarray
+
+    @property
+    def squares(self) -> np.ndarray:
+        return self.theta * self.theta + self.mass
+
+
+class Residuals(NamedTuple):
+    """By how much the outputs, θ and D miss their equations, and the mean complementarity gap."""
+
+    misfit: np.ndarray
+    drift: np.ndarray
+    lag: np.ndarray
+    gap: Any
+    targets: np.ndarray
+    softness: np.ndarray
 
 
 class InteriorPoint:
@@ -41,31 +57,28 @@ class InteriorPoint:
 
     def solve(self) -> tuple[np.ndarray, np.ndarray]:
         """The magnitudes of a minimiser, and its multipliers."""
-        epsilon = self.arithmetic.epsilon
+        epsilon, mid = self.arithmetic.epsilon, self.arithmetic.mid
         now, pace = self._first, 0.2
-        best, lowest, waited, size = now, np.inf, 0, 0
+        best, lowest, waited, growing = now, np.inf, 0, False
         while waited < _PATIENCE:
-            step, error = self._newton(now, pace)
+            residuals = self._residuals(now)
+            error = self._error(now, residuals)
             if error <= epsilon:
                 return self._magnitudes(now), now.mu
-            size, last_size = (
-                np.abs(now.mu).max(),
-                size,
-            )  # on a task that cannot be fitted, μ has to grow to 1/λ
-            waited = (
-                0
-                if error < lowest * 0.9 or size > 2 * last_size
-                else waited + (1 if error > 1000 * epsilon else _PATIENCE // 4)
-            )
+            if error < lowest * 0.9 or growing:
+                waited = 0
+            else:
+                waited += 1 if error > _NOISE * epsilon else _PATIENCE // 4
             if error < lowest:
                 best, lowest = now, error
+            step = self._newton(now, residuals, residuals.gap * pace)
             length = self._length(now, step, min(0.01, pace))
-            now = Iterate(
-                *(self.arithmetic.mid(old + length * new) for old, new in zip(now, step, strict=True))
-            )
-            now = self._absorb(now)
+            moved = Iterate(*(mid(old + length * new) for old, new in zip(now, step, strict=True)))
+            # On a task that cannot be separated, μ has to grow to 1/λ before the error can fall.
+            growing = np.abs(moved.mu).max() > 2 * np.abs(now.mu).max()
+            now = self._absorb(moved)
             pace = min(0.5, max((1 - length) ** 2, min(0.1, error**0.5), epsilon**0.25))
-        if lowest <= 1000 * epsilon:
+        if lowest <= _NOISE * epsilon:
             return self._magnitudes(best), best.mu
         raise PrecisionError("the interior-point method did not converge")
 
@@ -81,49 +94,52 @@ class InteriorPoint:
         """Let each large slack take up its sample's misfit, which a curved target renews at every step."""
         if not self.response.one_sided:
             return now
-        surplus = self.matrix @ (now.theta * now.theta + now.mass) - self.response.target(now.mu)[0]
+        surplus = self.matrix @ now.squares - self.response.target(now.mu)[0]
         surplus = self.arithmetic.mid(surplus)
         return now._replace(slack=np.where(np.abs(surplus - now.slack) < now.slack / 2, surplus, now.slack))
 
-    def _newton(self, now: Iterate, pace: Any) -> tuple[Iterate, Any]:
-        """The Newton step towards complementarity `pace` times smaller, and the relative error at `now`."""
+    def _residuals(self, now: Iterate) -> Residuals:
+        """D is carried along to keep its relative accuracy, so a lag that is mere rounding is ignored."""
+        mid, (targets, softness) = self.arithmetic.mid, self.response.target(now.mu)
+        lag = mid(1 - now.mu @ self.matrix - now.denominators)
+        rounding = mid(4 * self.arithmetic.epsilon * (1 + np.abs(now.mu) @ self._sizes))
+        pairs = len(now.mass) + self.response.one_sided * len(now.mu)
+        return Residuals(
+            misfit=targets + now.slack - self.matrix @ now.squares,
+            drift=self.anchor / now.denominators - now.theta,
+            lag=np.where(np.abs(lag) > rounding, lag, 0),
+            gap=(now.mass @ now.denominators + now.mu @ now.slack) / pairs,
+            targets=targets,
+            softness=softness,
+        )
+
+    def _error(self, now: Iterate, residuals: Residuals) -> Any:
+        """The largest relative residual. In float64 the gap counts by its root, which it can hide."""
+        squares = now.squares
+        terms = self._sizes @ squares + np.abs(residuals.targets) + residuals.softness * np.abs(now.mu)
+        errors = [
+            residuals.misfit / (terms + self._reach * squares.sum() / 10_000),
+            residuals.drift / np.where(self._moving, np.sqrt(squares), 1),
+            residuals.lag,
+            [(residuals.gap / squares.sum()) ** (0.5 if self.arithmetic is FLOATS else 1)],
+        ]
+        return np.abs(self.arithmetic.mid(np.concatenate(errors))).max()
+
+    def _newton(self, now: Iterate, residuals: Residuals, barrier: Any) -> Iterate:
+        """The Newton step towards the point where each complementary pair has the product `barrier`."""
         theta, mass, denominators, mu, slack = now
-        mid, matrix, one_sided = self.arithmetic.mid, self.matrix, self.response.one_sided
-        squares = theta * theta + mass
-        targets, softness = self.response.target(mu)
-        misfit = targets + slack - matrix @ squares
-        drift = self.anchor / denominators - theta
-        lag = mid(1 - mu @ matrix - denominators)
-        lag = np.where(
-            np.abs(lag) > mid(4 * self.arithmetic.epsilon * (1 + np.abs(mu) @ self._sizes)), lag, 0
-        )
-        gap = (mass @ denominators + mu @ slack) / (len(mass) + one_sided * len(mu))
-        scale = squares.sum()
-        infeasibility = max(
-            mid(
-                np.abs(misfit)
-                / (
-                    self._sizes @ squares
-                    + np.abs(targets)
-                    + softness * np.abs(mu)
-                    + self._reach * scale / 10_000
-                )
-            ).max(),
-            mid(np.abs(drift) / np.where(self._moving, np.sqrt(squares), 1)).max(),
-            np.abs(lag).max(),
-        )
-        error = max(infeasibility, mid((gap / scale) ** (0.5 if self.arithmetic is FLOATS else 1)))
-        barrier = gap * pace
-        free = 2 * theta * drift + barrier / denominators - mass
-        right = misfit + (barrier / mu - slack if one_sided else 0) - matrix @ free
-        compliance = (2 * theta * theta + mass) / denominators
-        step_mu, step_squares = self._solve(
-            compliance, softness + (slack / mu if one_sided else 0), right, lag
-        )
-        shrink = step_squares / (2 * theta * theta + mass)  # the relative fall of each denominator
+        one_sided, softness = self.response.one_sided, residuals.softness
+        right = residuals.misfit - self.matrix @ (2 * theta * residuals.drift + barrier / denominators - mass)
+        if one_sided:
+            right, softness = right + barrier / mu - slack, softness + slack / mu
+        weights = 2 * theta * theta + mass
+        step_mu, step_squares = self._solve(weights / denominators, softness, right, residuals.lag)
+        shrink = step_squares / weights  # the relative fall of each denominator
         step_slack = barrier / mu - slack - slack * step_mu / mu if one_sided else slack
         step_mass = barrier / denominators - mass + mass * shrink
-        return Iterate(drift + theta * shrink, step_mass, -denominators * shrink, step_mu, step_slack), error
+        return Iterate(
+            residuals.drift + theta * shrink, step_mass, -denominators * shrink, step_mu, step_slack
+        )
 
     def _solve(
         self, compliance: np.ndarray, softness: np.ndarray, right: np.ndarray, lag: np.ndarray
@@ -165,7 +181,7 @@ class InteriorPoint:
 
     def _magnitudes(self, now: Iterate) -> np.ndarray:
         """Mass counts only on coordinates whose denominator has vanished; elsewhere it is the barrier's."""
-        squares = now.theta * now.theta + now.mass
+        squares = now.squares
         floor = 1e-13 if self.arithmetic is FLOATS else 0
         saturated = now.mass > np.maximum(now.denominators, floor) * squares.sum()
         return self.arithmetic.mid(np.where(saturated, np.sqrt(squares), self.anchor / now.denominators))

@@ -26,6 +26,8 @@ _HALVINGS = 200
 
 
 class LogisticStep:
+    """Float64 Newton from a corrected projection, and the same in Arb for the proof."""
+
     def __init__(self, task: Samples, lam: fmpq) -> None:
         self._task, self._lam = task, lam
         self._rows = floats(task.rows)
@@ -95,6 +97,8 @@ class LogisticStep:
 
 
 class _Objective:
+    """The scaled objective of one step, in either arithmetic."""
+
     def __init__(
         self, rows: np.ndarray, levels: np.ndarray, anchor: np.ndarray, arithmetic: Arithmetic
     ) -> None:
@@ -109,7 +113,7 @@ class _Objective:
 
     def hessian(self, pulls: np.ndarray, logs: np.ndarray) -> np.ndarray:
         matrix = self.arithmetic.gram(self.rows, pulls * -np.expm1(logs))
-        matrix.ravel()[:: len(matrix) + 1] += 1
+        matrix.flat[:: len(matrix) + 1] += 1
         return matrix
 
     def minimise(self, point: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -121,9 +125,8 @@ class _Objective:
             change = np.abs(arithmetic.mid(self.rows.dot(step))).max()
             if change < 0.1:  # the quadratic model holds, and the next step is `change` times as long
                 point = arithmetic.mid(point + step)
-                if change * change * step.dot(step) <= arithmetic.epsilon**2 * (
-                    point.dot(point) + self.anchor.dot(self.anchor)
-                ):
+                size = point.dot(point) + self.anchor.dot(self.anchor)
+                if change * change * step.dot(step) <= arithmetic.epsilon**2 * size:
                     return point, pulls
                 force, pulls, logs = self.at(point)
             else:

@@ -91,11 +91,10 @@ class SquaredStep:
             return previous
         matrix, response = self._problem(BALLS)
         point, mu = map(BALLS.mid, self._solve(matrix, response, previous.centre, BALLS))
-        excess = max(BALLS.mid(mu @ matrix).max() - 1, 0)
-        mu = BALLS.mid(
-            mu / (1 + 2 * excess + 16 * BALLS.epsilon * (1 + norm_bound(np.abs(mu) @ np.abs(matrix))))
-        )
-        if response.one_sided and not self._lam:
+        # Shrinking the multipliers a little makes every denominator 1 - Q'μ certainly positive.
+        rounding = 16 * BALLS.epsilon * (1 + norm_bound(np.abs(mu) @ np.abs(matrix)))
+        mu = BALLS.mid(mu / (1 + 2 * max(BALLS.mid(mu @ matrix).max() - 1, 0) + rounding))
+        if isinstance(response, AtLeastOne):
             mu = np.maximum(mu, arb(0))
         constrained = response.fitted if isinstance(response, Quadratic) else not self._lam
         competitor = self._feasible(matrix, point) if constrained else point

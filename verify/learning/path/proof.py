@@ -30,10 +30,11 @@ def enclose_path(
 def _refine(
     equations: Equations, coarse: Equations | None, guesses: np.ndarray, radii: np.ndarray, goal: arb
 ) -> np.ndarray:
+    """Take Newton steps until each point is proved: with the float64 Jacobian for as long as that helps."""
     inverses = None if coarse is None else _float_inverses(coarse, guesses, floats(radii))
     goals = np.array([goal * radius.min(1) / guesses.shape[1] for radius in radii])
     points, result = BALLS.array(guesses), np.empty(guesses.shape, dtype=object)
-    pending, previous, bits = np.arange(len(radii)), None, _BITS_PER_PASS
+    pending, previous, bits = np.arange(len(radii)), np.full(len(radii), np.inf), _BITS_PER_PASS
     while pending.size:
         bits += _BITS_PER_PASS
         with ctx.workprec(ctx.prec if inverses is None else min(bits, ctx.prec)):
@@ -43,10 +44,8 @@ def _refine(
         open_ = np.array([ball is None for ball in balls])
         for index, ball in zip(pending, balls, strict=True):
             result[index] = ball
-        if (
-            previous is not None
-            and not (sizes * (2 if inverses is None else _MIN_GAIN) < previous)[open_].all()
-        ):
+        gain = 2 if inverses is None else _MIN_GAIN
+        if not (sizes * gain < previous)[open_].all():
             if inverses is None:
                 raise PrecisionError("Newton's method stalled on the path")
             inverses = None

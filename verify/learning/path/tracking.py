@@ -56,7 +56,8 @@ def track(equations: Equations, radii: np.ndarray, *, persist: bool = True) -> n
             failed = float(targets[len(points)] / anchor.radius) if anchor.radius > 0 else reach
             reach = failed if len(points) else failed**0.4
         else:
-            reach = min(reach ** (2 if effort < 3 else 1.3 if effort < 5 else 1.1), _LONGEST_REACH)
+            growth = 2 if effort < 3 else 1.3 if effort < 5 else 1.1
+            reach = min(max(reach**growth, _SHORTEST_REACH), _LONGEST_REACH)
         if len(points):
             anchor = anchor.moved_to(targets[len(points) - 1], points[-1], tangent)
             found.extend(points[: len(wanted)])
@@ -71,9 +72,8 @@ def track(equations: Equations, radii: np.ndarray, *, persist: bool = True) -> n
 
 def _leap(equations: Equations, anchor: _Anchor, wanted: Any, unit: Any) -> _Anchor:
     """An anchor beyond a corner, or at the wanted radius if that comes first."""
-    radius = equations.arithmetic.mid(
-        np.array([min(wanted, _FIRST_REACH * (anchor.radius if anchor.radius > 0 else unit))])
-    )
+    farthest = _FIRST_REACH * (anchor.radius if anchor.radius > 0 else unit)
+    radius = equations.arithmetic.mid(np.array([min(wanted, farthest)]))
     result = descend(equations, anchor.predict(radius), radius)
     if result is None:
         raise PrecisionError(f"the path could not be followed beyond radius {float(anchor.radius):.6g}")
