@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from verify import Lemma
-from verify.learning import families
+from verify.learning import EXPONENTIAL, families
 
 from ._data import NONSEPARABLE, RECIPROCAL, SHIFTED_RECIPROCAL, cite
 from ._limits import AGAINST_THE_TAIL, CONTINUED, STRICTLY_CONVEX, both_converge, with_losses
@@ -27,7 +27,12 @@ lemma.let({"l(z)": "piecewise((2 - z, z < 1), 1/z)"})
 def one_direction(rng: np.random.Generator) -> Iterator[Any]:
     flat = families.dataset("an opposite pair and one more", [[1, 0], [-1, 0], ["3/5", "4/5"]])
     drawn = with_losses([*families.separable(rng, 2), *families.mixed(rng, 4)], STRICTLY_CONVEX)
-    for data, loss in [*drawn, (flat, RECIPROCAL), (NONSEPARABLE, SHIFTED_RECIPROCAL)]:
+    for data, loss in [
+        *drawn,
+        (flat, RECIPROCAL),
+        (NONSEPARABLE, EXPONENTIAL),
+        (NONSEPARABLE, SHIFTED_RECIPROCAL),
+    ]:
         yield from both_converge(data, loss)
 
 

@@ -20,7 +20,7 @@ from verify.learning import (
     regularization_path,
 )
 
-from ._data import RECIPROCAL, SHIFTED_RECIPROCAL, STEP_SIZES, cite, lopsided
+from ._data import RECIPROCAL, SHIFTED_RECIPROCAL, SHIFTED_SQUARE, STEP_SIZES, cite, lopsided
 from ._limits import AGAINST_THE_TAIL, CONTINUED, both_converge, limit, tends_to, with_losses
 
 lemma = Lemma(
@@ -51,7 +51,7 @@ def every_step() -> Iterator[Any]:
 
 @lemma.statement("Both tend to one direction, far out", assuming=CONTINUED, reading=AGAINST_THE_TAIL)
 def far_out(rng: np.random.Generator) -> Iterator[Any]:
-    lopsided_runs = [(lopsided(1000), loss) for loss in (EXPONENTIAL, SHIFTED_RECIPROCAL)]
+    lopsided_runs = [(lopsided(1000), loss) for loss in (EXPONENTIAL, SHIFTED_RECIPROCAL, SHIFTED_SQUARE)]
     for data, loss in [*with_losses(families.separable(rng, 10)), *lopsided_runs]:
         yield from both_converge(data, loss)
 
