@@ -13,6 +13,7 @@ from . import _parallel
 from ._instances import regular_radius, smooth_instances
 
 _BALL = 0.1  # on which G and beta are measured; the start is in its inner half
+_LARGEST_KAPPA = 50  # beyond it, a local search is too coarse to measure the progress of a step
 
 
 class Run(NamedTuple):
@@ -35,12 +36,11 @@ def local_runs(rng: np.random.Generator) -> Iterator[Run]:
 
 def full_rank_runs(rng: np.random.Generator) -> Iterator[Run]:
     """Regression tasks, with a kappa just above the constant that their Jacobian gives."""
-    drawn = (instance for M in (2, 3) for instance in smooth_instances(rng, tasks=M, regression=True))
+    drawn = (instance for M in (2, 2, 3) for instance in smooth_instances(rng, tasks=M, regression=True))
     for instance in (_parallel.INSTANCE, *drawn):
-        kappa = 1.01 * full_rank_constant(instance)
-        yield Run(
-            instance, instance.near(rng, 1e-2 / kappa**2), local_constants(instance, 0).lipschitz, kappa
-        )
+        kappa, G = 1.01 * full_rank_constant(instance), local_constants(instance, 0).lipschitz
+        if kappa < _LARGEST_KAPPA:
+            yield Run(instance, instance.near(rng, 1e-2 / kappa), G, kappa)
 
 
 def ring(M: int) -> Run:

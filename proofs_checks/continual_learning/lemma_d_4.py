@@ -14,7 +14,7 @@ from verify.learning.regularity import full_rank_constant, regularity_ratio
 
 from . import _parallel
 from ._citation import cite
-from ._instances import smooth_instances
+from ._local_runs import full_rank_runs
 
 lemma = Lemma("Lemma D.4", source=cite("Lemma D.4"), uses=["proposition_c_5"])
 lemma.let(_parallel.NOTATION)
@@ -64,11 +64,8 @@ lemma.statement(
 def full_rank(rng: np.random.Generator) -> Iterator[object]:
     parallel = _parallel.INSTANCE
     yield compare(regularity_ratio(parallel, np.array([1.0, 1])), "<=", 1.01 * full_rank_constant(parallel))
-    for tasks in (2, 3):
-        for instance in smooth_instances(rng, tasks=tasks, regression=True):
-            kappa = 1.01 * full_rank_constant(instance)
-            for _ in range(4):
-                yield compare(regularity_ratio(instance, instance.near(rng, 1e-3 / kappa)), "<=", kappa)
+    for instance, start, _, kappa in full_rank_runs(rng):
+        yield compare(regularity_ratio(instance, start), "<=", kappa)
 
 
 lemma.step(
