@@ -150,3 +150,10 @@ def test_a_busy_worker_ends_when_its_parent_is_killed():
         "pool.run(Job(Call('builtins:exec', ('import os\\nos.kill(os.getppid(), 9)\\nwhile 1: pass',), 99)))"
     )
     assert ends(int(subprocess.run([sys.executable, "-c", program], capture_output=True).stdout))
+
+
+def test_a_segmentation_fault_that_does_not_repeat_costs_nothing(pool, tmp_path):
+    mark = str(tmp_path / "crashed")
+    once = f"import os\nif not os.path.exists({mark!r}): open({mark!r}, 'w'); os.kill(os.getpid(), 11)"
+    assert pool.run(Job(python(once))).failure == ""
+    assert os.path.exists(mark)

@@ -39,6 +39,11 @@ class Worker:
         self._closed = False
 
     def run(self, job: Job) -> Outcome:
+        """A segmentation fault earns one more try: z3 has rare ones that a fresh process does not repeat."""
+        outcome = self._attempt(job)
+        return self._attempt(job) if outcome.failure and self._process and self._process.faulted else outcome
+
+    def _attempt(self, job: Job) -> Outcome:
         with self._lock:
             if self._closed:
                 return Outcome(failure="The run was stopped.")
@@ -85,6 +90,10 @@ class _Process:
         if self._popen.poll() is not None:
             self.kill()
         return not self._killed
+
+    @property
+    def faulted(self) -> bool:
+        return bool(self._popen.returncode == -signal.SIGSEGV)
 
     def ask(self, call: Call) -> Outcome:
         start, self._output = time.perf_counter(), b""
