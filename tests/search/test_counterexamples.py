@@ -3,10 +3,11 @@ import sys
 
 import pytest
 
-from verify.claims import Claim
+from verify.claims import Claim, parse
 from verify.kernel import refute, require_in_domain
 from verify.kernel.witness import witness_from_json, witness_to_json
 from verify.search.counterexamples import evidence, find_counterexample, find_model
+from verify.search.counterexamples.solving import solutions
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
 
@@ -171,3 +172,9 @@ def test_contradictory_hypotheses_have_no_model(given):
 )
 def test_evidence_says_what_sampling_showed(show, given, words):
     assert words in evidence(claim(show, given), 0)
+
+
+def test_a_squared_root_that_carries_the_variable_is_solved_for_it():
+    x = parse("x")
+    found = solutions(parse("sqrt(x)**2 + 3*(-sqrt(x))**2 - y"), x)
+    assert found and all(x not in root.variables for root in found)

@@ -27,7 +27,8 @@ def coefficients(expr: Expr, x: Expr, degree: int = 2) -> list[Expr] | None:
         return top and [c if c == ZERO else c / expr.args[1] for c in top]
     if expr.op == "pow" and (n := expr.args[1].rational or 0) in range(2, max(degree, 2) + 1):
         base = expr.args[0]
-        plain = base.args[0] if base.op == "sqrt" and n == 2 else call("mul", *[base] * int(n))
+        undoes_a_root = base.op == "sqrt" and n == 2 and base != x
+        plain = base.args[0] if undoes_a_root else call("mul", *[base] * int(n))
         return coefficients(plain, x, degree)
     if expr.op not in ("add", "neg", "mul"):
         return None
