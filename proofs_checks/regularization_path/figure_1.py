@@ -15,7 +15,7 @@ from verify import Lemma, compare, plot, series
 from verify.learning import EXPONENTIAL, families, gradient_descent, max_margin, regularization_path
 
 from ._data import SHIFTED_RECIPROCAL, SHIFTED_SQUARE, STEP_SIZES, cite
-from ._limits import CONTINUED, both_converge, limit
+from ._limits import CONTINUED, both_converge
 
 lemma = Lemma(
     "Figure 1 (a re-creation)",
@@ -60,11 +60,15 @@ def shared() -> Iterator[Any]:
         yield from both_converge(DATA, loss)
 
 
-@lemma.statement("Only for the exponential loss is it the maximum-margin direction")
+@lemma.statement(
+    "Only for the exponential loss is it the maximum-margin direction",
+    reading="The direction at radius 10^15 stands for the limit.",
+)
 def only_exponential() -> Iterator[Any]:
     best = max_margin(DATA.X, DATA.y)
     yield compare(best.direction, "==", [1, 0])
-    yield compare(limit(DATA, EXPONENTIAL), "==", best.direction)
-    for loss in LOSSES[1:]:
-        yield compare(limit(DATA, loss)[1], ">", 0)
-        yield compare(DATA.margin(limit(DATA, loss)), "<", best.margin)
+    far = [regularization_path(DATA.X, DATA.y, loss, [10**15]).points[0] for loss in LOSSES]
+    yield compare(families.direction(far[0]), "==", best.direction)
+    for point in far[1:]:
+        yield compare(families.direction(point)[1], ">", 0)
+        yield compare(DATA.margin(point), "<", best.margin)

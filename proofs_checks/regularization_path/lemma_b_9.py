@@ -134,6 +134,7 @@ literal = lemma.step(
     },
     erratum="The formula for the second loss's slope has C for C' twice. Taken literally, the slope jumps.",
     kind="typo",
+    reading="C is the crossing point of the first pair of lines, and D = C' that of the second.",
 )
 lemma.correction(
     "With C' in both places, the pieces meet",

@@ -43,7 +43,7 @@ def directions(loss: Any, radii: Any) -> np.ndarray:
 
 
 def swinging() -> Any:
-    radii = np.geomspace(1e1, 1e17, 129)
+    radii = np.geomspace(1e2, 1e18, 129)
     drawn = [series("the path", radii, np.degrees(np.arcsin(directions(periodic_loss(ROUNDS), radii)[:, 1])))]
     for b in (1, 3):
         angle = np.degrees(np.arcsin(limit_direction(P.X, P.y, b, weights=P.weights).direction[1]))

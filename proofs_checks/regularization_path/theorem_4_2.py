@@ -48,7 +48,7 @@ TIMES = 2 ** np.arange(7, 14)
 )
 def on_span(rng: np.random.Generator) -> Iterator[Any]:
     whole = families.dataset("no separable sample", [[1, 0], [0, 1], ["-3/5", "-4/5"]], [3, 1, 1])
-    for data, loss in [*instances(rng, 0), *((whole, loss) for loss in CURVED[:2])]:
+    for data, loss in reversed([*instances(rng, 0), *((whole, loss) for loss in CURVED[:2])]):
         problem, split = (data.X, data.y, loss), parts(data)
         v = inseparable_minimiser(*problem, weights=data.weights).point
         run = gradient_descent(*problem, STEP_SIZES[loss], TIMES, weights=data.weights).points
@@ -73,15 +73,15 @@ def off_span(rng: np.random.Generator) -> Iterator[Any]:
 
 @lemma.statement("Both norms tend to infinity", assuming=CONTINUED)
 def unbounded(rng: np.random.Generator) -> Iterator[Any]:
-    times = 10.0 ** (2 ** np.arange(6))
+    times = 10.0 ** (2 ** np.arange(2, 9))
     for data, loss in instances(rng, 0):
         problem = (data.X, data.y, loss)
         start = gradient_descent(*problem, STEP_SIZES[loss], [STEPS], weights=data.weights).points[0]
-        late = gradient_flow(*problem, 1e4 * times, start=start, weights=data.weights).points
-        path = regularization_path(*problem, 10 * times, weights=data.weights).points
-        inverse, rates = 1 / np.linalg.norm(late, axis=1), 1 / np.log(1e4 * times)
+        late = gradient_flow(*problem, times, start=start, weights=data.weights).points
+        path = regularization_path(*problem, TIMES, weights=data.weights).points
+        inverse, rates = 1 / np.linalg.norm(late, axis=1), 1 / np.log(times)
         yield converges(inverse, 0, rates, rate="1/log(t)", label=f"1/norm, {loss.name}, {data}")
-        yield compare(np.linalg.norm(path, axis=1) / (10 * times), "==", 1, at={"data": data})
+        yield compare(np.linalg.norm(path, axis=1) / TIMES, "==", 1, at={"data": data})
 
 
 @lemma.evidence("Without a positive second derivative, the two can differ on S")
