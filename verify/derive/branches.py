@@ -154,6 +154,8 @@ def _shortest(expr: Any) -> Expr:
     """Factored, expanded, as it is, factored term by term, or as a polynomial with factored coefficients."""
     import sympy
 
+    if expr.is_Atom:
+        return from_sympy(expr)
     forms = [
         expr.factor(),
         expr.expand(),
@@ -164,7 +166,7 @@ def _shortest(expr: Any) -> Expr:
     if polynomial:
         terms = expr.as_poly(*polynomial).terms()
         forms.append(sympy.Add(*(c.factor() * sympy.prod(map(pow, polynomial, n)) for n, c in terms)))
-    return min(map(from_sympy, forms), key=lambda form: form.size)
+    return min(map(from_sympy, dict.fromkeys(forms)), key=lambda form: form.size)
 
 
 def _described(branch: Branch) -> Formulas:

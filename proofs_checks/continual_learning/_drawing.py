@@ -1,0 +1,14 @@
+"""Outlines of feasible sets in a plane, cut off at a square around the origin."""
+
+import numpy as np
+
+from verify import series
+from verify.records import Series
+
+
+def hyperbolic_set(label: str, vertex: complex, size: float) -> list[Series]:
+    """Both halves of the inside of a rectangular hyperbola, with one vertex at this point of the plane."""
+    t = np.linspace(-2.5, 2.5, 61)
+    outline = np.append(vertex * (np.cosh(t) + 1j * np.sinh(t)), 10 * vertex)
+    x, y = (np.clip(part, -size, size).round(4) for part in (outline.real, outline.imag))
+    return [series(label, sign * x, sign * y, "region") for sign in (1, -1)]

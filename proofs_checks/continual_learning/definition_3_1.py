@@ -1,0 +1,31 @@
+"""The squared linear model, whose output is the sum over the features of `(u^2 - v^2)*x`, is linear in the
+data and positively homogeneous of degree 2 in its parameters.
+"""
+
+from verify import AnyPoint, Iterates, Lemma, derive
+
+from ._citation import cite
+
+lemma = Lemma("Definition 3.1", source=cite("Definition 3.1"))
+lemma.let({"term(x, u, v)": "(u^2 - v^2)*x"})
+
+lemma.statement(
+    "The degree is 2, for any number of features",
+    "scaled == c^2*f",
+    given="c > 0",
+    form=Iterates(
+        "f, scaled, x, u, v",
+        start="0, 0, 0, 0, 0",
+        moves=AnyPoint(
+            "f1, scaled1, x1, u1, v1",
+            ["f1 == f + term(x1, u1, v1)", "scaled1 == scaled + term(x1, c*u1, c*v1)"],
+        ),
+        invariant="scaled == c^2*f",
+    ),
+    reading="Each move adds a feature. f is the output, and scaled the output at c times the parameters.",
+)
+lemma.step("Each term is linear in the data", "term(s*x + t*y, u, v) == s*term(x, u, v) + t*term(y, u, v)")
+lemma.evidence(
+    "The derived degree and Euler's identity for two features",
+    derivation=derive.homogeneity("(u1^2 - v1^2)*x1 + (u2^2 - v2^2)*x2", "u1, u2, v1, v2"),
+)
