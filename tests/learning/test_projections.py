@@ -137,3 +137,11 @@ def test_a_tie_after_a_tie():
     run = sequential_projections("squared", tasks, [0, 1], digits=20)
     assert run.ties == [1, 2]
     assert np.allclose(run.points[2].astype(float) ** 2, [1, 0.5, 0, 0, 0, 0])
+
+
+@pytest.mark.parametrize("power", [4, 8, 30])
+def test_squared_model_with_a_tiny_margin(power, digits, agrees):
+    task = ([[1, f"1e-{power}"], [-1, f"1e-{power}"]], [1, 1])
+    assert agrees(
+        sequential_projections("squared", [task], [0], digits=digits).points[1], f"0 1e{power // 2} 0 0"
+    )

@@ -121,3 +121,11 @@ def test_many_dependent_rows_in_the_squared_model():
         regularized_continual(*arguments, start=[0.05, 2], regression=True, digits=k) for k in (None, 20)
     )
     assert np.allclose(quick.points, exact.points.astype(float), rtol=0, atol=1e-13)
+
+
+@pytest.mark.parametrize("lam", [1000, 10**12, 10**40])
+def test_strong_regularization_barely_moves_the_squared_model(lam, digits):
+    run = regularized_continual(
+        "squared", [([[1, 0], [2, 1]], [1, 1])], [0], lam, start=[1, 2, 3, 4], digits=digits
+    )
+    assert np.abs(run.points[1] - [1, 2, 3, 4]).max() <= 5 / lam + 1e-14

@@ -54,6 +54,9 @@ class InteriorPoint:
         self._reach = np.where(reach > 0, reach, reach.max())
         self._first = self._start()
         self._unit = self._first.mass[0]
+        # A sample whose multiplier has to stay small gets a weaker barrier.
+        products = len(matrix) * self._first.mu * self._first.slack / self._unit
+        self._strengths = np.minimum(arithmetic.mid(products), 1) if response.one_sided else 1
 
     def solve(self) -> tuple[np.ndarray, np.ndarray]:
         """The magnitudes of a minimiser, and its multipliers."""
@@ -108,7 +111,7 @@ class InteriorPoint:
             misfit=targets + now.slack - self.matrix @ now.squares,
             drift=self.anchor / now.denominators - now.theta,
             lag=np.where(np.abs(lag) > rounding, lag, 0),
-            gap=(now.mass @ now.denominators + now.mu @ now.slack) / pairs,
+            gap=(now.mass @ now.denominators + now.mu @ (now.slack / self._strengths)) / pairs,
             targets=targets,
             softness=softness,
         )
@@ -120,7 +123,7 @@ class InteriorPoint:
         errors = [
             residuals.misfit / (terms + self._reach * squares.sum() / 10_000),
             residuals.drift / np.where(self._moving, np.sqrt(squares), 1),
-            residuals.lag,
+            residuals.lag / (1 + np.abs(now.mu) @ self._sizes),
             [(residuals.gap / squares.sum()) ** (0.5 if self.arithmetic is FLOATS else 1)],
         ]
         return np.abs(self.arithmetic.mid(np.concatenate(errors))).max()
@@ -128,14 +131,15 @@ class InteriorPoint:
     def _newton(self, now: Iterate, residuals: Residuals, barrier: Any) -> Iterate:
         """The Newton step towards the point where each complementary pair has the product `barrier`."""
         theta, mass, denominators, mu, slack = now
-        one_sided, softness = self.response.one_sided, residuals.softness
-        right = residuals.misfit - self.matrix @ (2 * theta * residuals.drift + barrier / denominators - mass)
+        one_sided, right, softness = self.response.one_sided, residuals.misfit, residuals.softness
         if one_sided:
-            right, softness = right + barrier / mu - slack, softness + slack / mu
+            right, softness = right + barrier * self._strengths / mu - slack, softness + slack / mu
         weights = 2 * theta * theta + mass
-        step_mu, step_squares = self._solve(weights / denominators, softness, right, residuals.lag)
-        shrink = step_squares / weights  # the relative fall of each denominator
-        step_slack = barrier / mu - slack - slack * step_mu / mu if one_sided else slack
+        free = 2 * theta * residuals.drift + barrier / denominators - mass  # the change of s if D stays
+        compliance = weights / denominators
+        step_mu, step_squares = self._solve(compliance, softness, right, residuals.lag - free / compliance)
+        shrink = (step_squares - free) / weights  # the relative fall of each denominator
+        step_slack = (barrier * self._strengths - slack * step_mu) / mu - slack if one_sided else slack
         step_mass = barrier / denominators - mass + mass * shrink
         return Iterate(
             residuals.drift + theta * shrink, step_mass, -denominators * shrink, step_mu, step_slack
