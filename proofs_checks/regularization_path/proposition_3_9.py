@@ -102,6 +102,7 @@ smooth = lemma.step(
     given=["s <= t <= B_0", "B_0 > 1"],
     witness={"s": -2, "t": -1, "B_0": B_0},
     erratum="z^2 - z + 1 has second derivative 2, so it is not 1-smooth. The proposition claims only 2.",
+    reading="1-smooth means that the slope is 1-Lipschitz, as in Lemma B.9.",
 )
 lemma.correction(
     "They are convex and 2-smooth", "0 <= slope(t) - slope(s) <= 2*(t - s)", given="s <= t", repairs=smooth

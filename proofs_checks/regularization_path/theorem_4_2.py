@@ -100,6 +100,7 @@ outside = lemma.step(
     given="0 < eps < 1",
     witness={"eps": "5/6"},
     erratum="Proof C.3 takes any eps below 1, but Lemma 4.4 needs alpha < 1. Only small eps matters.",
+    reading="Lemma 4.4 is applied only in the range for which it is stated.",
 )
 lemma.correction(
     "For eps < 1/2 it is",
