@@ -25,7 +25,7 @@ from verify.learning import (
 )
 from verify.learning.parts import parts
 
-from ._data import RECIPROCAL, STEP_SIZES, cite
+from ._data import RECIPROCAL, STEP_SIZES, TAIL_POWERS, cite
 from ._limits import AGAINST_THE_TAIL, CONTINUED, STEPS, both_converge, limit
 from ._mixed import CURVED, instances
 
@@ -73,14 +73,16 @@ def off_span(rng: np.random.Generator) -> Iterator[Any]:
 
 @lemma.statement("Both norms tend to infinity", assuming=CONTINUED)
 def unbounded(rng: np.random.Generator) -> Iterator[Any]:
-    times = 10.0 ** (2 ** np.arange(2, 9))
     for data, loss in instances(rng, 0):
-        problem = (data.X, data.y, loss)
+        problem, fast = (data.X, data.y, loss), loss in TAIL_POWERS
+        times = 10 ** np.geomspace(4, 16 if fast else 256, 7)
         start = gradient_descent(*problem, STEP_SIZES[loss], [STEPS], weights=data.weights).points[0]
         late = gradient_flow(*problem, times, start=start, weights=data.weights).points
         path = regularization_path(*problem, TIMES, weights=data.weights).points
-        inverse, rates = 1 / np.linalg.norm(late, axis=1), 1 / np.log(times)
-        yield converges(inverse, 0, rates, rate="1/log(t)", label=f"1/norm, {loss.name}, {data}")
+        rates, rate = (times**-0.25, "t^(-1/4)") if fast else (1 / np.log(times), "1/log(t)")
+        yield converges(
+            1 / np.linalg.norm(late, axis=1), 0, rates, rate=rate, label=f"1/norm, {loss.name}, {data}"
+        )
         yield compare(np.linalg.norm(path, axis=1) / TIMES, "==", 1, at={"data": data})
 
 
