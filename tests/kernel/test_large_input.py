@@ -42,9 +42,10 @@ TERMS = {
 }
 
 
-def test_an_expansion_with_growing_coefficients_is_given_up():
+@pytest.mark.parametrize("point", ["1/2", "sqrt(cos(1)) - 1/7"])
+def test_an_expansion_with_growing_coefficients_is_given_up(point):
     with pytest.raises(OutOfBudget, match="coefficients"):
-        vanishing_order(parse("acos(x**2)"), parse("x"), parse("sqrt(cos(1)) - 1/7"), 10)
+        vanishing_order(parse("acos(x**2)"), parse("x"), parse(point), 10)
 
 
 @pytest.mark.parametrize("name", TERMS)

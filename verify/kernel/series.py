@@ -14,7 +14,7 @@ from .ratio import Ratio
 from .scale import UNIT, Monomial, Scale
 
 Term = tuple[Monomial, Ratio]
-#: Pairs of terms of coefficients that one expansion may multiply.
+#: For all the products of one expansion, in `_weight` times `_weight`.
 _MAX_WORK = 20_000
 
 
@@ -69,7 +69,7 @@ class Expansions(Scale):
         return self.add(a, self.scaled(b, -1))
 
     def multiply(self, a: Series, b: Series) -> Series:
-        self._work += prod(sum(len(c.top) + len(c.bottom) for _, c in s.terms) for s in (a, b))
+        self._work += _weight(a) * _weight(b)
         if self._work > _MAX_WORK:
             raise OutOfBudget("the expansion's coefficients are too large")
         pairs = ((a.error, size(b)), (b.error, size(a)))
@@ -173,6 +173,11 @@ class Expansions(Scale):
             small = self.divide(rest, self.add(self.one, self.scaled(a, value)))
         series = self.taylor(small, lambda k: Fraction((-1) ** (k // 2), k) if k % 2 else Fraction(0))
         return self.add(self.constant(limit), series)
+
+
+def _weight(a: Series) -> int:
+    """The number of terms in its coefficients, and more if their numbers are long."""
+    return sum(len(c.top) + len(c.bottom) + c.height // 256 for _, c in a.terms)
 
 
 def size(a: Series) -> Monomial | None:
