@@ -147,7 +147,7 @@ class Parser:
             return base
         exponent = self.nested(self.power)
         too_large_to_write = exponent.rational is None and _is_tower(exponent)
-        if too_large_to_write or abs(exponent.rational or 0) > MAX_EXPONENT:
+        if too_large_to_write or not -MAX_EXPONENT <= (exponent.rational or 0) <= MAX_EXPONENT:
             raise self.error(token, "the exponent is larger than the limit of 1e18")
         if base.rational is not None and exponent.rational is not None:
             length = (bits(base.rational) - 1) * abs(int(exponent.rational))
