@@ -114,9 +114,10 @@ def test_multistart_finds_the_shortest_relu_network():
         sequential_projections(model, [([[0, 0]], [1])], [0], starts=1)
 
 
-def test_many_dependent_rows_in_the_squared_model():
+@pytest.mark.parametrize("lam", ["1e-8", "1e-15", "1e-30", "1e-10000"])
+def test_many_dependent_rows_in_the_squared_model(lam):
     rng = np.random.default_rng(0)
-    arguments = ("squared", [(rng.standard_normal((9, 1)), rng.standard_normal(9))], [0], "1e-8")
+    arguments = ("squared", [(rng.standard_normal((9, 1)), rng.standard_normal(9))], [0], lam)
     quick, exact = (
         regularized_continual(*arguments, start=[0.05, 2], regression=True, digits=k) for k in (None, 20)
     )

@@ -31,14 +31,14 @@ class Iterate(NamedTuple):
 
 
 class Residuals(NamedTuple):
-    """By how much the outputs, θ and D miss their equations, and the mean complementarity gap."""
+    """By how much the outputs, θ and D miss their equations, the mean gap, and the worst relative error."""
 
     misfit: np.ndarray
     drift: np.ndarray
     lag: np.ndarray
     gap: Any
-    targets: np.ndarray
     softness: np.ndarray
+    error: Any
 
 
 class InteriorPoint:
@@ -65,7 +65,7 @@ class InteriorPoint:
         best, lowest, waited, growing = now, np.inf, 0, False
         while waited < _PATIENCE:
             residuals = self._residuals(now)
-            error = self._error(now, residuals)
+            error = residuals.error
             if error <= epsilon:
                 return self._magnitudes(now), now.mu
             if error < lowest * 0.9 or growing:
@@ -102,31 +102,31 @@ class InteriorPoint:
         return now._replace(slack=np.where(np.abs(surplus - now.slack) < now.slack / 2, surplus, now.slack))
 
     def _residuals(self, now: Iterate) -> Residuals:
-        """D is carried along to keep its relative accuracy, so a lag that is mere rounding is ignored."""
-        mid, (targets, softness) = self.arithmetic.mid, self.response.target(now.mu)
-        lag = mid(1 - now.mu @ self.matrix - now.denominators)
-        rounding = mid(4 * self.arithmetic.epsilon * (1 + np.abs(now.mu) @ self._sizes))
+        """Residuals that are mere rounding count as 0: correcting them would only inject noise."""
+        mid, squares = self.arithmetic.mid, now.squares
+        targets, softness = self.response.target(now.mu)
+        sizes = self._sizes @ squares + np.abs(targets) + softness * np.abs(now.mu)
+        misfit, misfit_error = self._judge(
+            targets + now.slack - self.matrix @ squares, sizes + self._reach * squares.sum() / 10_000
+        )
+        lag, lag_error = self._judge(
+            1 - now.mu @ self.matrix - now.denominators, 1 + np.abs(now.mu) @ self._sizes
+        )
+        drift = self.anchor / now.denominators - now.theta
+        drift_error = np.abs(mid(drift / np.where(self._moving, np.sqrt(squares), 1))).max()
         pairs = len(now.mass) + self.response.one_sided * len(now.mu)
+        gap = (now.mass @ now.denominators + now.mu @ (now.slack / self._strengths)) / pairs
+        # A gap can hide an error of its square root. In Arb, the certificate accounts for that.
+        gap_error = mid((gap / squares.sum()) ** (0.5 if self.arithmetic is FLOATS else 1))
         return Residuals(
-            misfit=targets + now.slack - self.matrix @ now.squares,
-            drift=self.anchor / now.denominators - now.theta,
-            lag=np.where(np.abs(lag) > rounding, lag, 0),
-            gap=(now.mass @ now.denominators + now.mu @ (now.slack / self._strengths)) / pairs,
-            targets=targets,
-            softness=softness,
+            misfit, drift, lag, gap, softness, max(misfit_error, lag_error, drift_error, gap_error)
         )
 
-    def _error(self, now: Iterate, residuals: Residuals) -> Any:
-        """The largest relative residual. In float64 the gap counts by its root, which it can hide."""
-        squares = now.squares
-        terms = self._sizes @ squares + np.abs(residuals.targets) + residuals.softness * np.abs(now.mu)
-        errors = [
-            residuals.misfit / (terms + self._reach * squares.sum() / 10_000),
-            residuals.drift / np.where(self._moving, np.sqrt(squares), 1),
-            residuals.lag / (1 + np.abs(now.mu) @ self._sizes),
-            [(residuals.gap / squares.sum()) ** (0.5 if self.arithmetic is FLOATS else 1)],
-        ]
-        return np.abs(self.arithmetic.mid(np.concatenate(errors))).max()
+    def _judge(self, residual: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, Any]:
+        """The residual without its rounding noise, and its largest entry relative to the sizes."""
+        errors = np.abs(self.arithmetic.mid(residual / sizes))
+        noise = errors <= 2 * self.arithmetic.epsilon
+        return np.where(noise, 0 * sizes, residual), np.where(noise, 0, errors).max()
 
     def _newton(self, now: Iterate, residuals: Residuals, barrier: Any) -> Iterate:
         """The Newton step towards the point where each complementary pair has the product `barrier`."""
@@ -151,15 +151,13 @@ class InteriorPoint:
         """Δμ and Δs with Q Δs + softness Δμ = right and Δs = compliance (Q'Δμ - lag).
 
         Both diagonals spread over many orders of magnitude, so the system is solved whole, with pivoting,
-        after eliminating only those samples that are clearly slack.
+        after eliminating all but the firmest samples. A little damping copes with dependent rows.
         """
         arithmetic, matrix, size = self.arithmetic, self.matrix, len(compliance)
-        weak = np.argsort(arithmetic.mid(softness))[2 * size :]
-        weak = weak[softness[weak] > 0]
-        firm = np.setdiff1d(np.arange(len(right)), weak) if weak.size else np.arange(len(right))
-        damping = arithmetic.epsilon * 16
-        scaled = matrix[weak].T / softness[weak]
-        unit = self._sizes.max() ** 2 * self._unit
+        firm, weak = np.split(np.argsort(arithmetic.mid(softness)), [2 * size])
+        damping, unit = arithmetic.epsilon * 16, self._sizes.max() ** 2 * self._unit
+        give = np.where(softness[weak] > damping * unit, softness[weak], damping**0.5 * unit)
+        scaled = matrix[weak].T / give
         system = np.block(
             [
                 [np.diag(-1 / compliance - damping / self._unit) - scaled @ matrix[weak], matrix[firm].T],
@@ -169,7 +167,7 @@ class InteriorPoint:
         solution = arithmetic.solve(system, np.append(lag - scaled @ right[weak], right[firm])[:, None])[:, 0]
         step_mu = 0 * right
         step_mu[firm] = solution[size:]
-        step_mu[weak] = (right[weak] - matrix[weak] @ solution[:size]) / softness[weak]
+        step_mu[weak] = (right[weak] - matrix[weak] @ solution[:size]) / give
         return step_mu, solution[:size]
 
     def _length(self, now: Iterate, step: Iterate, keep: Any) -> Any:
