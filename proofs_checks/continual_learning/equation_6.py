@@ -22,9 +22,9 @@ ACTIVATION = "Every activation of degree 1 is some sigma: ReLU has p = 1 and q =
 def rational_networks(rng: np.random.Generator) -> Iterator[object]:
     for depth in range(1, 7):
         for activation in ("relu", "leaky_relu"):
-            model = network(rng.integers(1, 5, size=depth - 1), activation)
-            X = rng.integers(-9, 10, size=(4, 3)) * Fraction(1, 7)
-            theta = rng.integers(-9, 10, size=model.size(3)) * Fraction(1, 5)
+            model = network(rng.integers(1, 5, size=depth - 1).tolist(), activation)
+            X = rng.integers(-9, 10, size=(4, 3)).astype(object) * Fraction(1, 7)
+            theta = rng.integers(-9, 10, size=model.size(3)).astype(object) * Fraction(1, 5)
             for c in (Fraction(1, 1000), Fraction(7, 3)):
                 yield compare(model(X, c * theta), "==", c**depth * model(X, theta))
 

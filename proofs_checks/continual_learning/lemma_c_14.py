@@ -15,16 +15,14 @@ lemma = Lemma("Lemma C.14", source=cite("Lemma C.14"), given=["r > 0", "c == 1"]
 lemma.let({"ray(s)": "s^r*f"})
 lemma.typo("Definition C.1 makes the margin strict. It is read as at least the margin, since r is attained.")
 lemma.typo("Proof C.15 repeats its definition of the active set.")
-RAY = (
-    "f is one sample's output at the point. By homogeneity the output at c times the point is ray(c), whose "
-    "derivative at c = 1 is the gradient's inner product with the point. The degree is positive."
-)
 
 lemma.statement(
     "Every active constraint has slope r along the point",
     "diff(y*ray(c) - 1, c) == r > 0",
     given="y*f == 1",
-    reading=RAY,
+    assuming="the chain rule: the derivative of ray at 1 is the gradient's inner product with the point",
+    reading="f is any sample's output at the point, and ray(c) its output at c times the point. "
+    "The degree is positive.",
 )
 lemma.step("Proof C.15: Euler's identity", "diff(ray(c), c) == r*f")
 lemma.evidence(

@@ -23,6 +23,7 @@ lemma = Lemma(
 lemma.typo(
     "Proof D.3 has u = 0 for u[1] = 0, calls tied minimisers unique, and does not cite Proposition B.7."
 )
+lemma.typo("Proof D.3 leaves out that some point fits both tasks; that of Theorem 3.2 does not.")
 state_forgetting(lemma)
 
 lemma.step("Proof D.3: add the two constraints", "c*f(x1, star) + b*f(x2, star) == c + b == 2", given="joint")

@@ -86,5 +86,5 @@ def escape() -> Iterator[object]:
         series("u1", times, points[:, 0]),
         series("forgetting", times, np.maximum(0, 1 - margins).round(6)),
         x_label="t",
-        caption="Each step multiplies u1 by a factor above 1, so only a start with u1 = 0 keeps it at 0.",
+        caption="Each step that moves the iterate multiplies u1 by a factor above 1. Here eps = 1/200.",
     )
