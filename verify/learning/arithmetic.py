@@ -99,11 +99,14 @@ def enclosed_solution(matrix: np.ndarray, right: np.ndarray, algorithm: str = "p
         raise PrecisionError(f"a linear system is singular at {ctx.prec} bits") from None
 
 
+def inner(left: np.ndarray, right: np.ndarray) -> Any:
+    """Inner products along the last axis, in either arithmetic."""
+    return np.vecdot(left, right) if left.dtype == right.dtype == float else (left * right).sum(axis=-1)
+
+
 def norms(vectors: np.ndarray) -> Any:
     """Euclidean lengths along the last axis, in either arithmetic. For balls near 0 use `norm_bound`."""
-    return np.sqrt(
-        np.vecdot(vectors, vectors) if vectors.dtype == float else (vectors * vectors).sum(axis=-1)
-    )
+    return np.sqrt(inner(vectors, vectors))
 
 
 def norm_bound(vector: np.ndarray) -> arb:

@@ -135,6 +135,8 @@ class Formula:
             case "number", (value,):
                 constant = functions["number"](value)
                 return lambda z: constant
+            case "mul", (left, right) if left.number == -1 and right == VARIABLE:
+                return operator.neg
             case "mul", (left, right) if left.number == -1:
                 negated = right.compile(functions)
                 return lambda z: -negated(z)

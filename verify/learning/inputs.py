@@ -59,7 +59,7 @@ def read_array(values: Any, name: str, ndim: int) -> np.ndarray:
         raise DataError(f"{name} must be {wanted}, but its shape is {array.shape}")
     if array.dtype.kind in "fiub" and array.itemsize <= 8:
         converted = array.astype(float)
-        if np.abs(converted).max(initial=0) < 2**53:  # False for nan, and for integers that were rounded
+        if np.count_nonzero(np.abs(converted) < 2**53) == array.size:  # no nan, no rounded integer
             return converted
     return _read_entries(np.array(values, dtype=object).reshape(array.shape), name)
 

@@ -22,7 +22,7 @@ def guess_multipliers(units: np.ndarray, shortfalls: np.ndarray) -> tuple[np.nda
     """Float64 weights of the least-distance problem, and its residual: about 0 if the set is empty."""
     from scipy.optimize import nnls
 
-    system = np.vstack([units.T, shortfalls / shortfalls.max()])
+    system = np.concatenate([units.T, shortfalls[None] / shortfalls.max()])
     target = np.zeros(len(system))
     target[-1] = 1
     try:

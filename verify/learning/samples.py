@@ -59,7 +59,7 @@ def read_samples(
     for name, column in (("y", y), ("weights", counts)):
         if len(column) != len(X):
             raise DataError(f"{owner}X has {len(X)} rows, but {name} has {len(column)} entries")
-    if not regression and (wrong := np.abs(y) != 1).any():
+    if not regression and np.count_nonzero(wrong := np.abs(y) != 1):
         raise DataError(f"{owner}y[{wrong.argmax()}] is {y[wrong.argmax()]}, but labels must be +1 or -1")
     if weights is not None and (wrong := counts <= 0).any():
         raise DataError(f"{owner}weights[{wrong.argmax()}] is {counts[wrong.argmax()]}, but must be positive")

@@ -49,7 +49,7 @@ class Chain:
 
     def estimate(self) -> np.ndarray:
         start = floats(self._start)
-        if self._model is SQUARED and ((start == 0) != (self._start == 0)).any():
+        if self._model is SQUARED and np.count_nonzero(start) < np.count_nonzero(self._start != 0):
             raise PrecisionError("an entry of the start underflows")
         return np.array(self._run(start, lambda step: step.estimate)) * self._signs + 0.0
 

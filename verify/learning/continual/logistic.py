@@ -32,12 +32,12 @@ class LogisticStep:
         self._task, self._lam = task, lam
         self._rows = floats(task.rows)
         self._levels = np.log(task.float_shares / 2) - float(arb(lam).log())
-        self._lengths = norms(self._rows)
+        self._lengths, self._strong = norms(self._rows), self._levels.max() < 3
 
     def estimate(self, point: np.ndarray) -> np.ndarray:
         objective = _Objective(self._rows, self._levels, point, FLOATS)
         found, pulls = objective.minimise(self._first_guess(point))
-        allowed = MAX_CONDITION * (norms(found) + norms(point))
+        allowed = MAX_CONDITION * ((found.dot(found) + point.dot(point)) ** 0.5)
         if not pulls.dot(self._lengths) <= allowed:  # the Hessian may still damp the gradient's rounding
             inverse = FLOATS.solve(objective.hessian(*objective.at(found)[1:]), np.eye(len(found)))
             if not (np.abs(inverse) @ (pulls @ np.abs(self._rows))).max() <= allowed:
@@ -47,7 +47,7 @@ class LogisticStep:
     def _first_guess(self, point: np.ndarray) -> np.ndarray:
         """The projection onto margins m_i, with each active margin lowered by the log of its multiplier."""
         shortfalls = self._levels - self._rows.dot(point)
-        if self._levels.max() < 3 or shortfalls.max() <= 0:
+        if self._strong or shortfalls.max() <= 0:
             return point
         weights, residual = guess_multipliers(self._rows, shortfalls)
         if not (residual > 1e-6 and weights.any()):

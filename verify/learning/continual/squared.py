@@ -33,7 +33,7 @@ class SquaredStep:
         self._task, self._lam = task, lam
         rows, self._targets = task.rows, task.targets
         self._basis: list[int] | slice = slice(None)
-        self._idle = not (rows != 0).any()
+        self._idle = not np.count_nonzero(rows != 0)
         if len(rows) > 1 or self._idle:
             if task.regression and lam:
                 self._basis, self._targets = independent_rows(rows), _fitted_labels(task)
@@ -75,7 +75,7 @@ class SquaredStep:
             targets, squares = arithmetic.array(self._targets), anchor * anchor
             misfits = arithmetic.mid(targets - matrix.dot(squares))
             noise = arithmetic.mid(4 * arithmetic.epsilon * np.abs(matrix).dot(squares))
-            if ((misfits if response.one_sided else np.abs(misfits)) <= noise).all():
+            if np.count_nonzero((misfits if response.one_sided else np.abs(misfits)) <= noise) == len(matrix):
                 return anchor, 0 * targets
             if len(matrix) == 1:
                 sign = 1 if misfits[0] > 0 else -1

@@ -3,7 +3,7 @@
 import numpy as np
 from flint import ctx
 
-from verify.learning.arithmetic import FLOATS, norms
+from verify.learning.arithmetic import FLOATS, inner, norms
 from verify.learning.errors import PrecisionError
 from verify.learning.path.equations import Equations, State
 from verify.learning.polyhedra import MAX_CONDITION
@@ -48,14 +48,15 @@ def correct(
 
 def _leading(flags: np.ndarray) -> int:
     """How many flags are set before the first that is not."""
-    return len(flags) if flags.all() else int(flags.argmin())
+    return [*flags.tolist(), False].index(False)
 
 
 def _trusted(equations: Equations, state: State, count: int) -> int:
     """How many of the first stationary points have μ > 0, and so are minimisers over their balls."""
     if equations.arithmetic is FLOATS and not equations.cancellation(state)[:count].max() < MAX_CONDITION:
         raise PrecisionError("the gradient cancels too much for float64")
-    return _leading((state.outer.force * state.points)[:count, equations.rank :].sum(axis=1) > 0)
+    part = np.s_[:count, equations.rank :]
+    return _leading(inner(state.outer.force[part], state.points[part]) > 0)
 
 
 def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -66,9 +67,7 @@ def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple
     """
     matrix, stiffness = equations.jacobian(state, radii)
     column, pulled = matrix[:, equations.rank : -1, -1], state.outer.force[:, equations.rank :] / state.mu
-    np.copyto(
-        column, pulled, where=((column * pulled).sum(axis=1) > 0.9 * (column * column).sum(axis=1))[:, None]
-    )
+    np.copyto(column, pulled, where=(inner(column, pulled) > 0.9 * inner(column, column))[:, None])
     right = np.zeros((*matrix.shape[:2], 2), dtype=matrix.dtype)
     right[:, :-1, 0] = state.residual
     right[:, -1, 1] = 1
