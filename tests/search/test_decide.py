@@ -1,3 +1,5 @@
+import sys
+
 from verify.claims import Claim, parse
 from verify.search import decide, outline
 from verify.search.decide import CONTRADICTORY, UNSATISFIED
@@ -65,3 +67,13 @@ def test_the_outline_gives_the_argument_without_routine_side_conditions():
 def test_a_step_lists_only_the_facts_that_it_needs():
     (line,) = outline(decide(Claim.read("exp(x) + exp(y) >= 1 + x")).theorem)
     assert line.reason.startswith("Use exp tangent (x, 0). Then")
+
+
+def test_a_claim_too_deep_to_search_is_undecided_not_a_crash(monkeypatch):
+    def bottomless(*arguments):
+        return bottomless(*arguments)
+
+    monkeypatch.setattr(sys.modules[decide.__module__], "find_counterexample", bottomless)
+    decision = decide(Claim.read("x**2 >= 0"))
+    assert decision.verdict == "undecided"
+    assert "too deep" in decision.message

@@ -11,6 +11,7 @@ from typing import Literal
 from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE
 from verify.kernel import Counterexample, Rejected, Step, Theorem, Witness, refute
+from verify.kernel.errors import OutOfBudget, within_bounds
 
 from .counterexamples import evidence, find_counterexample, find_model
 from .prover import OutOfTime, Prover
@@ -54,13 +55,16 @@ def decide(
             rejected = f" The proposed counterexample was rejected: {error}."
     prover, timed_out = Prover(time.monotonic() + seconds), False
     try:
-        for level in range(len(LEVELS)):
-            if level in _EFFORTS and (found := find_counterexample(claim, _EFFORTS[level], seed)):
-                return _refuted(found)
-            if theorem := _with_hints(prover, claim, hints, level):
-                return Decision(theorem) if may_be_vacuous else _unless_vacuous(prover, theorem, seed)
+        with within_bounds():
+            for level in range(len(LEVELS)):
+                if level in _EFFORTS and (found := find_counterexample(claim, _EFFORTS[level], seed)):
+                    return _refuted(found)
+                if theorem := _with_hints(prover, claim, hints, level):
+                    return Decision(theorem) if may_be_vacuous else _unless_vacuous(prover, theorem, seed)
     except OutOfTime:
         timed_out = True
+    except OutOfBudget as error:
+        return Decision(message=f"The search gave up: {error}. Try to split the claim.{rejected}")
     return Decision(message=_what_is_left(claim, prover.stuck, hints, timed_out, seed) + rejected)
 
 
