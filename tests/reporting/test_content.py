@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from verify import reporting
-from verify.records import CheckResult, LemmaResult, Report
+from verify.records import CheckResult, ClaimText, FormResult, LemmaResult, Report
 from verify.reporting.formulas import Formula, Scope
 from verify.reporting.survey import Survey
 
@@ -144,3 +144,19 @@ def test_a_report_without_figures_loads_no_heavy_library(paper):
     stored = json.dumps(Report(paper.lemmas[:2]).to_json())
     done = subprocess.run([sys.executable, "-c", script], input=stored, capture_output=True, text=True)
     assert (done.returncode, done.stdout.strip()) == (0, "")
+
+
+def test_a_form_states_its_conclusion_as_written_and_its_counterexample_once():
+    sentences = ("There exists C such that x*x <= C.", "The counterexample for every C: x = C + 1.")
+    check = CheckResult(
+        "c",
+        "evidence",
+        "refuted",
+        form=FormResult("family", {"show": "x*x <= C"}, sentences),
+        written=ClaimText("square(x) <= C"),
+        sides=sentences[-1],
+    )
+    text = " ".join(words(reporting.fragment(check)).split())
+    assert "square(x) <= C" in html.unescape(text)
+    assert "x*x" not in text
+    assert text.count("The counterexample for every") == 1

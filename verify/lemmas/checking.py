@@ -160,13 +160,13 @@ def _form(result: CheckResult, check: Check, scope: Scope, effort: Effort) -> Ch
     claim, hints, written = _read(check, scope)
     if isinstance(form, Iterates) and any(map(applies_functions, [*claim.formulas, *form.parts(scope)])):
         data, claim = queried_run(form, scope, claim)
-        result = replace(result, written=written)
     else:
         data = form.data(scope)
         claim = claim.assuming(*scope.implied_hypotheses())
     show, *given = texts([claim.show, *claim.given])
     data |= {"given": given, "show": show}
     data |= {"integers": sorted({*scope.integers}), "vectors": sorted({*scope.vectors})}
+    result = replace(result, written=written if scope.used else None)
     return settle_form(result, form.rule, data, effort, hints)
 
 

@@ -80,6 +80,8 @@ class Tally:
         self.least[key] = min(self.least.get(key, value.mid()), value.mid())
 
     def slack(self) -> str:
+        if self.op == "==" and self.largest_difference.is_zero():
+            return "the sides are equal"
         if self.op == "==":
             return f"the sides differ by at most {shown(self.largest_difference)} of their size"
         return f"{shown(self.least['slack'])} of the larger side"

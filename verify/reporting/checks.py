@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from verify.records import CheckResult, ClaimText, Obligation, ProofLine, Trial
+from verify.records import CheckResult, ClaimText, FormResult, Obligation, ProofLine, Trial
 
 from .document import (
     Badge,
@@ -71,9 +71,19 @@ class Account:
         rows: Rows = [("Reading", self.scope.prose(check.reading))] if check.reading else []
         rows += self.variables()
         rows += [("Where", printed(sentence)) for sentence in check.definitions]
-        if claim := check.written or check.claim:
-            rows += self.claim(claim)
-        return rows + [("States", printed(sentence)) for sentence in (check.form.text if check.form else ())]
+        if check.form:
+            return rows + [("States", printed(sentence)) for sentence in self.sentences(check.form)]
+        claim = check.written or check.claim
+        return rows + (self.claim(claim) if claim else [])
+
+    def sentences(self, form: FormResult) -> Iterator[str]:
+        """What a form asserts, with its conclusion in the author's notation."""
+        written, conclusion = self.check.written, f" {form.data.get('show')}."
+        for sentence in form.text:
+            if written and sentence.endswith(conclusion):
+                yield f"{sentence.removesuffix(conclusion)} {written.show}."
+            elif sentence != self.check.sides:
+                yield sentence
 
     def variables(self) -> Rows:
         integers = self.check.claim.integers if self.check.claim else ()
