@@ -5,7 +5,7 @@ import pytest
 from verify.claims import Claim, parse
 from verify.kernel import Rejected, Undefined, refute
 from verify.kernel.evaluation import holds
-from verify.kernel.witness import witness_from_json, witness_to_json
+from verify.kernel.witness import approximate, witness_from_json, witness_to_json
 
 TRUE = """
 0.1 + 0.2 == 0.3; 1e-30 == 1/10**30; 0**0 == 1; 0**0.5 == 0; (-2)**3 == -8; (-2)**(4/2) == 4; sign(0) == 0
@@ -86,3 +86,16 @@ def test_a_counterexample_says_why(show, witness, reason):
     found = refute(Claim.read(show, vectors="u v"), witness_from_json(witness))
     assert reason in found.reason()
     assert witness_to_json(found.witness) == witness
+
+
+@pytest.mark.parametrize(
+    ("text", "shown"),
+    [
+        ("sqrt(2)*sqrt(8)", "4"),
+        ("sin(pi)", "0"),
+        ("4 + exp(-300)", "about 4.0000000"),
+        ("pi", "about 3.1415927"),
+    ],
+)
+def test_a_side_is_shown_as_a_whole_number_only_if_it_is_one(text, shown):
+    assert approximate(parse(text)) == shown

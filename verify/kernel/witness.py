@@ -120,11 +120,16 @@ def approximate(number: Expr) -> str:
         with ctx.workprec(precision):
             ball = interval.enclose(number, {}).ball
         if ball.rel_accuracy_bits() > 4 * _SHOWN_DIGITS:
-            return f"about {ball.str(_SHOWN_DIGITS, radius=False)}" if not ball.is_zero() else "0"
+            whole = ball.unique_fmpz() if abs(ball) < 10**_SHOWN_DIGITS else None
+            is_whole = whole is not None and _equals(number, int(whole))
+            return str(whole) if is_whole else f"about {ball.str(_SHOWN_DIGITS, radius=False)}"
+    return "0" if _equals(number, 0) else "too large or small to print"
+
+
+def _equals(number: Expr, whole: int) -> bool:
     with suppress(Rejected):
-        if holds(compare(number, "==")):
-            return "0"
-    return "too large or small to print"
+        return holds(compare(number, "==", whole))
+    return False
 
 
 def witness_to_json(witness: Witness) -> dict[str, str | list[str]]:
