@@ -146,17 +146,26 @@ def test_a_report_without_figures_loads_no_heavy_library(paper):
     assert (done.returncode, done.stdout.strip()) == (0, "")
 
 
-def test_a_form_states_its_conclusion_as_written_and_its_counterexample_once():
-    sentences = ("There exists C such that x*x <= C.", "The counterexample for every C: x = C + 1.")
+def test_a_form_is_stated_as_written_and_gives_its_counterexample_once():
+    sentences = ("There exists C such that, whenever x*x > 1, x*x <= C.", "The counterexample: x = C + 2.")
     check = CheckResult(
         "c",
         "evidence",
         "refuted",
-        form=FormResult("family", {"show": "x*x <= C"}, sentences),
-        written=ClaimText("square(x) <= C"),
+        form=FormResult("family", {"given": ["x*x > 1"], "show": "x*x <= C"}, sentences),
+        written=ClaimText("square(x) <= C", ("square(x) > 1",)),
         sides=sentences[-1],
     )
-    text = " ".join(words(reporting.fragment(check)).split())
-    assert "square(x) <= C" in html.unescape(text)
-    assert "x*x" not in text
-    assert text.count("The counterexample for every") == 1
+    shown, expanded = html.unescape(words(reporting.fragment(check))).split("definitions expanded")
+    assert "whenever square(x) > 1, square(x) <= C" in shown
+    assert shown.count("The counterexample") == 1
+    assert "whenever x*x > 1, x*x <= C" in expanded
+
+
+def test_the_errata_begin_with_the_result_that_has_most_false_statements():
+    def false(title, count):
+        checks = (CheckResult(f"c{n}", "statement", "refuted", erratum=True) for n in range(count))
+        return LemmaResult(title, checks=tuple(checks))
+
+    errata = text_of(Report(lemmas=(false("slight", 1), false("grave", 2)))).split("False statements")[1]
+    assert errata.index("grave") < errata.index("slight")

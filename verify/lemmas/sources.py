@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import inspect
+import re
 import time
 import traceback
 import zlib
@@ -49,7 +50,7 @@ def find_sources(target: str | Path) -> list[Source]:
 
 def _candidates(folder: Path) -> Iterator[Path]:
     """Files that speak of a lemma or a claim, so that unrelated scripts and settings are left alone."""
-    for path in sorted(folder.iterdir()):
+    for path in sorted(folder.iterdir(), key=_reading_order):
         if path.name.startswith((".", "_")):
             continue
         if path.is_dir():
@@ -63,6 +64,11 @@ def _candidates(folder: Path) -> Iterator[Path]:
                 wanted = True  # reading it again will report the cause
             if wanted:
                 yield path
+
+
+def _reading_order(path: Path) -> tuple[str, str]:
+    """Lemma 9 comes before Lemma 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.name), path.name
 
 
 def _in_file(path: Path, root: Path, *, optional: bool) -> list[Source]:

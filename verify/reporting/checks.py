@@ -77,13 +77,16 @@ class Account:
         return rows + (self.claim(claim) if claim else [])
 
     def sentences(self, form: FormResult) -> Iterator[str]:
-        """What a form asserts, with its conclusion in the author's notation."""
-        written, conclusion = self.check.written, f" {form.data.get('show')}."
+        """What a form asserts, with its hypotheses and conclusion in the author's notation."""
+        written, given = self.check.written, "; ".join(map(str, form.data.get("given", ())))
         for sentence in form.text:
-            if written and sentence.endswith(conclusion):
-                yield f"{sentence.removesuffix(conclusion)} {written.show}."
-            elif sentence != self.check.sides:
-                yield sentence
+            if sentence == self.check.sides:
+                continue
+            if written and sentence.endswith(conclusion := f" {form.data.get('show')}."):
+                sentence = f"{sentence.removesuffix(conclusion)} {written.show}."
+            for frame in ("Assume {}.", " whenever {}, ") if written and written.given else ():
+                sentence = sentence.replace(frame.format(given), frame.format("; ".join(written.given)))
+            yield sentence
 
     def variables(self) -> Rows:
         integers = self.check.claim.integers if self.check.claim else ()
@@ -155,6 +158,9 @@ class Account:
         check, blocks = self.check, list[Block]()
         if self.detail.full and check.claim and check.written and check.written != check.claim:
             blocks.append(Fold(["The claim with its definitions expanded"], [Facts(self.claim(check.claim))]))
+        if self.detail.full and check.form and check.written:
+            sentences = Facts([("States", self.scope.printed(sentence)) for sentence in check.form.text])
+            blocks.append(Fold(["The statement with its definitions expanded"], [sentences]))
         if check.form and (parts := check.form.obligations):
             blocks.append(Fold([f"It comes down to {counted(len(parts), 'claim')}"], self.obligations(parts)))
         for derivation in check.derivations:

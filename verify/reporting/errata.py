@@ -37,9 +37,10 @@ def listed(lemma: LemmaResult) -> list[CheckResult]:
 def section(survey: Survey, detail: Detail) -> Iterator[Block]:
     groups: dict[str, list[Block]] = {name: [] for name in _HEADINGS}
     typos: list[Line] = []
-    for lemma in survey.report.lemmas:
+    for lemma in sorted(survey.report.lemmas, key=_false_statements, reverse=True):
         for check in listed(lemma):
             groups[kind(check)].append(_card(survey, lemma, check, detail))
+    for lemma in survey.report.lemmas:
         if lemma.typos:
             scope = Scope.of(lemma.checks)
             typos += [[survey.link(lemma.id), ": ", *scope.prose(typo)] for typo in lemma.typos]
@@ -50,6 +51,10 @@ def section(survey: Survey, detail: Detail) -> Iterator[Block]:
     for name, blocks in groups.items():
         if blocks:
             yield from (Heading(3, _HEADINGS[name], name.replace(" ", "-")), *blocks)
+
+
+def _false_statements(lemma: LemmaResult) -> int:
+    return sum(kind(check) == "false statement" for check in listed(lemma))
 
 
 def _card(survey: Survey, lemma: LemmaResult, check: CheckResult, detail: Detail) -> Card:
