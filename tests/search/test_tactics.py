@@ -22,6 +22,7 @@ CASES = {
     "limit anchor": ("monotone", "(1 + 1/x)**x < exp(1) - 1/(x + 1)**2", ["x >= 1"], {}),
     "equation": ("replace", "w <= log(x)", ["x >= exp(1)", "w*exp(w) == x"], {}),
     "kink": ("cases", "abs(atan(x) - atan(y)) <= abs(x - y)", [], {}),
+    "kink of three": ("cases", "log(exp(a) + exp(b) + exp(c)) <= max(a, b, c) + log(3)", [], {}),
     "zero base": ("cases", "x**p <= x", ["0 <= x <= 1", "p >= 1"], {}),
     "logs": ("take_logs", "a**t*b**(1 - t) <= t*a + (1 - t)*b", ["a > 0", "b > 0", "0 < t < 1"], {}),
     "induction": ("induction", "(1 + x)**n >= 1 + n*x", ["n >= 0", "x >= -1"], N),
@@ -37,6 +38,13 @@ CASES = {
     "limit": ("take_limit", "limit((1 + a/x)**x, x, oo) == exp(a)", [], {}),
     "infinite limit": ("take_limit", 'limit(x**(-a)/log(1/x), x, 0, "+") == oo', ["a > 0"], {}),
     "triangle": ("polynomial", "norm(u - z) <= norm(u - v) + norm(v - w) + norm(w - z)", [], VECTORS),
+    "triangle under exp": ("define", "abs(tanh(norm(u)) - tanh(norm(v))) <= norm(u - v)", [], VECTORS),
+    "law of cosines": (
+        "define",
+        "acos(dot(u, v)) <= pi/2*norm(u - v)",
+        ["norm(u) == 1", "norm(v) == 1"],
+        VECTORS,
+    ),
     "norms as numbers": (
         "define",
         "log(1 + exp(dot(u, z))) <= log(1 + exp(dot(v, z))) + norm(u - v)",

@@ -28,10 +28,9 @@ def _at(goal: Goal, node: Expr) -> By | None:
     match node.op, node.args:
         case "abs", [u]:
             return _either(goal, compare(u, ">="), put(u), put(-u))
-        case "min" | "max", [u, v]:
-            return _either(goal, compare(u, ">=" if node.op == "max" else "<=", v), put(u), put(v))
         case "min" | "max", [u, v, *rest]:
-            return put(call(node.op, call(node.op, u, v), *rest))
+            first, second = (put(call(node.op, kept, *rest) if rest else kept) for kept in (u, v))
+            return _either(goal, compare(u, ">=" if node.op == "max" else "<=", v), first, second)
         case "sign", [u]:
             return _either(goal, compare(u, ">"), put(1), _either(goal, compare(u, "<"), put(-1), put(0)))
     value = goal.algebra.normal(node).constant

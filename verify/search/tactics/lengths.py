@@ -7,7 +7,7 @@ from functools import reduce
 from itertools import combinations
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, all_of, compare, fresh
+from verify.claims.expr import ONE, ZERO, add, all_of, call, compare, fresh
 from verify.kernel.ratio import Ratio
 
 from ..goal import Goal
@@ -25,7 +25,7 @@ def triangles(goal: Goal) -> Iterator[By]:
     if not roots or not 1 < len(by_length) <= _MOST_NORMS:
         return
     vectors = list(by_length.values())
-    known = [fact for parts in _relations(goal, vectors) for fact in _path(parts)]
+    known = [fact for _, parts in _relations(goal, vectors) for fact in _path(parts)]
     if any(node.op == "dot" for node in nodes):
         known += [("Cauchy-Schwarz", pair) for pair in combinations(vectors, 2)]
     if known:
@@ -44,6 +44,7 @@ def as_numbers(goal: Goal) -> Iterator[By]:
     for product in (*dots, *(a - b for a, b in combinations(dots, 2))):
         bounds = (all_of([compare(-size, "<=", product), compare(product, "<=", size)]) for size in sizes)
         links += filter(goal.plausible, bounds)
+    links += _between_lengths(goal, norms, dots)
     numeric = [
         reduce(lambda f, node: f.replace(node, names[node]), reversed(nodes), f)
         for f in (*goal.given, *links)
@@ -54,6 +55,18 @@ def as_numbers(goal: Goal) -> Iterator[By]:
     yield having(links, plan)
 
 
+def _between_lengths(goal: Goal, norms: list[Expr], dots: list[Expr]) -> Iterator[Expr]:
+    """The law of cosines, where the goal holds all its terms, and otherwise the triangle inequality."""
+    for target, parts in _relations(goal, [norm.args[0] for norm in norms]):
+        lengths = [goal.written(goal.algebra.normal(call("abs", c))) * call("norm", v) for c, v in parts]
+        between = [dot for dot in dots if {*dot.args} == {v for _, v in parts}]
+        if len(parts) == 2 and between:
+            cross = 2 * parts[0][0] * parts[1][0] * between[0]
+            yield compare(call("norm", target) ** 2, "==", lengths[0] ** 2 + lengths[1] ** 2 + cross)
+        else:
+            yield compare(call("norm", target), "<=", add(lengths))
+
+
 def _path(parts: list[tuple[Expr, Expr]]) -> Iterator[Fact]:
     """Bound the length of a linear combination one term at a time."""
     (a, u), *rest = parts
@@ -62,7 +75,7 @@ def _path(parts: list[tuple[Expr, Expr]]) -> Iterator[Fact]:
         a, u = ONE, a * u + b * v
 
 
-def _relations(goal: Goal, vectors: list[Expr]) -> Iterator[list[tuple[Expr, Expr]]]:
+def _relations(goal: Goal, vectors: list[Expr]) -> Iterator[tuple[Expr, list[tuple[Expr, Expr]]]]:
     """Each way to write one of the vectors as a combination of a few others."""
     rows = {vector: _row(goal, vector) for vector in vectors}
     circuits: list[set[Expr]] = []
@@ -79,7 +92,7 @@ def _relations(goal: Goal, vectors: list[Expr]) -> Iterator[list[tuple[Expr, Exp
                         if v != target
                     ]
                     if all(goal.is_evident(compare(c, "==", c)) for c, _ in parts):
-                        yield parts
+                        yield target, parts
 
 
 def _row(goal: Goal, vector: Expr) -> Row:
