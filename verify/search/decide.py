@@ -6,7 +6,7 @@ import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE
@@ -14,11 +14,19 @@ from verify.kernel import Counterexample, Rejected, Step, Theorem, Witness, refu
 from verify.kernel.errors import OutOfBudget, within_bounds
 
 from .counterexamples import evidence, find_counterexample, find_model
-from .prover import OutOfTime, Prover
-from .schedule import LEVELS
+from .prover import PLANS_PER_LEVEL, OutOfTime, Prover
 
-#: Before each level of the proof search, the effort of the counterexample search, if it runs.
-_EFFORTS = {0: 0, 1: 1, 2: 2}
+
+class _Stage(NamedTuple):
+    """A counterexample search, if `effort` is given, and then a proof search."""
+
+    effort: int | None
+    level: int
+    plans: int = PLANS_PER_LEVEL
+
+
+#: The first is short, since the proof search is slow to give up on a claim that fails only where it is tight.
+_STAGES = (_Stage(0, 0, 2), _Stage(1, 0), _Stage(None, 1), _Stage(2, 2), _Stage(None, 3), _Stage(None, 4))
 CONTRADICTORY = "The hypotheses contradict each other, so the claim says nothing. Check them for a slip."
 UNSATISFIED = "No point that meets the hypotheses was found, so it is unknown whether they can hold at all."
 
@@ -56,10 +64,10 @@ def decide(
     prover, timed_out = Prover(time.monotonic() + seconds), False
     try:
         with within_bounds():
-            for level in range(len(LEVELS)):
-                if level in _EFFORTS and (found := find_counterexample(claim, _EFFORTS[level], seed)):
+            for stage in _STAGES:
+                if stage.effort is not None and (found := find_counterexample(claim, stage.effort, seed)):
                     return _refuted(found)
-                if theorem := _with_hints(prover, claim, hints, level):
+                if theorem := _with_hints(prover, claim, hints, stage):
                     return Decision(theorem) if may_be_vacuous else _unless_vacuous(prover, theorem, seed)
     except OutOfTime:
         timed_out = True
@@ -72,12 +80,12 @@ def _refuted(found: Counterexample) -> Decision:
     return Decision(counterexample=found, message=found.reason())
 
 
-def _with_hints(prover: Prover, claim: Claim, hints: Sequence[Expr], level: int) -> Theorem | None:
+def _with_hints(prover: Prover, claim: Claim, hints: Sequence[Expr], stage: _Stage) -> Theorem | None:
     if not hints:
-        return prover.attempt(claim, level)
+        return prover.attempt(claim, stage.level, stage.plans)
     step = Step(claim, "cut", hints[0])
-    first = prover.attempt(step.subgoals[0], level)
-    rest = first and _with_hints(prover, step.subgoals[1], hints[1:], level)
+    first = prover.attempt(step.subgoals[0], stage.level, stage.plans)
+    rest = first and _with_hints(prover, step.subgoals[1], hints[1:], stage)
     return step.conclude([first, rest]) if first and rest else None
 
 

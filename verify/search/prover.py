@@ -20,7 +20,7 @@ from .schedule import LEVELS, tactics_at
 from .trimming import trimmed
 
 _MAX_NESTING = 60
-_PLANS_PER_LEVEL = 12
+PLANS_PER_LEVEL = 12
 
 
 class OutOfTime(Exception):
@@ -58,10 +58,10 @@ class Prover:
         #: The innermost subgoal that any proof found so far would have needed.
         self.stuck: Claim | None = None
 
-    def attempt(self, claim: Claim, level: int) -> Theorem | None:
-        """A proof within the budgets of one of `LEVELS`. Raises OutOfTime."""
+    def attempt(self, claim: Claim, level: int, plans: int = PLANS_PER_LEVEL) -> Theorem | None:
+        """A proof within the budgets of one of `LEVELS`, for so many `plans`. Raises OutOfTime."""
         self._level, self._work, self.stuck = level, 0, None
-        self._allowed = _PLANS_PER_LEVEL * LEVELS[level].steps
+        self._allowed = plans * LEVELS[level].steps
         try:
             return self._prove(claim, LEVELS[level].depth, OPEN, needed=True)
         except _OutOfWork:
