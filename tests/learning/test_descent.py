@@ -68,3 +68,9 @@ def test_mixed_flow_survives_the_growing_stiffness_of_s(seed, count):
     on_s = learning.inseparable_minimiser(*problem, weights=data.weights).point
     rows = data.rows[learning.decompose(data.X, data.y).inseparable]
     assert np.allclose(rows @ far, rows @ on_s, rtol=0, atol=1e-9)
+
+
+def test_a_flow_held_at_a_corner_of_the_loss_raises():
+    *_, data = families.mixed(np.random.default_rng(0), 7)
+    with pytest.raises(ConvergenceError, match="corner of the loss"):
+        gradient_flow(data.X, data.y, learning.power_loss(2), [1e300], weights=data.weights)

@@ -3,7 +3,8 @@ import numpy as np
 import pytest
 
 from verify import learning
-from verify.learning import baselines, inseparable_minimiser, limit_direction, regularization_path
+from verify.learning import baselines, families, inseparable_minimiser, limit_direction, regularization_path
+from verify.learning.path import budget
 
 FAR = """874.646357375368264260362907437 484.761538831206761736442209710
 874157.767371182789619670439323 485642.046928217567219366858081""".splitlines()
@@ -164,3 +165,29 @@ def test_a_loss_that_is_linear_on_the_inseparable_part(rows):
     arguments = (rows, [1] * len(rows), learning.power_loss(2), [0.1, 3, 1000, 1e6])
     exact = regularization_path(*arguments, digits=15).points.astype(float)
     assert np.allclose(regularization_path(*arguments).points, exact, rtol=1e-11, atol=1e-9)
+
+
+@pytest.mark.parametrize("count", [4, 7, 15])
+def test_a_margin_held_at_the_end_of_a_linear_piece(count):
+    *_, data = families.mixed(np.random.default_rng(0), count)
+    problem = (data.X, data.y, learning.power_loss(2))
+    exact = regularization_path(*problem, [1e6], weights=data.weights, digits=40).points[0]
+    gradient = learning.risk_gradient(*problem, exact, weights=data.weights, digits=20)
+    assert families.direction_gap(-gradient, exact) < 1e-12
+    assert np.abs(data.rows @ exact.astype(float) - 1).min() < 1e-8
+    quick = regularization_path(*problem, [1e6], weights=data.weights).points[0]
+    assert np.allclose(quick, exact.astype(float), rtol=0, atol=1e-7)
+
+
+def test_a_corner_that_no_precision_resolves_is_given_up(two_points, monkeypatch):
+    monkeypatch.setattr(budget, "_TRIALS", 2000)
+    loss = learning.switching_loss([(96, 1.3e43), (1.7e47, 5.2e47)])
+    with pytest.raises(learning.ConvergenceError, match="gave up on the path"):
+        regularization_path(*two_points, loss, [3.6e49], weights=[999, 1])
+
+
+def test_an_interval_of_minimisers_is_given_up(monkeypatch):
+    monkeypatch.setattr(budget, "_TRIALS", 2000)
+    *_, data = families.mixed(np.random.default_rng(0), 4)
+    with pytest.raises(learning.ConvergenceError, match="may not be unique"):
+        inseparable_minimiser(data.X, data.y, learning.power_loss(2), weights=data.weights)

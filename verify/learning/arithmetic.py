@@ -20,7 +20,7 @@ _midpoints = np.frompyfunc(lambda value: arb(value).mid(), 1, 1)
 class Floats:
     """Float64 arrays."""
 
-    epsilon = 2.0**-52
+    bits, epsilon = 53, 2.0**-52
     array = staticmethod(floats)
     matmul = staticmethod(np.matmul)
 
@@ -58,6 +58,10 @@ class Balls:
 
     array = staticmethod(_to_balls)
     mid = staticmethod(_midpoints)
+
+    @property
+    def bits(self) -> int:
+        return ctx.prec
 
     @property
     def epsilon(self) -> arb:

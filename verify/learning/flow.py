@@ -17,7 +17,10 @@ from verify.learning.path.equations import build_equations
 from verify.learning.path.groups import Group
 from verify.learning.samples import Samples, read_samples
 
-_FAILURE = "the flow could not be integrated in float64: the margin may be too small for these times"
+_FAILURE = (
+    "the flow could not be integrated in float64 to these times: the margin may be too small, "
+    "or the flow may be held at a corner of the loss"
+)
 _TOLERANCE = 1e-12
 _MAX_EVALUATIONS = 100_000
 _OVERSHOOT = 100.0  # keeps wild trial points finite; on the flow, the speed in s is about the size of w

@@ -98,10 +98,11 @@ class Certificate:
         )
         kept = np.vstack([rationals(self.exact[~slack][:, hard]), rationals(np.ones((1, hard.sum())))])
         if not (
-            zeros[hard].all() and (squares[solved] > 0).all() and rational_matrix(kept).rank() == len(solved)
+            zeros[hard].all()
+            and (squares[solved] > 0).all()
+            and rational_matrix(kept).rank() == len(solved)
+            and rational_matrix(self.exact[~slack][:, solved]).rank() == len(solved)
         ):
-            raise PrecisionError("the minimiser is too degenerate to single out")
-        if rational_matrix(self.exact[~slack][:, solved]).rank() < len(solved):
             raise PrecisionError("the minimiser is too degenerate to single out")
 
     def _zeros(self, point: np.ndarray, previous: Enclosure, candidates: np.ndarray) -> np.ndarray:

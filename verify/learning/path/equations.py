@@ -76,6 +76,10 @@ class Equations:
             stiffness = np.maximum(stiffness, inner_stiffness)
         return matrix, stiffness
 
+    def on_one_scale(self, state: State) -> np.ndarray:
+        """The residual as a positive multiple of -∇R - μw, with the complement back on the scale of S."""
+        return state.residual if self.inner is None else state.residual * (state.scale[:, :1] / state.scale)
+
     def cancellation(self, state: State) -> np.ndarray:
         """By what factor the gradient is shorter than its terms; rounding errors grow by as much."""
         lengths = self.outer.lengths if self.inner is None else norms(self.outer.rows[:, self.rank :])

@@ -5,6 +5,7 @@ from flint import arb
 
 from verify.learning.arithmetic import BALLS, FLOATS, norms
 from verify.learning.errors import PrecisionError
+from verify.learning.path.budget import Budget
 from verify.learning.path.groups import Group
 from verify.learning.polyhedra import MAX_CONDITION
 from verify.learning.precision import enclose_root
@@ -14,7 +15,7 @@ _HALVINGS = 60
 _BALANCED = 1e-7
 
 
-def minimise(group: Group, start: np.ndarray | None = None) -> np.ndarray:
+def minimise(group: Group, budget: Budget, start: np.ndarray | None = None) -> np.ndarray:
     """An approximate minimiser, by Newton's method with steps halved until they overshoot little."""
     arithmetic = group.arithmetic
     point = arithmetic.array(np.zeros(len(group.columns)) if start is None else start)
@@ -35,6 +36,7 @@ def minimise(group: Group, start: np.ndarray | None = None) -> np.ndarray:
             trial = group.pull((point + step)[None], pull.shift)
             if trial.force[0] @ step >= -(pull.force[0] @ step) / 2:
                 break
+            budget.spend(arithmetic)
             step = step / 2
         point = arithmetic.mid(point + step)
         pull = group.pull(point[None])
@@ -48,9 +50,8 @@ def _check_conditioning(group: Group, hessian: np.ndarray, slopes: np.ndarray, p
             raise PrecisionError("the minimiser on S is too sensitive for float64")
 
 
-def enclose_minimiser(group: Group, guess: np.ndarray | None, goal: arb) -> np.ndarray:
-    """Balls around the minimiser. The Hessian is regular on them, so there is no other."""
-    point = minimise(group, guess)
+def enclose_minimiser(group: Group, point: np.ndarray, goal: arb) -> np.ndarray:
+    """Balls around the minimiser near `point`. The Hessian is regular on them, so there is no other."""
     pull = group.pull(point[None])
     radius = (
         goal.min(BALLS.epsilon**0.5 * norms(point) * 2**-16).max(BALLS.epsilon**0.75 * norms(point)).upper()

@@ -1,7 +1,6 @@
-"""Newton's method on the spheres: plain for many radii at once, or with a line search for one."""
+"""Newton's method on the spheres, for many radii at once."""
 
 import numpy as np
-from flint import ctx
 
 from verify.learning.arithmetic import FLOATS, inner, norms
 from verify.learning.errors import PrecisionError
@@ -9,7 +8,6 @@ from verify.learning.path.equations import Equations, State
 from verify.learning.polyhedra import MAX_CONDITION
 
 _ITERATIONS = 60
-_SEARCHES = 150
 _SLOWEST_RATE = 0.8
 
 
@@ -78,38 +76,3 @@ def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple
 def on_sphere(equations: Equations, points: np.ndarray, radii: np.ndarray) -> np.ndarray:
     """The points, rescaled to the radii."""
     return equations.arithmetic.mid(points * (radii / norms(points))[:, None])
-
-
-def descend(equations: Equations, guess: np.ndarray, radius: np.ndarray) -> np.ndarray | None:
-    """The minimiser and its tangent from a poor guess, as two rows. It is slow, but gets past kinks."""
-    point = on_sphere(equations, guess, radius)
-    for _ in range(_SEARCHES):
-        state = equations.at(point)
-        step = newton_steps(equations, state, radius)[0]
-        point, whole = _line_search(equations, state, step, radius)
-        if whole:
-            points, tangent, _ = correct(equations, point, radius)
-            if len(points):
-                return np.array([points[0], tangent])
-    return None
-
-
-def _line_search(
-    equations: Equations, state: State, step: np.ndarray, radius: np.ndarray
-) -> tuple[np.ndarray, bool]:
-    """Bisect along the step until the risk is nearly level, and say whether the whole step was taken."""
-
-    def descent(at: State) -> float:
-        along = step - at.points * (step * at.points).sum() / (radius * radius)
-        return equations.arithmetic.mid((at.residual * along).sum())
-
-    initial, low, high = descent(state), 0 * step, step
-    trial = step
-    for _ in range(ctx.prec):
-        point = on_sphere(equations, state.points + trial, radius)
-        slope = descent(equations.at(point, state))
-        if slope >= -initial / 10 and (trial is step or slope <= initial / 10):
-            break
-        low, high = (trial, high) if slope > 0 else (low, trial)
-        trial = (low + high) / 2
-    return point, trial is step

@@ -1,6 +1,6 @@
 """Choosing the equations and the arithmetic for one regularization path."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from verify.learning.decomposition import Split, split_rows
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import floats, rational_matrix
 from verify.learning.losses import Loss
+from verify.learning.path.budget import Budget
 from verify.learning.path.equations import Equations, build_equations
 from verify.learning.path.minimiser import enclose_minimiser, minimise
 from verify.learning.path.proof import enclose_path
@@ -32,21 +33,26 @@ class InseparableSolver:
         mean = rational_matrix(self.samples.shares).transpose() * rational_matrix(self.samples.rows)
         return not any(mean.entries())
 
+    @cached_property
+    def _budget(self) -> Budget:
+        return Budget(1, "gave up on the minimiser on S: it may not be unique, if the loss is linear there")
+
     def estimate(self) -> np.ndarray:
         if self.at_origin:
             return np.zeros(self.samples.rows.shape[1])
         equations = build_equations(self.samples, self.loss, self.split, FLOATS)
-        return equations.restore(minimise(equations.outer)[None])[0]
+        return equations.restore(minimise(equations.outer, self._budget)[None])[0]
 
     def enclose(self, goal: arb) -> np.ndarray:
         if self.at_origin:
             return BALLS.array(np.zeros(self.samples.rows.shape[1]))
         try:
-            guess = minimise(build_equations(self.samples, self.loss, self.split, FLOATS).outer)
+            guess = minimise(build_equations(self.samples, self.loss, self.split, FLOATS).outer, self._budget)
         except PrecisionError:
             guess = None
         equations = build_equations(self.samples, self.loss, self.split, BALLS)
-        return equations.restore(enclose_minimiser(equations.outer, guess, goal)[None])[0]
+        point = minimise(equations.outer, self._budget, guess)
+        return equations.restore(enclose_minimiser(equations.outer, point, goal)[None])[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,6 +66,7 @@ class PathSolver:
     samples: Samples
     loss: Loss
     radii: np.ndarray
+    _float_failures: dict[int, PrecisionError] = field(default_factory=dict, init=False)
 
     @cached_property
     def _split(self) -> Split:
@@ -73,7 +80,7 @@ class PathSolver:
             return None
         try:
             narrow = equations.within_span()
-            return equations, narrow.restore(track(narrow, floats(self.radii), persist=False))
+            return equations, narrow.restore(track(narrow, floats(self.radii)))
         except PrecisionError:
             return None
 
@@ -81,6 +88,12 @@ class PathSolver:
     def _inseparable(self) -> InseparableSolver | None:
         return (
             InseparableSolver(self.samples, self.loss, self._split) if self._split.inseparable.all() else None
+        )
+
+    @cached_property
+    def _budget(self) -> Budget:
+        return Budget(
+            len(self.radii), "gave up on the path: a corner of the loss is too sharp at these radii"
         )
 
     def estimate(self) -> np.ndarray:
@@ -91,8 +104,8 @@ class PathSolver:
             points[:] = minimiser = self._inseparable.estimate()
             radii = radii[radii < norms(minimiser)]
         if radii.size:
-            equations = self._equations(FLOATS)
-            points[: len(radii)] = equations.restore(track(equations, radii))
+            coarse, guesses = self._in_floats(len(radii))
+            points[: len(radii)] = coarse.restore(guesses)
         return points
 
     def enclose(self, goal: arb) -> np.ndarray:
@@ -111,13 +124,21 @@ class PathSolver:
     def _equations(self, arithmetic: Arithmetic) -> Equations:
         return build_equations(self.samples, self.loss, self._split, arithmetic)
 
+    def _in_floats(self, count: int) -> tuple[Equations, np.ndarray]:
+        """The float64 equations and their solutions at the first radii. A failure is not worth repeating."""
+        if count in self._float_failures:
+            raise self._float_failures[count]
+        try:
+            coarse = self._equations(FLOATS)
+            return coarse, track(coarse, floats(self.radii[:count]), self._budget)
+        except PrecisionError as failure:
+            self._float_failures[count] = failure
+            raise
+
     def _enclose_on_spheres(self, radii: np.ndarray, goal: arb) -> np.ndarray:
         equations = self._equations(BALLS)
         try:
-            coarse = self._equations(FLOATS)
-            return equations.restore(
-                enclose_path(equations, coarse, track(coarse, floats(radii)), radii, goal)
-            )
+            return equations.restore(enclose_path(equations, *self._in_floats(len(radii)), radii, goal))
         except PrecisionError:
-            guesses = track(equations, BALLS.mid(radii))
+            guesses = track(equations, BALLS.mid(radii), self._budget)
             return equations.restore(enclose_path(equations, None, guesses, radii, goal))

@@ -6,8 +6,10 @@ import numpy as np
 
 from verify.learning.arithmetic import FLOATS, norms
 from verify.learning.errors import PrecisionError
+from verify.learning.path.budget import Budget
+from verify.learning.path.corners import descend
 from verify.learning.path.equations import Equations
-from verify.learning.path.newton import correct, descend
+from verify.learning.path.newton import correct
 
 _BATCH_ENTRIES = 30_000
 _FIRST_REACH = 8.0
@@ -34,12 +36,12 @@ class _Anchor(NamedTuple):
         return _Anchor(radius, point, tangent, (tangent - self.tangent) / ((radius / self.radius) ** 2 - 1))
 
 
-def track(equations: Equations, radii: np.ndarray, *, persist: bool = True) -> np.ndarray:
+def track(equations: Equations, radii: np.ndarray, budget: Budget | None = None) -> np.ndarray:
     """Approximate minimisers on the spheres of these positive, increasing radii.
 
     Each attempt predicts the radii within `reach` of the anchor, and keeps the leading ones that converge.
     The reach shrinks after a failure and grows after an easy success. At a corner of the path it would
-    shrink without end, so with `persist` a line search then leaps past it.
+    shrink without end, so with a `budget` a line search then leaps past it.
     """
     anchor, arithmetic = _origin(equations), equations.arithmetic
     batch = max(1, _BATCH_ENTRIES // equations.outer.rows.size) if arithmetic is FLOATS else 1
@@ -62,19 +64,19 @@ def track(equations: Equations, radii: np.ndarray, *, persist: bool = True) -> n
             anchor = anchor.moved_to(targets[len(points) - 1], points[-1], tangent)
             found.extend(points[: len(wanted)])
         elif reach < _SHORTEST_REACH:
-            if not persist:
+            if budget is None:
                 raise PrecisionError("the path has a corner, or ends at an attained infimum")
-            anchor, reach = _leap(equations, anchor, radii[len(found)], unit), _FIRST_REACH
+            anchor, reach = _leap(equations, anchor, radii[len(found)], unit, budget), _FIRST_REACH
             if anchor.radius == radii[len(found)]:
                 found.append(anchor.point)
     return np.array(found)
 
 
-def _leap(equations: Equations, anchor: _Anchor, wanted: Any, unit: Any) -> _Anchor:
+def _leap(equations: Equations, anchor: _Anchor, wanted: Any, unit: Any, budget: Budget) -> _Anchor:
     """An anchor beyond a corner, or at the wanted radius if that comes first."""
     farthest = _FIRST_REACH * (anchor.radius if anchor.radius > 0 else unit)
     radius = equations.arithmetic.mid(np.array([min(wanted, farthest)]))
-    result = descend(equations, anchor.predict(radius), radius)
+    result = descend(equations, anchor.predict(radius), radius, budget)
     if result is None:
         raise PrecisionError(f"the path could not be followed beyond radius {float(anchor.radius):.6g}")
     return _Anchor(radius[0], result[0], result[1], 0 * result[1])
