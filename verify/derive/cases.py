@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from math import prod
 from typing import Any
 
 from verify.claims import Claim, Expr
@@ -80,7 +81,7 @@ class Solver:
         if not all(products):
             return
         if several := next((factors for factors in products if len(factors) > 1), None):
-            rest = [_product(factors) for factors in products if factors is not several]
+            rest = [prod(factors) for factors in products if factors is not several]
             for factor in several:
                 yield from self.solve([factor, *rest], case.choosing(_relation(factor, "==")))
                 case = case.choosing(_relation(factor, "!="))
@@ -150,9 +151,3 @@ class Solver:
 
 def _relation(expr: Any, op: str) -> Expr:
     return compare(from_sympy(expr), op)
-
-
-def _product(factors: list[Any]) -> Any:
-    import sympy
-
-    return sympy.Mul(*factors)

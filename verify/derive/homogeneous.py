@@ -32,8 +32,9 @@ def homogeneity(model: Any, variables: Any, *, given: Any = (), vectors: Any = (
     def work() -> tuple[Homogeneity, list[Part]]:
         reader = Reader(vectors)
         f, scaled = reader.term(model, "model"), reader.variables(variables, "variables")
-        for x in (x for x in scaled if x not in f.variables):
-            raise ClaimError(f"the variable {x} does not occur in the model")
+        for x in scaled:
+            if x not in f.variables:
+                raise ClaimError(f"the variable {x} does not occur in the model")
         if opaque := f.ops & OPAQUE:
             raise ClaimError(f"in 'model': {min(opaque)} is not supported; write pieces with max, min or abs")
         return _derive(f, scaled, reader.hypotheses(given, scaled))
@@ -106,6 +107,7 @@ def _by_form(node: Expr, variables: Formulas) -> Any:
             return common(*parts)
         case "sign", parts:
             return 0 * common(*parts)
-    for part in (part for part in node.args if of(part) != 0):
-        raise _Mixed(f"no degree was found for {node}, since {part} changes with the scale")
+    for part in node.args:
+        if of(part) != 0:
+            raise _Mixed(f"no degree was found for {node}, since {part} changes with the scale")
     return 0

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from itertools import product
 from typing import Any
 
 from verify.claims import ClaimError, Expr, parse
@@ -72,8 +73,8 @@ class Reader:
         """`given`, after what all that was read so far declares. None may restrict `variables`."""
         stated = self.formulas(given, "given")
         found = tuple(dict.fromkeys((*self._declared, *stated)))
-        for v in variables:
-            for formula in (formula for formula in found if v in formula.variables):
+        for v, formula in product(variables, found):
+            if v in formula.variables:
                 raise ClaimError(f"the hypothesis {formula} is about {v}, but may concern parameters only")
         if follows(found, FALSE):
             raise ClaimError("the hypotheses in 'given' contradict each other")

@@ -10,7 +10,7 @@ from verify.claims.expr import ONE, add, compare, fresh
 from verify.claims.symbolic import from_sympy, to_sympy
 
 from .branches import Constraint, System, solve
-from .derivation import Derivation, Formulas, Part, assume, goal
+from .derivation import Derivation, Formulas, Part, assume, goal, joined
 from .inputs import Reader
 from .optimality import Conditions, with_multipliers
 
@@ -71,7 +71,7 @@ def _certificate(system: System, curvatures: Formulas) -> Iterator[Part]:
     terms = [k * (y - x) ** 2 for k, (x, y) in zip(curvatures, other.items(), strict=True)]
     terms.append(limit.multiplier * limit.slack.substitute(other))
     identity = compare(gap, "==", add(terms))
-    yield f"A point is certified if {'; '.join(map(str, system.formulas))}."
+    yield f"A point is certified if {joined(system.formulas)}."
     yield f"Any other point then has {identity}."
     yield goal("The certificate is an identity", taken, [identity])
     yield "No term on the right is negative where the constraint holds, so a certified point is nearest."
