@@ -72,6 +72,15 @@ def test_each_folder_has_its_own_helpers(tmp_path):
     }
 
 
+def test_libraries_beside_an_installed_lemma_are_loaded_once(tmp_path):
+    write(tmp_path / "fragile-1.0.dist-info" / "METADATA", "")
+    write(tmp_path / "fragile.py", "open(__file__ + '.loaded', 'x').close()")
+    write(tmp_path / "installed_paper" / "__init__.py", "")
+    for name in ("one", "two"):
+        write(tmp_path / "installed_paper" / f"{name}.py", MODULE.format("import fragile", "'1 < 2'"))
+    assert [c.verdict for c in results(tmp_path / "installed_paper").values()] == ["proved", "proved"]
+
+
 def test_a_package_may_import_relatively(tmp_path):
     write(tmp_path / "paper" / "__init__.py", "SHOW = '1 < 2'")
     path = write(tmp_path / "paper" / "one.py", MODULE.format("from . import SHOW", "SHOW"))

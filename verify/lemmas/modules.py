@@ -28,10 +28,15 @@ def packages_above(path: Path) -> list[str]:
 
 @contextmanager
 def beside(path: Path) -> Iterator[None]:
-    """Let code import the files beside `path`, and then forget them: another folder may reuse their names."""
-    folders = list(dict.fromkeys([path.parent, path.parents[len(packages_above(path))]]))
+    """Let code import the files beside `path`, and then forget them: another folder may reuse their names.
+
+    Installed libraries are kept, even if the lemma is installed among them: NumPy cannot be loaded twice.
+    """
+    near = dict.fromkeys([path.parent, path.parents[len(packages_above(path))]])
+    installed = [folder for folder in near if any(folder.glob("*.dist-info"))]
+    folders = [folder for folder in near if folder not in installed]
     search_path, known = sys.path[:], set(sys.modules)
-    sys.path[:0] = map(str, folders)
+    sys.path[:] = [*map(str, folders), *search_path, *map(str, installed)]
     try:
         yield
     finally:
