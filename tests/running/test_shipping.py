@@ -21,3 +21,19 @@ def test_only_what_a_module_needs_is_sent(tmp_path):
     assert {str(Path(name).relative_to(tmp_path)) for name in files} == set(FILES)
     unpack(files, tmp_path / "elsewhere")
     assert moved(str(tmp_path / "paper/data.csv"), tmp_path / "elsewhere").read_text() == "1,2"
+
+
+def test_an_installed_lemma_travels_without_the_libraries_beside_it(tmp_path):
+    texts = {
+        "library-1.0.dist-info/METADATA": "",
+        "library.py": "",
+        "paper/__init__.py": "",
+        "paper/helper.py": "",
+        "paper/lemma.py": "import library, paper.helper",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    assert set(pack(tmp_path / "paper/lemma.py")) == {
+        str(tmp_path / name) for name in texts if "paper" in name
+    }

@@ -26,6 +26,11 @@ def packages_above(path: Path) -> list[str]:
     return [folder.name for folder in inside][::-1]
 
 
+def holds_libraries(folder: Path) -> bool:
+    """Whether pip installs into this folder."""
+    return any(folder.glob("*.dist-info"))
+
+
 @contextmanager
 def beside(path: Path) -> Iterator[None]:
     """Let code import the files beside `path`, and then forget them: another folder may reuse their names.
@@ -33,7 +38,7 @@ def beside(path: Path) -> Iterator[None]:
     Installed libraries are kept, even if the lemma is installed among them: NumPy cannot be loaded twice.
     """
     near = dict.fromkeys([path.parent, path.parents[len(packages_above(path))]])
-    installed = [folder for folder in near if any(folder.glob("*.dist-info"))]
+    installed = list(filter(holds_libraries, near))
     folders = [folder for folder in near if folder not in installed]
     search_path, known = sys.path[:], set(sys.modules)
     sys.path[:] = [*map(str, folders), *search_path, *map(str, installed)]

@@ -8,21 +8,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from verify.lemmas.modules import packages_above
+from verify.lemmas.modules import holds_libraries, packages_above
 
 
 def pack(module: Path) -> dict[str, bytes]:
     """The module, the local code that it imports, and the files that this code names, by absolute path.
 
-    Nothing is run, and no other file leaves this machine.
+    Nothing is run, and no other file leaves this machine: not the libraries beside an installed lemma either.
     """
     packages = module.parents[: len(packages_above(module))]
     folders = (module.parent, module.parents[len(packages)])
+    own = packages[-1] if packages and holds_libraries(folders[-1]) else None
     files: dict[str, bytes] = {}
     pending = [module, *(package / "__init__.py" for package in packages)]
     while pending:
         path = Path(os.path.normpath(pending.pop()))
-        if str(path) not in files and os.path.isfile(path):
+        if str(path) not in files and os.path.isfile(path) and (not own or path.is_relative_to(own)):
             with suppress(OSError, SyntaxError, ValueError, RecursionError):  # the import will say so
                 files[str(path)] = path.read_bytes()
                 if path.suffix == ".py":
