@@ -191,3 +191,10 @@ def test_an_interval_of_minimisers_is_given_up(monkeypatch):
     *_, data = families.mixed(np.random.default_rng(0), 4)
     with pytest.raises(learning.ConvergenceError, match="may not be unique"):
         inseparable_minimiser(data.X, data.y, learning.power_loss(2), weights=data.weights)
+
+
+def test_a_path_that_turns_into_a_margin_of_1e_minus_60():
+    rows = (np.random.default_rng(1).standard_normal((12, 3)) + np.array([0, 0, 3.5])) * [1, 1, 1e-60]
+    far = regularization_path(rows, np.ones(12), "exp", [1e6]).points[0]
+    in_plane = inseparable_minimiser(rows[:, :2], np.ones(12), "exp").point
+    assert np.allclose(far, [*in_plane, 1e6], rtol=1e-10)

@@ -7,14 +7,15 @@ from verify.learning.path.budget import Budget
 from verify.learning.path.equations import Equations, State
 from verify.learning.path.newton import correct, newton_steps, on_sphere
 
-_SEARCHES = 150
+_SEARCHES = 100  # and one for each bit, since a tiny coordinate may only double in each
+_FAILED_CORRECTION = 20  # trials that it takes about as long as
 _LONGEST_STEP = 0.25  # of the radius: where the loss is linear, Newton's step can be far longer
 
 
 def descend(equations: Equations, guess: np.ndarray, radius: np.ndarray, budget: Budget) -> np.ndarray | None:
     """The minimiser and its tangent from a poor guess, as two rows. It is slow, but gets past kinks."""
     point = on_sphere(equations, guess, radius)
-    for _ in range(_SEARCHES):
+    for _ in range(_SEARCHES + equations.arithmetic.bits):
         state = equations.at(point)
         step = newton_steps(equations, state, radius)[0]
         step = equations.arithmetic.mid(step / max(1, norms(step[0]) / (_LONGEST_STEP * radius[0])))
@@ -23,6 +24,7 @@ def descend(equations: Equations, guess: np.ndarray, radius: np.ndarray, budget:
             points, tangent, _ = correct(equations, point, radius)
             if len(points):
                 return np.array([points[0], tangent])
+            budget.spend(equations.arithmetic, _FAILED_CORRECTION)
     return None
 
 

@@ -93,7 +93,7 @@ class PathSolver:
     @cached_property
     def _budget(self) -> Budget:
         return Budget(
-            len(self.radii), "gave up on the path: a corner of the loss is too sharp at these radii"
+            len(self.radii), "gave up on the path: it has too sharp a corner before the last radius"
         )
 
     def estimate(self) -> np.ndarray:
