@@ -9,6 +9,7 @@ EPSILON = "0 < eps < 0.01"
 COEFFICIENTS = {"a1": "1/9 + eps", "b": "1 - eps", "a2": "1/9 - eps", "c": "1 + eps"}
 #: The value of eps in counterexamples and figures.
 EXAMPLE = Fraction(1, 200)
+ANY_START = "The start is any point of its set, as the proposition allows, and need not be an iterate."
 SIDE = {"side(s)": "piecewise((1, s >= 0), -1)"}
 
 

@@ -1,4 +1,4 @@
-"""The models, families of tasks and values of lambda on which the paper's general results are tested."""
+"""The models and families of tasks on which the paper's general results are tested."""
 
 import math
 from collections.abc import Iterator
@@ -10,14 +10,8 @@ from verify.learning.task_families import Instance, planted
 
 SMOOTH_NETWORK = network([2, 1], "squared_relu")
 LEAKY_NETWORK = network([2, 1], "leaky_relu", slope="1/2")
-
-_EXPONENTS = (4, 16, 64, 256, 1024, 4096, 16384)
-LAMBDAS = [f"1e-{exponent}" for exponent in _EXPONENTS]
-LOGS = np.log(10) * np.array(_EXPONENTS)
-"""log(1/lambda) for each of `LAMBDAS`."""
-
-SMALL_LAMBDAS = [10.0**-exponent for exponent in range(2, 8)]
-"""Enough for regression, where the error is of the order of lambda itself."""
+MULTISTART = "the best of several local searches is a global minimiser"
+LOCAL_SEARCH = "for the network, a local search near the solution finds the global minimiser"
 
 TWO_HALF_PLANES = Instance(
     LINEAR,

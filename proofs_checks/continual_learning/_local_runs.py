@@ -24,7 +24,7 @@ class Run(NamedTuple):
 
 
 def local_runs(rng: np.random.Generator) -> Iterator[Run]:
-    """Every constraint is active at the solution, and the start is as far away as the theorem allows."""
+    """Every constraint is active at the solution. The start is as far as the theorem and `_BALL` allow."""
     for M, samples in ((2, 1), (2, 2), (3, 1)):
         for instance in smooth_instances(rng, tasks=M, samples=samples):
             G, beta = local_constants(instance, _BALL)

@@ -14,12 +14,9 @@ lemma.statement(
     "scaled == c^2*f",
     given="c > 0",
     form=Iterates(
-        "f, scaled, x, u, v",
-        start="0, 0, 0, 0, 0",
-        moves=AnyPoint(
-            "f1, scaled1, x1, u1, v1",
-            ["f1 == f + term(x1, u1, v1)", "scaled1 == scaled + term(x1, c*u1, c*v1)"],
-        ),
+        "f, scaled",
+        start="0, 0",
+        moves=AnyPoint("x, u, v", to="f + term(x, u, v), scaled + term(x, c*u, c*v)"),
         invariant="scaled == c^2*f",
     ),
     reading="Each move adds a feature. f is the output, and scaled the output at c times the parameters.",

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, Minimiser, compare, converges, from_solver
+from verify import Lemma, Minimiser, compare, from_solver
 from verify.learning import LINEAR, baselines, max_margin
 from verify.learning.families import direction
 from verify.learning.task_families import planted
 
 from ._citation import cite
-from ._instances import LAMBDAS, LOGS
+from ._limits import LAMBDAS, log_limit
 
 lemma = Lemma("Equation 2", source=cite("equation 2"))
 lemma.typo("The last equality holds up to scale: for x = 2 and y = 1 its sides are 1 and 1/2.")
@@ -23,8 +23,7 @@ def directions(rng: np.random.Generator) -> Iterator[object]:
     for samples, features in ((2, 2), (3, 5), (8, 3), (20, 4)):
         instance = planted(LINEAR, rng, tasks=1, samples=samples, features=features)
         values = [direction(instance.regularized([0], lam)[1]) for lam in LAMBDAS]
-        limit = max_margin(instance.X, instance.y).direction
-        yield converges(values, limit, 1 / LOGS, rate="1 / log(1/λ)", label=f"{samples} samples")
+        yield log_limit(values, max_margin(instance.X, instance.y).direction, f"{samples} samples")
 
 
 lemma.step(

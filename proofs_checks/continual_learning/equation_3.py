@@ -7,13 +7,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from verify import Lemma, compare, converges, from_solver
+from verify import Lemma, compare, from_solver
 from verify.learning import LINEAR, SQUARED, baselines
 from verify.learning.families import direction
 from verify.learning.task_families import Instance, planted
 
 from ._citation import cite
-from ._instances import LAMBDAS, LOGS, TWO_DEEP_TASKS
+from ._instances import MULTISTART, TWO_DEEP_TASKS
+from ._limits import LAMBDAS, log_limit
 
 lemma = Lemma("Equation 3", source=cite("equation 3"))
 READING = "By homogeneity, the largest margin is that of the shortest parameters with margin 1, normalised."
@@ -25,8 +26,7 @@ def margin(instance: Instance, point: np.ndarray) -> float:
 
 def margins_converge(instance: Instance, count: int = len(LAMBDAS)) -> object:
     values = [margin(instance, instance.regularized([0], lam)[1]) for lam in LAMBDAS[:count]]
-    largest = margin(instance, instance.projected([0])[1])
-    return converges(values, largest, 1 / LOGS[:count], rate="1 / log(1/λ)", label=instance.model.name)
+    return log_limit(values, margin(instance, instance.projected([0])[1]), instance.model.name)
 
 
 @lemma.statement("The normalised margin tends to the largest one", reading=READING)
@@ -36,11 +36,7 @@ def margins(rng: np.random.Generator) -> Iterator[object]:
             yield margins_converge(planted(model, rng, tasks=1, samples=samples, features=5))
 
 
-@lemma.statement(
-    "A leaky ReLU network of three layers",
-    reading=READING,
-    assuming="the best of several local searches is a global minimiser",
-)
+@lemma.statement("A leaky ReLU network of three layers", reading=READING, assuming=MULTISTART)
 def deep_network() -> Iterator[object]:
     samples = np.array([[1.0, 0.0], [0.0, 0.5]])
     yield margins_converge(replace(TWO_DEEP_TASKS, tasks=[(samples, np.ones(2))]), 5)

@@ -6,13 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, compare, converges, from_solver
+from verify import Lemma, compare, from_solver
 from verify.learning import LINEAR, baselines, cyclic_order, random_order, risk
-from verify.learning.families import direction
 from verify.learning.task_families import planted
 
 from ._citation import cite
-from ._instances import LAMBDAS, LOGS
+from ._limits import both_directions, log_log_limit
 
 lemma = Lemma("Equation 4", source=cite("equation 4"))
 
@@ -22,9 +21,7 @@ def directions(rng: np.random.Generator) -> Iterator[object]:
     for samples, features in ((1, 2), (3, 3), (4, 20)):
         instance = planted(LINEAR, rng, tasks=3, samples=samples, features=features)
         for label, order in (("cyclic", cyclic_order(3, 6)), ("random", random_order(3, 6, seed=rng))):
-            values = [direction(instance.regularized(order, lam)[1:]) for lam in LAMBDAS]
-            limit = direction(instance.projected(order)[1:])
-            yield converges(values, limit, np.log(LOGS) / LOGS, rate="log log(1/λ) / log(1/λ)", label=label)
+            yield log_log_limit(*both_directions(instance, order), label)
 
 
 @lemma.evidence("At every step, both algorithms reach the same objective value as cvxpy")

@@ -33,9 +33,9 @@ lemma.statement(
     "Every depth, with one unit a layer",
     "scaled == c^(t + 1)*f",
     form=Iterates(
-        "f, scaled, w",
-        start="w0*x, c*w0*x, w0",
-        moves=AnyPoint("f1, scaled1, w1", ["f1 == w1*sigma(f)", "scaled1 == c*w1*sigma(scaled)"]),
+        "f, scaled",
+        start="w0*x, c*w0*x",
+        moves=AnyPoint("w", to="w*sigma(f), c*w*sigma(scaled)"),
         invariant="scaled == c^(t + 1)*f",
         time="t",
     ),
@@ -47,11 +47,9 @@ lemma.step(
     "scaled == c*k*z",
     given="k > 0",
     form=Iterates(
-        "z, scaled, w, h",
-        start="0, 0, 0, 0",
-        moves=AnyPoint(
-            "z1, scaled1, w1, h1", ["z1 == z + w1*sigma(h1)", "scaled1 == scaled + c*w1*sigma(k*h1)"]
-        ),
+        "z, scaled",
+        start="0, 0",
+        moves=AnyPoint("w, h", to="z + w*sigma(h), scaled + c*w*sigma(k*h)"),
         invariant="scaled == c*k*z",
     ),
     reading="Each move adds a unit of the layer before, whose input h the scaling has multiplied by k.",

@@ -10,7 +10,7 @@ from verify import Lemma, compare
 from verify.learning.regularity import local_constants
 
 from ._citation import cite
-from ._instances import smooth_instances
+from ._instances import LOCAL_SEARCH, smooth_instances
 
 lemma = Lemma("Lemma C.12", source=cite("Lemma C.12"), vectors="theta, star")
 lemma.function("f", lipschitz="G")
@@ -29,7 +29,7 @@ lemma.step(
 )
 
 
-@lemma.evidence("The bound holds for linear, squared and deep models")
+@lemma.evidence("The bound holds for linear, squared and deep models", assuming=LOCAL_SEARCH)
 def on_models(rng: np.random.Generator) -> Iterator[object]:
     for instance in smooth_instances(rng, samples=2):
         G = local_constants(instance, 0.02).lipschitz

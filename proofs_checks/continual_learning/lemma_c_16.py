@@ -14,7 +14,7 @@ from verify.learning.regularity import local_constants, normal_cosine
 from verify.learning.task_families import Instance
 
 from ._citation import cite
-from ._instances import regular_radius, smooth_instances
+from ._instances import LOCAL_SEARCH, regular_radius, smooth_instances
 
 lemma = Lemma(
     "Lemma C.16",
@@ -42,7 +42,10 @@ lemma.statement(
 )
 
 
-@lemma.evidence("Projections on the margin sets of linear, squared and deep models respect that radius")
+@lemma.evidence(
+    "Projections on the margin sets of linear, squared and deep models respect that radius",
+    assuming=LOCAL_SEARCH,
+)
 def on_models(rng: np.random.Generator) -> Iterator[object]:
     circle = Instance(SQUARED, [(np.ones((1, 2)), np.ones(1))], np.array([1.0, 0, 0, 0]))
     for instance in (circle, *smooth_instances(rng, tasks=1, samples=2)):

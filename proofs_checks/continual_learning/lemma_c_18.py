@@ -30,7 +30,8 @@ sharp = lemma.statement(
     "are root(Θ) ± Θ[2] and the solution is (1, 0, 0), so r = 1 and κ² = G² = 2. The point q is in the first "
     "set, and its mirror image, as near to x, in the second. The radius δ fixes a, b and k.",
     assuming="G² = 2, and p is the jointly feasible point nearest to x, as this lemma's evidence proves",
-    erratum="The constant is a limit that curvature can exceed on every ball. Any larger constant works.",
+    erratum="The constant is a limit that curvature can exceed on every ball. Any larger constant works, "
+    "and so does the printed one for a linear model.",
 )
 lemma.evidence(
     "In the counterexample, the gradient of a margin has squared length at most 2",

@@ -13,15 +13,12 @@ lemma.statement(
     "A combination of the gradients vanishes only if all multipliers do",
     "along != 0 or size == 0",
     form=Iterates(
-        "along, size, h, m, slope",
-        start="0, 0, 0, 0, 0",
+        "along, size",
+        start="0, 0",
         moves=AnyPoint(
-            "along1, size1, h1, m1, slope1",
-            [
-                "h1 >= 0 and m1 <= 0 and m1*h1 == 0",
-                "h1 > 0 or slope1 >= gamma",
-                "along1 == along + m1*slope1 and size1 == size + abs(m1)",
-            ],
+            "h, m, slope",
+            ["h >= 0", "m <= 0", "m*h == 0", "h > 0 or slope >= gamma"],
+            to="along + m*slope, size + abs(m)",
         ),
         invariant=["size >= 0", "along <= -gamma*size"],
     ),

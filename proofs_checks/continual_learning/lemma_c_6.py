@@ -20,7 +20,8 @@ printed = lemma.statement(
         counterexample={"x": "(delta, 0)", "p": "(delta, delta^2)", "q": "(delta, 0)"},
     ),
     reading="The lemma never introduces v and γ, so every κ is allowed; a larger κ or a smaller ball only "
-    "weakens the claim. The distances to p and q bound those to the two sets.",
+    "weakens the claim. Regularity is assumed of each set by itself, as printed, and not along one v for "
+    "all. The distances to p and q bound those to the two sets.",
     assuming="both constraints are Lipschitz and the sets meet only at 0, as the evidence proves",
     erratum="Two sets can each be regular and still only touch, and then no constant works. The proof needs "
     "one direction v for all sets. Lemma C.14 supplies it, so classification is not affected.",

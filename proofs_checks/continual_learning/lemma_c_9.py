@@ -28,8 +28,9 @@ radius = lemma.statement(
         example="1",
         counterexample={"base": "1", "beta": "r/4", "eps": "1/2", "x": "2", "y": "3", "z": "9/4"},
     ),
-    reading="The lemma does not define r, so every r > 0 is allowed. D is the orthant, so the set is [1, 2] "
-    "with the half-line from 3, and the last hypothesis says that x is a projection of z.",
+    reading="The lemma does not define r. Proof C.10 has γ in its place, and here every r > 0 is allowed. "
+    "D is the orthant, so the set is [1, 2] with the half-line from 3, and the last hypothesis says that x "
+    "is a projection of z.",
     erratum="The proof uses the margin of the base point at other points, where other constraints can be "
     "active. Some radius works, which is all that Lemma C.16 needs.",
 )

@@ -10,10 +10,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from verify import Constants, Lemma, compare
+from verify.learning import SQUARED
 from verify.learning.regularity import full_rank_constant, regularity_ratio
+from verify.learning.task_families import Instance
 
 from . import _parallel
 from ._citation import cite
+from ._instances import LOCAL_SEARCH
 from ._local_runs import full_rank_runs
 
 lemma = Lemma("Lemma D.4", source=cite("Lemma D.4"), uses=["proposition_c_5"])
@@ -32,7 +35,7 @@ printed = lemma.statement(
     reading=_parallel.READING,
     erratum="The constant ignores the angle between samples. Here the left side is 10 times the right.",
 )
-lemma.statement(
+dependent = lemma.statement(
     "Some constant holds on some ball, for the squared model",
     "norm(w - z)^2 <= kappa^2*max(norm(w - p)^2, norm(w - q)^2)",
     given=["f(1, p) == 1", "f(2, q) == 1"],
@@ -51,14 +54,14 @@ lemma.statement(
     reading="The tasks are the samples (1, 1) and (1, 2) with label 1, and the solution is (1, 0, 0, 0). "
     "G is needed only near it, as for any degree above 1. Regularity would put some joint solution z this "
     "near to w. A larger κ or smaller δ only weakens that.",
-    erratum="Where the gradients are dependent there need be no finite constant at all. "
-    "The correction for nearly parallel samples excludes this case too.",
+    erratum="Where the gradients are dependent there need be no finite constant at all.",
 )
 
 
 @lemma.correction(
     "If the Jacobian of all N samples has full row rank, any constant above G sqrt(N) / sigma_min works",
     reading="Tested with 1.01 times that threshold, close to the solution.",
+    assuming=LOCAL_SEARCH,
     repairs=printed,
 )
 def full_rank(rng: np.random.Generator) -> Iterator[object]:
@@ -66,6 +69,19 @@ def full_rank(rng: np.random.Generator) -> Iterator[object]:
     yield compare(regularity_ratio(parallel, np.array([1.0, 1])), "<=", 1.01 * full_rank_constant(parallel))
     for instance, start, _, kappa in full_rank_runs(rng):
         yield compare(regularity_ratio(instance, start), "<=", kappa)
+
+
+@lemma.correction(
+    "The same two tasks have such a constant at a solution with independent gradients",
+    reading="The solution is (1, 1, 0, 1), and the constant is 1.01 G √N / σ for the least singular value σ.",
+    repairs=dependent,
+)
+def independent(rng: np.random.Generator) -> Iterator[object]:
+    tasks = [(np.array([[1.0, k]]), np.ones(1)) for k in (1, 2)]
+    instance = Instance(SQUARED, tasks, np.array([1.0, 1, 0, 1]), regression=True)
+    for radius in np.geomspace(1e-5, 1e-3, 20):
+        ratio = regularity_ratio(instance, instance.near(rng, radius))
+        yield compare(ratio, "<=", 1.01 * full_rank_constant(instance))
 
 
 lemma.step(

@@ -27,6 +27,7 @@ both_signs = lemma.statement(
     "F(w) <= F(other)",
     given=["in_B", "g(other) >= 1"],
     witness={"b": 1, "c": "4/3", "a2": 1, "w": (0, "-1/2", 1), "other": (0, "1/2", 1)},
+    reading="The proposition calls B the set of minimisers, and not only a set that holds them.",
     erratum="The two points with negative y cost 2/b more than the others. Theorem 3.2 is not affected.",
 )
 lemma.correction("Every minimiser has positive y", ["in_B", "y > 0"], form=nearest, repairs=both_signs)

@@ -5,7 +5,7 @@ the first task's set, `a1*x^2 + b*y^2 - b*z^2 >= 1`, has `x == 0`.
 from verify import Lemma, Minimiser, derive
 
 from ._citation import cite
-from ._construction import EPSILON, EXAMPLE, define_sets
+from ._construction import ANY_START, EPSILON, EXAMPLE, define_sets
 
 lemma = Lemma("Proposition B.5", source=cite("Proposition B.5"), given=[EPSILON, "g2(start) >= 0"])
 define_sets(lemma)
@@ -48,6 +48,7 @@ quotient = lemma.step(
     BRANCH_I,
     given=["kkt", "lambda >= 0", "x == 0"],
     witness=FAR | {"w": (0, "sqrt(5175/199)", 5), "lambda": "200/199"},
+    reading=ANY_START,
     erratum="If y0 = 0 then lambda = 1/b, and the formula for y divides by 0. The proof does not use it.",
 )
 lemma.correction(
@@ -77,6 +78,7 @@ direction = lemma.step(
     "Proof B.6: the first inequality of the chain",
     FIRST,
     witness=FAR,
+    reading=ANY_START,
     erratum="It needs an upper bound on z0^2, and membership of the second set gives a lower one.",
 )
 lemma.correction("It holds on the second set's boundary", FIRST, given="g2(start) == 0", repairs=direction)
@@ -94,6 +96,7 @@ near = lemma.step(
     "Proof B.6: that point is near",
     "(y1 - abs(y0))^2 <= 2.02",
     witness=FAR,
+    reading=ANY_START,
     erratum="Deep inside the second set the distance is unbounded. The iterates lie on its boundary.",
 )
 lemma.correction(

@@ -5,7 +5,7 @@ the second task's set, `a2*x^2 - c*y^2 + c*z^2 >= 1`, has `x == 0`.
 from verify import Lemma, Minimiser, derive
 
 from ._citation import cite
-from ._construction import EPSILON, EXAMPLE, define_sets
+from ._construction import ANY_START, EPSILON, EXAMPLE, define_sets
 
 lemma = Lemma("Proposition B.7", source=cite("Proposition B.7"), given=[EPSILON, "g1(start) >= 0"])
 define_sets(lemma)
@@ -50,6 +50,7 @@ quotient = lemma.step(
     BRANCH_I,
     given=["kkt", "lambda >= 0", "x == 0"],
     witness=FAR | {"w": (0, 5, "sqrt(5225/201)"), "lambda": "200/201"},
+    reading=ANY_START,
     erratum="If z0 = 0 then lambda = 1/c, and the formula for z divides by 0. The proof does not use it.",
 )
 lemma.correction(
@@ -71,6 +72,7 @@ near = lemma.step(
     "Proof B.8: that point is near",
     NEAR,
     witness=FAR,
+    reading=ANY_START,
     erratum="Membership of the first set bounds y0^2 from below, so the distance is unbounded. "
     "The iterates lie on the set's boundary.",
 )

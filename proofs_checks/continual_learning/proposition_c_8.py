@@ -10,7 +10,7 @@ from verify import Exists, Lemma, compare, from_solver
 from verify.learning.regularity import normal_part
 
 from ._citation import cite
-from ._instances import smooth_instances
+from ._instances import LOCAL_SEARCH, smooth_instances
 
 lemma = Lemma("Proposition C.8", source=cite("Proposition C.8"))
 lemma.function("phi", smooth="beta")
@@ -27,7 +27,7 @@ lemma.statement(
 )
 
 
-@lemma.statement("Every proximal normal is such a combination", reading=SMOOTH)
+@lemma.statement("Every proximal normal is such a combination", reading=SMOOTH, assuming=LOCAL_SEARCH)
 def projections_move_along_gradients(rng: np.random.Generator) -> Iterator[object]:
     for regression in (False, True):
         for samples in (1, 2, 3):

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, converges
+from verify import Lemma
 from verify.learning.families import direction
 
 from ._citation import cite
-from ._instances import LAMBDAS, LOGS, TWO_HALF_PLANES, smooth_instances
+from ._instances import LOCAL_SEARCH, TWO_HALF_PLANES, smooth_instances
+from ._limits import LAMBDAS, LOGS, log_limit, log_log_limit
 
 lemma = Lemma("Remark 3.5", source=cite("Remark 3.5"), uses=["theorem_2_1"])
 lemma.typo("The start that scales with λ is that of Algorithm 1; the remark names Algorithm 2.")
@@ -17,7 +18,7 @@ lemma.typo("The start that scales with λ is that of Algorithm 1; the remark nam
 @lemma.statement(
     "From a scaled start, the directions follow the projections",
     reading="The remark gives no scale. Algorithm 1 starts at log(1/λ)^(1/r) times the start of Algorithm 2.",
-    assuming="for the network, a local search near the solution finds the global minimiser",
+    assuming=LOCAL_SEARCH,
 )
 def scaled_start(rng: np.random.Generator) -> Iterator[object]:
     for instance in smooth_instances(rng):
@@ -26,13 +27,10 @@ def scaled_start(rng: np.random.Generator) -> Iterator[object]:
             instance.regularized([0, 1, 0], lam, c * start) for lam, c in zip(LAMBDAS, scales, strict=True)
         ]
         limit = direction(instance.projected([0, 1, 0], start))
-        rate = "log log(1/λ) / log(1/λ)"
-        yield converges(direction(runs), limit, np.log(LOGS) / LOGS, rate=rate, label=instance.model.name)
+        yield log_log_limit(direction(runs), limit, instance.model.name)
 
 
 @lemma.evidence("The scaling is needed: from a fixed start, the directions follow the run from the origin")
 def fixed_start() -> Iterator[object]:
     values = [direction(TWO_HALF_PLANES.regularized([0, 1, 0], lam, [-1, 1])[1:]) for lam in LAMBDAS]
-    yield converges(
-        values, direction(TWO_HALF_PLANES.projected([0, 1, 0])[1:]), 1 / LOGS, rate="1 / log(1/λ)"
-    )
+    yield log_limit(values, direction(TWO_HALF_PLANES.projected([0, 1, 0])[1:]))

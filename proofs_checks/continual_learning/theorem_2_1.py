@@ -8,13 +8,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, converges
+from verify import Lemma
 from verify.learning import LINEAR, SQUARED, random_order
 from verify.learning.families import direction
 from verify.learning.task_families import planted
 
 from ._citation import cite
-from ._instances import LAMBDAS, LOGS, TWO_DEEP_TASKS, TWO_HALF_PLANES, TWO_QUADRICS
+from ._instances import MULTISTART, TWO_DEEP_TASKS, TWO_HALF_PLANES, TWO_QUADRICS
+from ._limits import LAMBDAS, both_directions, log_limit, log_log_limit
 
 lemma = Lemma("Theorem 2.1", source=cite("Theorem 2.1"), uses=["lemma_2_3"], integers="n")
 lemma.let({"loss(u)": "log(1 + exp(-u))"}, c="log(1/lambda)^(1/r)")
@@ -23,15 +24,12 @@ READING = (
     "The model is continuous and r > 0. Where projections tie, the one meant is the limit along the same "
     "subsequence, as in Proof A.1. The paper gives no rate; the one tested is what the iterates show."
 )
-RATE = "1 / log(1/λ)"
 
 
 @lemma.statement("The directions follow the sequential projections", reading=READING)
 def directions() -> Iterator[object]:
     for instance in (TWO_HALF_PLANES, TWO_QUADRICS):
-        values = [direction(instance.regularized([0, 1, 0], lam)[1:]) for lam in LAMBDAS]
-        limit = direction(instance.projected([0, 1, 0])[1:])
-        yield converges(values, limit, 1 / LOGS, rate=RATE, label=f"{instance.model.name} model")
+        yield log_limit(*both_directions(instance, [0, 1, 0]), f"{instance.model.name} model")
 
 
 @lemma.statement("Random tasks in random order, repeats included", reading=READING)
@@ -40,24 +38,20 @@ def random_tasks(rng: np.random.Generator) -> Iterator[object]:
         for samples in (1, 2, 3):
             instance = planted(model, rng, tasks=3, samples=samples, features=3)
             order = random_order(3, 5, seed=rng)
-            values = [direction(instance.regularized(order, lam)[1:]) for lam in LAMBDAS]
-            limit = direction(instance.projected(order)[1:])
-            rate = "log log(1/λ) / log(1/λ)"
-            yield converges(values, limit, np.log(LOGS) / LOGS, rate=rate, label=f"{model.name} model")
+            yield log_log_limit(*both_directions(instance, order), f"{model.name} model")
 
 
 @lemma.statement(
     "A leaky ReLU network of three layers",
     reading=f"{READING} Its symmetries make projections tie, so directions are compared by their outputs.",
-    assuming="the best of several local searches is a global minimiser",
+    assuming=MULTISTART,
 )
 def deep_network() -> Iterator[object]:
     def outputs(points: np.ndarray) -> list[np.ndarray]:
         return [TWO_DEEP_TASKS.model(TWO_DEEP_TASKS.X, point) for point in direction(points[1:])]
 
     values = [outputs(TWO_DEEP_TASKS.regularized([0, 1], lam)) for lam in LAMBDAS[:5]]
-    limit = outputs(TWO_DEEP_TASKS.projected([0, 1]))
-    yield converges(values, limit, 1 / LOGS[:5], rate=RATE, label="network")
+    yield log_limit(values, outputs(TWO_DEEP_TASKS.projected([0, 1])), "network")
 
 
 WEAK = ["0 < lambda < 1", "r > 0"]

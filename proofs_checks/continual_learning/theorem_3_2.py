@@ -59,7 +59,8 @@ at_zero = lemma.statement(
     "max(F(x1), F(x2)) >= 1.5",
     given="theta == 0",
     witness={"eps": EXAMPLE, "theta": (0, 0, 0, 0)},
-    erratum="The model vanishes at the origin, so both hinge losses are 1 at t = 0.",
+    erratum="The model vanishes at the origin, so both hinge losses are 1 at t = 0. "
+    "The bound holds from t = 1.",
     reading="The maximum is over both tasks, whether or not they have been seen.",
 )
 lemma.correction(

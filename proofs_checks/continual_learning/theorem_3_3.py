@@ -15,6 +15,7 @@ from verify.learning import LINEAR, SQUARED, baselines, cyclic_order
 from verify.learning.task_families import planted
 
 from ._citation import cite
+from ._instances import LOCAL_SEARCH
 from ._local_runs import local_runs, ring
 
 lemma = Lemma(
@@ -25,11 +26,14 @@ lemma = Lemma(
 )
 lemma.let(rho="(1 - 1/(2*(M - 1)*kappa^2))^(1/(2*(M - 1)))")
 lemma.typo("One line of Proof C.20 has k - 1 in the exponent of ρ, where M - 1 is meant.")
-READING = "For every joint solution, M ≥ 2, and G and β on a ball around it that holds the iterates."
+READING = (
+    "For every joint solution, M ≥ 2, and G and β on a ball around it that holds the iterates. "
+    "For the network, G and β are estimated from sampled Hessians."
+)
 RANGE = ["M >= 2", "kappa >= 1"]
 
 
-@lemma.statement("Random order, with the exact mean over all orders", reading=READING)
+@lemma.statement("Random order, with the exact mean over all orders", reading=READING, assuming=LOCAL_SEARCH)
 def random(rng: np.random.Generator) -> Iterator[object]:
     for instance, start, G, kappa in local_runs(rng):
         before = instance.distance(start)
@@ -41,7 +45,7 @@ def random(rng: np.random.Generator) -> Iterator[object]:
             yield compare(mean, "<=", rate * before, given=before > 0)
 
 
-@lemma.statement("Cyclic order", reading=READING)
+@lemma.statement("Cyclic order", reading=READING, assuming=LOCAL_SEARCH)
 def cyclic(rng: np.random.Generator) -> Iterator[object]:
     for instance, start, G, kappa in (*local_runs(rng), ring(40)):
         M, before = len(instance.tasks), instance.distance(start)
@@ -76,6 +80,7 @@ exponent = lemma.step(
     "rho^(k/M) <= exp(-k/(4*M*kappa^2))",
     given=[*RANGE, "k == M"],
     witness={"M": 3, "k": 3, "kappa": 1},
+    reading="ρ is the factor for one whole cycle, as Proposition 3.9 and the proof state it.",
     erratum="The last cyclic display has k/M, the theorem k/M², and ρ once a cycle gives only k/M³. The "
     "theorem's exponent follows if ρ is a rate per step.",
 )

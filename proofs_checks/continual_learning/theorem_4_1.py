@@ -14,7 +14,8 @@ from verify.learning import LINEAR, SQUARED, baselines, random_order
 from verify.learning.task_families import planted
 
 from ._citation import cite
-from ._instances import SMALL_LAMBDAS, TWO_DEEP_TASKS
+from ._instances import MULTISTART, TWO_DEEP_TASKS
+from ._limits import SMALL_LAMBDAS
 
 lemma = Lemma("Theorem 4.1", source=cite("Theorem 4.1"), uses=["lemma_2_3"])
 lemma.typo("Proof D.1 restricts the penalised minimisation to the feasible set; it is over all parameters.")
@@ -37,7 +38,7 @@ def iterates(rng: np.random.Generator) -> Iterator[object]:
 @lemma.statement(
     "A leaky ReLU network of three layers",
     reading=f"{READING} Its symmetries make projections tie, so iterates are compared by outputs and norm.",
-    assuming="the best of several local searches is a global minimiser",
+    assuming=MULTISTART,
 )
 def deep_network() -> Iterator[object]:
     instance = replace(TWO_DEEP_TASKS, regression=True, starts=4)

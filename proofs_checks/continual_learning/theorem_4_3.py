@@ -15,6 +15,7 @@ from verify.learning import cyclic_order
 
 from . import _parallel
 from ._citation import cite
+from ._instances import LOCAL_SEARCH
 from ._local_runs import full_rank_runs
 
 lemma = Lemma("Theorem 4.3", source=cite("Theorem 4.3"), uses=["lemma_d_4", "lemma_d_6", "proposition_3_9"])
@@ -72,7 +73,10 @@ FULL_RANK = (
 
 
 @lemma.correction(
-    "The cyclic rate holds with a kappa that sees the angles", reading=FULL_RANK, repairs=cyclic
+    "The cyclic rate holds with a kappa that sees the angles",
+    reading=FULL_RANK,
+    assuming=LOCAL_SEARCH,
+    repairs=cyclic,
 )
 def full_rank_cyclic(rng: np.random.Generator) -> Iterator[object]:
     for instance, start, _, kappa in full_rank_runs(rng):
@@ -82,7 +86,10 @@ def full_rank_cyclic(rng: np.random.Generator) -> Iterator[object]:
 
 
 @lemma.correction(
-    "The random rate holds with a kappa that sees the angles", reading=FULL_RANK, repairs=random
+    "The random rate holds with a kappa that sees the angles",
+    reading=FULL_RANK,
+    assuming=LOCAL_SEARCH,
+    repairs=random,
 )
 def full_rank_random(rng: np.random.Generator) -> Iterator[object]:
     for instance, start, _, kappa in full_rank_runs(rng):

@@ -37,6 +37,5 @@ STEP_SIZES: dict[Loss, Fraction] = {
 }
 """For each loss, a step size that meets equation 7 and is at most 1 / (2 R(0)), on rows of norm at most 1."""
 
-
 TAIL_POWERS: dict[Loss, int] = {SHIFTED_RECIPROCAL: 1, SHIFTED_SQUARE: 2, RECIPROCAL: 1}
 """The b of each loss whose tail is z^-b. The other two have exponential tails."""

@@ -14,7 +14,7 @@ from verify import AnyPoint, Iterates, Lemma, compare
 from verify.learning import families, regularization_path
 
 from ._data import cite, lopsided
-from ._limits import limit, with_losses
+from ._limits import gap_beyond, limit, with_losses
 
 lemma = Lemma("Lemma 3.5", source=cite("Lemma 3.5"), uses="lemma_3_3", vectors="u, v, z")
 RADII = np.geomspace(1, 1e8, 17)
@@ -28,7 +28,7 @@ def beyond(rng: np.random.Generator) -> Iterator[Any]:
     for data, loss in with_losses([*families.separable(rng, 10), *[lopsided(1000)] * 5]):
         u = limit(data, loss)
         path = regularization_path(data.X, data.y, loss, RADII, weights=data.weights).points
-        errors = np.maximum.accumulate(families.direction_gap(path, u)[::-1])[::-1]
+        errors = gap_beyond(path, u)
         for alpha in (10, 1, 0.1, 0.001):
             stretched, at = (1 + alpha) * np.outer(RADII, u), {"data": data, "loss": loss, "alpha": alpha}
             close = errors <= alpha * data.margin(u)

@@ -4,7 +4,7 @@ otherwise. Let S be the span of D_s.
 1. If the loss has a continuous, positive second derivative, then on S the risk of D_s has compact sublevel
 sets, is strongly convex on compact sets, and has exactly one minimiser.
 
-2. Some unit vector orthogonal to S has a positive margin on D_c. This needs D_c to be nonempty.
+2. Some unit vector orthogonal to S has a positive margin on D_c.
 """
 
 from collections.abc import Iterator
@@ -46,7 +46,8 @@ empty = lemma.statement(
     given=["abs(x_1) <= 1", "abs(x_2) <= 1", "abs(y_1) == 1", "abs(y_2) == 1", "y_1*x_1 == -y_2*x_2"],
     form=Constants("u, gamma", example="1, 1", counterexample={"x_1": 1, "y_1": 1, "x_2": 1, "y_2": -1}),
     erratum="If D_s spans the whole space, no unit vector is orthogonal to S. Then D_c is empty, so the "
-    "claim can fairly be called vacuous, and the paper never uses this case.",
+    "claim can fairly be called vacuous, and the paper never uses this case. Lemmas 4.3 and 4.4 and "
+    "Theorem 4.2 use this part only for a nonempty D_c, where it holds.",
     reading="The existence of u is taken literally, for any data. Here two samples on a line are opposite, "
     "so both are in D_s.",
 )

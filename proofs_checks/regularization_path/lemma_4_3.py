@@ -2,6 +2,8 @@
 That direction's margin on D_c is at least `gamma_hat^2/(8*k)`, which is positive. As in Proof C.1,
 `gamma_hat` is the best margin on D_c of a unit vector `u_hat` orthogonal to S.
 
+Part 2 of Lemma 4.1 is used only for a nonempty D_c, where it holds.
+
 In the steps, `w` is the path's point at radius `B`, and `v` the direction of its part `w_perp` off S. A
 sample times its label is `z`, with the part `z_perp` off S. `G` is minus the gradient's part off S, and
 `pull` is minus the slope of the loss.

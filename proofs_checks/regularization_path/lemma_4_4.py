@@ -2,6 +2,8 @@
 and 1, any `w` whose risk is close enough to the infimum has at least the risk of
 `w_S + (1 + alpha)*norm(w_perp)*u`. Here `w_S` and `w_perp` are the parts of `w` on S and off S.
 
+Part 2 of Lemma 4.1 is used only for a nonempty D_c, where it holds.
+
 In the steps, `v` minimises the risk of D_s on S, `gamma` is the margin of `u` on D_c, and `z` is a sample
 times its label. `moved` is the proof's w with a tilde, and `x` the path's point of the same norm.
 """
@@ -12,11 +14,11 @@ from typing import Any
 import numpy as np
 
 from verify import AnyPoint, Iterates, Lemma, compare
-from verify.learning import families, inseparable_minimiser, regularization_path
+from verify.learning import inseparable_minimiser, regularization_path
 from verify.learning.parts import parts
 
 from ._data import NONSEPARABLE, SHIFTED_RECIPROCAL, cite
-from ._limits import limit
+from ._limits import gap_beyond, limit
 from ._mixed import instances
 
 lemma = Lemma(
@@ -37,17 +39,13 @@ def near_path(rng: np.random.Generator) -> Iterator[Any]:
         split, u = parts(data), limit(data, loss)
         v = inseparable_minimiser(data.X, data.y, loss, weights=data.weights).point
         path = regularization_path(data.X, data.y, loss, RADII, weights=data.weights).points
-        errors = np.r_[np.inf, np.maximum.accumulate(families.direction_gap(path, u)[::-1])[::-1]]
+        errors = np.r_[np.inf, gap_beyond(path, u)]
         w = np.vstack([path + size * rng.standard_normal(path.shape) for size in (0, 0.01, 0.3, 1)])
-        w_S, length, gamma = (
-            split.on_span(w),
-            np.linalg.norm(split.off_span(w), axis=1),
-            split.separable.margin(u),
-        )
+        w_S, length = split.on_span(w), np.linalg.norm(split.off_span(w), axis=1)
+        gamma = split.separable.margin(u)
         for alpha in (0.999, 0.1, 0.001):
-            close = (np.linalg.norm(v - w_S, axis=1) <= 1) & (
-                np.linalg.norm(v) + 1 / gamma <= alpha * gamma * length / 4
-            )
+            close = np.linalg.norm(v - w_S, axis=1) <= 1
+            close &= np.linalg.norm(v) + 1 / gamma <= alpha * gamma * length / 4
             close &= errors[np.searchsorted(RADII, length - 1 / gamma)] <= alpha * gamma / 4
             after, before = (
                 split.separable.log_risk(loss, p) for p in (w_S + (1 + alpha) * np.outer(length, u), w)

@@ -6,6 +6,8 @@ Theorem 3.1. With D_c, D_s and S as in Lemma 4.1:
 2. If D_c is nonempty, both norms tend to infinity. Either direction converges if and only if the other does,
 and then the two limits are equal and orthogonal to S.
 
+Part 2 of Lemma 4.1 is used only for a nonempty D_c, where it holds.
+
 In the steps, `u` is the path's limit. An iterate has the parts `w_S` on S and `p` off S, its gradient `g` has
 the parts `g_S` and `g_perp`, and `p_next` belongs to the next iterate.
 """
@@ -16,17 +18,11 @@ from typing import Any
 import numpy as np
 
 from verify import AnyPoint, Iterates, Lemma, compare, converges
-from verify.learning import (
-    families,
-    gradient_descent,
-    gradient_flow,
-    inseparable_minimiser,
-    regularization_path,
-)
+from verify.learning import families, gradient_descent, inseparable_minimiser, regularization_path
 from verify.learning.parts import parts
 
 from ._data import RECIPROCAL, STEP_SIZES, TAIL_POWERS, cite
-from ._limits import AGAINST_THE_TAIL, CONTINUED, STEPS, both_converge, limit
+from ._limits import AGAINST_THE_TAIL, CONTINUED, both_converge, late_descent, limit
 from ._mixed import CURVED, instances
 
 lemma = Lemma(
@@ -74,11 +70,10 @@ def off_span(rng: np.random.Generator) -> Iterator[Any]:
 @lemma.statement("Both norms tend to infinity", assuming=CONTINUED)
 def unbounded(rng: np.random.Generator) -> Iterator[Any]:
     for data, loss in instances(rng, 0):
-        problem, fast = (data.X, data.y, loss), loss in TAIL_POWERS
+        fast = loss in TAIL_POWERS
         times = 10 ** np.geomspace(4, 16 if fast else 256, 7)
-        start = gradient_descent(*problem, STEP_SIZES[loss], [STEPS], weights=data.weights).points[0]
-        late = gradient_flow(*problem, times, start=start, weights=data.weights).points
-        path = regularization_path(*problem, TIMES, weights=data.weights).points
+        late = late_descent(data, loss, times)
+        path = regularization_path(data.X, data.y, loss, TIMES, weights=data.weights).points
         rates, rate = (times**-0.25, "t^(-1/4)") if fast else (1 / np.log(times), "1/log(t)")
         yield converges(
             1 / np.linalg.norm(late, axis=1), 0, rates, rate=rate, label=f"1/norm, {loss.name}, {data}"
