@@ -31,6 +31,11 @@ _MAX_NUMERAL_BITS = 50_000
 _MAX_MINORS = 1000
 MAX_MINOR = 5
 ORDERINGS = 6
+#: z3's own pipeline for nlsat also factors, and corrupts the heap if the budget runs out in that step.
+_NLSAT = (
+    *("simplify", "propagate-values", "solve-eqs", "elim-uncnstr", "purify-arith", "elim-term-ite"),
+    *("simplify", "tseitin-cnf-core", "simplify", "nlsat"),
+)
 
 
 class Problem:
@@ -79,7 +84,8 @@ class Problem:
         if self._degree <= 1 or any(map(self._is_whole, self._used)):
             solver = z3.SimpleSolver(context) if self._degree <= 1 else z3.Solver(ctx=context)
         else:
-            solver = z3.Tactic("qfnra-nlsat", context).solver()
+            solver = z3.Then(*_NLSAT, ctx=context).solver()
+            solver.set("elim_and", True, "blast_distinct", True)
             solver.set("variable_ordering_strategy", ordering % ORDERINGS)
         solver.set("rlimit", budget, "timeout", 100 + int(budget * _MILLISECONDS_PER_UNIT), "ctrl_c", False)
         solver.from_string(script + more)
