@@ -79,13 +79,12 @@ class Account:
     def sentences(self, form: FormResult) -> Iterator[str]:
         """What a form asserts, with its hypotheses and conclusion in the author's notation."""
         written, given = self.check.written, "; ".join(map(str, form.data.get("given", ())))
-        for sentence in form.text:
-            if sentence == self.check.sides:
-                continue
+        for sentence in (sentence for sentence in form.text if sentence != self.check.sides):
             if written and sentence.endswith(conclusion := f" {form.data.get('show')}."):
                 sentence = f"{sentence.removesuffix(conclusion)} {written.show}."
-            for frame in ("Assume {}.", " whenever {}, ") if written and written.given else ():
-                sentence = sentence.replace(frame.format(given), frame.format("; ".join(written.given)))
+            if written and written.given:
+                for frame in ("Assume {}.", " whenever {}, "):
+                    sentence = sentence.replace(frame.format(given), frame.format("; ".join(written.given)))
             yield sentence
 
     def variables(self) -> Rows:
