@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import mmap
 import os
 import pickle
 import signal
@@ -27,6 +28,8 @@ _ENVIRONMENT = {
 _PROGRAM = "import sys; sys.path.append(sys.argv.pop()); from verify.running.server import serve; serve({})"
 _PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
 _KEPT_OUTPUT = 300  # bytes of what a worker printed last, for the message if it dies
+#: Bytes past which a process is replaced between jobs. python-flint leaks each polynomial that it prints.
+_BLOATED = 700 * 2**20
 
 
 class Worker:
@@ -47,6 +50,8 @@ class Worker:
         with self._lock:
             if self._closed:
                 return Outcome(failure="The run was stopped.")
+            if self._process and self._process.resident > _BLOATED:
+                self._process.kill()
             if not (self._process and self._process.alive):
                 try:
                     self._process = _Process(self._memory)
@@ -90,6 +95,13 @@ class _Process:
         if self._popen.poll() is not None:
             self.kill()
         return not self._killed
+
+    @property
+    def resident(self) -> int:
+        """The memory that it holds, in bytes, or 0 on a system that does not tell."""
+        with suppress(OSError), open(f"/proc/{self._popen.pid}/statm") as pages:
+            return int(pages.read().split()[1]) * mmap.PAGESIZE
+        return 0
 
     @property
     def faulted(self) -> bool:
