@@ -76,6 +76,6 @@ def test_damaged_reports():
             assert str(error).startswith("report")
         else:
             assert report.exit_code() in (0, 1, 2, 3)
-            assert Report.from_json(report.to_json()) == report
+            assert json.dumps(Report.from_json(report.to_json()).to_json()) == json.dumps(report.to_json())
             accepted += 1
     assert 100 < accepted < 2000
