@@ -1,5 +1,5 @@
-"""If the model is `G`-Lipschitz in its parameters, the hinge loss of every sample is at most `G` times the
-distance to the joint feasible set.
+"""Let the model be `G`-Lipschitz in its parameters on a ball that holds `theta` and is centred on the nearest
+jointly feasible point. Then the hinge loss of every sample is at most `G` times the distance to that point.
 """
 
 from collections.abc import Iterator
@@ -13,18 +13,18 @@ from ._citation import cite
 from ._instances import LOCAL_SEARCH, smooth_instances
 
 lemma = Lemma("Lemma C.12", source=cite("Lemma C.12"), vectors="theta, star")
-lemma.function("f", lipschitz="G")
-FITS = ["y == 1 or y == -1", "y*f(star) >= 1"]
+FITS = ["y == 1 or y == -1", "y*f_star >= 1", "abs(f - f_star) <= G*norm(theta - star)"]
 
 lemma.statement(
     "Forgetting is at most G times the distance",
-    "max(0, 1 - y*f(theta)) <= G*norm(theta - star)",
+    "max(0, 1 - y*f) <= G*norm(theta - star)",
     given=FITS,
-    reading="f is the output on any one sample, and star any jointly feasible point, such as the nearest.",
+    reading="f and f_star are any one sample's outputs at theta and at the nearest jointly feasible point, "
+    "star. Both points lie in the ball, which gives the last hypothesis.",
 )
 lemma.step(
     "Proof C.13: compare with the margin at the nearest point",
-    "1 - y*f(theta) <= y*f(star) - y*f(theta) <= G*abs(y)*norm(star - theta)",
+    "1 - y*f <= y*f_star - y*f <= G*abs(y)*norm(star - theta)",
     given=FITS,
 )
 

@@ -38,7 +38,8 @@ lemma.statement(
         "beta*delta <= eps*norm(g)",
     ],
     reading="Definition 3.7 has y - x. A weighted mean of the margins that equal 1 at x has gradient g "
-    "there, and the value margin at y. The last hypotheses are its smoothness and Euler's identity.",
+    "there, and the value margin at y. The last hypotheses are its smoothness and Euler's identity. "
+    "A homogeneous model vanishes at 0, so star is not 0, and a smoothness constant can be taken positive.",
 )
 
 
