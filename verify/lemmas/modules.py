@@ -26,6 +26,11 @@ def packages_above(path: Path) -> list[str]:
     return [folder.name for folder in inside][::-1]
 
 
+def import_folders(path: Path) -> list[Path]:
+    """Where this file's own imports are found: its folder, and then the one above its packages."""
+    return list(dict.fromkeys([path.parent, path.parents[len(packages_above(path))]]))
+
+
 def holds_libraries(folder: Path) -> bool:
     """Whether pip installs into this folder."""
     return any(folder.glob("*.dist-info"))
@@ -37,7 +42,7 @@ def beside(path: Path) -> Iterator[None]:
 
     Installed libraries are kept, even if the lemma is installed among them: NumPy cannot be loaded twice.
     """
-    near = dict.fromkeys([path.parent, path.parents[len(packages_above(path))]])
+    near = import_folders(path)
     installed = list(filter(holds_libraries, near))
     folders = [folder for folder in near if folder not in installed]
     search_path, known = sys.path[:], set(sys.modules)

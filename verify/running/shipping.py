@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from verify.lemmas.modules import holds_libraries, packages_above
+from verify.lemmas.modules import holds_libraries, import_folders, packages_above
 
 
 def pack(module: Path) -> dict[str, bytes]:
@@ -17,7 +17,7 @@ def pack(module: Path) -> dict[str, bytes]:
     Nothing is run, and no other file leaves this machine: not the libraries beside an installed lemma either.
     """
     packages = module.parents[: len(packages_above(module))]
-    folders = (module.parent, module.parents[len(packages)])
+    folders = import_folders(module)
     own = packages[-1] if packages and holds_libraries(folders[-1]) else None
     files: dict[str, bytes] = {}
     pending = [module, *(package / "__init__.py" for package in packages)]
