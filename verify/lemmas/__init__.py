@@ -1,10 +1,10 @@
-"""What a lemma's author writes with. `verify.lemmas.sources` finds lemmas and runs their checks."""
+"""What a lemma's author writes with. `verify` offers every name that is listed here."""
 
-from .comparisons import compare, converges, from_solver
 from .errors import LemmaError
-from .figures import plot, series
 from .forms import AnyPoint, Constants, Exists, Iterates, Minimiser
 from .lemma import Lemma
+from .testing.comparisons import compare, converges, from_solver
+from .testing.figures import plot, series
 
 __all__ = [
     "AnyPoint",

@@ -172,7 +172,7 @@ def _form(result: CheckResult, check: Check, scope: Scope, effort: Effort) -> Ch
 
 def _test(result: CheckResult, check: Check, scope: Scope, effort: Effort) -> CheckResult:
     """A failed instance refutes only if the check states a claim, and the kernel confirms the instance."""
-    from .instances import run_test
+    from .testing.instances import run_test
 
     assert check.test
     result, failed_at = run_test(result, check.test, effort.seed)

@@ -10,8 +10,8 @@ import mpmath
 import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat, fmpz
 
+from ..errors import LemmaError
 from .comparisons import FromSolver
-from .errors import LemmaError
 
 #: Tests run with mpmath at this many digits, and Arb at as many bits as this.
 DIGITS, BITS = 50, 256

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from flint import arb
 
+from ..errors import LemmaError
 from .comparisons import Comparison
-from .errors import LemmaError
 from .precision import FLOAT_TOLERANCE, Number, as_array, number, shown
 
 #: The control of an inequality moves its right side by this factor, or by this much if it is 0.

@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.records import Figure, Label, ReportError, Series
 
-from .errors import LemmaError
+from ..errors import LemmaError
 
 
 def series(label: str, x: Iterable[Any], y: Iterable[Any], style: str = "line") -> Series:

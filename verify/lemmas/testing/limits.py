@@ -10,8 +10,8 @@ from flint import arb
 
 from verify.records import Figure, Series
 
+from ..errors import LemmaError
 from .comparisons import Convergence
-from .errors import LemmaError
 from .figures import plot, series
 from .precision import as_array, number, shown
 

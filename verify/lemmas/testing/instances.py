@@ -13,9 +13,9 @@ from flint import ctx
 
 from verify.records import CheckResult, Figure, Trial
 
+from ..errors import LemmaError
 from . import limits
 from .comparisons import Comparison, Convergence
-from .errors import LemmaError
 from .precision import BITS, DIGITS, shown
 from .tally import Tally
 
