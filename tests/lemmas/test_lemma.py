@@ -77,6 +77,9 @@ def test_bad_notation_is_an_error(settle, definitions, show, cause):
         ("statement", {"givn": "x > 0"}, "nearest known one is 'given'"),
         ("statement", {"erratum": True}, "a sentence"),
         ("statement", {"erratum": "No.", "kind": "slip"}, "'kind'"),
+        ("statement", {"erratum": "No.", "severity": "fatal"}, "'severity'"),
+        ("statement", {"severity": "grave"}, "goes with 'erratum'"),
+        ("statement", {"erratum": "No.", "same_as": 3}, "'same_as'"),
         ("statement", {"form": "x"}, "must be Minimiser"),
         ("statement", {"hints": "y > 0"}, "does not occur"),
         ("statement", {"figure": lambda: 3}, "returns plot"),
@@ -111,6 +114,20 @@ def test_erratum_with_a_proposed_witness_and_its_correction(settle):
     assert result.witness == {"x": "7/3", "y": "0.1", "u": ["1", "sqrt(2)"]}
     assert (result.erratum_kind, result.exit_code(), result.exit_code(strict=True)) == ("false step", 0, 1)
     assert settle(lemma.correction("A", "0 <= norm(u)", repairs=false)).repairs == false.id != "a-2"
+
+
+def test_a_lemma_records_its_paper_and_the_weight_of_its_errata():
+    lemma = Lemma("", paper="On squares", uses="one", unaffected_by={"one": "Only for x > 1."})
+    first = lemma.step("A", "0 > 1", erratum="No.", severity="grave", same_as="one")
+    lemma.step("B", "0 > 2", erratum="No.", same_as=first)
+    record = lemma.describe("paper.two")
+    assert (record.paper, record.unaffected_by) == ("On squares", {"paper.one": "Only for x > 1."})
+    assert [(check.severity, check.same_as) for check in record.checks] == [("grave", "one"), (None, "::a")]
+
+
+def test_a_lemma_with_no_statement_is_undecided_and_leaves_the_exit_code_alone():
+    record = Lemma("Remark 1").describe("remark")
+    assert (record.is_checked, record.verdict, record.exit_code()) == (False, "undecided", 0)
 
 
 def test_a_wrong_witness_or_hint_decides_nothing(settle):

@@ -23,7 +23,7 @@ PROVED = ("statement", "proved", {})
         ([("statement", "undecided", {"erratum": True})], "undecided", 3),
         ([("statement", "undecided", {}), ("step", "refuted", {})], "undecided", 1),
         ([("statement", "error", {}), ("statement", "refuted", {})], "refuted", 2),
-        ([("step", "proved", {})], "error", 2),
+        ([("step", "proved", {})], "undecided", 0),
     ],
 )
 def test_verdict_and_exit_code(checks, verdict, code):

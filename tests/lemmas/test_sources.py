@@ -94,7 +94,6 @@ def test_a_package_may_import_relatively(tmp_path):
         (MODULE.format("1/0", "'1 < 2'"), "line 3 of m.py: ZeroDivisionError"),
         (MODULE.format("", "lambda: {}[1]"), "line 5 of m.py: KeyError"),
         (MODULE.format("other = Lemma('U')", "'1 < 2'"), "makes 2 lemmas"),
-        (MODULE.format("", "'1 < 2'").replace("statement", "step"), "no statement"),
         ("x = 1", "makes no lemma"),
     ],
 )

@@ -10,7 +10,7 @@ from typing import Any, get_args
 from verify.claims import Claim, Expr
 from verify.claims.expr import all_of, variables_of
 from verify.kernel import Rejected, Witness, refute
-from verify.records import CheckResult, ClaimText, ErratumKind, Figure
+from verify.records import CheckResult, ClaimText, ErratumKind, Figure, Severity
 
 from .abstract import Abstraction
 from .claim_files import reject_unknown
@@ -61,6 +61,12 @@ def _validate(check: Check) -> None:
         "a correction cannot be an erratum": note and check.role == "correction",
         f"'kind' goes with 'erratum', and is one of {get_args(ErratumKind)}": "kind" in options
         and not (note and options["kind"] in get_args(ErratumKind)),
+        f"'severity' goes with 'erratum', and is one of {get_args(Severity)}": "severity" in options
+        and not (note and options["severity"] in get_args(Severity)),
+        "'same_as' goes with 'erratum', and is a lemma's id or a check of this lemma": "same_as" in options
+        and not (
+            note and (isinstance(same := options["same_as"], str) or same in check.lemma.checks.values())
+        ),
         "'repairs' goes with a correction, and is a check of this lemma": "repairs" in options
         and not (check.role == "correction" and repairs in check.lemma.checks.values()),
         "'form' and 'hints' go with 'show', and not with a test": {"form", "hints"} & {*options}

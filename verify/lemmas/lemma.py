@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import count
 from typing import Any, TypedDict, Unpack, get_args
 
-from verify.records import CheckResult, ErratumKind, LemmaResult, Role
+from verify.records import CheckResult, ErratumKind, LemmaResult, Role, Severity
 
 from .errors import LemmaError
 
@@ -31,6 +31,8 @@ class Options(TypedDict, total=False):
     reading: str
     erratum: str
     kind: ErratumKind
+    severity: Severity
+    same_as: str | Check
     repairs: Check
     derivation: Any
     figure: Any
@@ -55,6 +57,7 @@ class Check:
     def pending(self) -> CheckResult:
         """Its record before it has run. Wrong options are left for the run to report."""
         note, kind, repairs = map(self.options.get, ("erratum", "kind", "repairs"))
+        severity, same = self.options.get("severity"), self.options.get("same_as", "")
         erratum = bool(note) and self.role != "correction"
         usual: ErratumKind = "false step" if self.role == "step" else "false statement"
         return CheckResult(
@@ -66,6 +69,8 @@ class Check:
             erratum=erratum,
             erratum_kind=next((k for k in get_args(ErratumKind) if k == kind), usual) if erratum else None,
             erratum_note=note if erratum and isinstance(note, str) else "",
+            severity=next((grade for grade in get_args(Severity) if grade == severity), None),
+            same_as=f"::{same.id}" if isinstance(same, Check) else str(same),
             repairs=repairs.id if isinstance(repairs, Check) else "",
             reading=str(self.options.get("reading", "")),
             special_case=bool(self.options.get("special_case")),
@@ -78,7 +83,9 @@ class Lemma:
 
     title: str
     source: str = field(default="", kw_only=True)
+    paper: str = field(default="", kw_only=True)
     uses: Names = field(default=(), kw_only=True)
+    unaffected_by: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     given: Any = field(default=(), kw_only=True)
     integers: Names = field(default=(), kw_only=True)
     vectors: Names = field(default=(), kw_only=True)
@@ -131,12 +138,15 @@ class Lemma:
 
     def describe(self, lemma_id: str, prose: str = "") -> LemmaResult:
         """Its record before any check has run. A name in `uses` with no dot is a lemma beside this one."""
-        if not any(check.role == "statement" for check in self.checks.values()):
-            raise LemmaError("the lemma has no statement: add lemma.statement(...)")
         package = lemma_id[: lemma_id.rfind(".") + 1]
         uses = self.uses.replace(",", " ").split() if isinstance(self.uses, str) else self.uses
         if not all(isinstance(name, str) for name in uses):
             raise LemmaError("'uses' lists the ids of lemmas, as text")
+        spared = self.unaffected_by
+        if not isinstance(spared, Mapping) or not all(
+            isinstance(t, str) for t in (*spared, *spared.values())
+        ):
+            raise LemmaError("'unaffected_by' maps the id of a refuted lemma to the reason, both as text")
         return LemmaResult(
             lemma_id,
             str(self.title),
@@ -145,4 +155,6 @@ class Lemma:
             tuple(dict.fromkeys(name if "." in name else package + name for name in uses)),
             tuple(self.typos),
             tuple(check.pending() for check in self.checks.values()),
+            paper=str(self.paper),
+            unaffected_by={name if "." in name else package + name: why for name, why in spared.items()},
         )

@@ -15,6 +15,7 @@ Role = Literal["statement", "step", "correction", "evidence"]
 Verdict = Literal["refuted", "error", "undecided", "tested", "proved"]
 Status = Literal["pass", "fail", "undecided", "error"]
 ErratumKind = Literal["false statement", "false step", "typo"]
+Severity = Literal["grave", "repairable", "harmless"]
 
 ROLES: tuple[Role, ...] = get_args(Role)
 #: The status of each verdict, worst verdict first.
@@ -111,6 +112,10 @@ class CheckResult(Record):
     erratum: bool = False
     erratum_kind: ErratumKind | None = None
     erratum_note: str = ""
+    #: The author's judgement of an erratum.
+    severity: Severity | None = None
+    #: The erratum whose slip this one repeats, as LEMMA or LEMMA::CHECK. A name with no dot is beside it.
+    same_as: str = ""
     #: For a correction, the id of the check in the same lemma that it repairs.
     repairs: str = ""
     reading: str = ""
@@ -166,6 +171,15 @@ class LemmaResult(Record):
     #: Plain typos, which are read as meant.
     typos: tuple[str, ...] = ()
     checks: tuple[CheckResult, ...] = ()
+    #: The title of the paper that it belongs to.
+    paper: str = ""
+    #: By full id, the refuted lemmas of which it needs only what is true, and why.
+    unaffected_by: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether its statement has a check. If not, it is undecided and does not change the exit code."""
+        return any(check.role == "statement" for check in self.checks)
 
     @property
     def verdict(self) -> Verdict:
@@ -175,14 +189,14 @@ class LemmaResult(Record):
             for check in self.checks
             if check.role == "statement"
         }
-        return next((verdict for verdict in STATUS if verdict in verdicts), "error")
+        return next((verdict for verdict in STATUS if verdict in verdicts), "undecided")
 
     @property
     def status(self) -> Status:
         return STATUS[self.verdict]
 
     def exit_code(self, strict: bool = False) -> int:
-        return 2 if self.verdict == "error" else worst_exit_code(c.exit_code(strict) for c in self.checks)
+        return worst_exit_code(check.exit_code(strict) for check in self.checks)
 
 
 @dataclass(frozen=True)
@@ -211,7 +225,7 @@ class Report(Record):
 
     def exit_code(self, strict: bool = False) -> int:
         """2 if there is no check at all. An interrupted run never gives 0."""
-        codes = [lemma.exit_code(strict) for lemma in self.lemmas] or [2]
+        codes = [lemma.exit_code(strict) for lemma in self.lemmas if lemma.checks] or [2]
         return worst_exit_code([*codes, 3 if self.partial else 0])
 
 
