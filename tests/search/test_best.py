@@ -4,7 +4,7 @@ import pytest
 
 from verify.claims import Claim, ClaimError, parse
 from verify.search.best import best
-from verify.search.constants import numeric, recognise
+from verify.search.recognition import numeric, recognise
 
 
 @pytest.mark.parametrize(

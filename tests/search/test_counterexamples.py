@@ -7,7 +7,7 @@ from verify.claims import Claim, parse
 from verify.kernel import refute, require_in_domain
 from verify.kernel.witness import witness_from_json, witness_to_json
 from verify.search.counterexamples import evidence, find_counterexample, find_model
-from verify.search.counterexamples.solving import solutions
+from verify.search.solving import solutions
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
 

@@ -17,8 +17,8 @@ from verify.claims.expr import compare, conjuncts, term
 from verify.kernel import Rejected
 from verify.kernel.evaluation import holds
 
-from .constants import numeric, recognise
 from .decide import Decision, decide
+from .recognition import numeric, recognise
 
 _SCAN = (
     *("1", "10", "0.1", "2", "0.5", "5", "1000", "0.001", "1e6", "1e-6"),  # most constants are positive

@@ -6,7 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from .plans import By, Tactic
-from .tactics import (
+from .tactics.scalar import (
     binders,
     cases,
     certificate,

@@ -15,10 +15,10 @@ from verify.claims.expr import ONE, add, call, compare, variables_of
 from verify.kernel.ratio import Ratio
 
 from ..counterexamples.drawing import wildness
-from ..counterexamples.numbers import simplified
 from ..counterexamples.sampling import Sample
-from .forms import LinearGoal, Setting
+from ..numbers import simplified
 from .linear import squares
+from .linear_goals import LinearGoal, Setting
 from .premises import Gap, Summand
 from .scaling import multiplier_units, scaled_multipliers
 from .vertices import MAX_GAPS, Vertices

@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mat
 
 from verify.kernel.ratio import Ratio
 
-from ..counterexamples.numbers import convergents
+from ..numbers import convergents
 from .semidefinite import Matrix
 
 _MAX_ERROR, _SURPRISE = 2e-3, 0.02

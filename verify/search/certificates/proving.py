@@ -12,8 +12,8 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
 from verify.kernel.rules.base import as_gap
 
-from .forms import LinearGoal
 from .gram import gram_certificates
+from .linear_goals import LinearGoal
 from .polynomials import PolynomialGoal
 from .premises import Summand, definitions, needs_squaring
 

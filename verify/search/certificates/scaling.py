@@ -10,8 +10,8 @@ from flint import fmpq, fmpq_mat
 from verify.kernel.ratio import Monomial, Ratio, fraction, terms
 
 from .faces import decompose
-from .forms import LinearGoal
 from .linear import echelon
+from .linear_goals import LinearGoal
 
 
 def scaled_multipliers(goal: LinearGoal, units: Sequence[Ratio]) -> list[Ratio] | None:

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator, Sequence
 from verify.claims.expr import variable
 from verify.kernel.ratio import Ratio, by_powers, terms
 
-from .forms import LinearGoal
 from .linear import Square, eliminated
+from .linear_goals import LinearGoal
 from .premises import Gap
 
 MAX_GAPS = 8

@@ -17,9 +17,9 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.evaluation import value
 from verify.kernel.ratio import Polynomial, fraction
 
-from ..counterexamples.numbers import simplified
-from .forms import LinearGoal, Setting
+from ..numbers import simplified
 from .gram import is_small_enough, parameter_sample, settings
+from .linear_goals import LinearGoal, Setting
 from .premises import definitions, needs_squaring
 from .semidefinite import Matrix, upper_entries, widest
 

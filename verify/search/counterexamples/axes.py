@@ -13,8 +13,8 @@ from verify.claims import Expr
 from verify.claims.expr import ZERO, all_of, call
 from verify.claims.program import Program, compile_program
 
+from ..solving import coefficients, solutions
 from .floats import OPERATIONS, Floats, gap, is_supported
-from .solving import coefficients, solutions
 
 INEQUALITIES = ("<", "<=", ">", ">=")
 _MAX_SIZE = 400  # of a formula that is still worth solving

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from verify.claims import Expr
 from verify.claims.expr import ONE, add, call, compare, variable
 
+from ..solving import solutions
 from .floats import gap
-from .solving import solutions
 
 _MAX_SIZE = 4000
 _RATIONAL = frozenset({"num", "var", "int", "add", "neg", "mul", "div", "pow"})

@@ -18,9 +18,9 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.evaluation import value
 from verify.kernel.interval import ball
 
+from ..numbers import simplified, written
 from .balls import LIKELY
 from .floats import Floats
-from .numbers import simplified, written
 from .sums import MAX_TERMS, BallSums, compile_with_sums
 from .target import Target
 

@@ -10,11 +10,10 @@ import numpy as np
 from flint import arb
 
 from verify.claims.expr import ZERO, term
-from verify.kernel.interval import ball
 
+from ..numbers import decade, rounded
+from ..recognition import DIGITS, recognise
 from .exact import Judge, Place, Point
-from .numbers import decade, rounded
-from .recognition import closed_form
 
 _NUDGES = (2, 5, 9, 14, 20, 33, 45, 70)  # in decimal places
 _FAR = tuple(term(10) ** exponent for exponent in (60, 400, 10**4, 10**9))
@@ -59,7 +58,9 @@ def movable(judge: Judge, point: Point) -> list[int]:
 
 def recognised(judge: Judge, point: Point) -> Point:
     """The point with closed forms for the coordinates that seem to have one."""
-    forms = {i: closed_form(ball(point[i].offset)) for i in movable(judge, point) if point[i].anchor is ZERO}
+    numbers = {i: point[i].offset for i in movable(judge, point) if point[i].anchor is ZERO}
+    errors = {i: abs(x) / 10 ** (DIGITS + 1) for i, x in numbers.items()}
+    forms = {i: recognise(x - errors[i], x + errors[i]) for i, x in numbers.items()}
     return tuple(
         Place(form, Fraction(0)) if (form := forms.get(i)) else place for i, place in enumerate(point)
     )

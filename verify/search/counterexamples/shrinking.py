@@ -15,10 +15,10 @@ from verify.claims.expr import ZERO, term
 from verify.kernel import Counterexample
 from verify.kernel.interval import ball, exact
 
+from ..numbers import convergents, cost, decade, rounded, simplified
 from .axes import Axis
 from .exact import Judge, Place, Point
 from .floats import Floats
-from .numbers import convergents, cost, decade, rounded, simplified
 
 _SMALL = sorted({Fraction(p, q) for p in range(-12, 13) for q in range(1, 13)}, key=lambda x: (cost(x), x))
 _GRID_POINTS, _GRID_TRIALS = 1500, 16

@@ -12,8 +12,8 @@ from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.smt import Problem
 
+from ..recognition import nearest_root
 from .exact import Place, Point
-from .recognition import nearest_root
 from .target import Target
 
 _ALGEBRAIC = frozenset(

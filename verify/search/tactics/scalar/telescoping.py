@@ -11,9 +11,9 @@ from contextlib import suppress
 from verify.claims import ClaimError, Expr
 from verify.claims.expr import compare
 from verify.claims.symbolic import from_sympy, to_sympy
+from verify.search.goal import Goal, coefficient
+from verify.search.plans import OPEN, By, Open
 
-from ..goal import Goal, coefficient
-from ..plans import OPEN, By, Open
 from . import sums
 
 _LARGEST_BODY = 40

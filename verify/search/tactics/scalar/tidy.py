@@ -10,9 +10,8 @@ from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, compare
 from verify.kernel import Rejected, signs
-
-from ..goal import ORDERS, Goal
-from ..plans import BY_Z3, By, Open, having
+from verify.search.goal import ORDERS, Goal
+from verify.search.plans import BY_Z3, By, Open, having
 
 
 def contradiction(goal: Goal) -> Iterator[By]:

@@ -8,9 +8,9 @@ from math import prod
 from verify.claims import Claim, Expr
 from verify.claims.expr import ZERO, compare
 from verify.kernel.rules.discrete import MAX_WRITTEN_TERMS
+from verify.search.goal import Goal
+from verify.search.plans import By, Open
 
-from ..goal import Goal
-from ..plans import By, Open
 from . import equations, induction
 
 

@@ -7,11 +7,11 @@ from itertools import islice
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import INFINITY, ONE, ZERO, compare, variable
+from verify.search.goal import Bound, Goal
+from verify.search.plans import OPEN, By, Open
+from verify.search.solving import zeros
 
-from ..goal import Bound, Goal
-from ..plans import OPEN, By, Open
-from ..solving import zeros
-from .forms import Form, forms
+from .slopes import Slope, slopes
 
 _MOST_PLANS, _MOST_FORMS = 5, 8
 
@@ -40,14 +40,14 @@ def _ranked(plans: Iterable[By]) -> Iterator[By]:
 
 
 def _from_ends(goal: Goal) -> Iterator[By]:
-    return (plan for form in goal.remember(forms) for plan in _anchored(goal, form, goal.bounds(form.x)))
+    return (plan for form in goal.remember(slopes) for plan in _anchored(goal, form, goal.bounds(form.x)))
 
 
 def _from_splits(goal: Goal) -> Iterator[By]:
-    return (plan for form in goal.remember(forms)[:_MOST_FORMS] for plan in islice(_split(goal, form), 1))
+    return (plan for form in goal.remember(slopes)[:_MOST_FORMS] for plan in islice(_split(goal, form), 1))
 
 
-def _split(goal: Goal, form: Form) -> Iterator[By]:
+def _split(goal: Goal, form: Slope) -> Iterator[By]:
     x = form.x
     neighbours = [y for y in goal.gap.variables if y != x and y.op != "vec"]
     for point in dict.fromkeys([*zeros(goal.algebra, form.core, x), ZERO, ONE, *neighbours]):
@@ -60,7 +60,7 @@ def _split(goal: Goal, form: Form) -> Iterator[By]:
             yield By("cases", compare(x, ">=", point), then=(upper, lower))
 
 
-def _half(goal: Goal, form: Form, point: Expr, above: bool) -> By | None:
+def _half(goal: Goal, form: Slope, point: Expr, above: bool) -> By | None:
     condition = compare(form.x, ">=" if above else "<", point)
     bounds = [
         Bound(above, point, not above, condition),
@@ -69,7 +69,7 @@ def _half(goal: Goal, form: Form, point: Expr, above: bool) -> By | None:
     return next(_anchored(goal.related(goal.claim.assuming(condition)), form, bounds), None)
 
 
-def _anchored(goal: Goal, form: Form, bounds: list[Bound]) -> Iterator[By]:
+def _anchored(goal: Goal, form: Slope, bounds: list[Bound]) -> Iterator[By]:
     """Move `x` away from each anchor, if the slope seems to have the right sign on some region."""
     x = form.x
     fixed = [f for f in goal.given if x not in f.variables]
@@ -87,7 +87,7 @@ def _anchored(goal: Goal, form: Form, bounds: list[Bound]) -> Iterator[By]:
 
 
 def _plans(
-    goal: Goal, form: Form, anchor: Bound | None, above: bool, region: tuple[Expr, ...]
+    goal: Goal, form: Slope, anchor: Bound | None, above: bool, region: tuple[Expr, ...]
 ) -> Iterator[By]:
     point = anchor.value if anchor else -INFINITY if above else INFINITY
     start = form.rest.substitute({form.x: point})
@@ -106,7 +106,7 @@ def _plans(
         yield plan if form.rest == goal.gap else By("rewrite", form.factor, form.rest, then=plan)
 
 
-def _cost(goal: Goal, form: Form) -> int:
+def _cost(goal: Goal, form: Slope) -> int:
     """Free if a transcendental goal's slope is algebraic or has lost a variable."""
     simpler = not form.difficulty.functions or form.difficulty.variables < len(goal.variables_in(goal.core))
     return int(not (simpler and goal.transcendence(goal.core)))

@@ -7,8 +7,7 @@ from itertools import permutations
 from typing import NamedTuple
 
 from verify.claims import Expr
-
-from ..goal import Goal
+from verify.search.goal import Goal
 
 
 class Orbit(NamedTuple):

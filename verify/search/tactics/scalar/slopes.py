@@ -10,8 +10,7 @@ from verify.claims import Expr
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative, is_continuous
 from verify.kernel.ratio import Ratio, by_powers
-
-from ..goal import Goal
+from verify.search.goal import Goal
 
 _MOST_VARIABLES = 5
 
@@ -22,7 +21,7 @@ class Difficulty(NamedTuple):
     terms: int
 
 
-class Form(NamedTuple):
+class Slope(NamedTuple):
     """The gap is `factor` times `rest`, whose derivative in `x` is `slope`, with the sign of `core`."""
 
     x: Expr
@@ -33,11 +32,11 @@ class Form(NamedTuple):
     difficulty: Difficulty
 
 
-def forms(goal: Goal) -> list[Form]:
+def slopes(goal: Goal) -> list[Slope]:
     variables = [x for x in goal.show.variables if x.op != "vec"]
     if not goal.is_inequality or goal.ratio.constant is not None or len(variables) > _MOST_VARIABLES:
         return []
-    found: list[Form] = []
+    found: list[Slope] = []
     for x in variables:
         distinct: dict[frozenset[tuple[Ratio, int]], Ratio] = {}
         for divisor in _divisors(goal, x):
@@ -65,7 +64,7 @@ def _divisors(goal: Goal, x: Expr) -> Iterator[Ratio]:
                 yield scale
 
 
-def _divided(goal: Goal, x: Expr, divisor: Ratio) -> Iterator[Form]:
+def _divided(goal: Goal, x: Expr, divisor: Ratio) -> Iterator[Slope]:
     as_written = divisor.constant == 1 and is_continuous(goal.gap, x)
     rest = goal.gap if as_written else goal.written(goal.ratio / divisor)
     if is_continuous(rest, x):
@@ -74,4 +73,4 @@ def _divided(goal: Goal, x: Expr, divisor: Ratio) -> Iterator[Form]:
         parts = (
             Difficulty(goal.transcendence(f), len(goal.variables_in(f)), len(f.top)) for f, _ in core.factors
         )
-        yield Form(x, goal.written(divisor), rest, slope, core, max(parts, default=Difficulty(0, 0, 0)))
+        yield Slope(x, goal.written(divisor), rest, slope, core, max(parts, default=Difficulty(0, 0, 0)))

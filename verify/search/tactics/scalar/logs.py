@@ -10,9 +10,8 @@ from verify.claims import Expr
 from verify.claims.expr import compare
 from verify.kernel import signs
 from verify.kernel.ratio import Ratio, by_powers, terms
-
-from ..goal import Goal
-from ..plans import EVIDENT, By, Open
+from verify.search.goal import Goal
+from verify.search.plans import EVIDENT, By, Open
 
 
 def _by_logs(goal: Goal, larger: Expr, smaller: Expr, cost: int) -> By:

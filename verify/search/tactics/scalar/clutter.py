@@ -7,9 +7,8 @@ from collections.abc import Iterator
 
 from verify.claims import Claim
 from verify.claims.expr import fresh
-
-from ..goal import Goal
-from ..plans import BY_Z3, EVIDENT, OPEN, By
+from verify.search.goal import Goal
+from verify.search.plans import BY_Z3, EVIDENT, OPEN, By
 
 _MANY_VARIABLES = 5
 #: A hypothesis with more variables than this is large.

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from verify.claims import Expr
 from verify.claims.expr import compare
+from verify.search.goal import Goal
+from verify.search.plans import OPEN, By, Open
 
-from ..goal import Goal
-from ..plans import OPEN, By, Open
 from . import connectives, hypotheses, polynomial
 
 _FEW = 40

@@ -9,9 +9,9 @@ from itertools import combinations
 from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, add, all_of, call, compare, fresh
 from verify.kernel.ratio import Ratio
+from verify.search.goal import Goal
+from verify.search.plans import EVIDENT, By, having
 
-from ..goal import Goal
-from ..plans import EVIDENT, By, having
 from .facts import Fact
 
 _MOST_NORMS, _LONGEST_PATH = 9, 4

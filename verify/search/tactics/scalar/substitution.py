@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, call, compare, fresh
+from verify.search.goal import Goal
+from verify.search.plans import BY_Z3, EVIDENT, OPEN, By, Open, having
+from verify.search.solving import zeros
 
-from ..goal import Goal
-from ..plans import BY_Z3, EVIDENT, OPEN, By, Open, having
-from ..solving import zeros
 from . import connectives, facts, polynomial
 
 _FUNCTIONS = (

@@ -16,9 +16,9 @@ import numpy as np
 from verify.claims import Expr
 from verify.claims.expr import ONE, add, compare, term
 from verify.kernel.ratio import Ratio
+from verify.search.goal import Goal
+from verify.search.plans import By, Open, reducing
 
-from ..goal import Goal
-from ..plans import By, Open, reducing
 from .cyclic import orbits, summands
 
 _TRIED = 3

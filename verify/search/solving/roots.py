@@ -12,7 +12,7 @@ from verify.claims.expr import ZERO, call, term
 from verify.kernel.interval import exact
 from verify.kernel.ratio import fraction
 
-from .numbers import rounded, written
+from ..numbers import rounded, written
 
 _DIGITS = 50
 

@@ -8,9 +8,8 @@ from verify.claims import Expr
 from verify.claims.expr import all_of, compare
 from verify.kernel import Rejected
 from verify.kernel.calculus import smoothness
-
-from ..goal import Goal
-from ..plans import OPEN, By
+from verify.search.goal import Goal
+from verify.search.plans import OPEN, By
 
 
 def unfold(goal: Goal) -> Iterator[By]:

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from verify.claims.expr import RELATIONS, compare, conjuncts
 from verify.kernel import Unproved
-
-from ..goal import Goal
-from ..plans import BY_Z3, EVIDENT, OPEN, By
+from verify.search.goal import Goal
+from verify.search.plans import BY_Z3, EVIDENT, OPEN, By
 
 
 def closed(goal: Goal) -> Iterator[By]:

@@ -8,9 +8,8 @@ from itertools import combinations, permutations, product
 
 from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO
-
-from ..goal import Goal
-from ..plans import By
+from verify.search.goal import Goal
+from verify.search.plans import By
 
 Fact = tuple[str, tuple[Expr, ...]]
 _MAX_PAIRED = 6

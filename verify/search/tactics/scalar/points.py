@@ -12,9 +12,8 @@ from verify.claims.expr import PI, call, compare, term
 from verify.kernel import Rejected, interval
 from verify.kernel.calculus import smoothness
 from verify.kernel.evaluation import holds
-
-from ..goal import Goal
-from ..solving import zeros
+from verify.search.goal import Goal
+from verify.search.solving import zeros
 
 _SIMPLE_POINTS = (*map(term, (0, 1, -1, 2)), term(1) / 2, PI, PI / 2, call("exp", 1))
 

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, any_of, compare
 from verify.kernel.signs import NONZERO, NULL
-
-from ..goal import Goal
-from ..plans import BY_Z3, By, Open, having
+from verify.search.goal import Goal
+from verify.search.plans import BY_Z3, By, Open, having
 
 
 def zero_base(goal: Goal) -> Iterator[By]:

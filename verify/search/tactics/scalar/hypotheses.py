@@ -9,9 +9,8 @@ from verify.claims import Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, compare, negate, term
 from verify.kernel.ratio import Ratio
-
-from ..goal import ORDERS, TRANSCENDENTAL, Goal, coefficient
-from ..plans import BY_Z3, OPEN, By, Open, reducing
+from verify.search.goal import ORDERS, TRANSCENDENTAL, Goal, coefficient
+from verify.search.plans import BY_Z3, OPEN, By, Open, reducing
 
 
 def _gaps(goal: Goal) -> Iterator[tuple[Expr, Ratio]]:

@@ -5,9 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from verify.kernel import Theorem
-
-from ..certificates import prove_by_certificate
-from ..goal import Goal
+from verify.search.certificates import prove_by_certificate
+from verify.search.goal import Goal
 
 
 def interpolation(goal: Goal) -> Iterator[Theorem]:

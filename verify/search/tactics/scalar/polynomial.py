@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from verify.claims.expr import FALSE
 from verify.kernel.smt import MAX_MINOR, ORDERINGS
-
-from ..goal import Goal
-from ..plans import BY_Z3, By
+from verify.search.goal import Goal
+from verify.search.plans import BY_Z3, By
 
 
 def _has_integers(goal: Goal) -> bool:

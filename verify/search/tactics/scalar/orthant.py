@@ -9,9 +9,9 @@ from verify.claims import Expr
 from verify.claims.expr import compare, fresh
 from verify.kernel import Rejected, signs
 from verify.kernel.ratio import Ratio
+from verify.search.goal import Goal
+from verify.search.plans import BY_Z3, OPEN, By, having, reducing
 
-from ..goal import Goal
-from ..plans import BY_Z3, OPEN, By, having, reducing
 from . import factors
 
 SUBDIVIDE = By("subdivide")

@@ -8,10 +8,10 @@ from verify.claims import Expr
 from verify.claims.expr import RELATIONS, compare
 from verify.kernel import signs
 from verify.kernel.ratio import Ratio
+from verify.search.goal import Goal
+from verify.search.plans import OPEN, By, Open
+from verify.search.solving import zeros
 
-from ..goal import Goal
-from ..plans import OPEN, By, Open
-from ..solving import zeros
 from . import connectives, facts, polynomial
 
 _DIRECTLY = Open(0, (connectives.definedness, connectives.evident, polynomial.direct, facts.basic))

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 
 from verify.claims.expr import ONE, compare
 from verify.kernel.signs import NONZERO
+from verify.search.goal import Goal
+from verify.search.plans import EVIDENT, OPEN, By, Plan, having
 
-from ..goal import Goal
-from ..plans import EVIDENT, OPEN, By, Plan, having
 from .kinks import KINKS
 
 

@@ -14,9 +14,9 @@ from verify.claims import Expr
 from verify.claims.expr import compare
 from verify.kernel import interval
 from verify.kernel.interval import INF, Interval
+from verify.search.goal import Goal
+from verify.search.plans import By, Open
 
-from ..goal import Goal
-from ..plans import By, Open
 from . import factors
 from .points import exact_zeros, is_analytic, singularities
 

@@ -6,9 +6,8 @@ from collections.abc import Iterator
 
 from verify.claims import Expr
 from verify.claims.expr import call, compare, term
-
-from ..goal import Goal
-from ..plans import EVIDENT, OPEN, By
+from verify.search.goal import Goal
+from verify.search.plans import EVIDENT, OPEN, By
 
 KINKS = ("abs", "min", "max", "sign", "floor", "ceil")
 _FEW_STEPS = 12

@@ -8,10 +8,10 @@ from itertools import islice
 from verify.claims import Expr
 from verify.claims.expr import add, call, compare, fresh
 from verify.kernel.calculus import derivative
+from verify.search.goal import Goal, coefficient
+from verify.search.plans import By, Open, having, reducing
+from verify.search.solving import zeros
 
-from ..goal import Goal, coefficient
-from ..plans import By, Open, having, reducing
-from ..solving import zeros
 from .cyclic import Orbit, orbits
 
 
