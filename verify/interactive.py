@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 from .records import CheckResult, LemmaResult
 from .running.answers import CLAIM
-from .running.pool import shared_pool
 from .running.settings import TIMEOUT, time_limit
 from .running.single import prove_text, run_lemma
+from .running.workers.pool import shared_pool
 
 if TYPE_CHECKING:
     from .lemmas import Lemma

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from verify.running.jobs import Call, Job
+from verify.running.workers.jobs import Call, Job
 
 distributed = pytest.importorskip("distributed")
 
@@ -76,7 +76,7 @@ def test_a_cluster_gives_the_same_report_though_a_worker_is_killed(project, clus
 
 
 def test_a_cluster_that_has_lost_every_worker_gives_errors(cluster):
-    from verify.running.cluster import Cluster
+    from verify.running.workers.cluster import Cluster
 
     address, workers = cluster
     with Cluster(address, memory=1, patience=1) as executor:

@@ -111,3 +111,42 @@ def test_files_in_the_working_folder_do_not_shadow_libraries(project):
     project.claims(true="x^2 >= 0")
     project.write("pickle.py", "raise SystemExit(9)")
     assert "1 proved" in project.verify("run", "claims.toml")
+
+
+SEVERAL = """
+from verify import Lemma
+from imported import lemma as other
+
+def make(title, show, **options):
+    Lemma(title, **options).statement("It holds", show)
+
+lemma = Lemma("Lemma 3")
+lemma.statement("Squares grow", "x^2 >= x")
+lemma = Lemma("Lemma 4", uses="lemma_3")
+lemma.statement("Squares", "x^2 >= 0")
+make("Lemma 4", "1 > 0", uses="imported")
+"""
+
+
+def test_every_lemma_that_a_module_makes_is_run(project):
+    project.module("imported.py")
+    project.write("several.py", SEVERAL)
+    project.verify("run", "several.py", code=1)
+    assert [(lemma["id"], lemma["verdict"], lemma["uses"]) for lemma in project.report()["lemmas"]] == [
+        ("several.lemma_3", "refuted", []),
+        ("several.lemma_4", "proved", ["several.lemma_3"]),
+        ("several.lemma_4-2", "proved", ["imported"]),
+    ]
+    project.verify("run", "several.py::lemma_4")
+    assert project.verdicts() == {"several.lemma_4": "proved"}
+    assert "nearest known one is 'several.lemma_3'" in project.verify("list", "several.py::lema_3", code=2)
+
+
+def test_what_an_undecided_claim_uses_is_found_beside_it_and_run(project):
+    project.module("paper/a.py", CONTRADICTORY, uses=["b", "listed"])
+    project.module("paper/b.py")
+    project.write("paper/claims.toml", '[[claim]]\nid = "listed"\nshow = "1 > 0"\nuses = ["b"]')
+    project.verify("run", "paper/a.py", code=3)
+    assert project.verdicts() == {"a": "proved", "b": "proved", "listed": "proved"}
+    project.verify("run", ".", code=3)
+    assert [lemma["uses"] for lemma in project.report()["lemmas"]] == [["paper.b", "listed"], [], ["paper.b"]]

@@ -9,8 +9,8 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from verify.running.jobs import Call, Job
-from verify.running.pool import Pool
+from verify.running.workers.jobs import Call, Job
+from verify.running.workers.pool import Pool
 
 PID = Job(Call("os:getpid", (), 30))
 
@@ -145,7 +145,8 @@ def test_an_interrupt_kills_the_worker_and_leaves_the_pool_usable(pool):
 
 def test_a_busy_worker_ends_when_its_parent_is_killed():
     program = (
-        "from verify.running.pool import *; from verify.running.jobs import *; pool = Pool()\n"
+        "from verify.running.workers.pool import *; from verify.running.workers.jobs import *\n"
+        "pool = Pool()\n"
         "print(pool.run(Job(Call('os:getpid', (), 30))).value, flush=True)\n"
         "pool.run(Job(Call('builtins:exec', ('import os\\nos.kill(os.getppid(), 9)\\nwhile 1: pass',), 99)))"
     )
@@ -161,7 +162,7 @@ def test_a_segmentation_fault_that_does_not_repeat_costs_nothing(pool, tmp_path)
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a worker's size")
 def test_a_bloated_worker_is_replaced_before_its_next_job(pool, monkeypatch):
-    monkeypatch.setattr("verify.running.worker._BLOATED", 100 * 2**20)
+    monkeypatch.setattr("verify.running.workers.worker._BLOATED", 100 * 2**20)
     pid = pool.run(PID).value
     assert not pool.run(Job(python("import sys; sys.leak = b'x' * 2**27"))).failure
     assert pool.run(PID).value not in (pid, None)

@@ -1,6 +1,6 @@
 from pathlib import Path
 
-from verify.running.shipping import moved, pack, unpack
+from verify.running.workers.shipping import moved, pack, unpack
 
 FILES = {
     "paper/__init__.py": "",

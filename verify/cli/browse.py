@@ -28,12 +28,12 @@ def list_lemmas(targets: tuple[str, ...], keyword: str, timeout: float) -> None:
 
     With no TARGET, those of the bundled papers.
     """
-    from verify.running.catalogue import catalogue
-    from verify.running.pool import Pool
+    from verify.running.discovery.catalogue import catalogue
+    from verify.running.workers.pool import Pool
 
     with Pool() as pool:
-        entries = catalogue(options.sources_of(targets), pool, timeout)
-    lemmas = [entry.lemma for entry in entries if entry.matches(keyword)]
+        entries = catalogue(options.sources_of(targets), pool, timeout, keyword)
+    lemmas = [entry.lemma for entry in entries if entry.wanted]
     if not lemmas:
         raise options.nothing_found(targets, keyword)
     width, lines = min(60, max(len(inline(lemma.id)) for lemma in lemmas)), []
@@ -59,8 +59,8 @@ def show(target: str, stored: str | None, timeout: float, memory: float, seed: i
     ID is a bundled lemma's id, a .py or .toml file, or FILE::ID. Any other id is looked up in
     reports/report.json.
     """
-    from verify.running.pool import Pool
     from verify.running.runner import Runner
+    from verify.running.workers.pool import Pool
 
     from .details import lemma_lines
 
@@ -87,7 +87,7 @@ def show(target: str, stored: str | None, timeout: float, memory: float, seed: i
 
 def _stored(path: str, name: str) -> Report:
     from verify.records import Report
-    from verify.running.targets import nearest
+    from verify.running.discovery.targets import nearest
 
     lemmas = {lemma.id: lemma for lemma in read_report(path).lemmas}
     if name not in lemmas:

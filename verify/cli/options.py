@@ -14,7 +14,7 @@ from verify.running.settings import MAX_TIMEOUT, MEMORY, TIMEOUT
 from .terminal import block
 
 if TYPE_CHECKING:
-    from verify.lemmas.sources import Source
+    from verify.running.discovery.sources import Source
 
 INTERRUPTED = 130
 
@@ -60,7 +60,7 @@ targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
 
 
 def sources_of(names: Sequence[str]) -> list[Source]:
-    from verify.running.targets import UnknownTarget, resolve
+    from verify.running.discovery.targets import UnknownTarget, resolve
 
     try:
         return resolve(names)

@@ -34,7 +34,7 @@ def prove(
       verify prove "log(1 + x) <= x" --given "x > -1"
       verify prove "x*(1 - x) <= C" --best C
     """
-    from verify.running.pool import Pool
+    from verify.running.workers.pool import Pool
 
     if constant is not None and parts.pop("hints"):
         raise options.BadInput("--hint cannot be combined with --best")

@@ -18,7 +18,7 @@ from .options import BadInput
 
 if TYPE_CHECKING:
     from verify.records import Report
-    from verify.running.jobs import Executor
+    from verify.running.workers.jobs import Executor
 
 _REPORTS = ("report.html", "report.md", "report.json")
 _LIBRARIES = ("verify-lemmas", "python-flint", "z3-solver", "sympy", "mpmath", "numpy", "scipy", "cvxpy")
@@ -96,13 +96,13 @@ def _write(report: Report, folder: Path) -> None:
 
 def _executor(scheduler: str | None, jobs: int | None, memory: float) -> AbstractContextManager[Executor]:
     if scheduler is None:
-        from verify.running.pool import Pool
+        from verify.running.workers.pool import Pool
 
         return Pool(jobs, memory)
     if jobs:
         raise BadInput("--jobs does not apply with --scheduler: the cluster's threads set the number")
     try:
-        from verify.running.cluster import Cluster
+        from verify.running.workers.cluster import Cluster
     except ModuleNotFoundError as error:
         raise BadInput(f"--scheduler needs Dask ({error}): pip install distributed") from None
     try:

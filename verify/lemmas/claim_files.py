@@ -13,7 +13,7 @@ from .errors import LemmaError
 MAX_FILE_BYTES = 16 * 2**20
 
 _TEXTS = ("id", "show", "source")
-_LISTS = ("given", "integers", "vectors")
+_LISTS = ("given", "integers", "vectors", "uses")
 _NO_BREAK_SPACES = dict.fromkeys(map(ord, "\u00a0\u2007\u202f"), " ")
 
 

@@ -20,6 +20,9 @@ class Effort(NamedTuple):
 
     seed: int
     deadline: float
+    #: What a proof may apply, each with its lemma's id, which is "" for the check's own lemma. None asks for
+    #: a brief try without them: if that is undecided, the check is run again once they are known.
+    premises: tuple[tuple[str, CheckResult], ...] | None = ()
 
     def decide(self, claim: Claim, **options: Any) -> Decision:
         return decide(claim, seconds=max(self.deadline - time.monotonic(), 0), seed=self.seed, **options)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -12,6 +11,7 @@ from typing import Any, TypedDict, Unpack, get_args
 from verify.records import CheckResult, ErratumKind, LemmaResult, Role, Severity
 
 from .errors import LemmaError
+from .origins import announce
 
 Names = str | Sequence[str]
 
@@ -91,7 +91,7 @@ class Lemma:
     vectors: Names = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
-        self.module = sys._getframe(2).f_globals.get("__name__")
+        announce(self)
         self.checks: dict[str, Check] = {}
         self.definitions: list[tuple[str, Any]] = []
         self.functions: list[tuple[str, dict[str, Any]]] = []
@@ -133,6 +133,7 @@ class Lemma:
     def _add(self, role: Role, title: str, show: Any, options: Options) -> Check:
         stem = "-".join(re.findall(r"\w+", str(title).lower())[:8]) or role
         name = next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in self.checks)
+        announce(self)
         self.checks[name] = Check(self, name, role, title, show, options)
         return self.checks[name]
 

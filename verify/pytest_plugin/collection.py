@@ -12,13 +12,14 @@ from click import unstyle
 
 from verify.cli.details import check_lines, verdict_of
 from verify.cli.terminal import inline
-from verify.lemmas.sources import Source, find_sources
 from verify.records import CheckResult
-from verify.running.catalogue import Entry, catalogue
-from verify.running.checks import result_of
-from verify.running.pool import Pool
+from verify.running.discovery.catalogue import catalogue
+from verify.running.discovery.entries import Entry
+from verify.running.discovery.sources import Source, find_sources
 from verify.running.runner import Runner
+from verify.running.schedule import Schedule
 from verify.running.settings import TIMEOUT, time_limit
+from verify.running.workers.pool import Pool
 
 
 class NotPassed(Exception):
@@ -51,17 +52,28 @@ class Lemmas:
         return others
 
     @cached_property
-    def entries(self) -> dict[Path, list[Entry]]:
-        """The lemmas of each file, all found at once so that their ids and `uses` can be checked."""
+    def _catalogue(self) -> list[Entry]:
+        """The lemmas, all found at once so that their ids and `uses` can be checked."""
         here = self.config.invocation_params.dir
         targets = [(here / argument.partition("::")[0]).resolve() for argument in self.config.args]
         sources = {
             (s.path, "" if s.is_module else s.id): s for target in targets for s in self._sources(target)
         }
+        return catalogue(list(sources.values()), self.pool, self.runner.timeout)
+
+    @cached_property
+    def entries(self) -> dict[Path, list[Entry]]:
+        """The lemmas of each file."""
         entries: dict[Path, list[Entry]] = {}
-        for entry in catalogue(list(sources.values()), self.pool, self.runner.timeout):
-            entries.setdefault(Path(entry.source.path), []).append(entry)
+        for entry in self._catalogue:
+            if entry.wanted:
+                entries.setdefault(Path(entry.source.path), []).append(entry)
         return entries
+
+    @cached_property
+    def schedule(self) -> Schedule:
+        """Whatever the order of the tests, it runs a check's premises first, and each only once."""
+        return self.runner.schedule(self._catalogue)
 
     def _sources(self, target: Path) -> Iterator[Source]:
         """Those that are neither ordinary tests nor in a place that pytest ignores."""
@@ -82,25 +94,23 @@ class LemmaFile(pytest.File):
         self.plugin = plugin
 
     def collect(self) -> Iterator[CheckItem]:
-        for source, lemma in self.plugin.entries[self.path.resolve()]:
-            for check in lemma.checks:
-                name = inline(check.id if source.is_module else lemma.id)
-                yield CheckItem.from_parent(self, name=name, plugin=self.plugin, source=source, check=check)
+        for entry in self.plugin.entries[self.path.resolve()]:
+            for check in entry.lemma.checks:
+                name = f"{entry.name}.{check.id}" if entry.name else check.id
+                name = inline(name if entry.source.is_module else entry.lemma.id)
+                yield CheckItem.from_parent(self, name=name, plugin=self.plugin, entry=entry, check=check)
 
 
 class CheckItem(pytest.Item):
-    def __init__(self, *, plugin: Lemmas, source: Source, check: CheckResult, **options: Any) -> None:
+    def __init__(self, *, plugin: Lemmas, entry: Entry, check: CheckResult, **options: Any) -> None:
         super().__init__(**options)
-        self.plugin, self.source, self.check = plugin, source, check
+        self.plugin, self.lemma_id, self.check = plugin, entry.lemma.id, check
         if check.erratum:
             reason = f"erratum: {inline(check.erratum_note)}"
             self.add_marker(pytest.mark.xfail(reason=reason, raises=Refuted, strict=True))
 
     def runtest(self) -> None:
-        result = self.check
-        if result.verdict == "undecided":
-            outcome = self.plugin.pool.run(self.plugin.runner.job(self.source, result))
-            result = result_of(outcome, result, self.source.claim)
+        result = self.plugin.schedule.result((self.lemma_id, self.check.id))
         if result.status != "pass":
             failure = Refuted if result.status == "fail" else NotPassed
             raise failure(unstyle("\n".join([verdict_of(result), *check_lines(result)])))
@@ -111,4 +121,4 @@ class CheckItem(pytest.Item):
         )
 
     def reportinfo(self) -> tuple[Path, int, str]:
-        return self.path, 0, inline(f"{self.source.id}: {self.check.title or self.check.role}")
+        return self.path, 0, inline(f"{self.lemma_id}: {self.check.title or self.check.role}")

@@ -137,6 +137,8 @@ class CheckResult(Record):
     trusts: tuple[str, ...] = ()
     #: Named assumptions, shown as "proved, assuming ...".
     assumptions: tuple[str, ...] = ()
+    #: Each premise that the proof used, as "lemma id/check id".
+    applies: tuple[str, ...] = ()
     derivations: tuple[DerivationText, ...] = ()
     trial: Trial | None = None
     figures: tuple[Figure, ...] = ()

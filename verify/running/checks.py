@@ -7,7 +7,7 @@ from typing import Any
 
 from verify.records import CheckResult, ClaimText
 
-from .jobs import WARM_UP, Call, Job, Outcome
+from .workers.jobs import WARM_UP, Call, Job, Outcome
 
 
 def check_job(function: str, args: tuple[Any, ...], timeout: float, *setup: Call) -> Job:

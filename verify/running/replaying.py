@@ -8,8 +8,8 @@ from typing import Any, Literal, NamedTuple
 
 from verify.records import CheckResult, LemmaResult, Report
 
-from .jobs import Call, Job, Outcome, loading
-from .pool import Pool, cores
+from .workers.jobs import Call, Job, Outcome, loading
+from .workers.pool import Pool, cores
 
 Finding = Literal["confirmed", "rejected", "unsettled", "error"]
 EXIT_CODES: dict[Finding, int] = {"confirmed": 0, "rejected": 1, "error": 2, "unsettled": 3}

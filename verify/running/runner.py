@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from contextlib import closing
-from dataclasses import replace
+import os
+import sys
+import zlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from verify.lemmas.sources import Source
 from verify.records import CheckResult, LemmaResult, Report
 
-from .catalogue import Entry, catalogue, importing
-from .checks import check_job, result_of
-from .jobs import Executor, Job
-from .settings import TIMEOUT
+from .checks import check_job
+from .discovery.catalogue import catalogue, importing
+from .discovery.entries import Entry
+from .discovery.sources import Source
+from .schedule import Premises, Progress, Schedule
+from .settings import START_TIMEOUT, TIMEOUT
+from .workers.jobs import Call, Executor, Job
+
+_LOADING = "verify.running.discovery.loading"
 
 
 class Runner(NamedTuple):
@@ -24,43 +29,32 @@ class Runner(NamedTuple):
     seed: int = 0
 
     def run(
-        self,
-        sources: Sequence[Source],
-        keyword: str = "",
-        progress: Callable[[int, int], None] = lambda done, total: None,
+        self, sources: Sequence[Source], keyword: str = "", progress: Progress = lambda done, total: None
     ) -> Report:
         """After a KeyboardInterrupt the report is partial, and each check that has not run is undecided."""
-        entries: list[Entry] | None = None
-        results: dict[tuple[str, str], CheckResult] = {}
+        schedule = self.schedule([entry for entry in map(_not_loaded, sources) if entry.matches(keyword)])
         interrupted = False
         try:
-            entries = [e for e in catalogue(sources, self.executor, self.timeout) if e.matches(keyword)]
-            todo = [(e, check) for e in entries for check in e.lemma.checks if check.verdict == "undecided"]
-            progress(0, len(todo))
-            with closing(
-                self.executor.map([self.job(entry.source, check) for entry, check in todo])
-            ) as outcomes:
-                for index, outcome in outcomes:
-                    (source, lemma), check = todo[index]
-                    results[lemma.id, check.id] = result_of(outcome, check, source.claim)
-                    progress(len(results), len(todo))
+            schedule = self.schedule(catalogue(sources, self.executor, self.timeout, keyword))
+            schedule.run(progress)
         except KeyboardInterrupt:
             interrupted = True
-        if entries is None:
-            entries = [entry for entry in map(_not_loaded, sources) if entry.matches(keyword)]
-        return Report(tuple(_filled(e.lemma, results) for e in entries), seed=self.seed, partial=interrupted)
+        return Report(tuple(schedule.lemmas()), seed=self.seed, partial=interrupted)
 
-    def job(self, source: Source, check: CheckResult) -> Job:
+    def schedule(self, entries: Sequence[Entry]) -> Schedule:
+        return Schedule(entries, self.executor, self._job)
+
+    def _job(self, entry: Entry, check_id: str, premises: Premises) -> Job:
+        """A check's random numbers depend only on the run's seed and the ids."""
+        source, seed = entry.source, zlib.crc32(ascii((self.seed, entry.lemma.id, check_id)).encode())
         setup = [importing(source, self.timeout)] if source.is_module else []
-        return check_job(
-            "verify.lemmas.sources:run_check", (source, check.id, self.seed), self.timeout, *setup
-        )
+        if source.pickled:
+            search_path = tuple(map(os.path.abspath, sys.path))
+            setup = [Call(f"{_LOADING}:receive", (source.pickled, search_path), START_TIMEOUT)]
+        arguments = (source, entry.name, check_id, seed, premises)
+        return check_job(f"{_LOADING}:run_check", arguments, self.timeout, *setup)
 
 
 def _not_loaded(source: Source) -> Entry:
     check = CheckResult("load", "statement", "undecided", message="not run")
     return Entry(source, LemmaResult(source.id, source.id, checks=(check,)))
-
-
-def _filled(lemma: LemmaResult, results: dict[tuple[str, str], CheckResult]) -> LemmaResult:
-    return replace(lemma, checks=tuple(results.get((lemma.id, check.id), check) for check in lemma.checks))

@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import os
-import sys
-from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from verify.records import CheckResult, LemmaResult
 
 from .answers import CLAIM, Constant
 from .checks import check_job, result_of
-from .jobs import Call
-from .pool import Pool
-from .settings import START_TIMEOUT
+from .workers.pool import Pool
 
 if TYPE_CHECKING:
     from verify.lemmas import Lemma
@@ -37,16 +34,18 @@ def run_lemma(pool: Pool, lemma: Lemma, timeout: float, seed: int) -> LemmaResul
     """The lemma travels by value, with its functions, so no worker imports the script that made it."""
     import cloudpickle
 
-    pending, pickled = lemma.describe(lemma.title), cloudpickle.dumps(lemma)
-    receive = Call(
-        "verify.running.tasks:receive", (pickled, tuple(map(os.path.abspath, sys.path))), START_TIMEOUT
-    )
-    checks = list(pending.checks)
-    jobs = [
-        check_job("verify.running.tasks:run_received", (pickled, c.id, os.getcwd(), seed), timeout, receive)
-        for c in checks
-    ]
-    with closing(pool.map(jobs)) as outcomes:
-        for index, outcome in outcomes:
-            checks[index] = result_of(outcome, checks[index])
-    return replace(pending, checks=tuple(checks))
+    from .discovery.catalogue import described
+    from .discovery.loading import entry
+    from .discovery.sources import Source
+    from .discovery.uses import FAULT, linked
+    from .runner import Runner
+
+    own = entry(Source(str(lemma.title), os.getcwd(), pickled=cloudpickle.dumps(lemma)), lemma)
+    first, *used = linked([own], partial(described, executor=pool, timeout=timeout))
+    schedule = Runner(pool, timeout, seed).schedule([first, *used])
+    schedule.run()
+    result = schedule.lemmas()[0]
+    if any(check.verdict == "undecided" for check in result.checks):
+        return result
+    # A notebook's lemma may name others that have no file. That matters only if a proof needed them.
+    return replace(result, checks=tuple(check for check in result.checks if check.id != FAULT))

@@ -1,14 +1,9 @@
-"""Functions that run inside workers, beside those of `verify.lemmas.sources`."""
+"""Functions that run inside workers, beside those of `discovery.loading`."""
 
 from __future__ import annotations
 
-import os
-import pickle
-import sys
 import time
-from contextlib import nullcontext
 from dataclasses import replace
-from functools import lru_cache
 from typing import Any
 
 from verify.claims import Claim
@@ -51,25 +46,3 @@ def _end(trial: Trial) -> End:
             replace(result, verdict="proved", proof=proof.proof, outline=proof.outline), decision.theorem
         )
     return End(trial.condition, replace(result, message=decision.message))
-
-
-def receive(pickled: bytes, search_path: tuple[str, ...]) -> None:
-    """Rebuild a caller's lemma, which may refer to the modules that the caller can import."""
-    sys.path += [folder for folder in search_path if folder not in sys.path]
-    _unpickled(pickled)
-
-
-def run_received(pickled: bytes, check_id: str, folder: str, seed: int, seconds: float) -> CheckResult:
-    os.chdir(folder)
-    return run(_unpickled(pickled).checks[check_id], Effort(seed, time.monotonic() + seconds))
-
-
-@lru_cache(maxsize=16)
-def _unpickled(pickled: bytes) -> Lemma:
-    unevaluated: Any = nullcontext()
-    if b"sympy" in pickled:
-        import sympy
-
-        unevaluated = sympy.evaluate(False)  # or x/x would arrive as 1
-    with unevaluated:
-        return pickle.loads(pickled)

@@ -4,7 +4,8 @@ import sys
 import pytest
 
 from verify.lemmas import claim_files
-from verify.lemmas.sources import describe, find_sources, run_check
+from verify.running.discovery.loading import describe, run_check
+from verify.running.discovery.sources import find_sources
 
 GOOD = '[[claim]]\nid = "good"\ngiven = "x > 0"\nshow = "x^3 > 0"\n'
 MODULE = (
@@ -13,11 +14,10 @@ MODULE = (
 
 
 def results(target):
-    lemmas = [(source, describe(source)) for source in find_sources(target)]
     return {
-        lemma.id: check if check.verdict == "error" else run_check(source, check.id, 0, 20)
-        for source, lemma in lemmas
-        if lemma
+        lemma.id: check if check.verdict == "error" else run_check(source, name, check.id, 0, (), 20)
+        for source in find_sources(target)
+        for _, lemma, name, *_ in describe(source)
         for check in lemma.checks
     }
 
@@ -85,7 +85,7 @@ def test_a_package_may_import_relatively(tmp_path):
     write(tmp_path / "paper" / "__init__.py", "SHOW = '1 < 2'")
     path = write(tmp_path / "paper" / "one.py", MODULE.format("from . import SHOW", "SHOW"))
     assert results(path)["paper.one"].verdict == "proved"
-    assert describe(find_sources(path)[0]).statement == "In prose."
+    assert describe(find_sources(path)[0])[0].lemma.statement == "In prose."
 
 
 @pytest.mark.parametrize(
@@ -93,7 +93,6 @@ def test_a_package_may_import_relatively(tmp_path):
     [
         (MODULE.format("1/0", "'1 < 2'"), "line 3 of m.py: ZeroDivisionError"),
         (MODULE.format("", "lambda: {}[1]"), "line 5 of m.py: KeyError"),
-        (MODULE.format("other = Lemma('U')", "'1 < 2'"), "makes 2 lemmas"),
         ("x = 1", "makes no lemma"),
     ],
 )
@@ -106,8 +105,9 @@ def test_broken_modules(tmp_path, text, cause):
 def test_a_claim_check_loads_no_heavy_library(tmp_path):
     path = write(tmp_path / "m.py", MODULE.format("", "'x^2 >= 0'"))
     script = (
-        "import sys; from verify.lemmas.sources import *\n"
-        "assert run_check(find_sources(sys.argv[1])[0], 'it-holds', 0, 20).verdict == 'proved'\n"
+        "import sys; from verify.running.discovery.sources import *\n"
+        "from verify.running.discovery.loading import run_check\n"
+        "assert run_check(find_sources(sys.argv[1])[0], '', 'it-holds', 0, (), 20).verdict == 'proved'\n"
         "assert not {'sympy', 'scipy', 'matplotlib', 'mpmath'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)

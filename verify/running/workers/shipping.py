@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from verify.lemmas.modules import holds_libraries, import_folders, packages_above
+from verify.running.discovery.places import holds_libraries, import_folders, packages_above
 
 
 def pack(module: Path) -> dict[str, bytes]:

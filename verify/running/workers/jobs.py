@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Generator, Hashable, Sequence
 from typing import Any, NamedTuple, Protocol
 
-from .settings import START_TIMEOUT
+from verify.running.settings import START_TIMEOUT
 
 
 class Call(NamedTuple):
@@ -18,11 +18,14 @@ class Call(NamedTuple):
 
 def loading(*modules: str) -> Call:
     """A setup call, after which a job's time limit does not have to cover these imports."""
-    return Call("verify.running.server:load", modules, START_TIMEOUT)
+    return Call("verify.running.workers.server:load", modules, START_TIMEOUT)
 
 
 #: What precedes a worker's first check.
-WARM_UP = (loading("verify.running.tasks", "z3"), Call("verify.running.tasks:warm", (), START_TIMEOUT))
+WARM_UP = (
+    loading("verify.running.tasks", "verify.running.discovery.loading", "z3"),
+    Call("verify.running.tasks:warm", (), START_TIMEOUT),
+)
 
 
 class Job(NamedTuple):
@@ -48,4 +51,7 @@ class Outcome(NamedTuple):
 
 class Executor(Protocol):
     def map(self, jobs: Sequence[Job]) -> Generator[tuple[int, Outcome]]:
-        """Each job's index and outcome, as it finishes. Closing the generator stops all the work."""
+        """Each job's index and outcome, as it finishes. Closing the generator stops all the work.
+
+        Jobs that the caller appends to `jobs` on seeing an outcome are run too.
+        """

@@ -11,6 +11,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
@@ -25,8 +26,10 @@ _ENVIRONMENT = {
     "MPLBACKEND": "agg",
 }
 # A fresh interpreter, not multiprocessing, which would import the caller's __main__.
-_PROGRAM = "import sys; sys.path.append(sys.argv.pop()); from verify.running.server import serve; serve({})"
-_PACKAGES = os.path.dirname(os.path.dirname(os.path.dirname(os.path.abspath(__file__))))
+_PROGRAM = (
+    "import sys; sys.path.append(sys.argv.pop()); import verify.running.workers.server as s; s.serve({})"
+)
+_PACKAGES = str(Path(__file__).absolute().parents[3])
 _KEPT_OUTPUT = 300  # bytes of what a worker printed last, for the message if it dies
 #: Bytes past which a process is replaced between jobs. python-flint leaks each polynomial that it prints.
 _BLOATED = 700 * 2**20

@@ -2,38 +2,26 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
-from itertools import takewhile
+from itertools import count
 from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from .errors import LemmaError
-from .lemma import Lemma
+from verify.lemmas import Lemma
+from verify.lemmas.origins import MADE
+
+from .places import holds_libraries, import_folders, packages_above
 
 
 class Loaded(NamedTuple):
-    lemma: Lemma | None
+    #: By name, which is "" for a module's only lemma.
+    lemmas: dict[str, Lemma]
     docstring: str
-
-
-def packages_above(path: Path) -> list[str]:
-    """The names of the packages that hold this file, outermost first."""
-    inside = takewhile(lambda folder: (folder / "__init__.py").is_file(), path.parents)
-    return [folder.name for folder in inside][::-1]
-
-
-def import_folders(path: Path) -> list[Path]:
-    """Where this file's own imports are found: its folder, and then the one above its packages."""
-    return list(dict.fromkeys([path.parent, path.parents[len(packages_above(path))]]))
-
-
-def holds_libraries(folder: Path) -> bool:
-    """Whether pip installs into this folder."""
-    return any(folder.glob("*.dist-info"))
 
 
 @contextmanager
@@ -74,9 +62,17 @@ def _execute(path: Path, text: bytes) -> Loaded:
     module = ModuleType(".".join([*packages_above(path), f"<{path.stem}>"]))
     module.__file__, module.__package__ = str(path), ".".join(packages_above(path))
     sys.modules[module.__name__] = module  # dataclasses look their module up
+    made = vars(module)[MADE] = {}
     exec(compile(text, path, "exec", dont_inherit=True), vars(module))
-    lemmas = {name: value for name, value in vars(module).items() if isinstance(value, Lemma)}
-    own = {lemma for lemma in lemmas.values() if lemma.module == module.__name__}
-    if len(own) > 1:
-        raise LemmaError(f"the module makes {len(own)} lemmas; give each a file of its own")
-    return Loaded(own.pop() if own else lemmas.get("lemma"), module.__doc__ or "")
+    imported = vars(module).get("lemma")
+    lemmas = list(made) or ([imported] if isinstance(imported, Lemma) else [])
+    return Loaded({"": lemmas[0]} if len(lemmas) == 1 else named(lemmas), module.__doc__ or "")
+
+
+def named(lemmas: list[Lemma]) -> dict[str, Lemma]:
+    """Each under a name of its own that comes from its title: Lemma 2.1 is lemma_2_1."""
+    names: dict[str, Lemma] = {}
+    for lemma in lemmas:
+        stem = "_".join(re.findall(r"\w+", str(lemma.title).lower())[:8]) or "lemma"
+        names[next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in names)] = lemma
+    return names

@@ -10,8 +10,9 @@ from collections.abc import Generator, Hashable, Iterator, Sequence
 from functools import cache
 from queue import SimpleQueue
 
+from verify.running.settings import MEMORY
+
 from .jobs import WARM_UP, Job, Outcome, loading
-from .settings import MEMORY
 from .worker import Worker
 
 
@@ -56,8 +57,8 @@ class Pool:
                 self._give_back(worker, finished)
 
     def map(self, jobs: Sequence[Job]) -> Generator[tuple[int, Outcome]]:
-        """Each job's index and outcome, as it finishes. Closing the generator stops all the work."""
-        backlog, done = _Backlog(jobs), SimpleQueue[tuple[int, Outcome]]()
+        """As `Executor.map`."""
+        backlog, done = _Backlog(), SimpleQueue[tuple[int, Outcome]]()
 
         def work(worker: Worker) -> None:
             for index in backlog.share():
@@ -66,17 +67,21 @@ class Pool:
                 except Exception as error:
                     done.put((index, Outcome(failure=f"{type(error).__name__}: {error}")))
 
-        workers, left = [self._borrow() for _ in jobs[: self._size]], len(jobs)
+        workers: list[Worker] = []
+        taken = answered = 0
         try:
-            for worker in workers:
-                threading.Thread(target=work, args=(worker,), daemon=True).start()
-            while left:
-                result, left = done.get(), left - 1
+            while answered < len(jobs):
+                backlog.add({index: jobs[index].group for index in range(taken, len(jobs))})
+                taken = len(jobs)
+                while len(workers) < min(self._size, taken - answered):
+                    workers.append(self._borrow())
+                    threading.Thread(target=work, args=(workers[-1],), daemon=True).start()
+                result, answered = done.get(), answered + 1
                 yield result
         finally:
-            backlog.clear()
+            backlog.close()
             for worker in workers:
-                self._give_back(worker, finished=not left)
+                self._give_back(worker, finished=answered == taken)
 
     def _borrow(self) -> Worker:
         with self._lock:
@@ -96,29 +101,39 @@ class Pool:
 class _Backlog:
     """Jobs not yet begun. A worker stays with one group, and helps with another's only at the end."""
 
-    def __init__(self, jobs: Sequence[Job]) -> None:
-        groups: dict[Hashable, deque[int]] = {}
-        for index, job in enumerate(jobs):
-            groups.setdefault(job.group, deque()).append(index)
-        self._groups = sorted(groups.values(), key=len, reverse=True)
-        self._unclaimed = iter(self._groups)
-        self._lock = threading.Lock()
+    def __init__(self) -> None:
+        self._groups: dict[Hashable, deque[int]] = {}
+        self._claimed: set[Hashable] = set()
+        self._changed = threading.Condition()
+        self._closed = False
+
+    def add(self, groups: dict[int, Hashable]) -> None:
+        """Take each job's index, with its group."""
+        with self._changed:
+            for index, group in groups.items():
+                self._groups.setdefault(group, deque()).append(index)
+            self._changed.notify(len(groups))
 
     def share(self) -> Iterator[int]:
-        """The indices that fall to one worker."""
-        group: deque[int] = deque()
+        """The indices that fall to one worker, until the backlog is closed."""
+        group: Hashable = None
         while True:
-            with self._lock:
-                group = group or next(self._unclaimed, group) or max(self._groups, key=len)
-                if not group:
+            with self._changed:
+                self._changed.wait_for(lambda: self._groups or self._closed)
+                if self._closed:
                     return
-                index = group.popleft()
+                if group not in self._groups:
+                    group = max(self._groups, key=lambda g: (g not in self._claimed, len(self._groups[g])))
+                    self._claimed.add(group)
+                index = self._groups[group].popleft()
+                if not self._groups[group]:
+                    del self._groups[group]
             yield index
 
-    def clear(self) -> None:
-        with self._lock:
-            for group in self._groups:
-                group.clear()
+    def close(self) -> None:
+        with self._changed:
+            self._closed = True
+            self._changed.notify_all()
 
 
 def shared_pool(memory: float = MEMORY) -> Pool:

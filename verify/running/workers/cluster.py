@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import logging
 import shutil
 import tempfile
@@ -12,13 +11,15 @@ import uuid
 from collections.abc import Generator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import chain, count, takewhile
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
 from distributed import Client, Future, WorkerPlugin, get_worker
 
-from verify.lemmas.sources import Source
+from verify.running.discovery.sources import Source
+from verify.running.messages import reworded
 
 from .jobs import Call, Job, Outcome
 from .pool import Pool
@@ -52,20 +53,26 @@ class Cluster:
         self._client.close()
 
     def map(self, jobs: Sequence[Job]) -> Generator[tuple[int, Outcome]]:
-        """Each job's index and outcome, as it finishes. Closing the generator cancels the rest."""
-        parcels = [_Parcel(self._name, job, self._files(job)) for job in jobs]
-        futures = self._client.map(_run, parcels, key=self._name + uuid.uuid4().hex, pure=False)
-        waiting, done = {future: index for index, future in enumerate(futures)}, SimpleQueue[Future]()
-        for future in futures:
-            future.add_done_callback(done.put)
+        """As `Executor.map`."""
+        waiting: dict[Future, int] = {}
+        done, taken = SimpleQueue[Future](), 0
         try:
-            while waiting and (ready := self._next(done)):
+            while waiting or taken < len(jobs):
+                for future in self._submit(jobs[taken:]):
+                    waiting[future], taken = taken, taken + 1
+                    future.add_done_callback(done.put)
+                if not (ready := self._next(done)):
+                    break
                 yield from zip(map(waiting.pop, ready), self._outcomes(ready), strict=True)
-            for index in waiting.values():
+            for index in chain(waiting.values(), takewhile(lambda index: index < len(jobs), count(taken))):
                 yield index, Outcome(failure=f"The cluster had no worker for {self._patience:g} s.")
         finally:
             with suppress(Exception):
                 self._client.cancel(list(waiting))
+
+    def _submit(self, jobs: Sequence[Job]) -> list[Future]:
+        parcels = [_Parcel(self._name, job, self._files(job)) for job in jobs]
+        return self._client.map(_run, parcels, key=self._name + uuid.uuid4().hex, pure=False) if jobs else []
 
     def _files(self, job: Job) -> dict[str, bytes]:
         source = job.call.args[0]
@@ -123,10 +130,7 @@ class _Station(WorkerPlugin):
         with self._lock:
             unpack(files, self._root)
         outcome = self._pool.run(Job(self._local(job.call), tuple(map(self._local, job.setup))))
-        if outcome.value is None:
-            return outcome
-        at_home = json.dumps(outcome.value.to_json()).replace(json.dumps(str(self._root))[1:-1], "")
-        return outcome._replace(value=outcome.value.from_json(json.loads(at_home)))
+        return outcome._replace(value=reworded(outcome.value, lambda text: text.replace(str(self._root), "")))
 
     def _local(self, call: Call) -> Call:
         args = (

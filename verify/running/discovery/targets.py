@@ -8,9 +8,9 @@ from difflib import get_close_matches
 from importlib.util import find_spec
 from pathlib import Path
 
-from verify.lemmas.sources import BUNDLED, Source, find_sources
+from verify.running.settings import PAPERS
 
-from .settings import PAPERS
+from .sources import BUNDLED, Source, find_sources
 
 
 class UnknownTarget(ValueError):
@@ -25,8 +25,9 @@ def resolve(targets: Sequence[str]) -> list[Source]:
         real = {path: os.path.realpath(path) for path in {source.path for source in sources}}
         for source in sources:
             key = (real[source.path], "" if source.is_module else source.id)
-            if key not in found or found[key].optional:
-                found[key] = source
+            first = found.setdefault(key, source)
+            only = (*first.only, *source.only) if first.only and source.only else ()
+            found[key] = (source if first.optional else first)._replace(only=tuple(dict.fromkeys(only)))
     return list(found.values())
 
 
@@ -50,8 +51,11 @@ def _sources(target: str) -> list[Source]:
     place, _, name = target.rpartition("::")
     if os.path.exists(place):
         inside = find_sources(place)
-        if chosen := [source for source in inside if source.id == name or is_unreadable(source)]:
+        if chosen := [source for source in inside if source.id == name or source.is_unreadable]:
             return chosen
+        for source in inside:
+            if source.is_module and (name.startswith(f"{source.id}.") or os.path.isfile(place)):
+                return [source._replace(only=(name.removeprefix(f"{source.id}."),))]
         raise UnknownTarget(f"{place} has no lemma {name!r}{nearest(name, (s.id for s in inside))}")
     catalogue = bundled()
     if chosen := [source for source in catalogue if target in (source.id, source.id.partition(".")[0])]:
@@ -60,8 +64,3 @@ def _sources(target: str) -> list[Source]:
     files = [str(path) for path in folder.glob("*") if path.suffix in (".py", ".toml") or path.is_dir()]
     known = files if target.endswith((".py", ".toml")) else [*PAPERS, *(s.id for s in catalogue), *files]
     raise UnknownTarget(f"no file, folder, paper or lemma is called {target!r}{nearest(target, known)}")
-
-
-def is_unreadable(source: Source) -> bool:
-    """Whether it stands for a whole file that could not be read, and so might hold any lemma."""
-    return bool(source.problem) and source.id == os.path.basename(source.path)

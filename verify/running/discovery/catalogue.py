@@ -1,0 +1,70 @@
+"""The lemmas of a run before any check has run, with what is wrong in their ids and their `uses`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from functools import partial
+
+from verify.running.workers.jobs import Call, Executor, Job, loading
+
+from .entries import Entry, broken
+from .loading import describe
+from .sources import Source
+from .targets import nearest
+from .uses import linked
+
+_START = loading("verify.running.discovery.loading")
+
+
+def importing(source: Source, timeout: float) -> Call:
+    return Call("verify.running.discovery.loading:describe", (source,), timeout)
+
+
+def catalogue(
+    sources: Sequence[Source], executor: Executor, timeout: float, keyword: str = ""
+) -> list[Entry]:
+    """The lemmas of the sources, wanted if they match `keyword`, and then those that they use."""
+    read = partial(described, executor=executor, timeout=timeout)
+    entries = [e._replace(wanted=e.wanted and e.matches(keyword)) for e in _distinct(read(sources))]
+    return linked(entries, read)
+
+
+def described(sources: Sequence[Source], executor: Executor, timeout: float) -> list[Entry]:
+    """Modules are imported in workers, so one that fails costs only itself."""
+    found = [() if source.is_module else describe(source) for source in sources]
+    modules = [index for index, source in enumerate(sources) if source.is_module]
+    with closing(executor.map([Job(importing(sources[i], timeout), (_START,)) for i in modules])) as outcomes:
+        for number, outcome in outcomes:
+            source = sources[modules[number]]
+            problem = f"{source.path} could not be imported. {outcome.failure}"
+            found[modules[number]] = (broken(source, problem),) if outcome.failure else outcome.value
+    return [
+        entry for source, entries in zip(sources, found, strict=True) for entry in _chosen(source, entries)
+    ]
+
+
+def _chosen(source: Source, entries: Sequence[Entry]) -> Iterator[Entry]:
+    """With `source` itself, since a worker on another machine saw a copy of its file."""
+    ids = [entry.lemma.id for entry in entries]
+    for entry in entries:
+        yield entry._replace(
+            source=source, wanted=not (source.only and entry.name) or entry.name in source.only
+        )
+    if not any(check.verdict == "error" for entry in entries for check in entry.lemma.checks):
+        for name in source.only:
+            if (whole := f"{source.id}.{name}") not in ids:
+                problem = f"{source.path} has no lemma {name!r}{nearest(name, ids)}"
+                yield broken(Source(whole, source.path, problem=problem), problem)
+
+
+def _distinct(entries: list[Entry]) -> Iterator[Entry]:
+    """A later lemma with an earlier one's id becomes an error under an id of its own."""
+    paths: dict[str, str] = {}
+    for number, entry in enumerate(entries, 1):
+        name, path = entry.lemma.id, entry.source.path
+        if name in paths:
+            problem = f"the id {name!r} is a duplicate: it is in {paths[name]} and in {path}"
+            entry = broken(Source(f"{name}#{number}", path, problem=problem), problem)
+        paths[entry.lemma.id] = path
+        yield entry

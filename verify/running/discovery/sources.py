@@ -1,0 +1,111 @@
+"""Find lemmas on disk. No user code runs here."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from verify.lemmas.claim_files import read_claim_file
+from verify.lemmas.errors import LemmaError
+
+from .places import packages_above
+
+BUNDLED = "proofs_checks"
+
+
+class Source(NamedTuple):
+    """Where lemmas come from: a module at `path`, or the table of a `claim`, or a `problem` with either."""
+
+    id: str
+    path: str = ""
+    claim: dict[str, Any] | None = None
+    problem: str = ""
+    #: It was found in a folder, and may turn out to be a helper file.
+    optional: bool = False
+    #: For a claim, what the ids of the modules beside its file begin with.
+    beside: str = ""
+    #: Of a module's several lemmas, the names of those that were asked for; none means all.
+    only: tuple[str, ...] = ()
+    #: A lemma that was made in the caller's own process. `path` is then the caller's working folder.
+    pickled: bytes = b""
+
+    @property
+    def is_module(self) -> bool:
+        return self.claim is None and not self.problem and not self.pickled
+
+    @property
+    def is_unreadable(self) -> bool:
+        """Whether it stands for a whole file that could not be read, and so might hold any lemma."""
+        return bool(self.problem) and self.id == Path(self.path).name
+
+    @property
+    def folder(self) -> Path:
+        return Path(self.path) if self.pickled else Path(self.path).absolute().parent
+
+    @property
+    def package(self) -> str:
+        """What the ids of the modules beside it begin with."""
+        return self.id.removesuffix(Path(self.path).stem) if self.is_module else self.beside
+
+
+def find_sources(target: str | Path) -> list[Source]:
+    """The lemmas in a .toml file, a .py file or a folder. What cannot be read has a `problem`."""
+    path = Path(target)
+    if not path.is_dir():
+        return _in_file(path, path.parent, optional=False)
+    return [source for file in _candidates(path) for source in _in_file(file, path, optional=True)]
+
+
+def sources_beside(folder: Path, package: str) -> list[Source]:
+    """Those directly in a folder whose modules' ids begin with `package`."""
+    found = (s for file in _candidates(folder, deep=False) for s in _in_file(file, folder, optional=True))
+    return [
+        s._replace(id=package + Path(s.path).stem) if s.is_module else s._replace(beside=package)
+        for s in found
+    ]
+
+
+def module_source(path: Path, name: str) -> Source | None:
+    """The module at `path`, under this id, if there is one."""
+    return Source(name, str(path.resolve()), optional=True) if os.path.isfile(path) else None
+
+
+def _candidates(folder: Path, deep: bool = True) -> Iterator[Path]:
+    """Files that speak of a lemma or a claim, so that unrelated scripts and settings are left alone."""
+    for path in sorted(folder.iterdir(), key=_reading_order):
+        if path.name.startswith((".", "_")):
+            continue
+        if path.is_dir():
+            if deep and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
+                yield from _candidates(path)
+        elif word := {".py": b"lemma", ".toml": b"[claim"}.get(path.suffix.lower()):
+            try:
+                with path.open("rb") as file:
+                    wanted = word in file.read(2**20).lower().translate(None, b" \t\0")
+            except OSError:
+                wanted = True  # reading it again will report the cause
+            if wanted:
+                yield path
+
+
+def _reading_order(path: Path) -> tuple[str, str]:
+    """Lemma 9 comes before Lemma 10."""
+    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.name), path.name
+
+
+def _in_file(path: Path, root: Path, *, optional: bool) -> list[Source]:
+    folders = packages_above(path.resolve()) or list(path.relative_to(root).parts[:-1])
+    package = ".".join([*folders, ""]).removeprefix(f"{BUNDLED}.")
+    try:
+        if path.suffix.lower() == ".toml":
+            return [
+                Source(e.id, str(path), e.table, e.problem, beside=package) for e in read_claim_file(path)
+            ]
+        if path.suffix.lower() != ".py":
+            raise LemmaError(f"{path} is neither a lemma module (.py) nor a claim file (.toml)")
+    except LemmaError as error:
+        return [Source(path.name, str(path), problem=str(error))]
+    return [Source(package + path.stem, str(path.resolve()), optional=optional)]
