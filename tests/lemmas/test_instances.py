@@ -4,6 +4,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
+import scipy.sparse
 from flint import arb
 
 from verify.lemmas import Lemma, LemmaError, compare, converges, from_solver
@@ -32,6 +33,18 @@ def as_check(test, *show, **options):
         (lambda: compare(from_solver(1 + 1e-7), "==", 1), "tested"),
         (lambda: compare(from_solver(1 + 1e-3), "==", 1), "failed"),
         (lambda: compare([1.0, 1e-17], "==", [1, 0]), "tested"),
+        (lambda: compare(np.cosh(30 * GRID - 30), "==", np.exp(30 * GRID - 30) / 2), "failed"),
+        (lambda: compare([1e20, 1.0], "==", [1e20, 1.5]), "vectors=True"),
+        (lambda: compare([1e20, 1.0], "==", [1e20, 0]), "failed"),
+        (lambda: compare([1.0, 1e-20], "==", [1.0, 2e-20]), "failed"),
+        (lambda: compare([1.0, 1e-20], "==", [1.0, 2e-20], vectors=True), "tested"),
+        (lambda: compare([[1e20, 0], [1.0, 0]], "==", [[1e20, 0], [1.5, 0]], vectors=True), "failed"),
+        (lambda: compare([mpmath.mpf(10) ** 400, 1], "==", [mpmath.mpf(10) ** 400, mpmath.mpf(2)]), "failed"),
+        (lambda: compare(from_solver([1e9, 1.0]), "==", [1e9, 2]), "failed"),
+        (lambda: compare(from_solver([1.0, 1e-8]), "==", [1, 1e-17]), "tested"),
+        (lambda: compare(np.r_[1e-17, GRID, 1.0], "==", np.r_[0, GRID, 1 + 1e-9]), "failed"),
+        (lambda: compare(scipy.sparse.eye(9), "==", np.eye(9)), "tested"),
+        (lambda: compare(scipy.sparse.eye(9), "==", 2 * np.eye(9)), "failed"),
         (lambda: compare(NAN, "<=", 1), "not finite"),
         (lambda: compare(mpmath.nan, "==", mpmath.nan), "not finite"),
         (lambda: compare(1, "<=", math.inf), "not finite"),
@@ -77,12 +90,58 @@ def test_only_the_kernel_turns_a_failure_into_a_refutation(settle, show, verdict
 
 
 @pytest.mark.parametrize(
+    ("show", "given", "at", "verdict", "words"),
+    [
+        ("x^2 > 2*x^2", "x >= 1", {"x": 3}, "refuted", "is false"),
+        ("x^2 < 2*x^2", "x >= 1", {"x": 3, "data": object()}, "tested", "at 1 of"),
+        ("x^2 < 2*x^2", "x >= 1", None, "undecided", "give each of x a value"),
+        ("x^2 > 2*x^2", "x >= 1", {"x": 0}, "undecided", "no instance met the hypothesis x >= 1"),
+        ("x < 5", (), {"x": NAN}, "undecided", "never evaluated"),
+        ("x*y < 2", (), {"x": np.arange(3.0), "y": 0.5}, "tested", "at 3 of"),
+        ("x*y < 1", (), {"x": np.arange(3.0), "y": 0.5}, "refuted", "is false"),
+        ("1/x > 0", (), {"x": 0}, "refuted", "divides by zero"),
+        ("atan(x) + atan(1/x) == pi/2", (), {"x": mpmath.sqrt(2)}, "tested", "at 1 of"),
+        ("dot(u, v) <= 1", "norm(u) == 1", {"u": np.ones(2) / 2**0.5, "v": np.eye(2)}, "tested", "at 2 of"),
+        ("dot(u, v) <= 0", "norm(u) == 1", {"u": np.ones(2) / 2**0.5, "v": [1, 0]}, "undecided", "fails at"),
+        ("pi < 3", (), None, "refuted", "is false"),
+    ],
+)
+def test_a_test_evaluates_its_own_show(settle, show, given, at, verdict, words):
+    sorts = {"vectors": "u v"} if "dot" in show else {}
+    result = settle(as_check(lambda: [compare(1, "<=", 1, at=at)], show, given=given, **sorts))
+    assert result.verdict == verdict and words in result.message, result.message
+
+
+def false_bound():
+    yield compare(2, "<=", 1)
+
+
+def test_a_comparison_that_is_never_yielded_is_noticed(settle):
+    def comparison():
+        yield compare(1, "<=", 1)
+        compare(2, "<=", 1)
+
+    def limit():
+        converges(range(5), 0, range(5))
+        yield compare(1, "<=", 1)
+
+    def helper():
+        false_bound()
+        yield compare(1, "<=", 1)
+
+    for test, line in ((comparison, 2), (limit, 1), (helper, 1)):
+        message = settle(as_check(test)).message
+        assert f"line {test.__code__.co_firstlineno + line} " in message and "never" in message
+
+
+@pytest.mark.parametrize(
     "test",
     [
         lambda: [True],
         lambda: None,
         lambda: [compare(True, "==", True)],
         lambda: [compare(1, "!=", 2)],
+        lambda: [compare([1], "<=", [1], vectors=True)],
         lambda: [compare([1, 2], "<=", [[1], [2]])],
         lambda: [converges([1] * 5, 1, [1, 0.99, 0.98, 0.97, 0.96])],
     ],
@@ -111,3 +170,34 @@ def test_limits(settle, errors, limit, outcome):
     assert result.verdict == ("tested" if outcome == "tested" else "undecided"), result.message
     assert outcome == "tested" or outcome in result.message
     assert result.figures[0].log_y
+
+
+TIMES = {"even": 1e4 * np.arange(1, 101), "few": 1e4 * np.arange(1, 9), "geometric": np.geomspace(10, 1e6, 8)}
+
+
+@pytest.mark.parametrize("t", TIMES.values(), ids=TIMES)
+@pytest.mark.parametrize(
+    ("error", "passes"),
+    [
+        (lambda t: 1 / t, True),
+        (lambda t: 1 / t - 5 / t**2, True),
+        (lambda t: t**-1.5, True),
+        (lambda t: t**-0.5, False),
+        (lambda t: t**-0.95, False),
+        (lambda t: np.log(t) / t, False),
+        (lambda t: t**-0.9 + 0.01 * (t == t[0]), False),
+    ],
+)
+def test_a_wrong_exponent_is_rejected(settle, t, error, passes):
+    result = settle(as_check(lambda: [converges(1 + error(t), 1, 1 / t)]))
+    assert (result.verdict == "tested") == passes, result.message
+    assert passes or "does not fall like" in result.message
+
+
+@pytest.mark.parametrize(("power", "verdict"), [(1, "tested"), (0.8, "undecided")])
+def test_the_exponent_is_judged_under_noise(settle, power, verdict):
+    def test(rng):
+        t = TIMES["even"]
+        yield converges(rng.uniform(1, 2, len(t)) / t**power, 0, 1 / t)
+
+    assert {settle(as_check(test), seed).verdict for seed in range(5)} == {verdict}

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any, get_args
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import all_of, variables_of
-from verify.kernel import Rejected, Witness, refute
+from verify.kernel import Witness
 from verify.records import CheckResult, ClaimText, ErratumKind, Figure, Severity
 
 from .abstract import Abstraction
 from .claim_files import reject_unknown
-from .deciding import Effort, decided, refuted, stating
+from .deciding import Effort, decided, stating
 from .errors import LemmaError
 from .forms import Constants, Exists, Iterates, Minimiser, texts, values_by_name
 from .lemma import Check, Options
@@ -177,19 +176,13 @@ def _form(result: CheckResult, check: Check, scope: Scope, effort: Effort) -> Ch
 
 
 def _test(result: CheckResult, check: Check, scope: Scope, effort: Effort) -> CheckResult:
-    """A failed instance refutes only if the check states a claim, and the kernel confirms the instance."""
     from .testing.instances import run_test
 
     assert check.test
-    result, failed_at = run_test(result, check.test, effort.seed)
     if check.show is None:
-        return result
+        return run_test(result, check.test, effort.seed)
     claim, _, written = _read(check, scope)
     texts(claim.formulas)
     claim = _stored(claim, scope)
     result = replace(stating(result, claim), written=written if scope.used else None)
-    with suppress(Rejected, LemmaError):
-        if failed_at is not None:
-            found = refute(claim, _witness(failed_at, claim, scope))
-            return replace(refuted(result, found), message=found.reason())
-    return result
+    return run_test(result, check.test, effort.seed, claim)

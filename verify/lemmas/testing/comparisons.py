@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from contextvars import ContextVar
+from typing import Any, NamedTuple, TypeVar
 
 
 class Comparison(NamedTuple):
@@ -15,6 +16,7 @@ class Comparison(NamedTuple):
     at: Mapping[str, Any] | None
     #: Where it is written. The comparisons made at one place have one control.
     place: tuple[str, int, int]
+    vectors: bool
 
 
 class Convergence(NamedTuple):
@@ -29,17 +31,33 @@ class FromSolver(NamedTuple):
     value: Any
 
 
+_Item = TypeVar("_Item", Comparison, Convergence)
+#: While a test runs: what it has made and not yet yielded, with its line, by identity.
+UNYIELDED: ContextVar[dict[int, tuple[object, int]]] = ContextVar("unyielded")
+
+
+def _made(item: _Item) -> _Item:
+    UNYIELDED.get({})[id(item)] = item, sys._getframe(2).f_lineno
+    return item
+
+
 def compare(
-    left: Any, op: str, right: Any, *, given: Any = True, at: Mapping[str, Any] | None = None
+    left: Any,
+    op: str,
+    right: Any,
+    *,
+    given: Any = True,
+    at: Mapping[str, Any] | None = None,
+    vectors: bool = False,
 ) -> Comparison:
     """One instance, or an array of them, of `left op right`. `right` is the bound or the reference.
 
-    Instances where `given` is false are skipped. `at` names the instance, to be shown if it fails.
+    Instances where `given` is false are skipped. `at` names the instance: it is shown on failure, and
+    the check's `show` is evaluated there. With `vectors`, an equation is between vectors along the last axis.
     """
     caller = sys._getframe(1)
-    return Comparison(
-        left, op, right, given, at, (caller.f_code.co_filename, caller.f_lineno, caller.f_lasti)
-    )
+    place = caller.f_code.co_filename, caller.f_lineno, caller.f_lasti
+    return _made(Comparison(left, op, right, given, at, place, vectors))
 
 
 def converges(
@@ -49,7 +67,7 @@ def converges(
 
     `rate` and `label` name the horizontal axis and the curve of the figure.
     """
-    return Convergence(values, limit, rates, rate, label)
+    return _made(Convergence(values, limit, rates, rate, label))
 
 
 def from_solver(value: Any) -> FromSolver:

@@ -1,9 +1,9 @@
-"""Run an instance test. It can pass as `tested`, and never proves or refutes anything by itself."""
+"""Run an instance test. It can pass as `tested`, and refutes only at a point that the kernel confirms."""
 
 from __future__ import annotations
 
 import inspect
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -11,11 +11,15 @@ import mpmath
 import numpy as np
 from flint import ctx
 
+from verify.claims import Claim
 from verify.records import CheckResult, Figure, Trial
 
+from ..deciding import refuted
 from ..errors import LemmaError
 from . import limits
-from .comparisons import Comparison, Convergence
+from .comparisons import UNYIELDED, Comparison, Convergence
+from .forgotten import dropped_generator
+from .points import Points
 from .precision import BITS, DIGITS, shown
 from .tally import Tally
 
@@ -23,38 +27,45 @@ _DRAWN_SEQUENCES = 6
 
 
 def run_test(
-    result: CheckResult, test: Callable[..., Iterable[Any]], seed: int
-) -> tuple[CheckResult, Mapping[str, Any] | None]:
-    """The result, and the `at` of the comparison that failed, if one did."""
-    run = _Run()
-    with mpmath.workdps(DIGITS), ctx.workprec(BITS):
-        items = test(np.random.default_rng(seed)) if inspect.signature(test).parameters else test()
-        if not isinstance(items, Iterable) or isinstance(items, Comparison | Convergence):
-            raise LemmaError("a test must yield its comparisons: write yield compare(a, '<=', b)")
-        for item in items:
-            if failure := run.add(item):
-                return run.finish(result, failure), getattr(item, "at", None)
-        return run.finish(result, run.weakness()), None
+    result: CheckResult, test: Callable[..., Iterable[Any]], seed: int, claim: Claim | None = None
+) -> CheckResult:
+    """`result` with the test's verdict. The `claim` that the check states is evaluated at each instance."""
+    run = _Run(claim)
+    outer = UNYIELDED.set(run.unyielded)
+    try:
+        with mpmath.workdps(DIGITS), ctx.workprec(BITS):
+            items = test(np.random.default_rng(seed)) if inspect.signature(test).parameters else test()
+            if not isinstance(items, Iterable) or isinstance(items, Comparison | Convergence):
+                raise LemmaError("a test must yield its comparisons: write yield compare(a, '<=', b)")
+            failure = next(filter(None, map(run.add, items)), "")
+            return run.finish(result, failure or dropped_generator(test) or run.weakness())
+    finally:
+        UNYIELDED.reset(outer)
 
 
 class _Run:
-    def __init__(self) -> None:
+    def __init__(self, claim: Claim | None) -> None:
+        self.points = None if claim is None else Points(claim)
+        self.unyielded: dict[int, tuple[object, int]] = {}
         self.tallies: dict[tuple[Any, ...], Tally] = {}
         self.sequences: list[tuple[Convergence, limits.Judgement]] = []
         self.figures: list[Figure] = []
 
     def add(self, item: Any) -> str:
         """Why the item fails, or ""."""
+        self.unyielded.pop(id(item), None)
         if isinstance(item, Figure):
             self.figures.append(item)
             return ""
         if isinstance(item, Convergence):
             self.sequences.append((item, judgement := limits.judge(item)))
-            return judgement.failure and f"The limit test failed: {judgement.failure}."
+            return f"The limit test failed: {judgement.failure}." if judgement.failure else self._stated({})
         if not isinstance(item, Comparison):
             raise LemmaError(f"a test yields compare(...), converges(...) or plot(...), not {item!r:.60}")
-        if not (failure := self.tallies.setdefault((*item.place, item.op), Tally(item.op)).add(item)):
-            return ""
+        failure = self.tallies.setdefault((*item.place, item.op), Tally(item.op)).add(item)
+        stated = self._stated(item.at or {})
+        if not failure:
+            return stated
         values = ", ".join(f"{name} = {value}" for name, value in (item.at or {}).items())
         where = f"line {item.place[1]}, at {values:.400}" if values else f"line {item.place[1]}"
         return (
@@ -62,8 +73,13 @@ class _Run:
             "The kernel has not confirmed it; to refute, state a claim with this instance as its witness."
         )
 
+    def _stated(self, values: Any) -> str:
+        return self.points.add(values) if self.points else ""
+
     def weakness(self) -> str:
         """Why a test in which nothing failed still does not pass, or ""."""
+        for _, line in self.unyielded.values():
+            return f"The comparison on line {line} was never yielded: put 'yield' before it."
         if not self.tallies and not self.sequences:
             return "The test yielded no comparison."
         for (_, line, *_), tally in self.tallies.items():
@@ -74,7 +90,7 @@ class _Run:
                     f"The control was accepted: the comparison on line {line} also passes with its right "
                     "side far off. Add instances on which it is nearly tight."
                 )
-        return ""
+        return self.points.weakness() if self.points else ""
 
     def finish(self, result: CheckResult, failure: str) -> CheckResult:
         tallies = self.tallies.values()
@@ -89,9 +105,16 @@ class _Run:
                 changes.append(f"the limit moved by {shown(max(j.rejected for j in judged))} of its size")
             trial = replace(trial, smallest_slack="; ".join(slacks), smallest_rejected="; ".join(changes))
         verdict: Any = "undecided" if failure else "tested"
-        return replace(
+        result = replace(
             result, verdict=verdict, message=failure, trial=trial, figures=(*self._plots(), *self.figures)
         )
+        if self.points and (found := self.points.counterexample):
+            return replace(refuted(result, found), message=found.reason())
+        if self.points and not failure:
+            return replace(
+                result, message=f"The formula was evaluated at {self.points.count:,} of the instances."
+            )
+        return result
 
     def _plots(self) -> list[Figure]:
         """One figure for each rate, with its last few sequences, which include any that failed."""

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
 from flint import arb
 
 from verify.records import Figure, Series
@@ -18,6 +19,11 @@ from .precision import as_array, number, shown
 FEWEST_VALUES = 5
 #: Error over rate may grow by this factor beyond its largest value in the first half of the sequence.
 GROWTH = 1.5
+#: Nor may it grow by more than this power of the rate's own fall over the second half.
+GROWTH_EXPONENT = 1 / 3
+#: Error over rate must not keep growing like this power of 1/rate: the rate's exponent would be wrong.
+DRIFT = 0.04
+_FEWEST_STEPS, _FEWEST_FITTED, _STANDARD_ERRORS = 3, 8, 3
 #: The rate must fall by this factor over the second half, so that an error that stays cannot pass.
 LEAST_FALL = 2
 #: The control moves the limit by this share of its size.
@@ -63,12 +69,36 @@ class _Sequence:
         constant = max(
             (error / rate).mid() for error, rate in zip(errors[: self.half], self.rates, strict=False)
         )
-        return [(GROWTH * constant * rate + self.rounding).mid() for rate in self.rates]
+        growth = min(arb(GROWTH), ((self.rates[self.half - 1] / self.rates[-1]) ** GROWTH_EXPONENT).mid())
+        return [(growth * constant * rate + self.rounding).mid() for rate in self.rates]
 
     def usage(self, limit: Vector) -> Any:
         errors = self.errors(limit)
         late = list(zip(errors, self.allowed(errors), strict=True))[self.half :]
         return max((error / bound).mid() if bound > 0 else arb(2 * (error > 0)) for error, bound in late)
+
+    def drift(self, errors: Sequence[Any]) -> float:
+        """The power of 1/rate with which error over rate is still growing at the end, or 0.
+
+        Smooth growth shows in every late step. Growth under noise shows in a fitted line: the shortest tail
+        whose slope is clearly on one side of `DRIFT` decides.
+        """
+        if not errors[-1] > self.rounding:
+            return 0
+        kept = [
+            (error, rate) for error, rate in zip(errors, self.rates, strict=True) if error > self.rounding
+        ]
+        x = np.array([float((self.rates[-1] / rate).log()) for _, rate in kept])
+        y = np.array([float((error / rate).log()) for error, rate in kept])
+        steps = (np.diff(y) / np.diff(x))[-max(_FEWEST_STEPS, len(x) // 4) :]
+        if len(steps) >= _FEWEST_STEPS and steps.min() > DRIFT:
+            return float(steps[-1])
+        for count in (len(x) >> halvings for halvings in (2, 1, 0)):
+            if count >= _FEWEST_FITTED:
+                (slope, _), covariance = np.polyfit(x[-count:], y[-count:], 1, cov=True)
+                if abs(slope - DRIFT) > _STANDARD_ERRORS * covariance[0, 0] ** 0.5:
+                    return float(slope) if slope > DRIFT else 0
+        return 0
 
     def wrong_limits(self, share: float) -> Iterator[Vector]:
         count = len(self.limit)
@@ -93,6 +123,9 @@ def judge(test: Convergence) -> Judgement:
         return Judgement(
             f"{failure}, and reaches {shown(usage)} times what that rate allows", usage, 0, curves
         )
+    if drift := sequence.drift(errors):
+        failure = f"{test.label} does not fall like {test.rate}, but like its power {1 - drift:.2g}"
+        return Judgement(f"{failure}. If that is yet to change, go further out", usage, 0, curves)
     rejected = 0.0
     for share in (CONTROL / 2**halvings for halvings in range(40)):
         if not all(sequence.usage(wrong) > 1 for wrong in sequence.wrong_limits(share)):

@@ -33,8 +33,10 @@ def as_array(value: Any) -> tuple[np.ndarray, float]:
     if isinstance(value, mpmath.matrix | arb_mat | fmpq_mat):
         rows = np.array(value.tolist(), dtype=object)
         return (rows[:, 0] if rows.shape[1] == 1 else rows), 0
+    if hasattr(value, "toarray"):  # a sparse matrix
+        return value.toarray(), 0
     # NumPy would round a large integer that stands beside a float.
-    return (value if isinstance(value, np.ndarray) else np.array(value, dtype=object)), 0
+    return (np.asarray(value) if isinstance(value, np.ndarray) else np.array(value, dtype=object)), 0
 
 
 def number(value: Any) -> Number:

@@ -40,22 +40,28 @@ class Tally:
             raise LemmaError(
                 f"the shapes differ: {left.shape}, {right.shape} and, for 'given', {given.shape}"
             )
+        if comparison.vectors and self.op != "==":
+            raise LemmaError("'vectors' goes with an equation")
         left, right, given = np.broadcast_arrays(left, right, given)
+        floors = (
+            _floors(left, right, given, comparison.vectors, bool(declared or more))[given]
+            if self.op == "=="
+            else None
+        )
         left, right = left[given], right[given]
         self.instances, self.skipped = self.instances + left.size, self.skipped + given.size - left.size
-        pairs = [(number(left[n]), number(right[n])) for n in _telling(left, right, _SIGNS[self.op])]
-        # The entries of an equation are judged as one vector, so a 0 among them may carry rounding.
-        size = max((abs(arb(n.value)).upper() for pair in pairs for n in pair), default=0)
-        for a, b in pairs:
+        for n in _telling(left, right, _SIGNS[self.op], floors):
+            a, b = number(left[n]), number(right[n])
             tolerance = max(a.tolerance, b.tolerance, declared, more)
             if not (
-                self._equal(a, b, tolerance, size) if self.op == "==" else self._ordered(a, b, tolerance)
+                self._ordered(a, b, tolerance) if floors is None else self._equal(a, b, tolerance, floors[n])
             ):
-                return f"{shown(a.value, 17)} {self.op} {shown(b.value, 17)} fails{_cause(a, b)}"
+                advice = "" if floors is None or comparison.vectors else _advice(a, b, tolerance, right)
+                return f"{shown(a.value, 17)} {self.op} {shown(b.value, 17)} fails{_cause(a, b)}{advice}"
         return ""
 
-    def _equal(self, a: Number, b: Number, tolerance: float, size: Any) -> bool:
-        gap = arb(b.value - a.value)
+    def _equal(self, a: Number, b: Number, tolerance: float, floor: Any) -> bool:
+        gap, size = arb(b.value - a.value), max(_size(a.value), _size(b.value), _size(floor))
         if not (_agree(gap, tolerance * size, size) and _finite(a, b)):
             return False
         scale = size if size > 0 else 1
@@ -100,6 +106,36 @@ class Tally:
         yield "shift", INEQUALITY_CONTROL, "the bound 0 moved by {}"
 
 
+def _floors(
+    left: np.ndarray, right: np.ndarray, given: np.ndarray, vectors: bool, solved: bool
+) -> np.ndarray:
+    """For each entry of an equation, the least size to which its tolerance is relative.
+
+    An entry has its own size, and in a vector that of the largest coordinate. A 0 has no size, and a solver's
+    error is not relative, so those entries borrow the size of the array, but never more than 1.
+    """
+    sizes = np.asarray(np.maximum(*(_sizes(np.where(given, side, 0)) for side in (left, right))))
+    if vectors and sizes.ndim:
+        return np.broadcast_to(sizes.max(axis=-1, keepdims=True, initial=0), sizes.shape)
+    return np.where(solved | (left == 0) | (right == 0), min(sizes.max(initial=0), 1), 0)
+
+
+def _size(value: Any) -> Any:
+    return abs(arb(number(value).value)).upper()
+
+
+def _sizes(array: np.ndarray) -> np.ndarray:
+    if array.size and _is_float(array.ravel()):
+        return np.abs(array.astype(float))
+    return np.asarray(np.frompyfunc(_size, 1, 1)(array))
+
+
+def _advice(a: Number, b: Number, tolerance: float, entries: np.ndarray) -> str:
+    if not abs(arb(a.value - b.value)) <= tolerance * arb(_sizes(entries).max()):
+        return ""
+    return " (each entry has its own tolerance: if these are the coordinates of a vector, say vectors=True)"
+
+
 def _agree(gap: arb, allowed: Any, size: Any) -> bool:
     """Whether the gap may be 0 up to rounding. A ball too wide to tell never agrees."""
     return bool(abs(gap).lower() <= allowed and gap.rad() <= FLOAT_TOLERANCE * size)
@@ -120,13 +156,14 @@ def _cause(a: Number, b: Number) -> str:
     )
 
 
-def _telling(left: np.ndarray, right: np.ndarray, sign: int) -> list[int]:
+def _telling(left: np.ndarray, right: np.ndarray, sign: int, floors: np.ndarray | None) -> list[int]:
     """The indices to judge: of a long array of floats only the extremes, and otherwise all."""
     if left.size < 64 or not (_is_float(left) and _is_float(right)):
         return list(range(left.size))
     a, b = left.astype(float), right.astype(float)
     with np.errstate(all="ignore"):
         gap, size = (sign * (b - a) if sign else -abs(b - a)), np.maximum(abs(a), abs(b))
+        size = size if floors is None else np.maximum(size, floors.astype(float))
         relative = np.where(size > 0, gap / size, 0)
         alike = np.where(np.sign(a) * np.sign(b) > 0, relative, np.inf)
     scores = (np.isfinite(size), gap, -size, relative, alike, np.where(b == 0, gap, np.inf))
