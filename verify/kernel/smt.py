@@ -5,6 +5,7 @@ z3 never sees a division, a power or a root, so its conventions for those cannot
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
@@ -25,6 +26,8 @@ from .signs import ALLOWED, ANY, NONNEGATIVE, NONZERO, NULL, POSITIVE, RELATION,
 
 #: A backstop for work that z3 does not count: its timeout is this much for each unit of budget.
 _MILLISECONDS_PER_UNIT = 0.0015
+#: How z3 words running out of work, time or memory.
+_SPENT = re.compile("canceled|timeout|limit exceeded|memory|overflow", re.IGNORECASE)
 _CONSTANT_BITS = 40
 #: z3 does not look at its clock while it computes with longer numbers.
 _MAX_NUMERAL_BITS = 50_000
@@ -62,14 +65,21 @@ class Problem:
         self._assertions[self.encode(formula)] = None
 
     def solve(self, budget: int, ordering: int = 0) -> tuple[str, Any]:
-        """("unsat", None), ("sat", a z3 model with `a<i>` for atom i) or ("unknown", None)."""
+        """("unsat", None) or ("sat", a z3 model with `a<i>` for atom i). Otherwise raises OutOfBudget."""
         import z3
 
         try:
             solver = self.solver(budget, ordering)
             answer = str(solver.check())
-        except z3.Z3Exception:  # how z3 reports some ways of running out of time or memory
-            return "unknown", None
+        except z3.Z3Exception as error:
+            if not _SPENT.search(str(error)):
+                raise  # a fault, which more work would not mend
+            raise OutOfBudget(f"z3 stopped: {error}") from None
+        if answer == "unknown":
+            reason = solver.reason_unknown()
+            raise OutOfBudget(
+                "z3 ran out of its budget" if _SPENT.search(reason) else f"z3 gave up: {reason}"
+            )
         return answer, solver.model() if answer == "sat" else None
 
     def solver(self, budget: int, ordering: int = 0, more: str = "") -> Any:

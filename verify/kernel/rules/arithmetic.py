@@ -7,7 +7,7 @@ from verify.claims.domain import conditions
 from verify.claims.expr import RELATIONS, call, compare, negate
 
 from .. import facts, signs
-from ..errors import OutOfBudget, Rejected
+from ..errors import Rejected
 from ..evaluation import holds
 from ..smt import Problem
 from .base import Scalar, Term, as_gap, defined, rule
@@ -89,8 +89,6 @@ def polynomial(
     problem = negation(goal, instances, expand, minors, integers)
     problem.assume(instances)
     answer, _ = problem.solve(budget, ordering)
-    if answer == "unknown":
-        raise OutOfBudget("z3 ran out of its budget")
     if answer != "unsat":
         raise Rejected("the conclusion does not follow as a statement about polynomials")
     return []
