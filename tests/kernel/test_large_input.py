@@ -3,10 +3,12 @@
 from contextlib import suppress
 
 import pytest
+from flint import fmpq_mpoly_ctx
 
 from verify.claims import Claim, parse
 from verify.kernel import OutOfBudget, Rejected, Step, refute
 from verify.kernel.limits import vanishing_order
+from verify.kernel.ratio import Ratio
 
 
 def nested(template, times, core="x"):
@@ -62,3 +64,13 @@ def test_a_large_claim_is_settled_or_rejected(name):
     with suppress(Rejected):
         refuted = refute(claim, dict.fromkeys("xyz", parse("3/2"))).reason()
     assert not (proved and refuted)
+
+
+def test_hashing_and_factoring_never_print_a_polynomial():
+    """python-flint leaks the text, 12 kB each time in a ring of this size."""
+    resource = pytest.importorskip("resource")
+    ring = fmpq_mpoly_ctx.get(("a", 1024), "deglex")
+    polynomial = (ring.gen(0) + 1) * (ring.gen(7) - ring.gen(900))
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    assert len({factor for _ in range(3000) for factor, _ in Ratio(polynomial + 0).factors}) == 2
+    assert resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before < 10_000

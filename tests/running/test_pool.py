@@ -158,12 +158,3 @@ def test_a_segmentation_fault_that_does_not_repeat_costs_nothing(pool, tmp_path)
     once = f"import os\nif not os.path.exists({mark!r}): open({mark!r}, 'w'); os.kill(os.getpid(), 11)"
     assert pool.run(Job(python(once))).failure == ""
     assert os.path.exists(mark)
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells a worker's size")
-def test_a_bloated_worker_is_replaced_before_its_next_job(pool, monkeypatch):
-    monkeypatch.setattr("verify.running.workers.worker._BLOATED", 100 * 2**20)
-    pid = pool.run(PID).value
-    assert not pool.run(Job(python("import sys; sys.leak = b'x' * 2**27"))).failure
-    assert pool.run(PID).value not in (pid, None)
-    assert ends(pid)

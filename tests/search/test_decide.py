@@ -77,3 +77,13 @@ def test_a_claim_too_deep_to_search_is_undecided_not_a_crash(monkeypatch):
     decision = decide(Claim.read("x**2 >= 0"))
     assert decision.verdict == "undecided"
     assert "too deep" in decision.message
+
+
+def test_a_thousand_squares_are_evident():
+    claim = Claim.read(" + ".join(f"x{i}^2" for i in range(1000)) + " >= 0")
+    assert decide(claim).theorem.to_json() == [["evident"]]
+
+
+def test_a_long_chain_is_one_call_to_z3():
+    claim = Claim.read("x0 <= x200", [f"x{i} <= x{i + 1}" for i in range(200)])
+    assert decide(claim).theorem.to_json() == [["polynomial"]]

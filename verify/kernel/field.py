@@ -21,7 +21,7 @@ from verify.claims.expr import add, call, mul, term
 from . import interval, signs
 from .errors import OutOfBudget, Rejected
 from .interval import WHOLE, Interval
-from .ratio import Monomial, Polynomial, Ratio, generators, terms
+from .ratio import Monomial, Polynomial, Ratio, Terms, terms
 from .signs import ANY, NONZERO, Signs
 
 PRECISIONS = (64, 256, 2048, 16384)
@@ -44,6 +44,7 @@ class Field:
         self.ring = fmpq_mpoly_ctx.get(("a", capacity), "deglex")
         self.one = Ratio(self.ring.constant(1))
         self.atoms: list[Atom] = []
+        self._generators: list[Ratio] = []
         self._reducible: list[int] = []
         self._by_key: dict[Hashable, Ratio] = {}
         #: For a Ratio r: numbers c, each with the signs that r - c can have.
@@ -55,14 +56,15 @@ class Field:
         return self.one.like(value)
 
     def gen(self, index: int) -> Ratio:
-        return Ratio(self.ring.gen(index))
+        return self._generators[index]
 
     def atom(self, key: Hashable, atom: Atom) -> Ratio:
         """The generator for `key`. Equal keys must mean equal values."""
         if key not in self._by_key:
             if len(self.atoms) == self.ring.nvars():
                 raise OutOfBudget("the expression has too many distinct parts")
-            self._by_key[key] = self.gen(len(self.atoms))
+            self._generators.append(Ratio.of_generator(self.ring, len(self.atoms)))
+            self._by_key[key] = self._generators[-1]
             self._reducible += [len(self.atoms)] if atom.degree else []
             self.atoms.append(atom)
         return self._by_key[key]
@@ -76,7 +78,10 @@ class Field:
         """The same value, with each root, abs and cos below the power at which it simplifies."""
         for index in reversed(self._reducible):
             atom = self.atoms[index]
-            if max(ratio.top.degrees()[index], ratio.bottom.degrees()[index]) >= atom.degree:
+            if (
+                index in ratio.generators
+                and max(ratio.top.degrees()[index], ratio.bottom.degrees()[index]) >= atom.degree
+            ):
                 ratio = self._reduce(ratio.top, index) / self._reduce(ratio.bottom, index)
         return ratio
 
@@ -162,19 +167,19 @@ class Field:
         if ratio.generator is not None:
             return self.atoms[ratio.generator].signs
         if len(ratio.generators) == 1 and ratio.top.total_degree() == 2 and ratio.bottom.is_one():
-            c, b, a = (dict(terms(ratio.top)).get(((ratio.generators[0], n),) * (n > 0), 0) for n in range(3))
+            c, b, a = (dict(ratio.terms[0]).get(((ratio.generators[0], n),) * (n > 0), 0) for n in range(3))
             if b * b < 4 * a * c:
                 return signs.of_number(ratio.leading)
         known = {index: self.sign(self.gen(index)) for index in ratio.generators}
 
-        def summed(polynomial: Polynomial) -> Signs:
-            kinds = {(tuple((i, 2 - n % 2) for i, n in m), c > 0) for m, c in terms(polynomial)}
+        def summed(polynomial: Terms) -> Signs:
+            kinds = {(tuple((i, 2 - n % 2) for i, n in m), c > 0) for m, c in polynomial}
             return signs.total(
                 signs.times(frozenset({1 if up else -1}), *(signs.raised(known[i], n) for i, n in monomial))
                 for monomial, up in kinds
             )
 
-        return signs.times(summed(ratio.top), summed(ratio.bottom) & NONZERO)
+        return signs.times(summed(ratio.terms[0]), summed(ratio.terms[1]) & NONZERO)
 
     def _by_range(self, ratio: Ratio) -> Signs:
         if not any(self.atoms[index].expr.variables for index in ratio.generators):
@@ -183,17 +188,17 @@ class Field:
 
     def range(self, ratio: Ratio) -> Interval:
         """An interval that holds `ratio`."""
-        top = self._polynomial_range(ratio.top)
+        top = self._polynomial_range(ratio.terms[0])
         if ratio.bottom.is_one():
             return top
-        quotient: Interval = interval.OPERATIONS["div"](top, self._polynomial_range(ratio.bottom))
+        quotient: Interval = interval.OPERATIONS["div"](top, self._polynomial_range(ratio.terms[1]))
         return quotient
 
-    def _polynomial_range(self, polynomial: Polynomial) -> Interval:
-        ranges = {index: self.atom_range(index) for index in generators(polynomial)}
+    def _polynomial_range(self, polynomial: Terms) -> Interval:
         total = interval.around(interval.ball(Fraction(0)))
-        for monomial, coefficient in terms(polynomial):
-            powers = (ranges[i] if n == 1 else interval.power(ranges[i], Fraction(n)) for i, n in monomial)
+        for monomial, coefficient in polynomial:
+            ranges = ((self.atom_range(i), n) for i, n in monomial)
+            powers = (base if n == 1 else interval.power(base, Fraction(n)) for base, n in ranges)
             total = interval.add(
                 total, reduce(interval.mul, powers, interval.around(interval.ball(coefficient)))
             )
@@ -226,10 +231,9 @@ class Field:
 def _split_constant(ratio: Ratio) -> tuple[Ratio, Fraction]:
     """(body, c) such that `ratio` is its leading coefficient times (body - c)."""
     monic = ratio / ratio.leading
-    last = len(monic.top) - 1
-    if not monic.bottom.is_one() or any(monic.top.monomial(last)):
+    if not monic.bottom.is_one() or ratio.terms[0][-1][0]:
         return monic, Fraction(0)
-    constant = monic.top.coefficient(last)
+    constant = monic.top.coefficient(len(monic.top) - 1)
     return Ratio(monic.top - constant), Fraction(-int(constant.p), int(constant.q))
 
 

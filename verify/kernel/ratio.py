@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from fractions import Fraction
 from functools import lru_cache
+from itertools import compress, count
+from operator import attrgetter
 from typing import Any
 
-from flint import fmpq
+from flint import fmpq, fmpq_mpoly_ctx
 
 from verify.claims.lazy import lazy
 
@@ -15,10 +17,11 @@ from .errors import OutOfBudget, Rejected
 Polynomial = Any  # flint.fmpq_mpoly
 #: A monomial as (index of a generator, its power) pairs.
 Monomial = tuple[tuple[int, int], ...]
+Terms = list[tuple[Monomial, Fraction]]
 
 _MAX_PRODUCT = 4_000_000  # pairs of terms in one multiplication
 _MAX_TERMS, _MAX_DEGREE = 50_000, 20_000
-_MAX_FACTORED_TERMS, _MAX_FACTORED_DEGREE = 1500, 80
+_MAX_FACTORED_TERMS, _MAX_FACTORED_DEGREE, _MAX_FACTORED_GENERATORS = 1500, 80, 100
 
 
 def fraction(number: fmpq) -> Fraction:
@@ -26,24 +29,33 @@ def fraction(number: fmpq) -> Fraction:
 
 
 class _Analysis:
-    """What is costly to read off a polynomial. Equal polynomials share one."""
+    """What is costly to read off a polynomial. Equal polynomials share one.
 
-    def __init__(self, polynomial: Polynomial) -> None:
+    Nothing here prints a polynomial, since python-flint leaks the text.
+    """
+
+    def __init__(self, polynomial: Polynomial, generators: list[int] | None = None) -> None:
         self.polynomial = polynomial
-        self._key = id(polynomial.context()), str(polynomial)
+        self.generators = generators or list(compress(count(), polynomial.degrees()))
+        self._hash = hash(
+            (*self.generators, int(polynomial.total_degree()), *map(_numerator, polynomial.coeffs()))
+        )
 
     def __hash__(self) -> int:
-        return hash(self._key)
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Analysis) and self._key == other._key
+        return (
+            isinstance(other, _Analysis)
+            and self.polynomial.context() is other.polynomial.context()
+            and self.polynomial == other.polynomial
+        )
 
     @lazy
-    def generators(self) -> list[int]:
-        return [index for index, degree in enumerate(self.polynomial.degrees()) if degree > 0]
-
-    @lazy
-    def terms(self) -> list[tuple[Monomial, Fraction]]:
+    def terms(self) -> Terms:
+        if len(self.polynomial) == len(self.generators) == 1:
+            power = self.generators[0], int(self.polynomial.total_degree())
+            return [((power,), fraction(self.polynomial.leading_coefficient()))]
         return [
             (tuple((i, int(powers[i])) for i in self.generators if powers[i]), fraction(coefficient))
             for powers, coefficient in self.polynomial.terms()
@@ -51,7 +63,30 @@ class _Analysis:
 
     @lazy
     def factors(self) -> list[tuple[Ratio, int]]:
-        return [(Ratio(f / f.leading_coefficient()), int(power)) for f, power in _factor(self.polynomial)]
+        found = [(Ratio(f / f.leading_coefficient()), int(power)) for f, power in self._factored()]
+        return sorted(found, key=lambda pair: (len(pair[0].top), terms(pair[0].top))) if found[1:] else found
+
+    def _factored(self) -> list[tuple[Polynomial, int]]:
+        whole, ring = self.polynomial, self.polynomial.context()
+        if whole.total_degree() == 1:
+            return [(whole, 1)]
+        content = whole.term_content()
+        rest, found = whole / content, [(ring.gen(i), n) for i, n in terms(content)[0][0]]
+        if rest.is_constant():
+            return found
+        large = len(whole) > _MAX_FACTORED_TERMS or whole.total_degree() > _MAX_FACTORED_DEGREE
+        if large or rest.total_degree() == 1 or len(self.generators) > _MAX_FACTORED_GENERATORS:
+            return [*found, (rest, 1)]
+        # Factoring is quadratic in the ring's size, even where a generator does not occur.
+        small = fmpq_mpoly_ctx.get(("f", len(self.generators)), "deglex")
+        parts = rest.project_to_context(small, dict(zip(self.generators, count()))).factor()[1]
+        return [
+            *found,
+            *((f.project_to_context(ring, dict(enumerate(self.generators))), n) for f, n in parts),
+        ]
+
+
+_numerator = attrgetter("p")
 
 
 @lru_cache(maxsize=10_000)
@@ -59,12 +94,12 @@ def _shared(analysis: _Analysis) -> _Analysis:
     return analysis
 
 
-def terms(polynomial: Polynomial) -> list[tuple[Monomial, Fraction]]:
+def terms(polynomial: Polynomial) -> Terms:
     return _shared(_Analysis(polynomial)).terms
 
 
 def generators(polynomial: Polynomial) -> list[int]:
-    return [] if polynomial.is_constant() else _shared(_Analysis(polynomial)).generators
+    return [] if polynomial.is_constant() else _Analysis(polynomial).generators
 
 
 def by_powers(polynomial: Polynomial, index: int) -> dict[int, Ratio]:
@@ -98,16 +133,28 @@ class Ratio:
         elif bottom.is_zero():
             raise Rejected("the expression divides by zero")
         elif not bottom.is_one():
-            common = top.gcd(bottom) * bottom.leading_coefficient()
+            common = bottom if bottom.is_constant() else top.gcd(bottom) * bottom.leading_coefficient()
             top, bottom = top / common, bottom / common
         self.top, self.bottom = top, bottom
 
+    @staticmethod
+    def of_generator(ring: Any, index: int) -> Ratio:
+        ratio = Ratio(ring.gen(index))
+        vars(ratio)["_analyses"] = [(_Analysis(ratio.top, [index]), 1)]  # spares a scan of the whole ring
+        return ratio
+
     @lazy
-    def key(self) -> str:
-        return f"{self.top}|{self.bottom}"
+    def _analyses(self) -> list[tuple[_Analysis, int]]:
+        """Of the top, with 1, and of the bottom, with -1, unless they are constant."""
+        parts = (self.top, 1), (self.bottom, -1)
+        return [(_shared(_Analysis(part)), side) for part, side in parts if not part.is_constant()]
+
+    @lazy
+    def _hash(self) -> int:
+        return hash(tuple(self._analyses) or self.constant)
 
     def __hash__(self) -> int:
-        return hash(self.key)
+        return self._hash
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Ratio) and self.top == other.top and self.bottom == other.bottom
@@ -129,7 +176,14 @@ class Ratio:
 
     @lazy
     def generators(self) -> list[int]:
-        return sorted({*generators(self.top), *generators(self.bottom)})
+        return sorted({index for part, _ in self._analyses for index in part.generators})
+
+    @lazy
+    def terms(self) -> tuple[Terms, Terms]:
+        """Of the top and of the bottom."""
+        found = {side: part.terms for part, side in self._analyses}
+        number: Terms = [] if self.top.is_zero() else [((), self.leading)]
+        return found.get(1, number), found.get(-1, [((), Fraction(1))])
 
     @lazy
     def generator(self) -> int | None:
@@ -151,16 +205,28 @@ class Ratio:
         return Ratio(_product(self.top, theirs) + _product(b.top, mine), _product(self.bottom, theirs))
 
     def __neg__(self) -> Ratio:
-        return self * -1
+        return self._scaled(-1)
 
     def __sub__(self, other: Ratio | Fraction | int) -> Ratio:
         return self + -other
 
+    def _scaled(self, number: Fraction | int) -> Ratio:
+        """A multiple by a number that is not 0 is in lowest terms already."""
+        if number == 1:
+            return self
+        multiple = Ratio(self.top * fmpq(number.numerator, number.denominator))
+        multiple.bottom = self.bottom
+        return multiple
+
     def __mul__(self, other: Ratio | Fraction | int) -> Ratio:
+        if not isinstance(other, Ratio) and other:
+            return self._scaled(other)
         b = self.like(other)
         return Ratio(_product(self.top, b.top), _product(self.bottom, b.bottom))
 
     def __truediv__(self, other: Ratio | Fraction | int) -> Ratio:
+        if not isinstance(other, Ratio) and other:
+            return self if other == 1 else self._scaled(Fraction(other.denominator, other.numerator))
         b = self.like(other)
         return Ratio(_product(self.top, b.bottom), _product(self.bottom, b.top))
 
@@ -174,12 +240,7 @@ class Ratio:
     @lazy
     def factors(self) -> list[tuple[Ratio, int]]:
         """Polynomials with leading coefficient 1, and powers, whose product times `leading` this is."""
-        return [
-            (factor, side * power)
-            for side, polynomial in ((1, self.top), (-1, self.bottom))
-            if not polynomial.is_constant()
-            for factor, power in _shared(_Analysis(polynomial)).factors
-        ]
+        return [(factor, side * power) for part, side in self._analyses for factor, power in part.factors]
 
     @lazy
     def summands(self) -> list[tuple[Ratio, Fraction]]:
@@ -191,13 +252,3 @@ class Ratio:
             for part, bottom in ((whole, None), (rest, self.bottom))
             for powers, coefficient in part.terms()
         ]
-
-
-def _factor(polynomial: Polynomial) -> list[tuple[Polynomial, int]]:
-    if polynomial.total_degree() == 1:
-        return [(polynomial, 1)]
-    if len(polynomial) <= _MAX_FACTORED_TERMS and polynomial.total_degree() <= _MAX_FACTORED_DEGREE:
-        return sorted(polynomial.factor()[1], key=lambda pair: (len(pair[0]), str(pair[0])))
-    content = polynomial.term_content()
-    rest = polynomial / content
-    return [*content.factor()[1], *([] if rest.is_constant() else [(rest, 1)])]

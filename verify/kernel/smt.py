@@ -52,6 +52,7 @@ class Problem:
     def __init__(self, algebra: Algebra, *, minors: int = 2, integers: bool = False) -> None:
         self.algebra, self.minors, self.integers = algebra, min(minors, MAX_MINOR), integers
         self._used: list[int] = []
+        self._names: dict[int, str] = {}
         self._degree = 0
         self._assertions: dict[str, None] = {}
 
@@ -91,6 +92,8 @@ class Problem:
 
         context = z3.Context()  # a fresh one, so that earlier problems cannot change the answer
         script = self._script()
+        if self._degree <= 1:  # the simplex method's work is quadratic in the size, and it does end
+            budget *= 1 + len(self._assertions) ** 2 // 400
         if self._degree <= 1 or any(map(self._is_whole, self._used)):
             solver = z3.SimpleSolver(context) if self._degree <= 1 else z3.Solver(ctx=context)
         else:
@@ -145,9 +148,10 @@ class Problem:
         return f"(+ 0.0 {' '.join(summands)})"
 
     def _name(self, index: int) -> str:
-        if index not in self._used:
+        if index not in self._names:
             self._used.append(index)
-        return f"(to_real a{index})" if self._is_whole(index) else f"a{index}"
+            self._names[index] = f"(to_real a{index})" if self._is_whole(index) else f"a{index}"
+        return self._names[index]
 
     def _axioms(self, index: int) -> Iterator[str]:
         atom, value = self.algebra.atoms[index], self.algebra.gen(index)

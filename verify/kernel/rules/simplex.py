@@ -51,7 +51,7 @@ def _search(whole: Polynomial, degree: int, budget: int) -> None:
     variables = whole.context().gens()
     orders = list(permutations(accumulate(variables)))
     pending = [(whole, 0)]
-    seen: set[tuple[str, int]] = set()  # with the depth, so that no form can vouch for itself
+    seen: set[tuple[object, ...]] = set()  # with the depth, so that no form can vouch for itself
     while pending:
         form, depth = pending.pop()
         if min(form.coeffs()) >= 0:
@@ -61,6 +61,9 @@ def _search(whole: Polynomial, degree: int, budget: int) -> None:
         budget -= len(orders) * comb(degree + len(variables) - 1, degree) * degree
         if budget < 0:
             raise OutOfBudget("the orthant needs more subdivisions")
-        parts = {(str(part), depth): part for part in (form.compose(*order) for order in orders)}
+        parts = {
+            (depth, *part.monoms(), *part.coeffs()): part
+            for part in (form.compose(*order) for order in orders)
+        }
         pending += [(part, depth + 1) for key, part in parts.items() if key not in seen]
         seen.update(parts)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mmap
 import os
 import pickle
 import signal
@@ -24,6 +23,9 @@ _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",  # the order of sets, and so of the search, is the same in every worker
     "PYTHONIOENCODING": "utf-8:backslashreplace",
     "MPLBACKEND": "agg",
+    # Each z3 call takes 16 MB. Unless glibc keeps them for the next, page faults cost more than most calls.
+    "MALLOC_MMAP_THRESHOLD_": str(32 * 2**20),
+    "MALLOC_TRIM_THRESHOLD_": str(64 * 2**20),
 }
 # A fresh interpreter, not multiprocessing, which would import the caller's __main__.
 _PROGRAM = (
@@ -31,8 +33,6 @@ _PROGRAM = (
 )
 _PACKAGES = str(Path(__file__).absolute().parents[3])
 _KEPT_OUTPUT = 300  # bytes of what a worker printed last, for the message if it dies
-#: Bytes past which a process is replaced between jobs. python-flint leaks each polynomial that it prints.
-_BLOATED = 700 * 2**20
 
 
 class Worker:
@@ -53,8 +53,6 @@ class Worker:
         with self._lock:
             if self._closed:
                 return Outcome(failure="The run was stopped.")
-            if self._process and self._process.resident > _BLOATED:
-                self._process.kill()
             if not (self._process and self._process.alive):
                 try:
                     self._process = _Process(self._memory)
@@ -98,13 +96,6 @@ class _Process:
         if self._popen.poll() is not None:
             self.kill()
         return not self._killed
-
-    @property
-    def resident(self) -> int:
-        """The memory that it holds, in bytes, or 0 on a system that does not tell."""
-        with suppress(OSError), open(f"/proc/{self._popen.pid}/statm") as pages:
-            return int(pages.read().split()[1]) * mmap.PAGESIZE
-        return 0
 
     @property
     def faulted(self) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from verify.claims import Expr
-from verify.claims.expr import ZERO, all_of, call
+from verify.claims.expr import ZERO, all_of, call, variables_of
 from verify.claims.program import Program, compile_program
 
 from ..solving import coefficients, solutions
@@ -34,7 +34,8 @@ class Axis:
     """A free coordinate. All terms here are in the earlier coordinates."""
 
     variable: Expr
-    earlier: list[Expr]
+    #: The place of each coordinate.
+    rank: dict[Expr, int]
     bounds: list[Bound] = field(default_factory=list)
     #: The hypotheses that are not linear in the variable.
     tests: list[Expr] = field(default_factory=list)
@@ -73,11 +74,17 @@ class Axis:
     @cached_property
     def _ends(self) -> Program:
         terms = [part for root, slope, _ in self.bounds for part in (root, slope)]
-        return compile_program([*terms, *self.marks], self.earlier, OPERATIONS)
+        return self._program([*terms, *self.marks])
 
     @cached_property
     def _tests(self) -> Program:
-        return compile_program([all_of(self.tests)], [*self.earlier, self.variable], OPERATIONS)
+        return self._program([all_of(self.tests)])
+
+    def _program(self, exprs: list[Expr]) -> Program:
+        """It takes the coordinates in order, and reads only those that it needs."""
+        inputs = variables_of(exprs)
+        program = compile_program(exprs, inputs, OPERATIONS)
+        return lambda rows: program([rows[self.rank[x]] for x in inputs])
 
     def passes(self, earlier: Sequence[Floats], value: Floats) -> np.ndarray:
         return np.asarray(self._tests([*earlier, value])[0] >= 0)
@@ -103,8 +110,8 @@ def _whole_neighbours(root: Floats, strict: bool) -> tuple[Floats, Floats]:
 
 def axes_for(variables: Sequence[Expr], formulas: Iterable[Expr], landmarks: Iterable[Expr]) -> list[Axis]:
     """An axis for each variable. A formula restricts its last variable, and a landmark's zeros mark it."""
-    axes = [Axis(x, list(variables[:i])) for i, x in enumerate(variables)]
     rank = {x: i for i, x in enumerate(variables)}
+    axes = [Axis(x, rank) for x in variables]
     pending: list[dict[Expr, None]] = [{} for _ in axes]
 
     def place(exprs: Iterable[Expr]) -> None:

@@ -24,6 +24,7 @@ _SMALL = sorted({Fraction(p, q) for p in range(-12, 13) for q in range(1, 13)}, 
 _GRID_POINTS, _GRID_TRIALS = 1500, 16
 _MAX_WORK = 40_000  # evaluations times the claim's size
 _IRRATIONAL, _ROUNDS = 6.0, 3
+_MOST_SIMPLIFIED = 40  # coordinates, one at a time
 _HUGE, _DIGITS = arb(2) ** 4000, 80
 
 
@@ -121,7 +122,7 @@ def _greedy(judge: Judge, point: Point, fails: Callable[[Point], bool]) -> Point
     lowest = _cost(judge, point)
     for _ in range(_ROUNDS):
         before = point
-        for i, axis in enumerate(judge.target.space.axes):
+        for i, axis in enumerate(judge.target.space.axes[:_MOST_SIMPLIFIED]):
 
             def works(place: Place, i: int = i, point: Point = point, axis: Axis = axis) -> bool:
                 whole = place.offset.denominator == 1 or not axis.is_integer

@@ -91,8 +91,9 @@ class Space:
     def build(self, count: int, choose: Callable[[int, Axis, list[Floats]], Floats]) -> Floats:
         """Points as columns. `choose` gives each free coordinate from its index, axis and earlier rows."""
         points = np.empty((len(self.inputs), count))
+        rows = list(points)
         for i, axis in enumerate(self.axes):
-            points[i] = choose(i, axis, list(points[:i]))
+            points[i] = choose(i, axis, rows[:i])
         for i, row in enumerate(self._defined(list(points[: len(self.axes)])), len(self.axes)):
             points[i] = row
         return points
