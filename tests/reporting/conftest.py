@@ -1,7 +1,11 @@
 """Stored reports to render. They are written out as records, so these tests need no prover."""
 
+import html
+import re
+
 import pytest
 
+from verify import reporting
 from verify.records import (
     CheckResult,
     ClaimText,
@@ -39,6 +43,20 @@ OUTLINE = (
 
 def claim_check(id, role, verdict, show, *given, **more):
     return CheckResult(id, role, verdict, id.capitalize(), claim=ClaimText(show, given), **more)
+
+
+@pytest.fixture(scope="session")
+def text_of():
+    """The words of a report's or a record's HTML, with formulas as they were typed."""
+
+    def text(record):
+        page = reporting.render(record, "html") if isinstance(record, Report) else reporting.fragment(record)
+        page = re.sub(r"(?s)<(style|script).*?</\1>", "", page)
+        page = re.sub(r'<span title="([^"]*)">.*?</span>', r"\1", page)
+        page = re.sub(r"</?(a|span|strong|code)\b[^>]*>", "", page)
+        return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page)).split())
+
+    return text
 
 
 @pytest.fixture(scope="session")
@@ -87,6 +105,7 @@ def paper():
         form=FormResult("invariant", {}, ("Every iterate has `x > 0`.",), (base,)),
         derivations=(DerivationText("Stationary points", ("2*x - lambda_1 = 0",), (base,)),),
         trusts=("the iterates exist",),
+        applies=("paper.lemma_2/tangent",),
         assumptions=("the iterates exist",),
     )
     routine = claim_check("routine", "step", "proved", "zeta**2 >= 0")
@@ -109,6 +128,18 @@ def paper():
 
 
 @pytest.fixture(scope="session")
+def long(paper):
+    """Results of many screens each, of which the last is named in all the others."""
+    proof = tuple(ProofLine(0, (), f"x^{n} + x/{n} >= 0", "By the last step. " * 9) for n in range(1, 40))
+    check = CheckResult("c", "statement", "proved", claim=ClaimText("x^2 >= 0"), outline=proof)
+    lemmas = (
+        LemmaResult(f"long.r{n}", f"Fact 2.{n}", "Recall Fact 2.1 and `gamma`.\n\n" * 40, checks=(check,))
+        for n in range(20, 0, -1)
+    )
+    return Report((*paper.lemmas, *lemmas))
+
+
+@pytest.fixture(scope="session")
 def saying():
     """Makes a report with the same text in every field that a user or a stored file controls."""
 
@@ -125,6 +156,8 @@ def saying():
             text,
             erratum=True,
             erratum_note=text,
+            severity="grave",
+            same_as=text,
             reading=text,
             claim=claim,
             definitions=(text,),
@@ -140,7 +173,7 @@ def saying():
             figures=(figure,),
         )
         repair = CheckResult("repair", "correction", "error", text, f"{text}\n{text}", repairs=text)
-        first = LemmaResult(text, text, text, text, (), (text,), (check, repair))
+        first = LemmaResult(text, text, text, text, (), (text,), (check, repair), text, {text: text})
         second = LemmaResult(f"{text}.b", text, uses=(text, f"{text}.c"), checks=(check,))
         return Report((first, second), text, 0, {text: text})
 

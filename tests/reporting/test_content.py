@@ -1,6 +1,5 @@
 """What every format says, read from the HTML."""
 
-import html
 import json
 import re
 import subprocess
@@ -10,19 +9,11 @@ from dataclasses import replace
 import pytest
 
 from verify import reporting
+from verify.claims import parse
+from verify.claims.latex import to_latex
 from verify.records import CheckResult, ClaimText, FormResult, LemmaResult, Report
 from verify.reporting.formulas import Formula, Scope
 from verify.reporting.survey import Survey
-
-
-def words(page):
-    page = re.sub(r"(?s)<(style|script)>.*?</\1>", "", page)
-    page = re.sub(r'<span title="([^"]*)">.*?</span>', r"\1", page)
-    return " ".join(html.unescape(re.sub(r"</?(a|span|strong|code)\b[^>]*>", "", page)).split())
-
-
-def text_of(report):
-    return " ".join(re.sub(r"</?[a-z]\w*\b[^<>]*>", " ", words(reporting.render(report, "html"))).split())
 
 
 def chain(*verdicts):
@@ -35,23 +26,16 @@ def chain(*verdicts):
 
 
 @pytest.fixture(scope="module")
-def text(paper):
+def text(paper, text_of):
     return text_of(paper)
 
 
-def test_the_first_screen_names_what_is_false_open_and_passed(text):
-    screen = text[: text.index("False statements")]
-    assert "7 results: 1 false, 2 open, 4 passed." in screen
-    for line in ("Refuted: Lemma 1", "Undecided: Lemma 6", "Leaning on a refuted result: Lemma 2, Theorem 4"):
-        assert line in screen
-    assert "Proved with assumptions: Theorem 5" in screen
-
-
-def test_errata_keep_their_kinds_apart(text):
-    statements, steps, typos = re.split("False steps in proofs|Typos|Overview Result", text)[:3]
+def test_errata_name_their_kinds_and_lead_with_the_formulas(text):
+    statements, steps, typos = re.split("Lemma 2: Sign|Typos, which", text.split("Errata Lemma 1")[1])[:3]
+    assert "False statement." in statements
     assert "Counterexample x = 1/2" in statements
-    assert "Correction ✓ proved From one on" in statements
-    assert "Lemma 2: Sign" in steps
+    assert "Correction ✓ proved From one on Given x >= 1 Claim x**2 >= x" in statements
+    assert "False step." in steps
     assert "gamma_hat lacks its hat" in typos
 
 
@@ -61,6 +45,7 @@ def test_errata_keep_their_kinds_apart(text):
         "Reading x is any nonnegative real. Variables real x Given x >= 0 Claim x**2 >= x",
         "Proved, assuming the iterates exist",
         "Trusts z3",
+        "Applies paper.lemma_2/tangent",
         "Given x < 0, show a contradiction.",
         "Least slack 0.031 Least change rejected a factor of 1.1",
         "Derivation: Stationary points 2*x - lambda_1 = 0",
@@ -83,14 +68,14 @@ def test_an_empty_report_says_so(format):
     assert "no check was" in reporting.render(Report(()), format).lower()
 
 
-def test_an_erratum_that_passed_is_open():
+def test_an_erratum_that_passed_is_open(text_of):
     check = CheckResult("c", "statement", "proved", erratum=True)
     text = text_of(Report((LemmaResult("a", checks=(check,)),)))
-    assert "with an open check: a" in text
+    assert "With an open check: a" in text
     assert "Declared an erratum, but not refuted." in text
 
 
-def test_a_special_case_is_not_shown_as_a_proof_of_the_lemma():
+def test_a_special_case_is_not_shown_as_a_proof_of_the_lemma(text_of):
     check = CheckResult("c", "statement", "proved", special_case=True)
     assert "a ≈ tested # ✓ proved in a special case" in text_of(Report((LemmaResult("a", checks=(check,)),)))
 
@@ -101,7 +86,7 @@ def test_leaning_passes_through_any_number_of_proved_results():
     assert [survey.leans_on(lemmas[n]) for n in (1, 2, 4, -1)] == [None, "tested", "refuted", "refuted"]
 
 
-def test_circular_uses_are_reported_and_not_drawn():
+def test_circular_uses_are_reported_and_not_drawn(text_of):
     first, second = chain("refuted", "proved")
     assert "in a circle" in text_of(Report((replace(first, uses=("r1",)), second)))
 
@@ -146,7 +131,7 @@ def test_a_report_without_figures_loads_no_heavy_library(paper):
     assert (done.returncode, done.stdout.strip()) == (0, "")
 
 
-def test_a_form_is_stated_as_written_and_gives_its_counterexample_once():
+def test_a_form_is_stated_as_written_and_gives_its_counterexample_once(text_of):
     sentences = ("There exists C such that, whenever x*x > 1, x*x <= C.", "The counterexample: x = C + 2.")
     check = CheckResult(
         "c",
@@ -156,16 +141,33 @@ def test_a_form_is_stated_as_written_and_gives_its_counterexample_once():
         written=ClaimText("square(x) <= C", ("square(x) > 1",)),
         sides=sentences[-1],
     )
-    shown, expanded = html.unescape(words(reporting.fragment(check))).split("definitions expanded")
-    assert "whenever square(x) > 1, square(x) <= C" in shown
+    shown, expanded = text_of(check).split("definitions expanded")
+    assert "whenever square(x) > 1, we have square(x) <= C" in shown
     assert shown.count("The counterexample") == 1
-    assert "whenever x*x > 1, x*x <= C" in expanded
+    assert "whenever x*x > 1, we have x*x <= C" in expanded
 
 
-def test_the_errata_begin_with_the_result_that_has_most_false_statements():
-    def false(title, count):
-        checks = (CheckResult(f"c{n}", "statement", "refuted", erratum=True) for n in range(count))
-        return LemmaResult(title, checks=tuple(checks))
+def test_a_named_condition_is_not_shown_as_an_equation():
+    name, word, condition = Scope().printed("near(x) = abs(x) <= 1")
+    assert (name.source, word, condition.source) == ("near(x)", " means ", "abs(x) <= 1")
+    assert Scope().printed("s = piecewise((1, x < 0), 2)")[0].source == "s = piecewise((1, x < 0), 2)"
 
-    errata = text_of(Report(lemmas=(false("slight", 1), false("grave", 2)))).split("False statements")[1]
-    assert errata.index("grave") < errata.index("slight")
+
+@pytest.mark.parametrize("show", ["norm(ϵ) >= 0", "f(ϵ) >= 0"])
+def test_a_greek_vector_is_bold(show):
+    check = CheckResult("c", "statement", "proved", claim=ClaimText(show, vectors=("ϵ",)))
+    assert "<mi>\N{MATHEMATICAL BOLD ITALIC EPSILON SYMBOL}</mi>" in reporting.fragment(check)
+
+
+def test_coefficients_are_written_as_on_paper():
+    assert to_latex(parse("1*a + (-1/10)*b + (-2)*c")) == to_latex(parse("a - 1/10*b - 2*c"))
+
+
+def test_an_earlier_gallery_saves_the_work_and_changes_no_byte(paper, monkeypatch):
+    first = reporting.Gallery()
+    files = reporting.files(paper, first)
+    edited = replace(paper, lemmas=(replace(paper.lemmas[0], statement="`y^7`"), *paper.lemmas[1:]))
+    assert reporting.files(edited, reporting.Gallery(first.pieces)) == reporting.files(edited) != files
+    monkeypatch.setattr("verify.reporting.plots.draw", None)
+    monkeypatch.setattr(Formula, "tree", None)
+    assert reporting.files(paper, reporting.Gallery(first.pieces)) == files

@@ -1,3 +1,5 @@
+from xml.etree import ElementTree
+
 import pytest
 from junitparser import Error, Failure, JUnitXml
 
@@ -37,8 +39,16 @@ def test_totals_and_details_survive_a_round_trip(paper):
     assert "counterexample: x = 1/2" in case.system_out
 
 
-def test_a_lemma_without_a_statement_is_an_error():
-    assert read(Report((LemmaResult("a", checks=(CheckResult("c", "step", "proved"),)),))).errors == 1
+def test_a_statement_with_no_check_is_skipped():
+    xml = read(Report((LemmaResult("a", checks=(CheckResult("c", "step", "proved"),)),)))
+    [suite] = xml
+    assert (suite.tests, suite.skipped, suite.errors) == (2, 1, 0)
+
+
+def test_totals_are_only_those_that_the_schema_of_pytest_allows(paper):
+    root = ElementTree.fromstring(reporting.render(paper, "junit"))
+    assert set(root.attrib) == {"name", "tests", "failures", "errors", "time"}
+    assert set(root[0].attrib) == {*root.attrib, "skipped"}
 
 
 def test_users_text_stays_text(saying, markup):

@@ -141,11 +141,15 @@ class _Layout:
     def sum(self, terms: tuple[Expr, ...]) -> list[str]:
         items = self.items(terms[0], NEGATION, followed=True)
         for count, term in enumerate(terms[1:], 2):
+            if term.op == "mul" and not term.args[0].variables and (lead := _negated(term.args[0])):
+                term = -term.with_args((lead, *term.args[1:]))
             sign, size = ("−", term.args[0]) if term.op == "neg" else ("+", term)
             items += [_BREAK, self.notation.operator(sign), *self.items(size, PRODUCT, count < len(terms))]
         return items
 
     def product(self, factors: tuple[Expr, ...]) -> list[str]:
+        if len(factors) > 1 and factors[0].op == "num" and factors[0].value == 1:
+            return self.product(factors[1:])
         items = self.items(factors[0], POWER, followed=True)
         for count, (before, factor) in enumerate(pairwise(factors), 2):
             if _starts_with_digit(factor) or (factor.op == "div" and before.op == "num"):
@@ -227,6 +231,13 @@ def _between(separator: list[str], groups: Iterable[list[str]]) -> list[str]:
 def _is_open_ended(expr: Expr) -> bool:
     """Whether it ends in a sum, limit or derivative, whose body could be read as going on."""
     return expr.op in BINDERS or (expr.op in ("neg", "mul") and _is_open_ended(expr.args[-1]))
+
+
+def _negated(factor: Expr) -> Expr | None:
+    """1/10 for -1/10, so that a sum shows its sign once."""
+    if factor.op == "div" and factor.args[0].op == "neg":
+        return factor.with_args((factor.args[0].args[0], factor.args[1]))
+    return factor.args[0] if factor.op == "neg" else None
 
 
 def _starts_with_digit(factor: Expr) -> bool:

@@ -13,6 +13,11 @@ from .layout import typeset
 _ACCENTS = {"hat": "^", "tilde": "~"}
 #: Expressions with at most this many nodes stay on one line.
 _SHORT = 12
+#: MathML Core has no bold variant: Unicode has the letters instead.
+_BOLD = {
+    chr(int(unicodedata.decomposition(bold).split()[1], 16)): bold
+    for bold in map(chr, (*range(0x1D468, 0x1D49C), *range(0x1D71C, 0x1D756)))
+}
 
 
 def to_mathml(expr: Expr, beside: Iterable[str] = (), *, display: bool = True) -> str:
@@ -26,15 +31,6 @@ def to_mathml(expr: Expr, beside: Iterable[str] = (), *, display: bool = True) -
     return start + ("" if expr.size <= _SHORT else f"</math><wbr>{start}").join(pieces) + "</math>"
 
 
-def _bold(letter: str) -> str:
-    """MathML Core has no bold variant: Unicode has the letters instead."""
-    words = unicodedata.name(letter).split()
-    try:
-        return unicodedata.lookup(f"MATHEMATICAL BOLD ITALIC {words[1]} {words[-1]}")
-    except KeyError:
-        return letter
-
-
 class _MathML:
     def row(self, items: list[str]) -> str:
         return items[0] if len(items) == 1 else f"<mrow>{''.join(items)}</mrow>"
@@ -43,7 +39,9 @@ class _MathML:
         return f"<mn>{digits}</mn>"
 
     def letter(self, letter: str, bold: bool = False) -> str:
-        return f"<mi>{_bold(letter) if bold else letter}</mi>"
+        if bold and letter not in _BOLD:
+            return self.word(letter, bold)
+        return f"<mi>{_BOLD[letter] if bold else letter}</mi>"
 
     def word(self, word: str, bold: bool = False) -> str:
         style = ' style="font-weight:bold"' if bold else ' mathvariant="normal"' if len(word) == 1 else ""

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import click
 
 from verify.records import STATUS, CheckResult, LemmaResult, Report
+from verify.reporting.counts import tally
+from verify.reporting.slips import GRADES, Slip
+from verify.reporting.survey import Survey, name
 from verify.running.replaying import Replayed
 
 from .details import badge, point
@@ -22,9 +25,11 @@ def summary_lines(report: Report) -> Iterator[str]:
         width = min(60, max((len(inline(lemma.id)) for lemma in report.lemmas), default=0))
         yield from (_row(lemma, width) for lemma in report.lemmas)
         yield ""
+    survey = Survey(report)
+    for paper in survey.papers:
+        yield from _errata(survey, paper)
     checks = [(lemma, check) for lemma in report.lemmas for check in lemma.checks]
     sections: dict[str, list[tuple[LemmaResult, CheckResult]]] = {
-        "Declared errata, confirmed": [(l, c) for l, c in checks if c.erratum and c.status == "fail"],
         "Refuted": [(l, c) for l, c in checks if not c.erratum and c.status == "fail"],
         "Declared errata that passed": [(l, c) for l, c in checks if c.erratum and c.status == "pass"],
         "Undecided": [(l, c) for l, c in checks if c.status == "undecided" and c.message != "not run"],
@@ -35,12 +40,42 @@ def summary_lines(report: Report) -> Iterator[str]:
             yield click.style(f"{heading} ({len(found):,})", bold=True)
             yield from (line for lemma, check in found[:_LISTED] for line in _finding(lemma, check))
             yield f"  ... and {len(found) - _LISTED:,} more in the report\n" if len(found) > _LISTED else ""
-    yield _tally((lemma.verdict for lemma in report.lemmas), "lemma")
+    slips = [slip for found in survey.slips.values() for slip in found]
+    yield f"{counted(len(report.lemmas), 'lemma')}: {tally(report.lemmas, slips, _coloured) or 'none'}"
     if len(checks) > len(report.lemmas):
-        yield _tally((check.verdict for _, check in checks), "check")
+        yield f"{counted(len(checks), 'check')}: {tally((check for _, check in checks), (), _coloured)}"
     if report.partial:
         left = counted(sum(check.message == "not run" for _, check in checks), "check")
         yield click.style(f"Interrupted: the report is partial, with {left} not run.", bold=True)
+
+
+def _errata(survey: Survey, paper: str) -> Iterator[str]:
+    """The paper's title and counts, and its declared errata: one sentence each, unless they are harmless."""
+    declared = [slip for slip in survey.slips[paper] if slip.check.erratum]
+    lemmas = survey.papers[paper]
+    is_titled = len(survey.papers) > 1 or any(lemma.paper for lemma in lemmas)
+    if is_titled:
+        yield click.style(inline(survey.heading(paper)), bold=True, underline=True)
+    if len(survey.papers) > 1:
+        yield tally(lemmas, survey.slips[paper], _coloured)
+    for grade in GRADES:
+        if found := [slip for slip in declared if slip.grade == grade]:
+            judged = grade if grade == "ungraded" else f"judged {grade}"
+            yield click.style(f"Declared errata, confirmed, {judged} ({len(found):,})", bold=True)
+            if grade != "harmless":
+                yield from map(_slip, found[:_LISTED])
+                yield from [f"  ... and {len(found) - _LISTED:,} more in the report"] * (len(found) > _LISTED)
+    if is_titled or declared:
+        yield ""
+
+
+def _slip(slip: Slip) -> str:
+    names = ", ".join(dict.fromkeys(name(lemma) for lemma, _ in slip.findings))
+    return f"  {inline(f'{names}, {slip.kind}: {slip.sentence[:_MESSAGE]}')}"
+
+
+def _coloured(word: str) -> str:
+    return badge(word) if word in STATUS else word
 
 
 def _row(lemma: LemmaResult, width: int) -> str:
@@ -49,17 +84,17 @@ def _row(lemma: LemmaResult, width: int) -> str:
     remarks = [
         inline(lemma.title) if lemma.title != lemma.id else "",
         "(with assumptions)" if assumed else "",
+        "" if lemma.is_checked else "(statement not checked)",
         f"({counted(flaws, 'false step')})" if flaws else "",
     ]
-    return (
-        f"{badge(lemma.verdict, 9)}  {inline(lemma.id):{width}}  {' '.join(filter(None, remarks))}".rstrip()
-    )
+    verdict = badge(lemma.verdict, 9) if lemma.is_checked else "unchecked"
+    return f"{verdict}  {inline(lemma.id):{width}}  {' '.join(filter(None, remarks))}".rstrip()
 
 
 def _finding(lemma: LemmaResult, check: CheckResult) -> Iterator[str]:
     title = f", {check.erratum_kind or check.role}: {check.title}" if check.title else ""
     yield f"  {inline(lemma.id + title)}"
-    if check.erratum and check.status in ("pass", "fail"):
+    if check.erratum and check.status == "pass":
         details = [check.erratum_note]
     elif check.witness is not None:
         details = [f"at {point(check.witness)}" if check.witness else "", check.sides]
@@ -69,17 +104,11 @@ def _finding(lemma: LemmaResult, check: CheckResult) -> Iterator[str]:
         yield block(text if len(text) <= _MESSAGE else f"{text[:_MESSAGE]} ...", " " * 6)
 
 
-def _tally(verdicts: Iterable[str], noun: str) -> str:
-    counts = Counter(verdicts)
-    parts = ", ".join(f"{counts[v]:,} {badge(v)}" for v in reversed(STATUS) if counts[v])
-    return f"{counted(counts.total(), noun)}: {parts or 'none'}"
-
-
 def replay_lines(report: Report, replayed: Sequence[Replayed]) -> Iterator[str]:
     for lemma, check, finding, message in replayed:
         if finding != "confirmed":
-            name = lemma.id if check.id == lemma.id else f"{lemma.id}, {check.title or check.id}"
-            yield f"{click.style(finding, fg='red', bold=True)}: {inline(name)} (stored as {check.verdict})"
+            label = lemma.id if check.id == lemma.id else f"{lemma.id}, {check.title or check.id}"
+            yield f"{click.style(finding, fg='red', bold=True)}: {inline(label)} (stored as {check.verdict})"
             yield block(message[:_MESSAGE], " " * 6)
     confirmed = Counter(result.check.verdict for result in replayed if result.finding == "confirmed")
     findings = Counter(result.finding for result in replayed)

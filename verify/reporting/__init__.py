@@ -11,10 +11,10 @@ from verify.records import CheckResult, LemmaResult, Report
 
 from . import html, junit, latex, markdown
 from .content import check_card, lemma_card
-from .figures import Gallery
+from .gallery import Gallery
 from .survey import Survey
 
-__all__ = ["FORMATS", "files", "fragment", "render"]
+__all__ = ["FORMATS", "Gallery", "files", "fragment", "render"]
 
 FORMATS = ("html", "md", "latex", "junit")
 
@@ -25,7 +25,7 @@ def render(report: Report, format: str) -> str:
         case "html":
             return html.page(Survey(report), Gallery()).decode()
         case "md":
-            return markdown.page(Survey(report))[0]
+            return markdown.page(Survey(report), Gallery())[0]
         case "latex":
             return latex.appendix(Survey(report))
         case "junit":
@@ -33,10 +33,10 @@ def render(report: Report, format: str) -> str:
     raise ValueError(f"there is no format {format!r}: choose one of {', '.join(FORMATS)}")
 
 
-def files(report: Report) -> dict[str, bytes]:
+def files(report: Report, gallery: Gallery | None = None) -> dict[str, bytes]:
     """What a run writes, by relative path: the figures, report.json, report.md and report.html."""
-    survey, gallery = Survey(report), Gallery()
-    text, linked = markdown.page(survey)
+    survey, gallery = Survey(report), gallery or Gallery()
+    text, linked = markdown.page(survey, gallery)
     return {
         **{path: gallery.svg(picture).encode() for path, picture in linked.items()},
         "report.json": json.dumps(report.to_json()).encode() + b"\n",

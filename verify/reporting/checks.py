@@ -11,6 +11,7 @@ from verify.records import CheckResult, ClaimText, FormResult, Obligation, Proof
 from .document import (
     Badge,
     Block,
+    Code,
     Facts,
     Fold,
     Inline,
@@ -132,6 +133,8 @@ class Account:
         """What the verdict rests on outside the kernel."""
         check, prose = self.check, self.scope.prose
         rows: Rows = [("Assuming", prose(text)) for text in check.assumptions]
+        if check.applies:
+            rows.append(("Applies", joined([Code(premise)] for premise in check.applies)))
         trusted = [prose(text) for text in check.trusts if text not in check.assumptions]
         return [*rows, ("Trusts", joined(trusted, "; "))] if trusted else rows
 

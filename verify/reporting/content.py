@@ -7,11 +7,13 @@ from collections.abc import Iterator
 
 from verify.records import CheckResult, LemmaResult, Report, Verdict
 
-from . import errata, graph, summary
+from . import errata, graph, overview, summary
 from .checks import Account, Detail, Rows
+from .counts import CITED, assumptions, standing
 from .document import Badge, Block, Card, Code, Facts, Heading, Items, Line, Paragraph, Picture, joined, slug
 from .formulas import Scope
-from .survey import WEAKNESS, Survey, anchor, assumptions, badge, is_open, name
+from .slips import kind, refuted
+from .survey import WEAKNESS, Survey, anchor, badge, is_open, name
 
 TITLE = "Verification report"
 _EVERYTHING = Detail()
@@ -28,14 +30,13 @@ def blocks(survey: Survey, detail: Detail) -> Iterator[Block]:
     """The report below its title, one block at a time, so that a writer never holds the whole tree."""
     yield from summary.first_screen(survey)
     yield from errata.section(survey, detail)
-    yield from summary.overview(survey)
+    yield from overview.section(survey)
     if detail.graph:
         yield from graph.section(survey)
     if survey.lemmas:
         yield Heading(2, "Results", "results")
-    for group, lemmas in survey.collections.items():
-        if len(survey.collections) > 1:
-            yield Heading(3, summary.title(group))
+    for paper, lemmas in survey.papers.items():
+        yield from survey.subheading(paper)
         for lemma in lemmas:
             yield lemma_card(lemma, survey, detail)
     yield from _about(survey.report, detail)
@@ -47,7 +48,7 @@ def lemma_card(lemma: LemmaResult, survey: Survey | None = None, detail: Detail 
     paragraphs = re.split(r"\n\s*\n", lemma.statement.strip())
     body: list[Block] = [Paragraph(scope.prose(text)) for text in paragraphs if text]
     body.append(Facts(_context(lemma, survey, scope)))
-    if not any(check.role == "statement" for check in lemma.checks):
+    if not lemma.is_checked:
         body.append(Paragraph(["This result has no check of its statement."], "warning"))
     if _is_lone_claim(lemma):
         body += _described(lemma, lemma.checks[0], detail)
@@ -56,13 +57,14 @@ def lemma_card(lemma: LemmaResult, survey: Survey | None = None, detail: Detail 
     for number, figure in enumerate((figure for check in lemma.checks for figure in check.figures), 1):
         body.append(Picture(f"{slug(lemma.id)}-{number}", figure.title, figure, scope.prose(figure.caption)))
     tags = {
-        lemma.verdict: True,
-        "open": lemma.status == "error" or any(map(is_open, lemma.checks)),
-        "errata": bool(errata.listed(lemma) or lemma.typos),
+        standing(lemma).replace(" ", "-"): True,
+        "open": any(map(is_open, lemma.checks)),
+        "errata": bool(lemma.typos) or any(errata.is_listed(lemma, check) for check in refuted(lemma)),
         "leans": survey.leans_on(lemma) == "refuted",
     }
-    title: Line = [name(lemma), " ", badge(lemma)]
-    return Card("lemma", lemma.verdict, title, body, anchor(lemma), [tag for tag in tags if tags[tag]])
+    title: Line = [name(lemma), " ", badge(lemma), *survey.grade(lemma)]
+    paper = survey.short[survey.paper(lemma)] if len(survey.papers) > 1 else ""
+    return Card("lemma", lemma.verdict, title, body, anchor(lemma), [t for t in tags if tags[t]], paper=paper)
 
 
 def _is_lone_claim(lemma: LemmaResult) -> bool:
@@ -87,6 +89,11 @@ def _context(lemma: LemmaResult, survey: Survey, scope: Scope) -> Rows:
             rows.append((label, joined(links)))
     for verdict, weak in survey.weak_supports(lemma):
         rows.append(("Leans on", [Badge(verdict, WEAKNESS[verdict]), " ", *weak]))
+    for id, reason in lemma.unaffected_by.items():
+        judged = ", in the judgement of the checks' author. "
+        rows.append(
+            ("Unaffected by", ["The error in ", survey.link(id, lemma), judged, *scope.prose(reason)])
+        )
     return rows + [("Typo", scope.prose(typo)) for typo in lemma.typos]
 
 
@@ -103,10 +110,15 @@ def _described(lemma: LemmaResult, check: CheckResult, detail: Detail) -> list[B
     account, notes = Account(check, detail), list[Block]()
     prose = account.scope.prose
     if check.erratum and check.verdict == "refuted":
-        notes.append(Paragraph([f"Erratum ({errata.kind(check)}). ", *prose(check.erratum_note)]))
+        judged = f", judged {check.severity}" if check.severity else ""
+        notes.append(Paragraph([f"Erratum ({kind(check)}{judged}). ", *prose(check.erratum_note)]))
     elif check.erratum:
         warning = "Declared an erratum, but not refuted. "
         notes.append(Paragraph([warning, *prose(check.erratum_note)], "warning"))
+    if check.same_as:
+        notes.append(
+            Paragraph(["The same slip as in ", Code(check.same_as.removeprefix("::")), "."], "aside")
+        )
     if check.repairs:
         repaired = next((other.title for other in lemma.checks if other.id == check.repairs), "")
         notes.append(Paragraph(["Repairs: ", *prose(repaired or check.repairs)], "aside"))
@@ -116,6 +128,13 @@ def _described(lemma: LemmaResult, check: CheckResult, detail: Detail) -> list[B
 def _about(report: Report, detail: Detail) -> Iterator[Block]:
     yield Heading(2, "About this report", "about")
     yield Items([[Badge(verdict, verdict), f" {meaning}"] for verdict, meaning in _MEANINGS.items()])
+    yield Paragraph(
+        [
+            f"A result counts as {CITED} if its proof assumes something by name, which is listed with it and "
+            "was not checked. An error is grave if the conclusion fails in substance, repairable if it needs "
+            "another constant or hypothesis, and harmless if it is an edge case or a typo."
+        ]
+    )
     yield Paragraph(
         [
             "A result's verdict is the worst among the checks of its statement; a false step is a flaw in "

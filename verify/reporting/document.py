@@ -40,7 +40,15 @@ class Badge:
     text: str
 
 
-Inline = str | Code | Strong | Link | Badge | Formula
+@dataclass(slots=True)
+class Grade:
+    """The weight of an error, in its finder's judgement."""
+
+    grade: str
+    text: str
+
+
+Inline = str | Code | Strong | Link | Badge | Grade | Formula
 Line = Sequence[Inline]
 
 
@@ -115,9 +123,11 @@ class Card:
     anchor: str = ""
     #: What the filter can select a lemma by.
     tags: Sequence[str] = ()
-    #: For an erratum, the anchor of its lemma.
-    about: str = ""
+    #: For an erratum, the anchors of the lemmas that have it.
+    about: Sequence[str] = ()
     folded: bool = False
+    #: For a lemma in a report on several papers, the short name of its own.
+    paper: str = ""
 
 
 @dataclass(slots=True)

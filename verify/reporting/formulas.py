@@ -9,7 +9,7 @@ from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from verify.claims import ClaimError, Expr, parse
-from verify.claims.expr import RELATIONS
+from verify.claims.expr import RELATIONS, variable
 from verify.claims.informal import parse_informal
 from verify.records import CheckResult
 
@@ -17,6 +17,7 @@ from verify.records import CheckResult
 MAX_LENGTH, MAX_DEPTH = 3000, 30
 
 _QUOTED = re.compile(r"`([^`]+)`")
+_NAMING = re.compile(r"(\w+(?:\([^=]*\))?) = (?=.*(?:[<>]|[=!]=))(.+)")
 _OPERATORS = frozenset({"+", "-", "=", *RELATIONS})
 _COMPOUND = re.compile(r"[\w)][*/][\w(*]|\w\(|^-[^\W\d]")
 
@@ -38,6 +39,8 @@ class Formula(NamedTuple):
                 expr = parse(self.source, vectors=self.vectors)
             except ClaimError:
                 expr = parse_informal(self.source)
+                bold = (v for v in expr.variables if v.value in self.vectors)
+                expr = expr.substitute({v: variable(v.value, "vec") for v in bold})
             return expr if expr.depth <= MAX_DEPTH else None
         return None
 
@@ -70,7 +73,10 @@ class Scope(NamedTuple):
         """A sentence by the tool itself, whose formulas stand unmarked, as the text printer spaces them."""
         if "`" in text or len(text) > MAX_LENGTH or text.count("(") > 200:
             return self.prose(text)
+        if (named := _NAMING.fullmatch(text)) and (tree := self.formula(named[2]).tree()) and tree.is_formula:
+            return [self.formula(named[1]), " means ", self.formula(named[2])]
         parts: list[str | Formula] = [""]
+        in_hypotheses = False
         for phrase in _phrases(text):
             core = phrase.rstrip(".,;:")
             if core.startswith("(") and _closes_at_end(core):
@@ -80,6 +86,9 @@ class Scope(NamedTuple):
             else:
                 found = [core]
             parts += [" ", *found, phrase[len(core) :]]
+            if in_hypotheses and phrase.endswith(","):
+                parts.append(" we have")
+            in_hypotheses = phrase == "whenever" or (in_hypotheses and not phrase.endswith((",", ".")))
         runs = groupby(parts[2:], type)
         return [p for kind, run in runs for p in (["".join(map(str, run))] if kind is str else run)]
 

@@ -8,10 +8,10 @@ from html import escape
 
 from verify.records import LemmaResult
 
+from .counts import UNCHECKED
 from .document import MARKS, Block, Heading, Paragraph, Picture, printable, slug
 from .layers import NODE_HEIGHT, Layers, Slot, arrange
-from .summary import title
-from .survey import WEAKNESS, Survey, anchor, badge, collection, name
+from .survey import WEAKNESS, Survey, anchor, badge, name
 
 #: A larger drawing helps nobody. Each result still lists what it uses and leans on.
 MAX_NODES = 200
@@ -34,8 +34,8 @@ def section(survey: Survey) -> Iterator[Block]:
     parts = _parts(survey)
     if parts:
         yield from (Heading(2, "Dependencies", "dependencies"), Paragraph([_KEY], "aside"))
-    for group, lemmas in parts.items():
-        label = title(group) if len(survey.collections) > 1 else "Which result uses which"
+    for paper, lemmas in parts.items():
+        label = survey.heading(paper) if len(survey.papers) > 1 else "Which result uses which"
         if len(lemmas) > MAX_NODES:
             yield Paragraph([f"{label}: {len(lemmas):,} linked results are too many to draw."])
             continue
@@ -44,28 +44,27 @@ def section(survey: Survey) -> Iterator[Block]:
         except CycleError:
             yield Paragraph([f"{label}: the results use each other in a circle."], "warning")
         else:
-            yield Picture(
-                f"{slug(group.replace(' ', '_') or 'all')}-uses", label, _svg(survey, layers, group)
-            )
+            stem = slug(survey.short[paper].replace(" ", "_") or "all")
+            yield Picture(f"{stem}-uses", label, _svg(survey, layers, paper))
 
 
 def _parts(survey: Survey) -> dict[str, dict[str, LemmaResult]]:
-    """For each collection, its results that use others, and those others."""
+    """For each paper, its results that use others, and those others."""
     parts: dict[str, dict[str, LemmaResult]] = {}
     for lemma in survey.lemmas.values():
         if used := {id: survey.lemmas[id] for id in lemma.uses if id in survey.lemmas}:
-            parts.setdefault(collection(lemma), {}).update({**used, lemma.id: lemma})
+            parts.setdefault(survey.paper(lemma), {}).update({**used, lemma.id: lemma})
     return parts
 
 
-def _svg(survey: Survey, layers: Layers, group: str) -> str:
+def _svg(survey: Survey, layers: Layers, paper: str) -> str:
     width = max(layers.column.values()) * _PITCH + _WIDTH + 2 * _MARGIN
     height = round(max(layers.level.values()) + NODE_HEIGHT / 2 + 2 * _MARGIN)
     lines = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="{-_MARGIN} {-_MARGIN} {width} {height}" font-family="sans-serif">',
         *(_edge(survey, layers, *segment) for segment in layers.segments),
-        *(_node(survey, survey.lemmas[id], layers, group) for id in layers.column),
+        *(_node(survey, survey.lemmas[id], layers, paper) for id in layers.column),
     ]
     return "\n".join([*lines, "</svg>\n"])
 
@@ -74,21 +73,25 @@ def _edge(survey: Survey, layers: Layers, left: Slot, right: Slot) -> str:
     x, y, end_y = left.column * _PITCH + _WIDTH, round(layers.level[left]), round(layers.level[right])
     end_x = right.column * _PITCH
     middle = (x + end_x) // 2
-    ending = "m-6 -4l6 4l-6 4" if layers.column[right.node] == right.column else f"h{_WIDTH}"
-    source = survey.lemmas[left.node]
-    is_tainted = "refuted" in (source.verdict, survey.leans_on(source))
+    arrives = layers.column[right.node] == right.column
+    ending = "m-6 -4l6 4l-6 4" if arrives else f"h{_WIDTH}"
+    later = [id for id in survey.users[left.node] if layers.column.get(id, 0) > right.column]
+    users = [right.node] if arrives else later  # the arrows from one result share their line
+    is_tainted = any(survey.taints(left.node, user) for user in users)
+    ends = " ".join(anchor(survey.lemmas[id]) for id in (left.node, *users))
     stroke = f'{_ALARM} stroke-width="2"' if is_tainted else _PLAIN
     curve = f"M{x} {y}C{middle} {y} {middle - 6} {end_y} {end_x - 6} {end_y}h6"
-    return f'<path d="{curve}{ending}" fill="none" {stroke}/>'
+    return f'<path d="{curve}{ending}" fill="none" {stroke} data-ends="{ends}"/>'
 
 
-def _node(survey: Survey, lemma: LemmaResult, layers: Layers, group: str) -> str:
+def _node(survey: Survey, lemma: LemmaResult, layers: Layers, paper: str) -> str:
     column = layers.column[lemma.id]
     x, y = column * _PITCH, round(layers.level[Slot(lemma.id, column)] - NODE_HEIGHT / 2)
     weakest = survey.leans_on(lemma)
-    label = printable(name(lemma) if collection(lemma) == group else lemma.id)
+    label = printable(name(lemma) if survey.paper(lemma) == paper else lemma.id)
     short = label if len(label) <= _LETTERS else label[: _LETTERS - 1] + "…"
-    words = f"{lemma.verdict}, leans on {WEAKNESS[weakest]}" if weakest else badge(lemma).text
+    verdict = lemma.verdict if lemma.is_checked else UNCHECKED
+    words = f"{verdict}, leans on {WEAKNESS[weakest]}" if weakest else badge(lemma).text
     return (
         f'<a href="#{anchor(lemma)}"><title>{escape(label)}: {words}</title>'
         f'<rect x="{x}" y="{y}" width="{_WIDTH}" height="{NODE_HEIGHT}" rx="5" '

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import gzip
+import json
+import re
 from base64 import b64encode
 from collections.abc import Iterable
 from html import escape
@@ -13,12 +16,17 @@ from verify.claims.mathml import to_mathml
 from . import content
 from . import document as doc
 from .checks import Detail
-from .figures import Gallery
 from .formulas import Formula
-from .summary import FEW
+from .gallery import Gallery
+from .overview import FEW
 from .survey import Survey
+from .wrapping import wrapped
 
 _DEEPEST_INDENT = 8
+#: Characters. Later proofs are packed whole, so that the file hardly grows with them.
+_OPEN_PROOFS = 100_000
+_IN_ADDRESS = str.maketrans({sign: f"%{ord(sign):02X}" for sign in "%#&'<>\n"})
+_SCRIPTS = ("folds.js", "keys.js", "search.js", "address.js")
 
 
 def page(survey: Survey, gallery: Gallery) -> bytes:
@@ -28,7 +36,9 @@ def page(survey: Survey, gallery: Gallery) -> bytes:
     values = {
         "title": content.TITLE + (" (partial)" if survey.report.partial else ""),
         "style": _asset("page.css") + _asset("cards.css"),
-        "script": _asset("page.js") if len(survey.report.lemmas) > FEW else "",
+        "script": "".join(map(_asset, _SCRIPTS)),
+        "offered": "yes" if len(survey.report.lemmas) > FEW else "",
+        "typeset": b64encode(gzip.compress(json.dumps([*writer.packed]).encode(), 5, mtime=0)).decode(),
         "sections": " ".join(writer.sections),
     }
     head, foot = (Template(half).substitute(values).encode() for half in _asset("page.html").split("$body"))
@@ -50,12 +60,19 @@ def _text(text: str) -> str:
     return escape(doc.printable(text))
 
 
+def _typeset(formula: Formula) -> str:
+    tree = formula.tree()
+    return wrapped(to_mathml(tree, formula.beside, display=formula.display)) if tree else ""
+
+
 class _Writer:
     def __init__(self, gallery: Gallery, linked: bool) -> None:
         self.gallery, self.linked = gallery, linked
         #: A link to each top-level section written so far.
         self.sections: list[str] = []
-        self.typeset: dict[Formula, str] = {}
+        #: Markup of folded detail, which is most of a report, with its number. The script unpacks it.
+        self.packed: dict[str, int] = {}
+        self.in_fold, self.room = False, _OPEN_PROOFS
 
     def line(self, line: doc.Line) -> str:
         return "".join(map(self.inline, line))
@@ -70,19 +87,21 @@ class _Writer:
                 return f"<code>{_text(part.text)}</code>"
             case doc.Strong():
                 return f"<strong>{_text(part.text)}</strong>"
+            case doc.Grade():
+                return f'<span class="grade {part.grade}">{_text(part.text)}</span>'
             case doc.Link():
                 return f'<a href="#{part.anchor}">{_text(part.text)}</a>' if self.linked else _text(part.text)
         return f'<span class="badge {part.verdict}">{doc.MARKS[part.verdict]} {_text(part.text)}</span>'
 
     def formula(self, formula: Formula) -> str:
         """The source goes in `title`, where readers and the search can see how it was typed."""
-        if formula not in self.typeset:
-            source, tree = _text(formula.source), formula.tree()
-            math = tree and to_mathml(tree, formula.beside, display=formula.display)
-            self.typeset[formula] = (
-                f'<span title="{source}">{math}</span>' if math else f"<code>{source}</code>"
-            )
-        return self.typeset[formula]
+        source, math = _text(formula.source), self.gallery.made(_typeset, formula)
+        if math and self.in_fold:
+            return f'<code data-m="{self.pack(math)}">{source}</code>'
+        return f'<span title="{source}">{math}</span>' if math else f"<code>{source}</code>"
+
+    def pack(self, markup: str) -> int:
+        return self.packed.setdefault(markup, len(self.packed))
 
     def id(self, anchor: str) -> str:
         return f' id="{anchor}"' if anchor and self.linked else ""
@@ -94,9 +113,10 @@ class _Writer:
         line = self.line
         match block:
             case doc.Heading(level, text, anchor):
-                if level == 2:
-                    self.sections.append(self.inline(doc.Link(text.split()[0], anchor)))
-                return f"<h{level}{self.id(anchor)}>{_text(text)}</h{level}>"
+                if level > 2:
+                    return f"<h{level}{self.id(anchor)}>{_text(text)}</h{level}>"
+                self.sections.append(self.inline(doc.Link(text.split()[0], anchor)))
+                return f"</section>\n<section{self.id(anchor)}><h2>{_text(text)}</h2>"
             case doc.Paragraph(words, style):
                 return f'<p class="{style}">{line(words)}</p>' if style else f"<p>{line(words)}</p>"
             case doc.Verbatim(text):
@@ -106,10 +126,9 @@ class _Writer:
             case doc.Items(lines):
                 return f"<ul>{''.join(f'<li>{line(item)}</li>' for item in lines)}</ul>"
             case doc.Steps(lines):
-                steps = (f'<li style="--depth:{min(d, _DEEPEST_INDENT)}">{line(s)}</li>' for d, s in lines)
-                return f"<ol>{''.join(steps)}</ol>"
+                return self.steps(lines)
             case doc.Fold(title, blocks):
-                return f"<details><summary>{line(title)}</summary>{self.blocks(blocks)}</details>"
+                return f"<details><summary>{line(title)}</summary>{self.folded(blocks)}</details>"
             case doc.Columns(columns):
                 parts = (f'<div class="{v}"><b>{_text(t)}</b>{self.blocks(b)}</div>' for v, t, b in columns)
                 return f'<div class="columns">{"".join(parts)}</div>'
@@ -118,6 +137,21 @@ class _Writer:
             case doc.Card():
                 return self.card(block)
         return self.picture(block)
+
+    def steps(self, lines: Iterable[tuple[int, doc.Line]]) -> str:
+        items = (
+            f'<li style="--depth:{min(depth, _DEEPEST_INDENT)}">{self.line(s)}</li>' for depth, s in lines
+        )
+        proof = f"<ol>{''.join(items)}</ol>"
+        self.room -= len(proof)
+        if self.room >= 0 or not self.in_fold:
+            return proof
+        return f'<p data-m="{self.pack(proof)}"><noscript>Turn scripts on, or see report.json.</noscript></p>'
+
+    def folded(self, blocks: Iterable[doc.Block]) -> str:
+        before, self.in_fold = self.in_fold, self.linked
+        body, self.in_fold = self.blocks(blocks), before
+        return body
 
     def facts(self, rows: Iterable[tuple[str, doc.Line]]) -> str:
         parts, previous = [], ""
@@ -137,20 +171,24 @@ class _Writer:
         return f"<table><thead><tr>{header}</tr></thead><tbody>{rows}</tbody></table>"
 
     def card(self, card: doc.Card) -> str:
-        title, body = self.line(card.title), self.blocks(card.blocks)
+        title, body = self.line(card.title), (self.folded if card.folded else self.blocks)(card.blocks)
         start = f'class="{card.kind} {card.verdict}"{self.id(card.anchor)}'
         if card.kind == "check":
             return (
                 f"<details {start}{'' if card.folded else ' open'}><summary>{title}</summary>{body}</details>"
             )
         if card.kind == "erratum":
-            return f'<article {start} data-about="{card.about}"><h4>{title}</h4>{body}</article>'
+            return f'<article {start} data-about="{" ".join(card.about)}"><h4>{title}</h4>{body}</article>'
         link = f' <a class="self" href="#{card.anchor}" aria-label="Link to this result">#</a>' * self.linked
-        return f'<article {start} data-tags="{" ".join(card.tags)}"><h4>{title}{link}</h4>{body}</article>'
+        start += f' data-tags="{" ".join(card.tags)}" data-paper="{_text(card.paper)}"'
+        return f"<article {start}><h4>{title}{link}</h4>{body}</article>"
 
     def picture(self, picture: doc.Picture) -> str:
         svg, title = self.gallery.svg(picture), _text(picture.title)
         if isinstance(picture.content, str):
             return f'<figure class="graph"><figcaption>{title}</figcaption><div>{svg}</div></figure>'
-        image = f'<img alt="{title}" src="data:image/svg+xml;base64,{b64encode(svg.encode()).decode()}">'
+        sides = re.findall(r' (width|height)="([\d.]+)pt"', svg)[:2]
+        size = "".join(f' {side}="{round(float(points) * 4 / 3)}"' for side, points in sides)
+        source = f"data:image/svg+xml,{svg.translate(_IN_ADDRESS)}"
+        image = f"""<img loading="lazy" alt="{title}"{size} src='{source}'>"""
         return f"<figure>{image}<figcaption>{self.line(picture.caption)}</figcaption></figure>"

@@ -16,7 +16,7 @@ _OUTCOMES = {1: "failure", 2: "error", 3: "error"}
 def suites(report: Report) -> str:
     root = Element("testsuites", name="verify")
     root.extend(_suite(lemma.id, _cases(lemma)) for lemma in report.lemmas)
-    if report.partial or not report.lemmas:
+    if report.partial or not any(lemma.checks for lemma in report.lemmas):
         cause = "the run was interrupted" if report.partial else "no check was found"
         root.append(
             _suite("verify", [_case("verify", CheckResult("run", "statement", "error", message=cause))])
@@ -27,16 +27,18 @@ def suites(report: Report) -> str:
 
 
 def _cases(lemma: LemmaResult) -> list[Element]:
-    checks = list(lemma.checks)
-    if not any(check.role == "statement" for check in checks):
-        checks.append(CheckResult("statement", "statement", "error", message="no check of the statement"))
-    return [_case(lemma.id, check) for check in checks]
+    cases = [_case(lemma.id, check) for check in lemma.checks]
+    if not lemma.is_checked:
+        cases.append(Element("testcase", classname=printable(lemma.id), name="statement", time="0.000"))
+        SubElement(cases[-1], "skipped", message="statement not checked")
+    return cases
 
 
 def _suite(name: str, cases: list[Element]) -> Element:
     suite = Element("testsuite", name=printable(name))
     suite.extend(cases)
     _add_totals(suite)
+    suite.set("skipped", str(len(suite.findall("*/skipped"))))  # the schema allows it on a suite only
     return suite
 
 
@@ -44,7 +46,6 @@ def _add_totals(element: Element) -> None:
     tags = Counter(inner.tag for inner in element.iter())
     for total, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error")):
         element.set(total, str(tags[tag]))
-    element.set("skipped", "0")
     element.set("time", f"{sum(float(case.attrib['time']) for case in element.iter('testcase')):.3f}")
 
 
@@ -69,6 +70,7 @@ def _details(check: CheckResult, verdict: str) -> str:
         check.role: check.title,
         "verdict": verdict,
         "erratum": check.erratum_note,
+        "severity, as judged by the author": check.severity,
         "reading": check.reading,
         "given": ", ".join(check.claim.given) if check.claim else "",
         "show": check.claim.show if check.claim else "",

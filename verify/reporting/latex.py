@@ -37,7 +37,7 @@ def _inline(part: doc.Inline) -> str:
             return _formula(part)
         case doc.Code():
             return rf"\texttt{{{escape(part.text)}}}"
-        case doc.Strong():
+        case doc.Strong() | doc.Grade():
             return rf"\textbf{{{escape(part.text)}}}"
         case doc.Link():
             return escape(part.text)

@@ -11,6 +11,7 @@ from . import content
 from . import document as doc
 from .checks import Detail
 from .formulas import Formula
+from .gallery import Gallery
 from .survey import Survey
 
 _DETAIL = Detail(steps=5, full=False, reproducible=True)
@@ -28,9 +29,9 @@ _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _SPACE = re.compile(r"[ \t\n\u2028\u2029]+")
 
 
-def page(survey: Survey) -> tuple[str, dict[str, doc.Picture]]:
+def page(survey: Survey, gallery: Gallery) -> tuple[str, dict[str, doc.Picture]]:
     """The text, and the pictures that it links to by relative path."""
-    writer = _Writer()
+    writer = _Writer(gallery)
     return f"# {content.TITLE}\n\n{writer.blocks(content.blocks(survey, _DETAIL))}\n", writer.pictures
 
 
@@ -56,8 +57,13 @@ def _anchor(anchor: str) -> str:
     return f'<a id="{anchor}"></a>' if anchor else ""
 
 
+def _typeset(formula: Formula) -> str:
+    return to_latex(tree, formula.beside) if (tree := formula.tree()) else ""
+
+
 class _Writer:
-    def __init__(self) -> None:
+    def __init__(self, gallery: Gallery) -> None:
+        self.gallery = gallery
         self.pictures: dict[str, doc.Picture] = {}
         self.groups_left = MAX_GROUPS
         #: In folded detail formulas are code, which leaves the page's allowance to the statements.
@@ -74,16 +80,16 @@ class _Writer:
                 return self.formula(part)
             case doc.Code():
                 return _code(part.text)
-            case doc.Strong():
+            case doc.Strong() | doc.Grade():
                 return f"**{_text(part.text)}**"
             case doc.Link():
                 return f"[{_text(part.text)}](#{part.anchor})"
         return f"**{doc.MARKS[part.verdict]} {_text(part.text)}**"
 
     def formula(self, formula: Formula) -> str:
-        if self.groups_left > 0 and not self.in_detail and (tree := formula.tree()):
-            source = to_latex(tree, formula.beside)
-            if (groups := source.count("{")) <= _MAX_GROUPS_IN_ONE:
+        if self.groups_left > 0 and not self.in_detail and (source := self.gallery.made(_typeset, formula)):
+            groups = source.count("{")
+            if groups <= _MAX_GROUPS_IN_ONE:
                 self.groups_left -= groups + formula.display
                 if self.groups_left >= 0:
                     return f"$`{source}`$"
@@ -114,9 +120,8 @@ class _Writer:
             case doc.Fold(title, blocks):
                 return self.fold(title, blocks)
             case doc.Columns(columns):
-                return self.blocks(
-                    b for _, t, body in columns for b in (doc.Paragraph([doc.Strong(t)]), *body)
-                )
+                titled = ([doc.Paragraph([doc.Strong(t)] if t else []), *body] for _, t, body in columns)
+                return "\n\n".join(map(self.blocks, titled))
             case doc.Table(header, rows):
                 table = [header, ["---"] * len(header), *(map(line, cells) for _, cells in rows)]
                 return "\n".join(f"| {' | '.join(cells)} |" for cells in table)

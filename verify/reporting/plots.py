@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import io
 import math
+import re
 import textwrap
 import warnings
 from collections.abc import Sequence
@@ -28,6 +29,9 @@ _STYLE = (
     | {"axes.spines.top": False, "axes.spines.right": False, "axes.grid": True, "grid.color": "#e6e6e6"}
     | {"axes.axisbelow": True, "axes.titlesize": 11, "font.sans-serif": ["DejaVu Sans", "Arial"]}
 )
+_TAG = re.compile(r"(?m)(?:^ +(?=<))?<[^>]*>\n?")
+_UNUSED = re.compile(r'(?<=<g) id="[^"]*"| transform="rotate\(-0 [^"]*"')
+_FINE = re.compile(r"(\d\.\d\d)\d+")
 _SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 #: Coordinates are kept to this many digits of an axis's range: finer than a screen, coarser than noise.
 _DIGITS = 4
@@ -49,7 +53,12 @@ def draw(figure: Figure) -> str:
         out = io.StringIO()
         canvas.savefig(out, format="svg", metadata=dict.fromkeys(("Creator", "Date", "Format", "Type")))
     svg = out.getvalue()
-    return svg[svg.index("<svg") :]
+    return _TAG.sub(_shortened, svg[svg.index("<svg") :])
+
+
+def _shortened(tag: re.Match[str]) -> str:
+    """Without its indent, unused ids and thousandths of a point, which are a third of the file."""
+    return _FINE.sub(r"\1", _UNUSED.sub("", " ".join(tag[0].split()))) + "\n" * tag[0].endswith("\n")
 
 
 def _plot(axes: Axes, figure: Figure) -> dict[str, Any]:
