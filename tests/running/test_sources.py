@@ -4,8 +4,9 @@ import sys
 import pytest
 
 from verify.lemmas import claim_files
-from verify.running.discovery.loading import describe, run_check
 from verify.running.discovery.sources import find_sources
+from verify.running.runner import Runner
+from verify.running.workers.pool import Pool, shared_pool
 
 GOOD = '[[claim]]\nid = "good"\ngiven = "x > 0"\nshow = "x^3 > 0"\n'
 MODULE = (
@@ -14,12 +15,8 @@ MODULE = (
 
 
 def results(target):
-    return {
-        lemma.id: check if check.verdict == "error" else run_check(source, name, check.id, 0, (), 20)
-        for source in find_sources(target)
-        for _, lemma, name, *_ in describe(source)
-        for check in lemma.checks
-    }
+    report = Runner(shared_pool(), timeout=20).run(find_sources(target))
+    return {lemma.id: check for lemma in report.lemmas for check in lemma.checks}
 
 
 def write(path, text):
@@ -76,16 +73,18 @@ def test_libraries_beside_an_installed_lemma_are_loaded_once(tmp_path):
     write(tmp_path / "fragile-1.0.dist-info" / "METADATA", "")
     write(tmp_path / "fragile.py", "open(__file__ + '.loaded', 'x').close()")
     write(tmp_path / "installed_paper" / "__init__.py", "")
-    for name in ("one", "two"):
-        write(tmp_path / "installed_paper" / f"{name}.py", MODULE.format("import fragile", "'1 < 2'"))
-    assert [c.verdict for c in results(tmp_path / "installed_paper").values()] == ["proved", "proved"]
+    path = write(tmp_path / "installed_paper" / "one.py", MODULE.format("import fragile", "lambda: '1 < 2'"))
+    with Pool(1) as pool:
+        assert Runner(pool).run(find_sources(path)).lemmas[0].verdict == "proved"
 
 
-def test_a_package_may_import_relatively(tmp_path):
-    write(tmp_path / "paper" / "__init__.py", "SHOW = '1 < 2'")
-    path = write(tmp_path / "paper" / "one.py", MODULE.format("from . import SHOW", "SHOW"))
-    assert results(path)["paper.one"].verdict == "proved"
-    assert describe(find_sources(path)[0])[0].lemma.statement == "In prose."
+@pytest.mark.parametrize("name", ["paper", "code"])
+def test_a_package_may_import_relatively(tmp_path, name):
+    write(tmp_path / name / "__init__.py", "from .helper import SHOW")
+    write(tmp_path / name / "helper.py", "SHOW = '1 < 2'")
+    path = write(tmp_path / name / "one.py", MODULE.format("from . import SHOW", "SHOW"))
+    assert results(path)[f"{name}.one"].verdict == "proved"
+    assert Runner(shared_pool()).run(find_sources(path)).lemmas[0].statement == "In prose."
 
 
 @pytest.mark.parametrize(
@@ -105,9 +104,9 @@ def test_broken_modules(tmp_path, text, cause):
 def test_a_claim_check_loads_no_heavy_library(tmp_path):
     path = write(tmp_path / "m.py", MODULE.format("", "'x^2 >= 0'"))
     script = (
-        "import sys; from verify.running.discovery.sources import *\n"
-        "from verify.running.discovery.loading import run_check\n"
-        "assert run_check(find_sources(sys.argv[1])[0], '', 'it-holds', 0, (), 20).verdict == 'proved'\n"
+        "import sys; from verify.running.discovery import loading, sources\n"
+        "loading.prepare(source := sources.find_sources(sys.argv[1])[0], 0, True)\n"
+        "assert loading.run_check(source, '', 'it-holds', '', 0, (), 20).value.verdict == 'proved'\n"
         "assert not {'sympy', 'scipy', 'matplotlib', 'mpmath'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, path], check=True)

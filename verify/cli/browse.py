@@ -32,7 +32,7 @@ def list_lemmas(targets: tuple[str, ...], keyword: str, timeout: float) -> None:
     from verify.running.workers.pool import Pool
 
     with Pool() as pool:
-        entries = catalogue(options.sources_of(targets), pool, timeout, keyword)
+        entries = catalogue(options.sources_of(targets), pool, timeout, keyword=keyword)
     lemmas = [entry.lemma for entry in entries if entry.wanted]
     if not lemmas:
         raise options.nothing_found(targets, keyword)

@@ -49,6 +49,7 @@ class Check:
     show: Any
     options: Options
     test: Callable[..., Iterable[Any]] | None = None
+    line: int = 0
 
     def __call__(self, test: Callable[..., Iterable[Any]]) -> Check:
         self.test = test
@@ -91,7 +92,7 @@ class Lemma:
     vectors: Names = field(default=(), kw_only=True)
 
     def __post_init__(self) -> None:
-        announce(self)
+        self.file, _ = announce(self)
         self.checks: dict[str, Check] = {}
         self.definitions: list[tuple[str, Any]] = []
         self.functions: list[tuple[str, dict[str, Any]]] = []
@@ -133,8 +134,7 @@ class Lemma:
     def _add(self, role: Role, title: str, show: Any, options: Options) -> Check:
         stem = "-".join(re.findall(r"\w+", str(title).lower())[:8]) or role
         name = next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in self.checks)
-        announce(self)
-        self.checks[name] = Check(self, name, role, title, show, options)
+        self.checks[name] = Check(self, name, role, title, show, options, line=announce(self)[1])
         return self.checks[name]
 
     def describe(self, lemma_id: str, prose: str = "") -> LemmaResult:

@@ -59,7 +59,7 @@ class Lemmas:
         sources = {
             (s.path, "" if s.is_module else s.id): s for target in targets for s in self._sources(target)
         }
-        return catalogue(list(sources.values()), self.pool, self.runner.timeout)
+        return catalogue(list(sources.values()), self.pool, self.runner.timeout, self.runner.seed)
 
     @cached_property
     def entries(self) -> dict[Path, list[Entry]]:

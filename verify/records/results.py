@@ -99,6 +99,14 @@ class Trial(Record):
 
 
 @dataclass(frozen=True)
+class Place(Record):
+    """Where a check was written. The file's path is relative."""
+
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
 class CheckResult(Record):
     always = ("erratum", "trusts", "seconds", "message")
 
@@ -109,6 +117,7 @@ class CheckResult(Record):
     title: str = ""
     message: str = ""
     seconds: float = 0.0
+    source: Place | None = None
     erratum: bool = False
     erratum_kind: ErratumKind | None = None
     erratum_note: str = ""

@@ -10,17 +10,17 @@ from verify.records import CheckResult, ClaimText
 from .workers.jobs import WARM_UP, Call, Job, Outcome
 
 
-def check_job(function: str, args: tuple[Any, ...], timeout: float, *setup: Call) -> Job:
+def check_job(function: str, args: tuple[Any, ...], timeout: float) -> Job:
     """The function's last argument is its own, earlier limit, so that it can stop and say what was left."""
     own_limit = max(timeout / 2, timeout - min(1, 0.15 + timeout / 20))
-    return Job(Call(function, (*args, own_limit), timeout), (*WARM_UP, *setup))
+    return Job(Call(function, (*args, own_limit), timeout), WARM_UP)
 
 
 def result_of(outcome: Outcome, pending: CheckResult, claim: dict[str, Any] | None = None) -> CheckResult:
     """The worker's record, or else `pending` with the cause and, if it is known and readable, the `claim`."""
     seconds = round(outcome.seconds, 6)
     if not outcome.failure:
-        return outcome.value if outcome.value.seconds else replace(outcome.value, seconds=seconds)
+        return replace(outcome.value, seconds=outcome.value.seconds or seconds, source=pending.source)
     result = replace(pending, verdict="error", message=outcome.failure, seconds=seconds)
     if outcome.timed_out:
         advice = "Allow a longer timeout, or split the check into smaller ones."

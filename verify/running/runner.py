@@ -3,15 +3,15 @@
 from __future__ import annotations
 
 import os
-import sys
 import zlib
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 from verify.records import CheckResult, LemmaResult, Report
 
 from .checks import check_job
-from .discovery.catalogue import catalogue, importing
+from .discovery.catalogue import catalogue
 from .discovery.entries import Entry
 from .discovery.sources import Source
 from .schedule import Premises, Progress, Schedule
@@ -35,7 +35,7 @@ class Runner(NamedTuple):
         schedule = self.schedule([entry for entry in map(_not_loaded, sources) if entry.matches(keyword)])
         interrupted = False
         try:
-            schedule = self.schedule(catalogue(sources, self.executor, self.timeout, keyword))
+            schedule = self.schedule(catalogue(sources, self.executor, self.timeout, self.seed, keyword))
             schedule.run(progress)
         except KeyboardInterrupt:
             interrupted = True
@@ -47,12 +47,21 @@ class Runner(NamedTuple):
     def _job(self, entry: Entry, check_id: str, premises: Premises) -> Job:
         """A check's random numbers depend only on the run's seed and the ids."""
         source, seed = entry.source, zlib.crc32(ascii((self.seed, entry.lemma.id, check_id)).encode())
-        setup = [importing(source, self.timeout)] if source.is_module else []
-        if source.pickled:
-            search_path = tuple(map(os.path.abspath, sys.path))
-            setup = [Call(f"{_LOADING}:receive", (source.pickled, search_path), START_TIMEOUT)]
-        arguments = (source, entry.name, check_id, seed, premises)
-        return check_job(f"{_LOADING}:run_check", arguments, self.timeout, *setup)
+        fingerprint = entry.fingerprints.get(check_id, "")
+        arguments = (source, entry.name, check_id, fingerprint, seed, premises)
+        job = check_job(f"{_LOADING}:run_check", arguments, self.timeout)
+        if source.is_module or source.sent:
+            limit = START_TIMEOUT if source.sent else self.timeout
+            prepare = Call(f"{_LOADING}:prepare", (source, self.seed, bool(fingerprint)), limit)
+            job = job._replace(before=(prepare,), owner=source.owner)
+        applied = premises and [(name, _essence(check)) for name, check in premises]
+        return job._replace(
+            key=(os.path.abspath(source.path), entry.lemma.id, check_id, fingerprint, self.seed, applied)
+        )
+
+
+def _essence(premise: CheckResult) -> dict[str, Any]:
+    return replace(premise, seconds=0.0, source=None, figures=()).to_json()
 
 
 def _not_loaded(source: Source) -> Entry:

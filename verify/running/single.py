@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -31,18 +30,13 @@ def find_best(
 
 
 def run_lemma(pool: Pool, lemma: Lemma, timeout: float, seed: int) -> LemmaResult:
-    """The lemma travels by value, with its functions, so no worker imports the script that made it."""
-    import cloudpickle
-
     from .discovery.catalogue import described
-    from .discovery.loading import entry
-    from .discovery.sources import Source
+    from .discovery.sending import sent
     from .discovery.uses import FAULT, linked
     from .runner import Runner
 
-    own = entry(Source(str(lemma.title), os.getcwd(), pickled=cloudpickle.dumps(lemma)), lemma)
-    first, *used = linked([own], partial(described, executor=pool, timeout=timeout))
-    schedule = Runner(pool, timeout, seed).schedule([first, *used])
+    entries = linked(sent(lemma), partial(described, executor=pool, timeout=timeout, seed=seed))
+    schedule = Runner(pool, timeout, seed).schedule(entries)
     schedule.run()
     result = schedule.lemmas()[0]
     if any(check.verdict == "undecided" for check in result.checks):

@@ -14,27 +14,23 @@ from .sources import Source
 from .targets import nearest
 from .uses import linked
 
-_START = loading("verify.running.discovery.loading")
-
-
-def importing(source: Source, timeout: float) -> Call:
-    return Call("verify.running.discovery.loading:describe", (source,), timeout)
+_START = loading("verify.running.discovery.loading", "verify.running.isolation.session")
 
 
 def catalogue(
-    sources: Sequence[Source], executor: Executor, timeout: float, keyword: str = ""
+    sources: Sequence[Source], executor: Executor, timeout: float, seed: int = 0, keyword: str = ""
 ) -> list[Entry]:
     """The lemmas of the sources, wanted if they match `keyword`, and then those that they use."""
-    read = partial(described, executor=executor, timeout=timeout)
+    read = partial(described, executor=executor, timeout=timeout, seed=seed)
     entries = [e._replace(wanted=e.wanted and e.matches(keyword)) for e in _distinct(read(sources))]
     return linked(entries, read)
 
 
-def described(sources: Sequence[Source], executor: Executor, timeout: float) -> list[Entry]:
+def described(sources: Sequence[Source], executor: Executor, timeout: float, seed: int) -> list[Entry]:
     """Modules are imported in workers, so one that fails costs only itself."""
-    found = [() if source.is_module else describe(source) for source in sources]
+    found = [() if source.is_module else describe(source, seed).value for source in sources]
     modules = [index for index, source in enumerate(sources) if source.is_module]
-    with closing(executor.map([Job(importing(sources[i], timeout), (_START,)) for i in modules])) as outcomes:
+    with closing(executor.map([_importing(sources[i], timeout, seed) for i in modules])) as outcomes:
         for number, outcome in outcomes:
             source = sources[modules[number]]
             problem = f"{source.path} could not be imported. {outcome.failure}"
@@ -42,6 +38,11 @@ def described(sources: Sequence[Source], executor: Executor, timeout: float) -> 
     return [
         entry for source, entries in zip(sources, found, strict=True) for entry in _chosen(source, entries)
     ]
+
+
+def _importing(source: Source, timeout: float, seed: int) -> Job:
+    call = Call("verify.running.discovery.loading:describe", (source, seed), timeout)
+    return Job(call, (_START,), owner=source.path, key=(source, seed))
 
 
 def _chosen(source: Source, entries: Sequence[Entry]) -> Iterator[Entry]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from verify.records import CheckResult, LemmaResult
@@ -18,6 +19,8 @@ class Entry(NamedTuple):
     name: str = ""
     #: The ids of the checks that are instance tests.
     tests: frozenset[str] = frozenset()
+    #: A digest of each check that is only data, by its id.
+    fingerprints: Mapping[str, str] = {}
     #: The user asked for it. Otherwise it is here only in case a proof needs it.
     wanted: bool = True
 

@@ -1,114 +1,130 @@
-"""List a source's lemmas, and run one check, from plain data. Both import modules, so belong in workers."""
+"""List a source's lemmas, and run one check, from plain data. Both import modules, so belong in workers.
+
+Checks that are only data share one import of their module. One that holds code gets an import to itself, so
+that what it does to the module's globals, such as drawing from a generator, reaches no other check.
+"""
 
 from __future__ import annotations
 
-import inspect
-import os
-import pickle
-import sys
 import time
 import traceback
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
+from copy import copy
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from verify.claims import ClaimError
 from verify.lemmas import Lemma, LemmaError
 from verify.records import CheckResult
+from verify.running.isolation import process
+from verify.running.isolation.inputs import unchanged
+from verify.running.workers.jobs import Outcome
 
 from .entries import Entry, broken
-from .modules import Loaded, beside, load
+from .fingerprints import fingerprint
+from .modules import Loaded, load
+from .places import KNOWN
 from .sources import Source
 
+#: The shared imports, by path and seed, and under None the import for the next check.
+_prepared: dict[Any, Loaded] = {}
 
-def describe(source: Source) -> tuple[Entry, ...]:
-    """Its lemmas. A helper file in a folder has none."""
+
+def describe(source: Source, seed: int) -> Outcome:
+    """Its lemmas, as a tuple of entries. A helper file in a folder has none."""
     if source.problem:
-        return (broken(source, source.problem),)
+        return Outcome((broken(source, source.problem),))
     try:
-        with _loaded(source) as (lemmas, docstring):
-            if not lemmas and not source.optional:
-                raise LemmaError('the module makes no lemma: write lemma = Lemma("its title")')
-            prose = inspect.cleandoc(docstring)
-            return tuple(entry(source, lemma, name, prose) for name, lemma in lemmas.items())
+        lemmas, prose, session = _loaded(source, seed, shared=True)
+        if not lemmas and not source.optional:
+            raise LemmaError('the module makes no lemma: write lemma = Lemma("its title")')
+        names = {lemma: name for name, lemma in lemmas.items()}
+        entries = tuple(entry(source, lemma, names, prose) for lemma in names)
+        return Outcome(entries, inputs=session.inputs if session else None, spoiled=process.spoiled)
     except (Exception, SystemExit) as error:
-        return (broken(source, f"{source.path}: {_explain(error, source)}"),)
+        return Outcome(
+            (broken(source, f"{source.path}: {_explain(error, source)}"),), spoiled=process.spoiled
+        )
 
 
-def entry(source: Source, lemma: Lemma, name: str = "", prose: str = "") -> Entry:
-    pending = lemma.describe(f"{source.package}_", prose)
-    tests = frozenset(check.id for check in lemma.checks.values() if check.test)
-    return Entry(source, replace(pending, id=f"{source.id}.{name}" if name else source.id), name, tests)
+def entry(source: Source, lemma: Lemma, names: dict[Lemma, str], prose: str = "") -> Entry:
+    """`names` has those of the lemmas that were made with this one."""
+    plain, name = copy(lemma), "" if source.sent else names[lemma]
+    if not isinstance(lemma.uses, str):
+        used: Any = [lemma.uses] if isinstance(lemma.uses, Lemma) else lemma.uses
+        plain.uses = [names.get(u) or Path(u.file).stem if isinstance(u, Lemma) else u for u in used]
+    pending = plain.describe(f"{source.package}_", prose)
+    checks = tuple(
+        replace(check, source=check.source or source.place(source.line or lemma.checks[check.id].line))
+        for check in pending.checks
+    )
+    return Entry(
+        source,
+        replace(pending, id=f"{source.id}.{name}" if name else source.id, checks=checks),
+        name,
+        frozenset(check.id for check in lemma.checks.values() if check.test),
+        {check.id: found for check in lemma.checks.values() if (found := fingerprint(check))},
+    )
+
+
+def prepare(source: Source, seed: int, shared: bool) -> Outcome:
+    """Import the module for the next check, outside its time limit."""
+    try:
+        _prepared[None] = _loaded(source, seed, shared)
+    except (Exception, SystemExit) as error:
+        return Outcome(failure=_explain(error, source), spoiled=process.spoiled)
+    return Outcome(spoiled=process.spoiled)
+
+
+def _loaded(source: Source, seed: int, shared: bool) -> Loaded:
+    if not (shared and source.is_module):
+        return load(source, seed)
+    found = _prepared.get((source.path, seed))
+    if not (found and found.session and unchanged(found.session.recorder.inputs)):
+        found = _prepared[source.path, seed] = load(source, seed)
+    return found
 
 
 def run_check(
-    source: Source, name: str, check_id: str, seed: int, premises: Any, seconds: float
-) -> CheckResult:
-    """Run one check of the lemma `name`, as `describe` listed them. Any exception is the verdict `error`.
+    source: Source, name: str, check_id: str, expected: str, seed: int, premises: Any, seconds: float
+) -> Outcome:
+    """Run one check of the lemma `name`, whose fingerprint `describe` gave as `expected`.
 
-    `seconds` bounds the search for proofs and counterexamples; only killing the process bounds an author's
-    own code.
+    Any exception is the verdict `error`. `seconds` bounds the search for proofs and counterexamples; only
+    killing the process bounds an author's own code.
     """
     from verify.lemmas.checking import run
     from verify.lemmas.deciding import Effort
 
     started, effort = time.perf_counter(), Effort(seed, time.monotonic() + seconds, premises)
-    result = CheckResult(check_id, "statement", "error")
+    result, inputs = CheckResult(check_id, "statement", "error"), None
     try:
-        with _loaded(source) as (lemmas, _):
-            if name not in lemmas or check_id not in lemmas[name].checks:
-                raise LemmaError(f"{source.id} has no check {check_id!r}")
-            result = lemmas[name].checks[check_id].pending()
-            result = run(lemmas[name].checks[check_id], effort)
+        lemmas, _, session = _prepared.pop(None) if source.is_module or source.sent else load(source, seed)
+        if name not in lemmas or check_id not in lemmas[name].checks:
+            raise LemmaError(f"{source.id} has no check {check_id!r}")
+        check = lemmas[name].checks[check_id]
+        result, found = check.pending(), fingerprint(check)
+        with (session.settings() if found else session.entered()) if session else nullcontext():
+            result = run(check, effort)
+        if found == expected and process.spoiled != "all":
+            inputs = {} if found else session.inputs if session else None
     except (Exception, SystemExit) as error:
         result = replace(result, verdict="error", message=_explain(error, source))
-    return replace(result, seconds=round(time.perf_counter() - started, 6))
-
-
-@contextmanager
-def _loaded(source: Source) -> Iterator[Loaded]:
-    if source.claim is not None:
-        yield Loaded({"": _of_table(source.claim)}, "")
-    elif source.pickled:
-        os.chdir(source.path)
-        yield Loaded({"": _unpickled(source.pickled)}, "")
-    else:
-        with beside(Path(source.path)):
-            yield load(Path(source.path))
-
-
-def _of_table(table: dict[str, Any]) -> Lemma:
-    """A claim is a lemma with one statement, which has the claim's id."""
-    keys = dict(table)
-    lemma = Lemma(keys.pop("id"), source=keys.pop("source", ""), uses=keys.pop("uses", ()))
-    check = lemma.statement("", **keys)
-    check.id, lemma.checks = lemma.title, {lemma.title: check}
-    return lemma
-
-
-def receive(pickled: bytes, search_path: tuple[str, ...]) -> None:
-    """Rebuild a caller's lemma, which may refer to the modules that the caller can import."""
-    sys.path += [folder for folder in search_path if folder not in sys.path]
-    _unpickled(pickled)
-
-
-@lru_cache(maxsize=16)
-def _unpickled(pickled: bytes) -> Lemma:
-    unevaluated: Any = nullcontext()
-    if b"sympy" in pickled:
-        import sympy
-
-        unevaluated = sympy.evaluate(False)  # or x/x would arrive as 1
-    with unevaluated:
-        return pickle.loads(pickled)
+    result = replace(result, seconds=round(time.perf_counter() - started, 6))
+    return Outcome(result, inputs=inputs, spoiled=process.spoiled)
 
 
 def _explain(error: BaseException, source: Source) -> str:
     """The cause, with the last line of the author's module that led to it."""
     cause = str(error) if isinstance(error, LemmaError | ClaimError) else f"{type(error).__name__}: {error}"
+    module = (
+        error.name if isinstance(error, ImportError) else getattr(getattr(error, "obj", 0), "__name__", "")
+    )
+    if module in KNOWN and (source.folder / f"{module}.py").is_file():
+        cause += (
+            f"\n{module} is the library of that name, and not the {module}.py beside it: rename that file."
+        )
     frames = traceback.walk_tb(error.__traceback__)
     lines = [line for frame, line in frames if frame.f_code.co_filename == source.path]
     return f"line {lines[-1]} of {Path(source.path).name}: {cause}" if lines else cause

@@ -1,72 +1,87 @@
-"""Import a lemma module from anywhere on disk. It is ordinary Python, and runs as such."""
+"""Get at the lemmas of a source. A module is ordinary Python, and runs as such."""
 
 from __future__ import annotations
 
+import inspect
+import os
+import pickle
 import re
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
-from functools import lru_cache
+from contextlib import nullcontext
 from itertools import count
 from pathlib import Path
 from types import ModuleType
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verify.lemmas import Lemma
 from verify.lemmas.origins import MADE
+from verify.running.isolation.imports import ALIAS, compiled
 
-from .places import holds_libraries, import_folders, packages_above
+from .places import KNOWN, import_folders, packages_above
+from .sources import Source
+
+if TYPE_CHECKING:
+    from verify.running.isolation.session import Session
 
 
 class Loaded(NamedTuple):
-    #: By name, which is "" for a module's only lemma.
+    #: By name, which is "" for a source's only lemma.
     lemmas: dict[str, Lemma]
-    docstring: str
+    prose: str = ""
+    #: None where the source is only data.
+    session: Session | None = None
 
 
-@contextmanager
-def beside(path: Path) -> Iterator[None]:
-    """Let code import the files beside `path`, and then forget them: another folder may reuse their names.
+def load(source: Source, seed: int) -> Loaded:
+    if source.claim is not None:
+        return Loaded({"": _of_table(source.claim)})
+    from verify.running.isolation.session import Session
 
-    Installed libraries are kept, even if the lemma is installed among them: NumPy cannot be loaded twice.
-    """
-    near = import_folders(path)
-    installed = list(filter(holds_libraries, near))
-    folders = [folder for folder in near if folder not in installed]
-    search_path, known = sys.path[:], set(sys.modules)
-    sys.path[:] = [*map(str, folders), *search_path, *map(str, installed)]
-    try:
-        yield
-    finally:
-        sys.path[:] = search_path
-        new = set(sys.modules) - known
-        local = {name for name in new if "." not in name and _lies_in(sys.modules[name], folders)}
-        for name in new:
-            if name.partition(".")[0] in local:
-                del sys.modules[name]
-
-
-def _lies_in(module: ModuleType, folders: list[Path]) -> bool:
-    spec = getattr(module, "__spec__", None)
-    places = (spec.submodule_search_locations or [spec.origin or ""]) if spec else []
-    return any(Path(place).parent in folders for place in places)
-
-
-def load(path: Path) -> Loaded:
-    """Run the module, once for each version of its text. Call it within `beside(path)`."""
-    return _execute(path, path.read_bytes())
-
-
-@lru_cache(maxsize=256)
-def _execute(path: Path, text: bytes) -> Loaded:
-    module = ModuleType(".".join([*packages_above(path), f"<{path.stem}>"]))
-    module.__file__, module.__package__ = str(path), ".".join(packages_above(path))
-    sys.modules[module.__name__] = module  # dataclasses look their module up
-    made = vars(module)[MADE] = {}
-    exec(compile(text, path, "exec", dont_inherit=True), vars(module))
+    if source.sent:
+        session = Session(list(map(Path, source.sent.search_path)), seed)
+        with session.entered():
+            os.chdir(source.sent.folder)
+            return Loaded({"": unpickled(source.sent.pickled)}, "", session)
+    path = Path(source.path)
+    packages = packages_above(path)
+    session = Session(import_folders(path), seed, own=path.parents[len(packages) - 1] if packages else path)
+    if packages and packages[0] in KNOWN:
+        packages[0] += ALIAS
+    with session.entered():
+        session.recorder.file(source.path)
+        module = _executed(path, ".".join(packages))
     imported = vars(module).get("lemma")
-    lemmas = list(made) or ([imported] if isinstance(imported, Lemma) else [])
-    return Loaded({"": lemmas[0]} if len(lemmas) == 1 else named(lemmas), module.__doc__ or "")
+    lemmas = list(vars(module)[MADE]) or ([imported] if isinstance(imported, Lemma) else [])
+    prose = inspect.cleandoc(module.__doc__ or "")
+    return Loaded({"": lemmas[0]} if len(lemmas) == 1 else named(lemmas), prose, session)
+
+
+def _of_table(table: dict[str, Any]) -> Lemma:
+    """A claim is a lemma with one statement, which has the claim's id."""
+    keys = dict(table)
+    lemma = Lemma(keys.pop("id"), source=keys.pop("source", ""), uses=keys.pop("uses", ()))
+    check = lemma.statement("", **keys)
+    check.id, lemma.checks = lemma.title, {lemma.title: check}
+    return lemma
+
+
+def unpickled(pickled: bytes) -> Lemma:
+    """What this imports counts as imported by the author."""
+    unevaluated: Any = nullcontext()
+    if b"sympy" in pickled:
+        import sympy
+
+        unevaluated = sympy.evaluate(False)  # or x/x would arrive as 1
+    with unevaluated:
+        return pickle.loads(pickled)
+
+
+def _executed(path: Path, package: str) -> ModuleType:
+    module = ModuleType(f"{package}.<{path.stem}>".lstrip("."))
+    vars(module).update({"__file__": str(path), "__package__": package, MADE: {}})
+    sys.modules[module.__name__] = module  # dataclasses look their module up
+    exec(compiled(str(path), path.read_bytes()), vars(module))
+    return module
 
 
 def named(lemmas: list[Lemma]) -> dict[str, Lemma]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -10,10 +11,19 @@ from typing import Any, NamedTuple
 
 from verify.lemmas.claim_files import read_claim_file
 from verify.lemmas.errors import LemmaError
+from verify.records import Place
 
-from .places import packages_above
+from .places import BUNDLED, packages_above, shown
 
-BUNDLED = "proofs_checks"
+_HEADER = re.compile(rb"[^#\w]*\[\[\W*claim\W*\]\]")
+
+
+class Sent(NamedTuple):
+    """A lemma that was made in the caller's own process, with its working folder and `sys.path`."""
+
+    pickled: bytes
+    folder: str
+    search_path: tuple[str, ...]
 
 
 class Source(NamedTuple):
@@ -29,12 +39,15 @@ class Source(NamedTuple):
     beside: str = ""
     #: Of a module's several lemmas, the names of those that were asked for; none means all.
     only: tuple[str, ...] = ()
-    #: A lemma that was made in the caller's own process. `path` is then the caller's working folder.
-    pickled: bytes = b""
+    sent: Sent | None = None
+    #: `path` as a report may show it.
+    shown: str = ""
+    #: The line of its file on which a claim begins.
+    line: int = 0
 
     @property
     def is_module(self) -> bool:
-        return self.claim is None and not self.problem and not self.pickled
+        return self.claim is None and not self.problem and not self.sent
 
     @property
     def is_unreadable(self) -> bool:
@@ -42,8 +55,16 @@ class Source(NamedTuple):
         return bool(self.problem) and self.id == Path(self.path).name
 
     @property
+    def owner(self) -> str:
+        """What tells its code from any other."""
+        return hashlib.sha256(self.sent.pickled).hexdigest() if self.sent else self.path
+
+    def place(self, line: int) -> Place | None:
+        return Place(self.shown, line) if self.shown and line else None
+
+    @property
     def folder(self) -> Path:
-        return Path(self.path) if self.pickled else Path(self.path).absolute().parent
+        return Path(self.path).absolute().parent
 
     @property
     def package(self) -> str:
@@ -70,7 +91,9 @@ def sources_beside(folder: Path, package: str) -> list[Source]:
 
 def module_source(path: Path, name: str) -> Source | None:
     """The module at `path`, under this id, if there is one."""
-    return Source(name, str(path.resolve()), optional=True) if os.path.isfile(path) else None
+    return (
+        Source(name, str(path.resolve()), optional=True, shown=shown(path)) if os.path.isfile(path) else None
+    )
 
 
 def _candidates(folder: Path, deep: bool = True) -> Iterator[Path]:
@@ -101,11 +124,18 @@ def _in_file(path: Path, root: Path, *, optional: bool) -> list[Source]:
     package = ".".join([*folders, ""]).removeprefix(f"{BUNDLED}.")
     try:
         if path.suffix.lower() == ".toml":
-            return [
-                Source(e.id, str(path), e.table, e.problem, beside=package) for e in read_claim_file(path)
-            ]
+            return _claims(path, package)
         if path.suffix.lower() != ".py":
             raise LemmaError(f"{path} is neither a lemma module (.py) nor a claim file (.toml)")
     except LemmaError as error:
         return [Source(path.name, str(path), problem=str(error))]
-    return [Source(package + path.stem, str(path.resolve()), optional=optional)]
+    return [Source(package + path.stem, str(path.resolve()), optional=optional, shown=shown(path))]
+
+
+def _claims(path: Path, package: str) -> list[Source]:
+    claims, name = list(read_claim_file(path)), shown(path)
+    lines = [n for n, line in enumerate(path.read_bytes().split(b"\n"), 1) if _HEADER.match(line)]
+    return [
+        Source(e.id, str(path), e.table, e.problem, beside=package, shown=name, line=line)
+        for e, line in zip(claims, lines if len(lines) == len(claims) else [1] * len(claims), strict=True)
+    ]

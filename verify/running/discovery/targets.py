@@ -10,7 +10,8 @@ from pathlib import Path
 
 from verify.running.settings import PAPERS
 
-from .sources import BUNDLED, Source, find_sources
+from .places import BUNDLED
+from .sources import Source, find_sources
 
 
 class UnknownTarget(ValueError):

@@ -129,7 +129,9 @@ class _Station(WorkerPlugin):
             return self._pool.run(job)
         with self._lock:
             unpack(files, self._root)
-        outcome = self._pool.run(Job(self._local(job.call), tuple(map(self._local, job.setup))))
+        outcome = self._pool.run(
+            job._replace(call=self._local(job.call), before=tuple(map(self._local, job.before)))
+        )
         return outcome._replace(value=reworded(outcome.value, lambda text: text.replace(str(self._root), "")))
 
     def _local(self, call: Call) -> Call:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Generator, Hashable, Sequence
-from typing import Any, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 from verify.running.settings import START_TIMEOUT
+
+Spoiled = Literal["", "others", "all"]
 
 
 class Call(NamedTuple):
@@ -33,20 +35,30 @@ class Job(NamedTuple):
 
     call: Call
     setup: tuple[Call, ...] = ()
+    #: Calls that precede it every time.
+    before: tuple[Call, ...] = ()
+    #: The author's file that it runs.
+    owner: str = ""
+    #: All that the outcome depends on, apart from its `inputs` and the time limit; None if that is not known.
+    key: Any = None
 
     @property
     def group(self) -> Hashable:
         """Jobs of one group are cheaper on one worker."""
-        return self.setup
+        return self.setup, self.owner
 
 
 class Outcome(NamedTuple):
-    """The call's value or, in `failure`, why there is none."""
+    """The call's value or, in `failure`, why there is none. A call may return one, to set the last fields."""
 
     value: Any = None
     failure: str = ""
     timed_out: bool = False
     seconds: float = 0.0
+    #: The state of each file or variable that the value depends on; None if they are not known.
+    inputs: dict[tuple[str, str], str] | None = None
+    #: The call made its process unfit for the jobs of other owners, or for all further jobs.
+    spoiled: Spoiled = ""
 
 
 class Executor(Protocol):

@@ -53,18 +53,19 @@ class Worker:
         with self._lock:
             if self._closed:
                 return Outcome(failure="The run was stopped.")
+            if self._process and not self._process.suits(job):
+                self._process.kill()
             if not (self._process and self._process.alive):
                 try:
                     self._process = _Process(self._memory)
                 except OSError as error:
                     return Outcome(failure=f"A worker could not be started: {error}")
             process = self._process
-        for call in job.setup:
-            if call not in process.prepared:
-                if (outcome := process.ask(call)).failure:
-                    return Outcome(failure=f"Before the check began: {outcome.failure}")
-                process.prepared.add(call)
-        return process.ask(job.call)
+        for call in (*(call for call in job.setup if call not in process.prepared), *job.before):
+            if (outcome := process.ask(call, job.owner)).failure:
+                return Outcome(failure=f"Before the check began: {outcome.failure}")
+        process.prepared.update(job.setup)
+        return process.ask(job.call, job.owner)
 
     def close(self) -> None:
         with self._lock:
@@ -79,6 +80,8 @@ class _Process:
         self._replies: SimpleQueue[tuple[Any, str] | None] = SimpleQueue()
         self._output = b""
         self._killed = False
+        #: Once it is spoiled, the owners whose jobs it still suits.
+        self._owners: list[str] | None = None
         self._popen: Any = subprocess.Popen(
             [sys.executable, "-P", "-u", "-c", _PROGRAM.format(memory), _PACKAGES],
             stdin=subprocess.PIPE,
@@ -101,7 +104,10 @@ class _Process:
     def faulted(self) -> bool:
         return bool(self._popen.returncode == -signal.SIGSEGV)
 
-    def ask(self, call: Call) -> Outcome:
+    def suits(self, job: Job) -> bool:
+        return self._owners is None or job.owner in self._owners
+
+    def ask(self, call: Call, owner: str) -> Outcome:
         start, self._output = time.perf_counter(), b""
         with suppress(OSError, ValueError):  # a dead process is noticed by its reader
             self._popen.stdin.write(pickle.dumps(tuple(call)))
@@ -112,7 +118,10 @@ class _Process:
             self.kill()
             return Outcome(None, f"Out of time after {call.seconds:g} s.", True, time.perf_counter() - start)
         value, failure = reply or (None, self._cause_of_death())
-        return Outcome(value, failure, False, time.perf_counter() - start)
+        outcome = value if isinstance(value, Outcome) else Outcome(value, failure)
+        if outcome.spoiled:
+            self._owners = [owner] if outcome.spoiled == "others" else []
+        return outcome._replace(seconds=time.perf_counter() - start)
 
     def kill(self) -> None:
         if not self._killed:

@@ -1,0 +1,1 @@
+"""Run an author's code in a worker so that it leaves nothing behind, and note what it depended on."""
