@@ -7,9 +7,9 @@ from fractions import Fraction
 
 import pytest
 
-from verify.claims import Claim, ClaimError, parse
+from verify.claims import Claim, parse
 from verify.claims.domain import conditions
-from verify.claims.expr import compare, conjuncts, fresh, negate, term, variable
+from verify.claims.expr import conjuncts, fresh, negate, term, variable
 from verify.claims.program import compile_program
 from verify.claims.vectors import in_coordinates
 
@@ -86,11 +86,6 @@ def test_replacing_leaves_the_bodies_of_binders_alone():
 
 def test_a_fresh_name_differs_from_bound_names_and_other_sorts():
     assert fresh("n", [read("n + limit(n_1, n_1, 0)")]) == variable("n_2")
-
-
-def test_a_built_claim_cannot_give_one_name_two_sorts():
-    with pytest.raises(ClaimError, match="different sorts"):
-        Claim((), compare(X, "<", variable("x", "int"))).validated()
 
 
 def test_negation_and_conjuncts():

@@ -78,7 +78,7 @@ def test_every_other_name_is_a_variable():
         ("u*u", 1, "dot(u, v)"),
         ("u**2", 2, "norm(u)**2"),
         ("u < u", 3, "no order"),
-        ("norm(x)", 1, "'vectors'"),
+        ("norm(x^2)", 1, "vectors"),
         ("(x + 1", 7, "expected ')'"),
         ("x +", 4, "the end"),
         ("", 1, "the end"),

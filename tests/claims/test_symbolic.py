@@ -48,7 +48,7 @@ def test_a_piecewise_with_no_last_branch_is_undefined_there():
         sympy.I,
         sympy.nan,
         sympy.zoo,
-        sympy.gamma(x),
+        sympy.zeta(x),
         sympy.Function("exp")(x),
         *sympy.symbols("pi x+1 ln"),
         "x",

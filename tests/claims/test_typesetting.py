@@ -4,10 +4,10 @@ from xml.etree import ElementTree
 import pytest
 
 from verify.claims import ClaimError, parse
-from verify.claims.expr import UNARY_FUNCTIONS
-from verify.claims.informal import parse_informal
 from verify.claims.latex import to_latex
 from verify.claims.mathml import to_mathml
+from verify.claims.printing.informal import parse_informal
+from verify.claims.symbolic import UNARY_FUNCTIONS
 
 
 def tight(source):

@@ -15,7 +15,7 @@ DEEP = reduce(lambda inner, _: [inner], range(5000), [])
 def test_a_theorem_cannot_be_built_or_given_another_claim():
     theorem = Step(TRUE, "evident").conclude()
     with pytest.raises(Rejected):
-        Theorem(FALSE, theorem.rule, (), (), frozenset(), object())
+        Theorem(FALSE, theorem.rule, (), (), frozenset(), frozenset(), object())
     with pytest.raises((TypeError, ValueError)):
         dataclasses.replace(theorem, claim=FALSE)
 

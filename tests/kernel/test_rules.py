@@ -17,7 +17,7 @@ def claim(text):
 
 
 def step(goal, name, *args):
-    def read(text):
+    def read(text, kind):
         return parse(text, integers="nm", vectors="uv")
 
     kinds = RULES[name].parameters.values()

@@ -5,7 +5,7 @@ import pytest
 
 from verify import reporting
 from verify.claims.latex import COMMANDS
-from verify.claims.symbols import GREEK
+from verify.claims.printing.symbols import GREEK
 from verify.records import CheckResult, ClaimText, LemmaResult, Report
 from verify.reporting import tex_text
 

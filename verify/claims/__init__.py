@@ -1,8 +1,9 @@
-"""The claim language: its tree, parser, domain conditions and printers."""
+"""The claim language: its typed tree, operators, readers and printers."""
 
 from .claim import Claim
 from .errors import ClaimError
 from .expr import Expr
-from .parser import parse
+from .reading.plain import parse
+from .reading.statement import Statement
 
-__all__ = ["Claim", "ClaimError", "Expr", "parse"]
+__all__ = ["Claim", "ClaimError", "Expr", "Statement", "parse"]

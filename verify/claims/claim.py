@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-import re
-import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .errors import ClaimError
 from .expr import Expr, variables_of
-from .parser import parse
+from .operators import ELEMENTARY
+from .sorts import MAIN
 
 
 @dataclass(frozen=True)
 class Claim:
-    """Wherever every formula in `given` is defined and true, so is `show`."""
+    """Wherever every formula in `given` is defined and true, so is `show`.
+
+    "Wherever" is at all values of the variables, in all dimensions, and at each outcome of every probability
+    space. What an author says of random names holds only almost surely, so it stands under `surely`.
+    """
 
     given: tuple[Expr, ...]
     show: Expr
@@ -28,37 +30,22 @@ class Claim:
         given: str | Iterable[str] = (),
         integers: str | Iterable[str] = (),
         vectors: str | Iterable[str] = (),
+        **keys: Any,
     ) -> Claim:
-        """Parse and validate a claim. `integers` and `vectors` may be strings such as "n, k"."""
-        whole, spaces = names(integers), names(vectors)
-        if both := set(whole) & set(spaces):
-            raise ClaimError(f"{min(both)} is listed both in 'integers' and in 'vectors'")
+        """The claim with these keys of a claim file. `integers` and the like may be text such as "n, k"."""
+        from .reading.statement import Statement
 
-        def read(place: str, text: str) -> Expr:
-            try:
-                return parse(text, integers=whole, vectors=spaces)
-            except ClaimError as error:
-                raise ClaimError(f"in '{place}': {error}") from None
+        return Statement(
+            {"show": show, "given": given, "integers": integers, "vectors": vectors, **keys}
+        ).claim
 
-        hypotheses = tuple(read("given", text) for text in _listed(given))
-        return cls(hypotheses, read("show", show)).validated(whole + spaces)
-
-    def validated(self, declared: Iterable[str] = ()) -> Claim:
-        """Itself, unless its parts are not formulas or its names are ambiguous: then raises ClaimError."""
-        for part in self.formulas:
-            if not part.is_formula:
-                raise ClaimError(f"'{part!s:.200}' is a term, not a statement: compare it, as in 'x >= 0'")
-        sorts: dict[str, str] = {}
-        for v in self.variables:
-            if sorts.setdefault(v.value, v.op) != v.op:
-                raise ClaimError(f"{v} names two variables of different sorts: rename one")
-        nodes = [node for part in self.formulas for node in part.walk()]
-        bound = {node.args[1].value: node.op for node in nodes if node.op in ("limit", "sum")}
-        for v in variables_of(self.given):
-            if v.value in bound:
-                raise ClaimError(f"a hypothesis is about {v}, which {bound[v.value]}(...) binds: rename one")
-        _reject_lookalikes([node.value for node in nodes if node.is_variable], list(declared))
-        return self
+    @property
+    def is_elementary(self) -> bool:
+        """Whether it speaks only of numbers, and of inner products in one space."""
+        spaces = (space for v in self.variables for space in v.sort.spaces)
+        nodes = (node for part in self.formulas for node in part.walk()) if {"sum", "vec"} <= self.ops else ()
+        sums_vectors = any(node.op == "sum" and node.is_vector for node in nodes)
+        return self.ops <= ELEMENTARY and all(space == MAIN for space in spaces) and not sums_vectors
 
     @property
     def formulas(self) -> tuple[Expr, ...]:
@@ -82,7 +69,7 @@ class Claim:
         return Claim(tuple(part.substitute(values) for part in self.given), self.show.substitute(values))
 
     def to_json(self) -> dict[str, Any]:
-        """The `claim` object of a report. `Claim.read(**claim.to_json())` gives the claim back."""
+        """An elementary claim as text, which `Claim.read(**claim.to_json())` reads back."""
         return {
             "given": [str(part) for part in self.given],
             "show": str(self.show),
@@ -92,43 +79,3 @@ class Claim:
 
     def __str__(self) -> str:
         return f"{', '.join(map(str, self.given))} ⊢ {self.show}".strip()
-
-
-def _listed(texts: str | Iterable[str]) -> list[str]:
-    return list(texts) if isinstance(texts, Iterable) and not isinstance(texts, str) else [texts]
-
-
-def names(listed: str | Iterable[str]) -> list[str]:
-    """Variable names from a list, or from text that separates them by commas or spaces."""
-    entries = _listed(listed)
-    for entry in entries:
-        if not isinstance(entry, str):
-            raise ClaimError(f"a variable's name must be text, not {entry!r:.60}")
-    found = [parse(name) for entry in entries for name in re.findall(r"[^\s,]+", entry)]
-    for name in found:
-        if not name.is_variable:
-            raise ClaimError(f"'{name!s:.60}' cannot be the name of a variable")
-    return [name.value for name in found]
-
-
-def _skeleton(name: str) -> str:
-    """One spelling for all the names that a reader would take for the same: ϵ, ε and epsilon."""
-
-    def spelled(letter: str) -> str:
-        match unicodedata.name(letter, "").replace("LAMDA", "LAMBDA").split():
-            case ["GREEK", case, "LETTER", word]:
-                return word.lower() if case == "SMALL" else word.title()
-        return letter
-
-    return name if name.isascii() else "".join(map(spelled, unicodedata.normalize("NFKC", name)))
-
-
-def _reject_lookalikes(used: list[str], declared: list[str]) -> None:
-    seen: dict[str, str] = {}
-    for name in dict.fromkeys(used):
-        if (other := seen.setdefault(_skeleton(name), name)) != name:
-            raise ClaimError(f"{other} and {name} look alike but are two variables: use one spelling")
-    undeclared = {key.lower(): name for key, name in seen.items() if name not in declared}
-    for name in declared:
-        if name not in used and (near := undeclared.get(_skeleton(name).lower())):
-            raise ClaimError(f"{name} is declared but does not occur, while {near} does: use one spelling")

@@ -4,46 +4,52 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from .expr import Expr, all_of, any_of, call, compare
+from .expr import RELATIONS, Expr, call, compare
 
-#: Whether these are defined cannot be read off their arguments.
+#: The operators of elementary claims that are not defined wherever their strict arguments are.
 OPAQUE = frozenset({"piecewise", "diff", "limit", "sum"})
 
 
 def conditions(expr: Expr) -> list[Expr]:
     """Formulas that all hold exactly where `expr` is defined. Each is defined once the earlier ones hold."""
-    return list(dict.fromkeys(condition for node in expr.subterms for condition in own_conditions(node)))
+    found = (c for node in expr.subterms for c in (*_finiteness(node), *own_conditions(node)))
+    return list(dict.fromkeys(found))
+
+
+def _finiteness(node: Expr) -> list[Expr]:
+    args = () if node.op in RELATIONS else node.evaluated_args
+    return [compare(arg, "==", arg) for arg in args if arg.may_be_infinite]
 
 
 @lru_cache(maxsize=20_000)
 def own_conditions(node: Expr) -> list[Expr]:
-    """What `node` needs once its arguments are defined. An opaque node needs `node == node`."""
+    """What `node` needs once its strict arguments are defined. An opaque node needs `node == node`."""
+    found = None if node.op in OPAQUE else explicit_conditions(node)
+    return [call("==", node, node)] if found is None else found
+
+
+@lru_cache(maxsize=20_000)
+def explicit_conditions(node: Expr) -> list[Expr] | None:
+    """The same in terms of its arguments, even for a sum or a `piecewise`. None if there are no such."""
     if node.rational is not None:
         return []
-    match node.op, node.args:
-        case "div", [_, denominator] if not denominator.rational:
-            return [compare(denominator, "!=")]
-        case "log", [x]:
-            return [compare(x, ">")]
-        case "sqrt", [x]:
-            return [compare(x, ">=")]
-        case "tan", [x]:
-            return [compare(call("cos", x), "!=")]
-        case "asin" | "acos", [x]:
-            return [compare(x, ">=", -1), compare(x, "<=", 1)]
-        case "pow", [base, exponent]:
-            return _power_conditions(base, exponent)
-    return [call("==", node, node)] if node.op in OPAQUE else []
+    domain = node.operator.domain
+    return None if domain is None else domain(*node.args)
 
 
-def _power_conditions(base: Expr, exponent: Expr) -> list[Expr]:
-    number = exponent.rational
-    if number is not None and number.denominator == 1:
-        return [compare(base, "!=")] if number < 0 else []
-    if number is not None:
-        return [compare(base, ">=" if number > 0 else ">")]
-    if exponent.is_integer:
-        return [any_of([compare(base, "!="), compare(exponent, ">=")])]
-    at_zero = all_of([compare(base, ">="), compare(exponent, ">=")])
-    whole = all_of([compare(base, "<"), compare(call("floor", exponent), "==", exponent)])
-    return [any_of([compare(base, ">"), at_zero, whole])]
+@lru_cache(maxsize=20_000)
+def is_total(expr: Expr) -> bool:
+    """Whether its form alone makes it defined everywhere, and finite."""
+    return all(explicit_conditions(node) == [] for node in expr.subterms)
+
+
+def defined(expr: Expr) -> list[Expr]:
+    """The formula which says that `expr` is defined and finite, unless it always is."""
+    return [] if is_total(expr) else [call("defined", expr)]
+
+
+def holds(formula: Expr) -> Expr:
+    """A formula that is always defined, and is true where this one is defined and true."""
+    for is_defined in defined(formula):
+        return call("and", is_defined, call("implies", is_defined, formula))
+    return formula

@@ -9,7 +9,11 @@ class ClaimError(ValueError):
     """Bad input. The message names the cause and, where there is one, points at the place."""
 
 
+class PlacedError(ClaimError):
+    """One whose message already says where."""
+
+
 def error_at(text: str, position: int, cause: str) -> ClaimError:
     start = max(0, position - _SHOWN)
     line = "".join(c if c.isprintable() else " " for c in text[start : position + _SHOWN])
-    return ClaimError(f"{cause} (at character {position + 1})\n    {line}\n    {' ' * (position - start)}^")
+    return PlacedError(f"{cause} (at character {position + 1})\n    {line}\n    {' ' * (position - start)}^")

@@ -5,14 +5,23 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from .expr import Expr
-from .layout import typeset
-from .symbols import GREEK
+from .printing.layout import typeset
+from .printing.symbols import GREEK
 
 #: The command, in mathematics mode, for each character that the layout uses.
 COMMANDS = (
     {letter: f"\\{name}" for letter, name in GREEK.items()}
     | {"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "−": "-", "⋅": r"\cdot", "×": r"\times", "¬": r"\neg"}
-    | {"→": r"\to", "∞": r"\infty", "⋆": r"\star", "′": r"\prime", "∑": r"\sum", "‖": r"\Vert"}
+    | {
+        "→": r"\to",
+        "∞": r"\infty",
+        "⋆": r"\star",
+        "′": r"\prime",
+        "∑": r"\sum",
+        "∏": r"\prod",
+        "∈": r"\in",
+        "‖": r"\Vert",
+    }
     | {"⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "⟨": r"\langle", "⟩": r"\rangle"}
 )
 _FENCES = {"||": (r"\lvert", r"\rvert"), "‖‖": (r"\lVert", r"\rVert")}
@@ -74,7 +83,7 @@ class _Latex:
         return base + (f"_{_argument(below)}" if below else "") + (f"^{_argument(above)}" if above else "")
 
     def large(self, name: str, below: str, above: str) -> str:
-        return self.scripts(COMMANDS.get(name, r"\lim"), below, above)
+        return self.scripts(COMMANDS.get(name, f"\\{name}"), below, above)
 
     def fenced(self, fences: str, inside: str, tall: bool) -> str:
         left, right = _FENCES.get(fences) or map(_command, fences)

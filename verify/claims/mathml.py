@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from html import escape
 
 from .expr import Expr
-from .layout import typeset
+from .printing.layout import typeset
 
 _ACCENTS = {"hat": "^", "tilde": "~"}
 #: Expressions with at most this many nodes stay on one line.

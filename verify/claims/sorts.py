@@ -1,84 +1,109 @@
-"""Which arguments each operator accepts: scalars, vectors or formulas."""
+"""The sorts of terms, and the patterns in which an operator's signature is written."""
 
 from __future__ import annotations
 
-from .expr import BINDERS, CONNECTIVES, INFINITY, RELATIONS, UNARY_FUNCTIONS, Expr
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
-#: Each function's arguments: s scalar, v vector, x variable; "+" repeats the last.
-SIGNATURES = {
-    **dict.fromkeys(UNARY_FUNCTIONS, "s"),
-    "min": "ss+",
-    "max": "ss+",
-    "dot": "vv",
-    "norm": "v",
-    "diff": "sxs",
-    "limit": "sxs",
-    "sum": "sxss",
+#: The space of every vector that has no shape of its own. Any other space is named after its size.
+MAIN = "_"
+
+
+class Sort(NamedTuple):
+    """A vector or a set has one of `spaces`, and a matrix two. A map has two `parts`: argument and value.
+
+    A sequence is a map from the integers, and a map of several arguments has a map as its value.
+    """
+
+    kind: str
+    spaces: tuple[str, ...] = ()
+    parts: tuple[Sort, ...] = ()
+
+    @property
+    def is_scalar(self) -> bool:
+        return self.kind in ("real", "integer")
+
+    @property
+    def is_linear(self) -> bool:
+        """Whether its values can be added and scaled."""
+        return self.kind in ("real", "integer", "vector", "matrix")
+
+    @property
+    def value(self) -> Sort:
+        """What a map gives once it has all its arguments."""
+        return self.parts[1].value if self.kind == "map" else self
+
+    @property
+    def widened(self) -> Sort:
+        """With reals in place of integer values."""
+        if self.kind == "map":
+            return mapping(self.parts[:1], self.parts[1].widened)
+        return REAL if self == INTEGER else self
+
+    def moved(self, spaces: Mapping[str, str]) -> Sort:
+        """The same sort in other spaces."""
+        parts = tuple(part.moved(spaces) for part in self.parts)
+        return Sort(self.kind, tuple(spaces.get(space, space) for space in self.spaces), parts)
+
+    def __str__(self) -> str:
+        details = (*self.spaces, *map(str, self.parts))
+        return f"{self.kind}({', '.join(details)})" if {*details} - {MAIN} else self.kind
+
+
+REAL, INTEGER, FORMULA = Sort("real"), Sort("integer"), Sort("formula")
+VECTOR, MATRIX, SET = Sort("vector", (MAIN,)), Sort("matrix", (MAIN, MAIN)), Sort("set", (MAIN,))
+#: Of `oo` and `-oo`; of a vector written as (a, b); and of a tree whose parts do not fit together.
+INFINITE, TUPLE, ILL = Sort("infinite"), Sort("tuple"), Sort("ill")
+
+
+def mapping(arguments: Sequence[Sort], value: Sort) -> Sort:
+    for argument in reversed(arguments):
+        value = Sort("map", (), (argument, value))
+    return value
+
+
+#: The kinds that each letter of a signature accepts. After `v`, `m` and `s` come letters for the spaces.
+#: A capital stands for one sort throughout, `Y>r` is a map, and `+` repeats the pattern before it.
+#: `i` is a number that counts, and `k`, `x` and `z` are bound variables.
+LETTERS = {
+    **dict.fromkeys("ri", ("real",)),
+    **dict.fromkeys("XZz", ("real", "vector", "matrix")),
+    "Y": ("real", "vector"),
+    "e": ("real", "infinite"),
+    "o": ("infinite",),
+    "k": ("integer",),
+    "x": ("real",),
+    "p": ("formula",),
+    "v": ("vector",),
+    "m": ("matrix",),
+    "s": ("set",),
+    "t": ("tuple",),
 }
-USAGE = {
-    **{name: f"{name}(x)" for name in UNARY_FUNCTIONS},
-    "log": "log(x), or log(x)/log(b) in base b",
-    "min": "min(a, b, ...)",
-    "max": "max(a, b, ...)",
-    "dot": "dot(u, v), with u and v listed in 'vectors'",
-    "norm": "norm(u), with u listed in 'vectors'",
-    "diff": "diff(f, x), or diff(diff(f, x), x) for a second derivative",
-    "diff_at": "diff_at(f, x, a)",
-    "limit": 'limit(f, x, a) or limit(f, x, a, "+")',
-    "sum": "sum(f, k, a, b)",
-    "piecewise": "piecewise((value, condition), ..., otherwise)",
-}
-_OO = "oo can only be a limit's point, or be compared with a limit"
 
 
-def is_infinite(expr: Expr) -> bool:
-    return expr in (INFINITY, -INFINITY)
+def patterns(signature: str, count: int) -> list[str] | None:
+    """The pattern of each of `count` arguments and then of the result, if it takes so many."""
+    *wanted, result = signature.replace("->", "").split()
+    if wanted and wanted[-1] == "+":
+        wanted = wanted[:-1] + wanted[-2:-1] * (count - len(wanted) + 1)
+    return [*wanted, result] if len(wanted) == count else None
 
 
-def _sort(expr: Expr) -> str:
-    return "f" if expr.is_formula else "v" if expr.is_vector else "s"
+def result(signature: str, sorts: Sequence[Sort]) -> Sort:
+    """The sort that a signature such as "mab vb -> va" gives to these arguments, or ILL."""
+    found: dict[str, Any] = {}
+    wanted = patterns(signature, len(sorts))
+    if not wanted or not all(_fits(*pair, found) for pair in zip(wanted, sorts, strict=False)):
+        return ILL
+    letter, *spaces = wanted[-1]
+    return found[letter] if letter.isupper() else Sort(LETTERS[letter][0], tuple(found[s] for s in spaces))
 
 
-def mismatch(node: Expr) -> str | None:
-    """What is wrong with the sorts of `node`'s own arguments, if anything."""
-    op, args = node.op, node.args
-    sorts = "".join(map(_sort, args))
-    if any(map(is_infinite, args)) and not _allows_infinity(node):
-        return _OO
-    if op in CONNECTIVES:
-        return None if set(sorts) == {"f"} else f"'{op}' joins comparisons such as x > 0, not terms"
-    if op == "piecewise":
-        branch = sorts[-1:]
-        fits = len(args) >= 3 and branch != "f" and sorts == (branch + "f") * (len(args) // 2) + branch
-        return None if fits else f"write {USAGE[op]}"
-    if "f" in sorts:
-        return "a comparison is not a number: write piecewise((1, x > 0), 0) for an indicator"
-    if op in SIGNATURES:
-        return None if _fits(node, sorts) else f"write {USAGE[op]}"
-    return _vector_mismatch(op, sorts) if "v" in sorts else None
-
-
-def _allows_infinity(node: Expr) -> bool:
-    if node.op == "limit":
-        return not is_infinite(node.args[0])
-    if node.op in RELATIONS:
-        return any(arg.op == "limit" for arg in node.args)
-    return node == -INFINITY
-
-
-def _fits(node: Expr, sorts: str) -> bool:
-    wanted = SIGNATURES[node.op].replace("x", "s")
-    if wanted.endswith("+"):
-        wanted = wanted[:-1].ljust(len(sorts), "s")
-    bound = "int" if node.op == "sum" else "var"
-    return sorts == wanted and (node.op not in BINDERS or node.args[1].op == bound)
-
-
-def _vector_mismatch(op: str, sorts: str) -> str | None:
-    if op in ("add", "neg", "==", "!="):
-        return "a vector and a scalar do not mix here: is 'vectors' complete?" if "s" in sorts else None
-    if op == "mul":
-        return "write dot(u, v) for the product of two vectors" if sorts.count("v") > 1 else None
-    if op == "div":
-        return None if sorts == "vs" else "cannot divide by a vector"
-    return "write norm(u)**2 or dot(u, u)" if op == "pow" else "vectors have no order: compare their norms"
+def _fits(pattern: str, sort: Sort, found: dict[str, Any]) -> bool:
+    if ">" in pattern:
+        fits = (_fits(*pair, found) for pair in zip(pattern.split(">"), sort.parts, strict=True))
+        return sort.kind == "map" and sort.parts[0] != INTEGER and all(fits)
+    letter, *spaces = pattern
+    sort = sort if letter in "kx" else sort.widened
+    named = [(letter, sort)] if letter.isupper() else zip(spaces, sort.spaces, strict=False)
+    return sort.kind in LETTERS[letter] and all(found.setdefault(key, it) == it for key, it in named)

@@ -8,7 +8,7 @@ from __future__ import annotations
 from fractions import Fraction
 from typing import Any
 
-from .claim import names
+from .canonical import tidied
 from .errors import ClaimError
 from .expr import (
     FALSE,
@@ -17,7 +17,6 @@ from .expr import (
     PI,
     RELATIONS,
     TRUE,
-    UNARY_FUNCTIONS,
     Expr,
     add,
     call,
@@ -26,12 +25,16 @@ from .expr import (
     term,
     variable,
 )
+from .operators import scalar
+from .reading.meanings import meaning
+from .reading.notation import names
 
+UNARY_FUNCTIONS = [entry.name for entry in scalar.ENTRIES if not entry.meaning]
 #: sympy's name for each operator that is a plain call on both sides.
 _NAMES = (
     {op: op for op in UNARY_FUNCTIONS}
     | {op: op.title() for op in ("abs", "min", "max", "and", "or", "not", "add", "mul", "pow")}
-    | {"ceil": "ceiling"}
+    | {"ceil": "ceiling", "lambertw": "LambertW"}
 )
 _OPS = {name: op for op, name in _NAMES.items()}
 _SIGNS = {
@@ -48,6 +51,8 @@ def to_sympy(expr: Expr) -> Any:
     """The same scalar term or formula wherever `expr` is defined, over real and integer symbols."""
     import sympy
 
+    if expr.operator.calculus and (simpler := meaning(expr)):
+        return to_sympy(simpler)
     op, args = expr.op, [to_sympy(arg) for arg in expr.args]
     if op in _NAMES:
         return getattr(sympy, _NAMES[op])(*args)
@@ -76,7 +81,7 @@ def to_sympy(expr: Expr) -> Any:
         case "diff":
             derivative = sympy.Derivative(*args[:2])
             return derivative if args[1] == args[2] else sympy.Subs(derivative, *args[1:])
-    raise ClaimError(f"sympy has no vectors of unknown length, such as {expr}")
+    raise ClaimError(f"sympy has no vectors of unknown length, nor anything else like {expr}")
 
 
 def from_sympy(expr: Any) -> Expr:
@@ -138,11 +143,23 @@ def _compound(kind: str, expr: Any) -> Expr:
             body = from_sympy(expr.function)
             for index, first, last in (map(from_sympy, limits) for limits in expr.limits):
                 whole = variable(index.value, "int")
-                body = call("sum", body.substitute({index: whole}), whole, first, last)
+                body = _karr_sum(body.substitute({index: whole}), whole, first, last)
             return body
     if kind not in _OPS or (kind in UNARY_FUNCTIONS and len(expr.args) > 1):
         raise ClaimError(f"the claim language cannot express {sympy.sstr(expr):.100}")
     return call(_OPS[kind], *map(from_sympy, expr.args))
+
+
+def _karr_sum(body: Expr, k: Expr, first: Expr, last: Expr) -> Expr:
+    """sympy sums over a reversed range as an integral would: it is minus the sum over what lies between."""
+    if last == INFINITY:
+        return call("series", body, k, first, last)
+    if not (first.is_integer and last.is_integer):
+        raise ClaimError(f"a sympy Sum from {first} to {last} needs ends that are declared to be integers")
+    forwards, backwards = call("sum", body, k, first, last), -call("sum", body, k, last + 1, first - 1)
+    if (length := tidied(last + 1 - first).rational) is not None:
+        return forwards if length >= 0 else backwards
+    return call("piecewise", forwards, compare(first, "<=", last + 1), backwards)
 
 
 def _product(factors: Any) -> Expr:

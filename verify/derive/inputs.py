@@ -8,8 +8,8 @@ from itertools import product
 from typing import Any
 
 from verify.claims import ClaimError, Expr, parse
-from verify.claims.claim import names
 from verify.claims.expr import FALSE, conjuncts, term
+from verify.claims.reading.notation import names
 from verify.claims.symbolic import assumptions, from_sympy
 
 from .cases import follows

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from fractions import Fraction
@@ -11,8 +11,20 @@ from itertools import chain
 from math import ceil, floor, lcm, prod
 
 from verify.claims import Expr
-from verify.claims.domain import OPAQUE, conditions, own_conditions
-from verify.claims.expr import ONE, RELATIONS, call, conjuncts, variable
+from verify.claims.canonical import canonical
+from verify.claims.domain import OPAQUE, conditions, explicit_conditions
+from verify.claims.expr import (
+    CONNECTIVES,
+    ONE,
+    RELATIONS,
+    call,
+    compare,
+    conjuncts,
+    finite,
+    is_infinite,
+    negate,
+)
+from verify.claims.operators import ELEMENTARY
 
 from . import interval, signs
 from .errors import Rejected, Unproved
@@ -33,12 +45,16 @@ class Algebra(Functions):
     ) -> None:
         super().__init__(capacity, expand, units)
         self._normal: dict[Expr, Ratio] = {}
-        nodes = (node for formula in given for node in formula.subterms)
-        self._defined = dict.fromkeys(node for node in nodes if "limit" not in node.ops)  # it may be infinite
+        #: For each vector or matrix that is not a combination of others, the first term that named it.
+        self._directions: dict[Hashable, Expr] = {}
         stated = [part for formula in given for part in conjuncts(formula)]
-        implied = [condition for formula in given for condition in conditions(formula)]
+        known = [*given, *(finite(part.args[0]) for part in stated if part.op == "defined")]
+        #: The keys of the nodes that are known to be defined, and finite.
+        self._defined = dict.fromkeys(map(_key, _finite_parts(known, stated)))
+        implied = [condition for expr in known for condition in conditions(expr)]
         #: Everything that the hypotheses say outright, their own domain conditions included.
         self.facts = dict.fromkeys([*stated, *implied])
+        self._opaque_facts = {canonical(f) for f in self.facts if not f.ops <= ELEMENTARY}
         ordered = sorted(self.facts, key=lambda f: (not f.ops <= _ARITHMETIC, f.size))
         for fact in chain(ordered, filter(self._is_product, ordered)):
             with suppress(Rejected):
@@ -72,6 +88,9 @@ class Algebra(Functions):
             difference = self.difference(formula)
             for ratio, allowed in self.tightened(difference, ALLOWED[formula.op]):
                 self.learn(ratio, allowed)
+        elif formula.op == "implies" and self.truth(formula.args[0]):
+            for part in conjuncts(formula.args[1]):
+                self._assume(part)
         elif formula.op == "or" and not self.truth(formula.args[0]):
             options = [option for option in formula.args if self.truth(option) is not False]
             for part in conjuncts(options[0]) if len(options) == 1 else ():
@@ -93,10 +112,12 @@ class Algebra(Functions):
     # Normal forms
 
     def difference(self, relation: Expr) -> Ratio:
-        """Left minus right; for vectors, the squared distance between them."""
+        """Left minus right; for vectors and matrices, the squared distance between them."""
         if relation not in self._normal:
             left, right = relation.args
-            if left.is_vector:
+            if any(side.may_be_infinite and _key(side) not in self._defined for side in relation.args):
+                raise Rejected(f"a side of {relation} may be infinite")
+            if left.sort.spaces:
                 gap = self._dot(left - right, left - right)
             else:
                 gap = self.normal(left) - self.normal(right)
@@ -120,11 +141,38 @@ class Algebra(Functions):
                 return self._dot(*expr.args)
             case "norm":
                 return self.power(self._dot(expr.args[0], expr.args[0]), _HALF)
-            case "sum":
-                return self.atom(self._sum_key(expr), Atom("sum", (), expr))
-            case "piecewise" | "diff" | "limit" | "oo" | "vec":
+            case _ if not expr.is_scalar or (
+                expr.op in ("piecewise", "diff", "limit") and expr.ops <= ELEMENTARY
+            ):
                 raise Rejected(f"{expr} has no normal form")
+            case "dim":
+                size = self.atom(expr, Atom("opaque", (), expr, POSITIVE))
+                self.learn(size - 1, NONNEGATIVE)
+                return size
+            case _ if expr.op in OPAQUE or expr.op not in ELEMENTARY:
+                return self.atom(self.key(expr), Atom("sum" if expr.op == "sum" else "opaque", (), expr))
         return self.apply(expr.op, *map(self.normal, expr.args))
+
+    def key(self, expr: Expr) -> Hashable:
+        """Nodes with one key have one value where they are defined. Only strict arguments are normalised."""
+        if expr.is_variable:
+            return expr
+        pairs = zip(
+            expr.roles(), canonical(expr).args if expr.operator.roles != "s" else expr.args, strict=True
+        )
+        parts = (self.value_key(arg) if role == "s" else same for (arg, role), same in pairs)
+        return expr.op, expr.value, expr.declared, *parts
+
+    def value_key(self, expr: Expr) -> Hashable:
+        with suppress(Rejected):
+            if expr.is_scalar and not expr.may_be_infinite:
+                return self.normal(expr)
+            if expr.sort.is_linear and not expr.is_scalar:
+                totals: dict[Expr, Ratio] = {}
+                for v, coefficient in self.combination(expr):
+                    totals[v] = self.reduce(coefficient + totals.get(v, 0))
+                return expr.sort, frozenset(pair for pair in totals.items() if pair[1].constant != 0)
+        return self.key(expr) if expr.op == "index" else canonical(expr)
 
     def apply(self, op: str, *args: Ratio) -> Ratio:
         """An operator or function of the claim language, on normal forms."""
@@ -169,29 +217,22 @@ class Algebra(Functions):
             "sign": self.signum,
             "floor": self.floor,
         }
-        if op not in functions:
-            raise Rejected(f"{op} has no normal form")
-        return functions[op](x)
-
-    def _sum_key(self, expr: Expr) -> Hashable:
-        body, index, first, last = expr.args
-        nameless = variable(f"#{body.depth}", "int")
-        return "sum", body.substitute({index: nameless}), self.normal(first), self.normal(last)
+        return functions[op](x) if op in functions else self.applied(op, x)
 
     def combination(self, vector: Expr) -> list[tuple[Expr, Ratio]]:
-        """Vector variables and coefficients whose weighted sum is `vector`."""
-        if vector.op == "vec":
-            return [(vector, self.one)]
-        if vector.op == "add":
+        """Vectors, or matrices, and coefficients whose weighted sum is `vector`."""
+        if vector.op in ("add", "zero"):
             return [part for arg in vector.args for part in self.combination(arg)]
-        if vector.op == "piecewise":
+        if vector.op == "piecewise" and vector.ops <= ELEMENTARY:
             raise Rejected(f"{vector} has no normal form")
-        inner = next(arg for arg in vector.args if arg.is_vector)
+        if vector.op not in ("neg", "mul", "div"):
+            return [(self._directions.setdefault(self.key(vector), vector), self.one)]
+        inner = next(arg for arg in vector.args if not arg.is_scalar)
         scale = self.normal(vector.with_args(ONE if a is inner else a for a in vector.args))
         return [(v, coefficient * scale) for v, coefficient in self.combination(inner)]
 
     def inner_product(self, u: Expr, v: Expr) -> Ratio:
-        """The atom for two vector variables."""
+        """The atom for two of the vectors that `combination` gives."""
         u, v = sorted((u, v), key=str)
         return self.atom((u, v), Atom("dot", (), call("dot", u, v), NONNEGATIVE if u == v else ANY))
 
@@ -225,7 +266,7 @@ class Algebra(Functions):
         return signs.times(*parts, NEGATIVE if op == "neg" else POSITIVE)
 
     def _sign_by_interval(self, expr: Expr) -> Signs:
-        box = {v: self.range(self.normal(v)) for v in expr.variables if v.op != "vec"}
+        box = {v: self.range(self.normal(v)) for v in expr.variables if v.op in ("var", "int")}
         try:
             return interval.enclose(expr, box).signs
         except Rejected:
@@ -233,37 +274,79 @@ class Algebra(Functions):
 
     def truth(self, formula: Expr) -> bool | None:
         """The value of `formula` wherever it is defined, if that is evident."""
-        if formula.op not in RELATIONS:
+        if not formula.ops <= ELEMENTARY and (known := self._stated(formula)) is not None:
+            return known
+        if formula.op in CONNECTIVES:
             return signs.connect(formula.op, map(self.truth, formula.args))
+        if formula.op == "defined":
+            return self.is_defined(formula.args[0]) or None
+        if formula.op == "implies":
+            premise, conclusion = formula.args
+            if (assumed := self.truth(premise)) is False or not self.is_defined(conclusion):
+                return assumed is False or None
+            return signs.connect("or", [assumed and False, self.truth(conclusion)])
+        if formula.op not in RELATIONS:
+            return None
         found, (left, right) = self.sign(self.difference(formula)), formula.args
-        for method in () if left.is_vector else (self._sign_by_shape, self._sign_by_interval):
+        for method in () if left.sort.spaces else (self._sign_by_shape, self._sign_by_interval):
             if signs.verdict(found, formula.op) is None:
                 found &= method(Expr("add", (left, -right)))
         return signs.verdict(found, formula.op)
 
+    def _stated(self, formula: Expr) -> bool | None:
+        found = (canonical(f) in self._opaque_facts for f in (formula, negate(formula)))
+        return True if next(found) else False if next(found) else None
+
     def require(self, formula: Expr) -> None:
         """Raise Unproved unless `formula` is evidently defined and true."""
         self.require_defined(formula)
-        if formula not in self.facts and not self.truth(formula):
+        if not self._holds(formula):
             raise Unproved(formula)
+
+    def is_defined(self, expr: Expr) -> bool:
+        """Whether it is evidently defined, and finite."""
+        try:
+            self.require_defined(expr)
+        except Rejected:
+            return False
+        return True
 
     def require_defined(self, expr: Expr) -> None:
         """Raise Unproved, with the first condition that is missing, unless `expr` is evidently defined."""
-        for node in expr.subterms:
-            if node in self._defined:
-                continue
-            for condition in own_conditions(node):
-                if node.op in OPAQUE:
-                    holds = self._sum_is_defined(node)
-                else:
-                    holds = condition in self.facts or bool(self.truth(condition))
-                if not holds:
-                    raise Unproved(condition)
-            self._defined[node] = None
+        for node in () if _key(expr) in self._defined else expr.subterms:
+            if _key(node) not in self._defined:
+                self._require_own_conditions(node)
+                self._defined[_key(node)] = None
 
-    def _sum_is_defined(self, node: Expr) -> bool:
-        sums = [known for known in self._defined if known.op == "sum"]
-        return node.op == "sum" and self._sum_key(node) in map(self._sum_key, sums)
+    def _require_own_conditions(self, node: Expr) -> None:
+        explicit = explicit_conditions(node)
+        if explicit is not None and node.op not in OPAQUE:
+            for condition in (c for c in explicit if not self._holds(c)):
+                raise Unproved(condition)
+        elif explicit is None or not all(map(self._holds, explicit)):
+            twins = (known for known in self._defined if known.op == node.op)
+            if self.key(node) not in map(self.key, twins):
+                raise Unproved(compare(node, "==", node))
+
+    def _holds(self, condition: Expr) -> bool:
+        """For a condition that is known to be defined."""
+        return condition in self.facts or bool(self.truth(condition))
+
+
+def _key(node: Expr) -> Expr:
+    return node if node.ops <= ELEMENTARY else canonical(node)
+
+
+def _finite_parts(known: Sequence[Expr], stated: Sequence[Expr]) -> Iterator[Expr]:
+    """The nodes of defined expressions, but not a limit or the like that only stands beside a relation."""
+    for node in (node for expr in known for node in expr.subterms):
+        if not node.may_be_infinite:
+            yield node
+        if node.op not in RELATIONS:
+            yield from (arg for arg in node.evaluated_args if arg.may_be_infinite)
+    for sides in (part.args for part in stated if part.op == "=="):
+        if not all(side.may_be_infinite or is_infinite(side) for side in sides):
+            yield from sides
 
 
 @lru_cache(maxsize=256)
@@ -278,8 +361,10 @@ def _assuming(
 @lru_cache(maxsize=256)
 def _suited(given: tuple[Expr, ...], exprs: tuple[Expr, ...], expand: bool) -> Algebra:
     nodes = {node for expr in (*given, *exprs) for node in expr.subterms}
-    nodes.update([inner for node in nodes if node.op in OPAQUE for inner in node.walk()])
-    vectors = sum(node.op == "vec" for node in nodes)
+    nodes.update(
+        [inner for node in nodes if node.op in (*OPAQUE, "implies", "defined") for inner in node.walk()]
+    )
+    vectors = sum(bool(node.sort.spaces) and node.op not in _ARITHMETIC for node in nodes)
     atoms = sum(node.is_variable or 2 * (node.op not in _ARITHMETIC or node.op == "pow") for node in nodes)
     capacity = 32 * (1 + (16 + atoms + vectors * (vectors + 1) // 2) // 32)
     units: dict[Hashable, Fraction] = {}

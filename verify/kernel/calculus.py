@@ -13,27 +13,8 @@ from .errors import OutOfBudget, Rejected
 
 _MAX_SIZE, _MAX_COMPARED = 50_000, 20
 _U = variable("u")
-_DERIVATIVES = {
-    name: parse(text)
-    for name, text in {
-        "exp": "exp(u)",
-        "log": "1/u",
-        "sqrt": "1/(2*sqrt(u))",
-        "abs": "sign(u)",
-        "sign": "0",
-        "floor": "0",
-        "ceil": "0",
-        "sin": "cos(u)",
-        "cos": "-sin(u)",
-        "tan": "1/cos(u)**2",
-        "asin": "1/sqrt(1 - u**2)",
-        "acos": "-1/sqrt(1 - u**2)",
-        "atan": "1/(1 + u**2)",
-        "sinh": "cosh(u)",
-        "cosh": "sinh(u)",
-        "tanh": "1/cosh(u)**2",
-    }.items()
-}
+#: These are analytic wherever they are defined, given that a power's exponent is a fixed integer.
+_ALGEBRAIC = ("var", "int", "add", "neg", "mul", "div", "pow", "dot")
 
 
 def derivative(expr: Expr, x: Expr) -> Expr:
@@ -68,13 +49,18 @@ def derivative(expr: Expr, x: Expr) -> Expr:
                 return _over(d(call("dot", u, u)), 2 * node)
             case "diff", [body, bound, point]:
                 return d(derivative(body, bound).substitute({bound: point}))
-            case op, [u] if op in _DERIVATIVES:
-                return _times(_DERIVATIVES[op].substitute({_U: u}), d(u))
+            case _, [u] if calculus := node.operator.calculus:
+                return _times(_template(calculus.derivative).substitute({_U: u}), d(u))
         raise Rejected(f"there is no rule for the derivative of {node.op}")
 
     if d(expr).size > _MAX_SIZE:
         raise OutOfBudget("the derivative is too large")
     return d(expr)
+
+
+@cache
+def _template(text: str) -> Expr:
+    return parse(text)
 
 
 def _times(*factors: Expr) -> Expr:
@@ -97,7 +83,7 @@ def smoothness(expr: Expr, *moving: Expr) -> list[Expr]:
             found += [condition.substitute({bound: point}) for condition in smoothness(body, bound, *moving)]
         elif any(x in node.variables for x in moving):
             found += _open_conditions(node, moving)
-        elif node.op == "limit":
+        elif node.may_be_infinite:
             found.append(compare(node, "==", node))  # it must be finite too
         else:
             found += own_conditions(node)
@@ -106,16 +92,10 @@ def smoothness(expr: Expr, *moving: Expr) -> list[Expr]:
 
 def _open_conditions(node: Expr, moving: tuple[Expr, ...]) -> list[Expr]:
     match node.op, node.args:
-        case "sqrt", [u]:
-            return [compare(u, ">")]
+        case _, [u] if calculus := node.operator.calculus:
+            return calculus.analytic(u)
         case "norm", _:
             return [compare(node, ">")]
-        case "abs" | "sign", [u]:
-            return [compare(u, "!=")]
-        case "floor" | "ceil", [u]:
-            return [compare(node, "!=", u)]
-        case "asin" | "acos", [u]:
-            return [compare(u, ">", -1), compare(u, "<", 1)]
         case "min" | "max", args if len(args) > _MAX_COMPARED:
             raise OutOfBudget(f"{node.op} has too many arguments to differentiate")
         case "min" | "max", args:
@@ -124,15 +104,19 @@ def _open_conditions(node: Expr, moving: tuple[Expr, ...]) -> list[Expr]:
             return [compare(u, ">")]
         case "pow", [u, v] if v.rational is None:
             return [any_of([compare(u, "!="), compare(v, ">=", len(moving))])]
-        case "piecewise" | "limit" | "sum", _:
-            raise Rejected(f"there is no rule for the derivative of {node.op}")
+    if node.op not in _ALGEBRAIC:
+        raise Rejected(f"there is no rule for the derivative of {node.op}")
     return own_conditions(node)
 
 
 def is_continuous(expr: Expr, x: Expr) -> bool:
     """Whether its form alone makes `expr` continuous in `x` on the set where it is defined."""
-    jumps = ("sign", "floor", "ceil", "piecewise", "diff", "limit", "sum")
-    return not any(
-        x in node.variables and (node.op in jumps or (node.op == "pow" and x in node.args[1].variables))
-        for node in expr.subterms
+    return all(_is_continuous(node, x) for node in expr.subterms if x in node.variables)
+
+
+def _is_continuous(node: Expr, x: Expr) -> bool:
+    if calculus := node.operator.calculus:
+        return calculus.continuous
+    return node.op in (*_ALGEBRAIC, "norm", "min", "max") and not (
+        node.op == "pow" and x in node.args[1].variables
     )

@@ -9,9 +9,22 @@ from math import floor
 from flint import ctx
 
 from verify.claims import Expr
-from verify.claims.domain import OPAQUE, own_conditions
-from verify.claims.expr import INFINITY, RELATIONS, ZERO, add, bits, call, compare, finite, fresh, term
-from verify.claims.sorts import is_infinite
+from verify.claims.domain import own_conditions
+from verify.claims.expr import (
+    CONNECTIVES,
+    INFINITY,
+    RELATIONS,
+    ZERO,
+    add,
+    bits,
+    call,
+    compare,
+    finite,
+    fresh,
+    is_infinite,
+    term,
+)
+from verify.claims.operators import ELEMENTARY
 
 from . import interval, signs
 from .algebra import Algebra
@@ -23,15 +36,6 @@ from .limits import limit_value
 MAX_SUM_TERMS = 100_000
 #: The parts of sums' terms that one evaluation may visit. A derivative counts as `_DERIVATIVE_WORK` more.
 _MAX_WORK, _DERIVATIVE_WORK = 2_000_000, 1000
-_UNDEFINED_BECAUSE = {
-    "div": "it divides by zero",
-    "log": "its argument is not positive",
-    "sqrt": "its argument is negative",
-    "pow": "it is a negative power of 0, or a fractional power of a negative number",
-    "tan": "the cosine is 0",
-    "asin": "its argument is outside [-1, 1]",
-    "acos": "its argument is outside [-1, 1]",
-}
 
 
 @within_bounds()
@@ -71,8 +75,10 @@ class _Evaluation:
         return answer
 
     def _truth(self, formula: Expr) -> bool | None:
-        if formula.op not in RELATIONS:
+        if formula.op in CONNECTIVES:
             return signs.connect(formula.op, [self._truth(arg) for arg in formula.args])
+        if formula.op not in RELATIONS:
+            raise Rejected(f"{formula!s:.200} cannot be evaluated")
         left, right = map(self.extended_value, formula.args)
         if is_infinite(left) or is_infinite(right):
             return compare_with_infinity(left, formula.op, right)
@@ -89,7 +95,7 @@ class _Evaluation:
         """The same function: parts that are evaluated at every point, and hold no variable, become values."""
         if not body.variables:
             return self.value(body)
-        return body if body.op in OPAQUE else body.with_args(map(self._with_constants, body.args))
+        return body if body.operator.roles != "s" else body.with_args(map(self._with_constants, body.args))
 
     def value(self, expr: Expr) -> Expr:
         if expr.rational is not None:
@@ -104,7 +110,7 @@ class _Evaluation:
             case "piecewise", [*pairs, otherwise]:
                 taken = (b for b, case in zip(pairs[::2], pairs[1::2], strict=True) if self.holds(case))
                 return self.value(next(taken, otherwise))
-            case "sum", [body, index, first, last]:
+            case "sum", [body, index, first, last] if expr.is_scalar:
                 return self._sum(body, index, -_floor(-self.value(first)), _floor(self.value(last)))
             case "diff", _:
                 return self._derivative(expr)
@@ -112,11 +118,11 @@ class _Evaluation:
                 if is_infinite(result := self.extended_value(expr)):
                     raise Undefined(f"{expr} is infinite")
                 return result
-            case "var" | "int" | "vec" | "oo" | "dot" | "norm", _:
+            case _ if expr.is_variable or expr.op in ("dot", "norm") or not _is_plain(expr):
                 raise Rejected(f"{expr} is not a closed scalar term")
         node = expr.with_args(map(self.value, expr.args))
         if not all(map(self.holds, own_conditions(node))):
-            raise Undefined(f"{node!s:.200} is undefined: {_UNDEFINED_BECAUSE[node.op]}")
+            raise Undefined(f"{node!s:.200} is undefined: {node.operator.undefined}")
         return _settled(node)
 
     def _sum(self, body: Expr, index: Expr, first: int, last: int) -> Expr:
@@ -143,6 +149,10 @@ class _Evaluation:
             return self.value(difference_quotient(node.with_args((body, x, at[x]))))
         except Undefined:
             raise Undefined(f"{body} has no derivative at {x} = {at[x]}") from None
+
+
+def _is_plain(expr: Expr) -> bool:
+    return expr.is_scalar and expr.op in ELEMENTARY
 
 
 def compare_with_infinity(left: Expr, relation: str, right: Expr) -> bool:

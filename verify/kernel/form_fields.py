@@ -6,9 +6,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from verify.claims import Expr, parse
-from verify.claims.claim import names
 from verify.claims.domain import conditions
 from verify.claims.expr import variables_of
+from verify.claims.reading.notation import names
 
 from .errors import Rejected
 

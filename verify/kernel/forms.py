@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Literal, NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import BINDERS, ZERO, all_of, any_of, compare, negate, variables_of
+from verify.claims.expr import ZERO, all_of, any_of, compare, negate, variables_of
 
 from .errors import Rejected
 from .form_fields import Fields, assignment, defined, listed, require_free_of
@@ -190,7 +190,7 @@ def _family_witness(values: Fields, variables: Sequence[Expr], claim: Claim) -> 
         raise Rejected(f"the counterexample must give a value to exactly these: {listed(variables)}")
     witness: dict[str, Any] = {v.value: values.terms(v.value) for v in variables if v.is_vector}
     lengths = set(map(len, witness.values()))
-    if len(lengths) > 1 or 0 in lengths or (witness and claim.ops & {*BINDERS}):
+    if len(lengths) > 1 or 0 in lengths or (witness and claim.ops & {"diff", "limit", "sum"}):
         raise Rejected("vectors need one length of at least 1, and cannot be used with diff, limit or sum")
     for v in variables:
         if not v.is_vector:

@@ -7,8 +7,8 @@ from fractions import Fraction
 from functools import reduce
 
 from verify.claims import Expr
-from verify.claims.expr import INFINITY, RELATIONS, call, fresh
-from verify.claims.sorts import is_infinite
+from verify.claims.expr import CONNECTIVES, INFINITY, RELATIONS, call, fresh, is_infinite
+from verify.claims.operators import ELEMENTARY
 
 from . import signs
 from .algebra import Algebra
@@ -55,7 +55,7 @@ class Approach(Expansions):
                 return self.expand(value if self.holds(condition) else otherwise)
             case "diff", [body, bound, point] if all(map(self.holds, smoothness(expr, self._x))):
                 return self.expand(derivative(body, bound).substitute({bound: point}))
-            case "diff" | "limit" | "sum" | "dot" | "norm", _:
+            case op, _ if op in ("diff", "limit", "sum", "dot", "norm") or op not in ELEMENTARY:
                 raise Rejected(f"there is no rule for a limit of {expr.op}")
             case "pow", [base, exponent] if exponent.rational is not None:
                 return self.raised(self.expand(base), exponent.rational)
@@ -108,6 +108,8 @@ class Approach(Expansions):
                 return self.scaled(self.atan(self.divide(a, self.add(self.one, cos))), 2)
             case "acos":
                 return self.subtract(self.constant(self.algebra.pi / 2), self._unary("asin", a))
+        if op not in ("exp", "log", "atan"):
+            raise Rejected(f"there is no rule for a limit of {op}")
         return {"exp": self.exp, "log": self.log, "atan": self.atan}[op](a)
 
     def _unbounded(self, a: Series) -> bool:
@@ -137,6 +139,8 @@ class Approach(Expansions):
         if formula.op in RELATIONS:
             sign = self.sign(self.subtract(*map(self.expand, formula.args)))
             return sign in signs.ALLOWED[formula.op]
+        if formula.op not in CONNECTIVES:
+            raise Rejected(f"there is no rule for a limit of {formula.op}")
         return bool(signs.connect(formula.op, [self.holds(arg) for arg in formula.args]))
 
     def limit(self, expr: Expr) -> Expr:

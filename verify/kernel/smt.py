@@ -6,7 +6,7 @@ z3 never sees a division, a power or a root, so its conventions for those cannot
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations, permutations
@@ -16,7 +16,7 @@ from typing import Any
 from flint import ctx, fmpz
 
 from verify.claims import Expr
-from verify.claims.expr import RELATIONS, bits
+from verify.claims.expr import CONNECTIVES, RELATIONS, bits, negate
 
 from . import interval, signs
 from .algebra import Algebra
@@ -55,6 +55,7 @@ class Problem:
         self._names: dict[int, str] = {}
         self._degree = 0
         self._assertions: dict[str, None] = {}
+        self._propositions: dict[Hashable, str] = {}
 
     def assume(self, formulas: Iterable[Expr]) -> None:
         """Assert those of `formulas` that can be encoded."""
@@ -109,19 +110,36 @@ class Problem:
         for index in self._used:  # grows as the axioms mention more atoms
             axioms += self._axioms(index)
         declarations = [f"(declare-const a{i} {'Int' if self._is_whole(i) else 'Real'})" for i in self._used]
+        declarations += [f"(declare-const {name} Bool)" for name in self._propositions.values()]
         return "\n".join([*declarations, *(f"(assert {line})" for line in (*self._assertions, *axioms))])
 
     def _is_whole(self, index: int) -> bool:
-        return self.integers and self.algebra.atoms[index].op in ("int", "floor")
+        atom = self.algebra.atoms[index]
+        return self.integers and (
+            atom.op in ("int", "floor") or (atom.op == "opaque" and atom.expr.is_integer)
+        )
 
     def encode(self, formula: Expr) -> str:
-        """The formula in SMT-LIB."""
-        if formula.op not in RELATIONS:
-            return f"({formula.op} {' '.join(map(self.encode, formula.args))})"
+        """A defined formula in SMT-LIB. A part that is not about polynomials is an unknown proposition."""
+        op, args, algebra = formula.op, formula.args, self.algebra
+        if op in CONNECTIVES:
+            return f"({op} {' '.join(map(self.encode, args))})"
+        if op == "implies":  # only what is defined may be encoded, since its atoms bring axioms with them
+            conclusion = self.encode(args[1]) if algebra.is_defined(args[1]) else self._proposition(formula)
+            return f"(=> {self.encode(args[0])} {conclusion})"
+        if op == "defined" and algebra.is_defined(args[0]):
+            return "true"
+        if op not in RELATIONS or any(a.may_be_infinite and not algebra.is_defined(a) for a in args):
+            return self._proposition(formula)
         difference, allowed = self.algebra.difference(formula), ALLOWED[formula.op]
         if allowed == NONZERO and self.algebra.is_integer(difference):
             return f"(or {self._tight(difference, POSITIVE)} {self._tight(-difference, POSITIVE)})"
         return self._tight(difference, allowed)
+
+    def _proposition(self, formula: Expr) -> str:
+        if formula.op in ("exists", "exists_in", ">", ">=", "!="):
+            return f"(not {self._proposition(negate(formula))})"
+        return self._propositions.setdefault(self.algebra.key(formula), f"p{len(self._propositions)}")
 
     def _tight(self, ratio: Ratio, allowed: Signs) -> str:
         return f"(and {' '.join(self._has_sign(*part) for part in self.algebra.tightened(ratio, allowed))})"
@@ -171,7 +189,7 @@ class Problem:
         if atom.op == "sign":
             for s in ANY:
                 yield f"(= {self._has_sign(value - s, NULL)} {self._has_sign(atom.args[0], frozenset({s}))})"
-        elif atom.op not in ("var", "int", "abs", "min", "max", "root", "dot", "sum"):
+        elif atom.op not in ("var", "int", "abs", "min", "max", "root", "dot", "sum", "opaque"):
             yield from self._range(index)
 
     def _range(self, index: int) -> Iterator[str]:

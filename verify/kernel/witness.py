@@ -10,8 +10,7 @@ from typing import Any
 from flint import ctx
 
 from verify.claims import Claim, ClaimError, Expr, parse
-from verify.claims.expr import RELATIONS, bits, call, compare, conjuncts
-from verify.claims.sorts import is_infinite
+from verify.claims.expr import RELATIONS, bits, call, compare, conjuncts, is_infinite
 from verify.claims.vectors import in_coordinates
 
 from . import interval

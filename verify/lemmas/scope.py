@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
 from verify.claims import ClaimError, Expr
-from verify.claims.claim import names
+from verify.claims.reading.notation import names
 from verify.claims.symbolic import assumptions, from_sympy
 
 from .errors import LemmaError

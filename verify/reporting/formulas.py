@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from verify.claims import ClaimError, Expr, parse
 from verify.claims.expr import RELATIONS, variable
-from verify.claims.informal import parse_informal
+from verify.claims.printing.informal import parse_informal
 from verify.records import CheckResult
 
 #: Past these, typeset mathematics is no easier to read than its source, and TeX runs out of room.

@@ -10,11 +10,12 @@ from typing import Literal, NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE
-from verify.kernel import Counterexample, Rejected, Step, Theorem, Witness, refute
+from verify.kernel import Counterexample, Premise, Rejected, Step, Theorem, Witness, refute
 from verify.kernel.errors import OutOfBudget, within_bounds
 
 from .counterexamples import evidence, find_counterexample, find_model
-from .prover import PLANS_PER_LEVEL, OutOfTime, Prover
+from .engine import Search
+from .prover import PLANS_PER_LEVEL, OutOfTime
 
 
 class _Stage(NamedTuple):
@@ -27,6 +28,7 @@ class _Stage(NamedTuple):
 
 #: The first is short, since the proof search is slow to give up on a claim that fails only where it is tight.
 _STAGES = (_Stage(0, 0, 2), _Stage(1, 0), _Stage(None, 1), _Stage(2, 2), _Stage(None, 3), _Stage(None, 4))
+_BRIEF = 2
 CONTRADICTORY = "The hypotheses contradict each other, so the claim says nothing. Check them for a slip."
 UNSATISFIED = "No point that meets the hypotheses was found, so it is unknown whether they can hold at all."
 
@@ -49,9 +51,13 @@ def decide(
     seed: int = 0,
     hints: Sequence[Expr] = (),
     witnesses: Sequence[Witness] = (),
+    premises: Sequence[Premise] = (),
+    brief: bool = False,
     may_be_vacuous: bool = False,
 ) -> Decision:
     """`hints` are proved in turn and then used. `witnesses` are tried before any search.
+
+    The proof may apply `premises`. A `brief` search takes only its first stages, and does not explain itself.
 
     Hypotheses that contradict each other leave the claim undecided, unless it `may_be_vacuous`.
     """
@@ -61,41 +67,50 @@ def decide(
             return _refuted(refute(claim, witness))
         except Rejected as error:
             rejected = f" The proposed counterexample was rejected: {error}."
-    prover, timed_out = Prover(time.monotonic() + seconds), False
+    search, timed_out = Search(time.monotonic() + seconds, premises), False
     try:
         with within_bounds():
-            for stage in _STAGES:
+            for stage in _STAGES[:_BRIEF] if brief else _STAGES:
                 if stage.effort is not None and (found := find_counterexample(claim, stage.effort, seed)):
                     return _refuted(found)
-                if theorem := _with_hints(prover, claim, hints, stage):
-                    return Decision(theorem) if may_be_vacuous else _unless_vacuous(prover, theorem, seed)
+                if theorem := _with_hints(search, claim, hints, stage):
+                    return Decision(theorem) if may_be_vacuous else _unless_vacuous(search, theorem, seed)
     except OutOfTime:
         timed_out = True
     except OutOfBudget as error:
         return Decision(message=f"The search gave up: {error}. Try to split the claim.{rejected}")
-    return Decision(message=_what_is_left(claim, prover.stuck, hints, timed_out, seed) + rejected)
+    return (
+        Decision()
+        if brief
+        else Decision(message=_what_is_left(claim, search.stuck, hints, timed_out, seed) + rejected)
+    )
+
+
+def proof_of(search: Search, claim: Claim, hints: Sequence[Expr] = ()) -> Theorem | None:
+    """The proof search alone, through all its stages. Raises OutOfTime."""
+    return next(filter(None, (_with_hints(search, claim, hints, stage) for stage in _STAGES)), None)
 
 
 def _refuted(found: Counterexample) -> Decision:
     return Decision(counterexample=found, message=found.reason())
 
 
-def _with_hints(prover: Prover, claim: Claim, hints: Sequence[Expr], stage: _Stage) -> Theorem | None:
+def _with_hints(search: Search, claim: Claim, hints: Sequence[Expr], stage: _Stage) -> Theorem | None:
     if not hints:
-        return prover.attempt(claim, stage.level, stage.plans)
+        return search.attempt(claim, stage.level, stage.plans)
     step = Step(claim, "cut", hints[0])
-    first = prover.attempt(step.subgoals[0], stage.level, stage.plans)
-    rest = first and _with_hints(prover, step.subgoals[1], hints[1:], stage)
+    first = search.attempt(step.subgoals[0], stage.level, stage.plans)
+    rest = first and _with_hints(search, step.subgoals[1], hints[1:], stage)
     return step.conclude([first, rest]) if first and rest else None
 
 
-def _unless_vacuous(prover: Prover, theorem: Theorem, seed: int) -> Decision:
+def _unless_vacuous(search: Search, theorem: Theorem, seed: int) -> Decision:
     claim = theorem.claim
     with suppress(OutOfTime):
         for level in range(2):
             if not claim.given or find_model(claim, level, seed) is not None:
                 return Decision(theorem)
-            if prover.attempt(claim.showing(FALSE), level):
+            if search.attempt(claim.showing(FALSE), level):
                 return Decision(message=CONTRADICTORY)
     return Decision(theorem, message=UNSATISFIED)
 

@@ -15,9 +15,9 @@ from verify.claims.expr import (
     compare,
     conjuncts,
     fresh,
+    is_infinite,
     variable,
 )
-from verify.claims.sorts import is_infinite
 
 from .. import bisection, interval, signs
 from ..algebra import Algebra
@@ -84,7 +84,7 @@ def enclose(goal: Claim, zeros: tuple[Scalar, ...], *, budget: int = REPLAY_BOXE
     """`zeros` are points where a gap in one variable is exactly 0; Taylor's theorem is used around them."""
     gap, strict = as_gap(goal.show)
     algebra, variables = defined(goal, goal.show), gap.variables
-    if not variables or "vec" in gap.ops or (zeros and len(variables) > 1):
+    if not variables or not gap.ops <= _ENCLOSED or (zeros and len(variables) > 1):
         raise Rejected("the conclusion is not about a box of real numbers")
     stated = (part for formula in goal.given for part in conjuncts(formula))
     given = [f for f in stated if {*f.variables} <= {*variables} and f.ops <= _ENCLOSED and not _is_bound(f)]

@@ -42,7 +42,9 @@ def evident(goal: Claim) -> list[Claim]:
 def rewrite(goal: Claim, factor: Scalar, rest: Scalar) -> list[Claim]:
     """Cancel a factor of evident sign from larger side minus smaller side."""
     is_order = goal.show.op not in ("==", "!=")
-    if goal.show.op not in RELATIONS or goal.show.args[0].is_vector:
+    if goal.show.op not in RELATIONS or not all(
+        a.is_scalar and not a.may_be_infinite for a in goal.show.args
+    ):
         raise Rejected("the conclusion does not compare two numbers")
     left, right = goal.show.args
     gap, strict = as_gap(goal.show) if is_order else (left - right, goal.show.op == "!=")
@@ -58,7 +60,7 @@ def rewrite(goal: Claim, factor: Scalar, rest: Scalar) -> list[Claim]:
 @rule("Take the log of both sides.")
 def take_logs(goal: Claim) -> list[Claim]:
     """The subgoal is defined only if both sides are positive."""
-    if goal.show.op not in RELATIONS or goal.show.args[0].is_vector or "oo" in goal.show.ops:
+    if goal.show.op not in RELATIONS or not all(side.is_scalar for side in goal.show.args):
         raise Rejected("the conclusion does not compare two numbers")
     return [goal.showing(goal.show.with_args(call("log", side) for side in goal.show.args))]
 

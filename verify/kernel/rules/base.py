@@ -7,22 +7,28 @@ Goals mean what claims mean: wherever the hypotheses are defined and true, the c
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import finite
-from verify.claims.sorts import is_infinite
+from verify.claims.canonical import canonical
+from verify.claims.domain import conditions, explicit_conditions
+from verify.claims.expr import conjuncts, finite, is_infinite
+from verify.claims.operators import ELEMENTARY
+from verify.claims.sorts import FORMULA
 
 from ..algebra import Algebra
 from ..errors import Rejected
 
-Formula = Annotated[Expr, lambda e: e.is_formula]
-Term = Annotated[Expr, lambda e: not (e.is_formula or is_infinite(e))]
-Scalar = Annotated[Expr, lambda e: not (e.is_formula or e.is_vector or is_infinite(e))]
-Point = Annotated[Expr, lambda e: not (e.is_formula or e.is_vector)]
+Formula = Annotated[Expr, lambda e: e.sort == FORMULA]
+#: A number, a vector or a matrix.
+Term = Annotated[Expr, lambda e: e.sort.is_linear]
+#: Those, or a set, a sequence or a function.
+Value = Annotated[Expr, lambda e: e.sort.is_linear or e.sort.kind in ("set", "map")]
+Scalar = Annotated[Expr, lambda e: e.is_scalar]
+Point = Annotated[Expr, lambda e: e.is_scalar or is_infinite(e)]
 Variable = Annotated[Expr, lambda e: e.op in ("var", "int")]
 
 
@@ -32,7 +38,8 @@ class Rule:
 
     function: Callable[..., list[Claim]]
     says: str
-    trusts: tuple[str, ...] = ()
+    #: What a step rests on outside the kernel, or a function that says so from the step's arguments.
+    trusts: tuple[str | Callable[..., Iterable[str]], ...] = ()
 
     @property
     def name(self) -> str:
@@ -45,16 +52,18 @@ class Rule:
         return {name: kind for name, kind in hints.items() if name not in ("goal", "budget", "return")}
 
 
-def rule(says: str, *trusts: str) -> Callable[[Callable[..., list[Claim]]], Rule]:
+def rule(
+    says: str, *trusts: str | Callable[..., Iterable[str]]
+) -> Callable[[Callable[..., list[Claim]]], Rule]:
     return lambda function: Rule(function, says, trusts)
 
 
-def conform(value: Any, kind: Any, read: Callable[[str], Expr] | None = None) -> Any:
-    """`value` if it has this type, with lists as tuples and, given `read`, text as expressions."""
+def conform(value: Any, kind: Any, read: Callable[[str, Any], Any] | None = None) -> Any:
+    """`value` if it has this type, with lists as tuples and, given `read`, text as what it stands for."""
     origin, details = get_origin(kind), get_args(kind)
     if origin is Annotated:
-        value = read(value) if read and isinstance(value, str) else value
-        if isinstance(value, Expr) and details[1](value):
+        value = read(value, details[0]) if read and isinstance(value, str) else value
+        if isinstance(value, details[0]) and details[1](value):
             return value
     elif origin is tuple and isinstance(value, list | tuple):
         kinds = details[:1] * len(value) if details[-1] is ... else details
@@ -73,9 +82,31 @@ def defined(goal: Claim, *exprs: Expr, expand: bool = True) -> Algebra:
     return algebra
 
 
+@lru_cache(maxsize=256)
+def _stated(given: tuple[Expr, ...]) -> frozenset[Expr]:
+    return frozenset().union(*map(_stated_by, given))
+
+
+@lru_cache(maxsize=20_000)
+def _stated_by(formula: Expr) -> frozenset[Expr]:
+    parts = conjuncts(formula)
+    known = [formula, *(finite(part.args[0]) for part in parts if part.op == "defined")]
+    inner = (c for expr in known for node in expr.subterms for c in explicit_conditions(node) or ())
+    return frozenset(map(_key, (formula, *parts, *inner, *(c for expr in known for c in conditions(expr)))))
+
+
+def _key(formula: Expr) -> Expr:
+    return formula if formula.ops <= ELEMENTARY else canonical(formula)
+
+
+def is_stated(goal: Claim, formula: Expr) -> bool:
+    """Whether it is a hypothesis, a conjunct of one, or a condition for one to be defined."""
+    return _key(formula) in _stated(goal.given)
+
+
 def as_gap(show: Expr) -> tuple[Expr, bool]:
     """(f, strict) such that the inequality says f > 0, or f >= 0."""
-    extended = any(is_infinite(side) or side.op == "limit" for side in show.args)
+    extended = any(is_infinite(side) or side.may_be_infinite for side in show.args)
     if show.op not in ("<", "<=", ">", ">=") or extended:
         raise Rejected("the conclusion is not an inequality between real terms")
     larger, smaller = show.args if show.op[0] == ">" else reversed(show.args)
@@ -85,6 +116,6 @@ def as_gap(show: Expr) -> tuple[Expr, bool]:
 def rewritten(goal: Claim, old: Expr, new: Expr) -> Claim:
     """The goal with `new` for `old`, in hypotheses and conclusion."""
     new = finite(new)
-    if old.is_variable:
+    if old.is_variable and not old.is_random:  # two random terms may be equal at this outcome alone
         return goal.substitute({old: new})
     return Claim(tuple(formula.replace(old, new) for formula in goal.given), goal.show.replace(old, new))

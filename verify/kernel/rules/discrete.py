@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ZERO, add, all_of, call, compare, finite, fresh, negate, term, variable
+from verify.claims.expr import ZERO, add, all_of, call, compare, finite, fresh, negate, term, variable, zero
 
 from ..errors import Rejected
 from .base import Scalar, Term, Variable, defined, rewritten, rule
@@ -34,7 +34,7 @@ def _sum_parts(node: Expr) -> tuple[Expr, ...]:
 
 
 @rule("Take the last term out of {node}.")
-def last_term(goal: Claim, node: Scalar) -> list[Claim]:
+def last_term(goal: Claim, node: Term) -> list[Claim]:
     body, k, first, last = _sum_parts(node)
     shorter = node.with_args((body, k, first, last - 1))
     return [
@@ -44,7 +44,7 @@ def last_term(goal: Claim, node: Scalar) -> list[Claim]:
 
 
 @rule("Write out {node}, which has {count} terms.")
-def write_out(goal: Claim, node: Scalar, count: int) -> list[Claim]:
+def write_out(goal: Claim, node: Term, count: int) -> list[Claim]:
     body, k, first, last = _sum_parts(node)
     if not 0 <= count <= MAX_WRITTEN_TERMS:
         raise Rejected(f"a sum of {count} terms cannot be written out")
@@ -52,7 +52,9 @@ def write_out(goal: Claim, node: Scalar, count: int) -> list[Claim]:
     indices = (first + i if first.rational is None else term(first.rational + i) for i in range(count))
     return [
         goal.showing(length),
-        rewritten(goal, node, add(body.substitute({k: index}) for index in indices)),
+        rewritten(
+            goal, node, add(body.substitute({k: index}) for index in indices) if count else zero(node.sort)
+        ),
     ]
 
 

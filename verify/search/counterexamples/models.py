@@ -20,6 +20,8 @@ _FIRST_DRAWS, _EVIDENCE_DRAWS = 128, 20_000
 
 def find_model(claim: Claim, effort: int, seed: int) -> Witness | None:
     """A point at which the kernel has confirmed the hypotheses. `effort` is as for counterexamples."""
+    if not claim.is_elementary:
+        return None
     rng, budget = np.random.default_rng([seed, effort]), BUDGETS[effort]
     budget = budget if effort else budget._replace(draws=_FIRST_DRAWS)
     with np.errstate(all="ignore"), ctx.workprec(PRECISION):
@@ -33,6 +35,8 @@ def find_model(claim: Claim, effort: int, seed: int) -> Witness | None:
 
 def evidence(claim: Claim, seed: int) -> str:
     """One sentence on what sampling shows, for a claim that is undecided."""
+    if not claim.is_elementary:
+        return "Sampling cannot evaluate this claim."
     if not claim.variables:
         return "The claim has no variables to sample."
     with np.errstate(all="ignore"):

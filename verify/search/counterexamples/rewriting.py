@@ -8,8 +8,7 @@ from itertools import combinations
 
 from verify.claims import Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import ONE, PI, RELATIONS, ZERO, add, all_of, call
-from verify.claims.sorts import is_infinite
+from verify.claims.expr import ONE, PI, RELATIONS, ZERO, add, all_of, call, is_infinite
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative, smoothness
 from verify.kernel.limits import limit_value

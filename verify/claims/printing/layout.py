@@ -10,13 +10,18 @@ from dataclasses import dataclass, replace
 from itertools import groupby, pairwise
 from typing import Protocol
 
-from .expr import BINDERS, RELATIONS, Expr
+from ..expr import CONNECTIVES, TRUE, Expr
+from ..table import OPERATORS
 from .symbols import Symbol, clashing, symbol
-from .text import ATOM, NEGATION, NOT, OR, POWER, PRODUCT, SUM, is_chain, precedence, to_text
+from .text import ATOM, NEGATION, NOT, OR, POWER, PRODUCT, SIGNS, SUM, is_chain, precedence, to_text
 
-_RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠"}
-_FENCES = {"abs": "||", "norm": "‖‖", "floor": "⌊⌋", "ceil": "⌈⌉", "dot": "⟨⟩", "tuple": "()"}
-_FUNCTIONS = {"asin": "arcsin", "acos": "arccos", "atan": "arctan"}
+_RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "in": "∈"}
+_FENCES = {op: entry.notation for op, entry in OPERATORS.items() if entry.notation[0] in "|‖⌊⌈⟨"} | {
+    "tuple": "()"
+}
+#: Binders that are written as a sign before their body.
+_LARGE = ("limit", "seq_limit", "sum", "series", "prod", "min_over", "max_over")
+BINDERS = ("diff", *_LARGE)
 _TALL = frozenset({"div", "piecewise", *BINDERS})
 _BREAK = ""  # stands among a row's items where a line may end
 
@@ -93,49 +98,59 @@ class _Layout:
         match op:
             case "num":
                 return self.number(expr)
-            case "var" | "int" | "vec":
+            case _ if expr.is_variable:
                 return [self.variable(expr)]
+            case "index":
+                return [self.variable(args[0], indices=args[1:])]
             case "pi" | "oo":
                 return [notation.letter("π" if op == "pi" else "∞")]
             case "add":
                 return self.sum(args)
             case "neg":
                 return [notation.prefix("−"), *self.items(args[0], PRODUCT)]
-            case "mul":
+            case "mul" | "matmul":
                 return self.product(args)
             case "div" if self.small:
                 top = self.items(args[0], PRODUCT, followed=True)
                 return [*top, notation.prefix("/"), *self.items(args[1], POWER, followed=True)]
             case "div":
                 return [notation.fraction(self.box(args[0]), self.box(args[1]))]
-            case "pow":
+            case "pow" | "matpow":
                 return [self.power(*args)]
-            case "sqrt":
+            case "sqrt" | "matsqrt":
                 return [notation.root(self.box(args[0]))]
             case "piecewise":
                 return [self.cases(args)]
             case "apply":
-                return [self.variable(args[0]), self.fenced("()", *args[1:])]
+                return [self.box(args[0]), self.fenced("()", *args[1:])]
             case "diff":
                 return self.derivative(*args)
-            case "limit" | "sum":
+            case _ if op in _LARGE:
                 return [self.large(expr), *self.items(args[0], PRODUCT)]
-            case _ if expr.is_formula:
+            case _ if op in SIGNS or op in CONNECTIVES:
                 return self.formula(expr)
             case _ if op in _FENCES:
                 return [self.fenced(_FENCES[op], *args)]
-        return [notation.word(_FUNCTIONS.get(op, op)), self.fenced("()", *args)]
+        if not args:
+            return [notation.word(to_text(expr))]
+        shown = args[:2] if expr.operator.roles == "bxb" and args[2] == TRUE else args
+        name = expr.operator.notation if expr.operator.notation.isascii() else expr.operator.written
+        return [notation.word(name) if name.isalnum() else notation.literal(name), self.fenced("()", *shown)]
 
     def formula(self, expr: Expr) -> list[str]:
         notation = self.notation
         if expr.op == "not":
             return [notation.prefix("¬"), *self.items(expr.args[0], SUM)]
-        if expr.op not in RELATIONS and not is_chain(expr):
+        if expr.op not in SIGNS and not is_chain(expr):
             return _between([_BREAK, notation.text(expr.op)], (self.items(arg, NOT) for arg in expr.args))
         links = expr.args if expr.op == "and" else (expr,)
         items = self.items(links[0].args[0])
         for link in links:
-            items += [_BREAK, notation.operator(_RELATIONS.get(link.op, link.op)), *self.items(link.args[1])]
+            items += [
+                _BREAK,
+                notation.operator(_RELATIONS.get(SIGNS[link.op], SIGNS[link.op])),
+                *self.items(link.args[1]),
+            ]
         return items
 
     def sum(self, terms: tuple[Expr, ...]) -> list[str]:
@@ -185,11 +200,14 @@ class _Layout:
         name = variable.value
         return Symbol(name, literal=True) if name in self.as_typed else symbol(name)
 
-    def variable(self, variable: Expr, exponent: str = "") -> str:
+    def variable(self, variable: Expr, exponent: str = "", indices: tuple[Expr, ...] = ()) -> str:
         notation, sign = self.notation, self.symbol(variable)
         base = notation.literal(sign.base) if sign.literal else self.part(sign.base, variable.op == "vec")
         base = notation.accent(base, sign.accent) if sign.accent else base
-        below = _between([notation.prefix(",")], ([self.part(part)] for part in sign.subscripts))
+        below = _between(
+            [notation.prefix(",")],
+            ([part] for part in (*map(self.part, sign.subscripts), *map(self.script, indices))),
+        )
         above = notation.prefix(sign.mark) if sign.mark else exponent
         return notation.scripts(base, notation.row(below) if below else "", above) if below or above else base
 
@@ -221,7 +239,7 @@ class _Layout:
             side = notation.prefix("−" if expr.value == "-" else "+")
             point = notation.scripts(replace(self, small=True).box(start, ATOM), "", side)
         below = notation.row([self.variable(bound), notation.operator("=" if end else "→"), point])
-        return notation.large("∑" if end else "lim", below, self.script(end[0]) if end else "")
+        return notation.large(expr.operator.notation, below, self.script(end[0]) if end else "")
 
 
 def _between(separator: list[str], groups: Iterable[list[str]]) -> list[str]:

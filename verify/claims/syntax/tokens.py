@@ -6,7 +6,7 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from .errors import ClaimError, error_at
+from ..errors import ClaimError, error_at
 
 MAX_LENGTH = 100_000
 
@@ -27,6 +27,12 @@ _SPELLINGS = {
     "∧": "and",
     "∨": "or",
     "¬": "not",
+    **dict.fromkeys("→⟹⇒", "->"),
+    "∈": "in",
+    "…": "..",
+    "...": "..",
+    "⪯": "<=",
+    "⪰": ">=",
     "∞": "oo",
     **dict.fromkeys("π𝜋", "pi"),
     "√": "sqrt",
@@ -38,31 +44,34 @@ _SPELLINGS = {
 _HINTS = {
     "\\": r"LaTeX is not read: write a/b for \frac{a}{b}, <= for \le and eta for \eta",
     "$": "LaTeX is not read: leave out the $ and write, for example, a/b <= sqrt(x)",
-    **dict.fromkeys("{}[]", "use round brackets, as in x^(n + 1), and plain names such as x_1"),
+    **dict.fromkeys(
+        "{}", "use round brackets, as in x^(n + 1), and square ones for an index, as in x[t + 1]"
+    ),
     **dict.fromkeys("|‖∥", "write abs(x) or norm(u) in place of bars, and 'or' between formulas"),
     **dict.fromkeys("⟨⟩", "write dot(u, v) for an inner product"),
     **dict.fromkeys("'′’", "a name cannot hold a prime: write x1, or diff(f, x) for a derivative"),
-    **dict.fromkeys(["=>", "=<", "<>"], "write >=, <= or !=; hypotheses go in 'given'"),
+    **dict.fromkeys(["=>", "=<", "<>"], "write >=, <= or !=, and A -> B for an implication"),
     "&": "write 'and' between formulas",
-    "!": "write != or 'not'; there is no factorial",
+    "!": "write != or 'not', and factorial(n) for n!",
     "%": "write a - b*floor(a/b) for a remainder, and 5/100 for a percentage",
     "//": "write floor(a/b)",
 }
 _SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹"
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b\ufeff]+)
-      | (?P<number>(?:[0-9]+(?:_[0-9]+)*\.?[0-9]*|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
+      | (?P<number>(?:[0-9]+(?:_[0-9]+)*(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE][-+−]?[0-9]+)?)
       | (?P<power>⁻?[{_SUPERSCRIPTS}]+)
       | (?P<name>[^\W\d{_SUPERSCRIPTS}¼-¾⅐-⅟](?:[^\W{_SUPERSCRIPTS}¼-¾⅐-⅟]|[\u0300-\u036f])*)
       | (?P<side>["'“”‘’][-+−]["'“”‘’])
-      | (?P<symbol>\*\*|<=|>=|==|!=|=>|=<|<>|//|.)""",
+      | (?P<label>{{[^{{}}]+}})
+      | (?P<symbol>\*\*|<=|>=|==|!=|=>|=<|<>|//|->|\.\.\.?|.)""",
     re.VERBOSE,
 )
-_SYMBOLS = frozenset({"**", "<=", ">=", "==", "!=", "and", "or", "not", *"<>+-*/(),"})
+_SYMBOLS = frozenset({"**", "<=", ">=", "==", "!=", "->", "..", "and", "or", "not", *"<>+-*/(),[]"})
 
 
 class Token(NamedTuple):
-    kind: str  # number, name, side, symbol or end
+    kind: str  # number, name, side, symbol, power or end
     text: str
     position: int
 
@@ -75,25 +84,37 @@ def _reject_raised_letters(text: str, name: re.Match[str]) -> None:
             raise error_at(text, name.start() + offset, f"write ^{plain} for a power, or _{plain} in a name")
 
 
-def tokenize(text: str) -> list[Token]:
-    if len(text) > MAX_LENGTH:
+def tokenize(text: str, *, stored: bool = False) -> list[Token]:
+    """A `stored` text, which the printer wrote for a proof, may hold sorts after `:` and names in braces."""
+    if len(text) > MAX_LENGTH * (10 if stored else 1):
         raise ClaimError(f"the formula has {len(text):,} characters; the limit is {MAX_LENGTH:,}")
     tokens = []
     for match in _TOKEN.finditer(text):
         kind, word, at = match.lastgroup, _SPELLINGS.get(match[0], match[0]), match.start()
         if kind == "power":
-            sign = [Token("symbol", "-", at)] if word[0] == "⁻" else []
-            digits = unicodedata.normalize("NFKC", word.lstrip("⁻"))
-            tokens += [Token("symbol", "**", at), *sign, Token("number", digits, at)]
+            tokens.append(Token(kind, unicodedata.normalize("NFKC", word).replace("−", "-"), at))
+        elif stored and (kind == "label" or word == ":"):
+            tokens.append(Token("name" if kind == "label" else "symbol", word, at))
         elif kind == "side":
             tokens.append(Token(kind, word[1].replace("−", "-"), at))
         elif kind == "number":
             tokens.append(Token(kind, word.replace("−", "-"), at))
         elif word in _SYMBOLS:
             tokens.append(Token("symbol", word, at))
-        elif kind == "name" or word in ("oo", "sqrt"):
+        elif kind == "name" or word in ("oo", "sqrt", "in"):
             _reject_raised_letters(text, match)
             tokens.append(Token("name", word, at))
         elif kind != "space":
-            raise error_at(text, at, _HINTS.get(word, f"{word!r} is not part of the claim language"))
+            raise error_at(
+                text,
+                at,
+                _HINTS.get(
+                    word[0] if kind == "label" else word, f"{word!r} is not part of the claim language"
+                ),
+            )
     return [*tokens, Token("end", "", len(text))]
+
+
+def is_name(text: str) -> bool:
+    """Whether `text` is read back as a variable of this name."""
+    return bool(re.fullmatch(r"[^\W\d]\w*", text)) and text not in (*_SYMBOLS, *_SPELLINGS, "pi", "oo")

@@ -1,0 +1,111 @@
+"""Write a proof from the top down, one kernel step after another."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from typing import TYPE_CHECKING, Any
+
+from verify.claims import Claim, Expr
+from verify.kernel import Premise, Rejected, Step, Theorem, Unproved
+from verify.kernel.premises import from_library
+from verify.kernel.rules.base import is_stated
+
+if TYPE_CHECKING:
+    from .engine import Search
+
+Prove = Callable[[Claim], Theorem | None]
+_MAX_CONDITIONS = 60
+
+
+class Stuck(Rejected):
+    """A subgoal was not proved. The script is as it was before that step."""
+
+    def __init__(self, goal: Claim) -> None:
+        super().__init__(goal)
+        self.goal = goal
+
+
+class Script:
+    """`goal` is what is left to show. A step goes on with its last subgoal, and proves the others."""
+
+    def __init__(self, search: Search, goal: Claim) -> None:
+        self.search, self.goal = search, goal
+        self._steps: list[tuple[Step, list[Theorem]]] = []
+
+    def fork(self) -> Script:
+        twin = Script(self.search, self.goal)
+        twin._steps = list(self._steps)
+        return twin
+
+    def prepared(self, rule: str, *args: Any, **budget: int) -> Step:
+        """The step at the present goal, once any condition that it asks for has been proved and added."""
+        for _ in range(_MAX_CONDITIONS):
+            self.search.tick()
+            try:
+                return Step(self.goal, rule, *args, **budget)
+            except Unproved as missing:
+                if missing.condition == self.goal.show or missing.condition in self.goal.given:
+                    raise
+                self.step("cut", missing.condition)
+        raise Stuck(self.goal)
+
+    def step(self, rule: str, *args: Any, side: Prove | None = None) -> Script:
+        """Side goals are proved by `side`, or else as routine ones. Raises Rejected."""
+        step = self.prepared(rule, *args)
+        self._steps.append(
+            (step, [_proved(goal, side or self.search.routine) for goal in step.subgoals[:-1]])
+        )
+        self.goal = step.subgoals[-1]
+        return self
+
+    def attempt(self, rule: str, *args: Any, side: Prove | None = None) -> bool:
+        """Whether the step could be taken."""
+        try:
+            self.step(rule, *args, side=side)
+        except Rejected:
+            return False
+        return True
+
+    def have(self, formula: Expr, by: Prove | None = None) -> Script:
+        """Prove `formula`, and go on with it as a hypothesis."""
+        return self if formula in self.goal.given else self.step("cut", formula, side=by)
+
+    def use(
+        self, theorem: str | Premise | Theorem, values: Mapping[str, Expr], side: Prove | None = None
+    ) -> Script:
+        """Add the conclusion of a library fact, a cited check or a theorem at hand."""
+        if not isinstance(theorem, Theorem):
+            cited = from_library(theorem) if isinstance(theorem, str) else theorem
+            return self.step("apply", cited, _pairs(cited.claim, values), side=side)
+        general, prove = theorem.claim, side or self.search.routine
+        arguments = general.given, general.show, _pairs(general, values)
+        return self.step(
+            "specialise", *arguments, side=lambda goal: theorem if goal == general else prove(goal)
+        )
+
+    def close(self, rule: str, *args: Any, each: Prove | None = None, **budget: int) -> Theorem:
+        """End with a step whose subgoals, if it has any, are all proved by `each`."""
+        step = self.prepared(rule, *args, **budget)
+        return self._above(step.conclude([_proved(g, each or self.search.routine) for g in step.subgoals]))
+
+    def finish(self, prove: Prove | None = None) -> Theorem:
+        """End by proving what is left. Raises Stuck."""
+        if is_stated(self.goal, self.goal.show):
+            return self.close("assumption")
+        return self._above(_proved(self.goal, prove or self.search.routine))
+
+    def _above(self, theorem: Theorem) -> Theorem:
+        for step, sides in reversed(self._steps):
+            theorem = step.conclude([*sides, theorem])
+        return theorem
+
+
+def _proved(goal: Claim, prove: Prove) -> Theorem:
+    if (theorem := prove(goal)) is None:
+        raise Stuck(goal)
+    return theorem
+
+
+def _pairs(theorem: Claim, values: Mapping[str, Expr]) -> tuple[tuple[str, Expr], ...]:
+    """A variable that is given no value keeps its name."""
+    return tuple((v.value, values.get(v.value, v)) for v in theorem.variables)

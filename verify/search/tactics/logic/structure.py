@@ -1,0 +1,102 @@
+"""Take apart the logical structure of a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from verify.claims import Claim, Expr
+from verify.claims.canonical import tidied
+from verify.claims.domain import explicit_conditions
+from verify.claims.expr import conjuncts, fresh, term, variable
+from verify.kernel import Rejected, Theorem, Unproved
+from verify.kernel.algebra import Algebra
+
+from ...script import Script
+
+
+def hypotheses(claim: Claim) -> list[Expr]:
+    return list(dict.fromkeys(part for formula in claim.given for part in conjuncts(formula)))
+
+
+def new_name(claim: Claim, like: Expr) -> str:
+    """The name of a bound variable, unless the claim has a free one of that name."""
+    return str(fresh(like.value, claim.variables).value)
+
+
+def that_loses_nothing(claim: Claim) -> Callable[[Script, int], Theorem | None] | None:
+    """A step after which the claim is as true as before, if there is one."""
+    show = claim.show
+    if any(tidied(formula) != formula for formula in claim.formulas):
+        return lambda script, depth: script.step("tidy").finish(script.search.at(depth))
+    if conjuncts(show) != [show]:
+        return lambda script, depth: script.close("split", each=script.search.at(depth))
+    if show.op in ("forall", "forall_in", "implies"):
+        return _introduce
+    if any(part.op in ("exists", "exists_in") for part in hypotheses(claim)):
+        return _obtain
+    if _is_a_domain_condition(show):
+        return lambda script, depth: script.close("domain", each=script.search.at(depth))
+    if condition := _missing_condition(claim):
+        return lambda script, depth: script.have(condition, script.search.at(depth)).finish(
+            script.search.at(depth)
+        )
+    return None
+
+
+def _introduce(script: Script, depth: int) -> Theorem:
+    show = script.goal.show
+    name = new_name(script.goal, show.args[1]) if show.is_binder else ""
+    return script.step("introduce", name, side=script.search.at(depth)).finish(script.search.at(depth))
+
+
+def _obtain(script: Script, depth: int) -> Theorem:
+    found = next(part for part in hypotheses(script.goal) if part.op in ("exists", "exists_in"))
+    script.step("obtain", found, new_name(script.goal, found.args[1]))
+    script.step("restate", tuple(part for part in hypotheses(script.goal) if part != found))
+    return script.finish(script.search.at(depth))
+
+
+def _is_a_domain_condition(show: Expr) -> bool:
+    is_same = show.op == "==" and show.args[0] == show.args[1]
+    return show.op == "defined" or (
+        is_same and explicit_conditions(show.args[0]) is not None and show.args[0].operator.roles != "s"
+    )
+
+
+def _missing_condition(claim: Claim) -> Expr | None:
+    """What the conclusion needs to be defined. That a limit or a mean is finite is left to its theory."""
+    try:
+        Algebra.of(claim.given, [claim.show]).require_defined(claim.show)
+    except Unproved as missing:
+        is_opaque = any(
+            node.operator.domain is None and node.op != "grad" for node in missing.condition.subterms
+        )
+        return None if missing.condition == claim.show or is_opaque else missing.condition
+    except Rejected:
+        pass
+    return None
+
+
+def by_a_witness(script: Script, depth: int) -> Theorem | None:
+    """Try the terms at hand for an `exists`."""
+    goal = script.goal
+    if goal.show.op not in ("exists", "exists_in"):
+        return None
+    x = goal.show.args[1]
+    nodes = (node for formula in goal.formulas for node in formula.walk())
+    at_hand = (n for n in nodes if n.sort.widened == x.sort.widened and {*n.variables} <= {*goal.variables})
+    usual = map(term, (0, 1) if x.is_scalar else ())
+    values = dict.fromkeys(v for v in (*at_hand, *usual) if v.is_integer or x != variable(x.value, "int"))
+    for value in sorted(values, key=lambda value: value.size)[:12]:
+        with suppress(Rejected):
+            return script.fork().close("exhibit", value, each=script.search.at(depth - 1))
+    return None
+
+
+def by_branches(script: Script, depth: int) -> Theorem | None:
+    """Split on an `indicator` or a `piecewise` in the conclusion."""
+    if any(node.op == "indicator" for node in script.goal.show.subterms):
+        script.step("unfold", "indicator")
+    node = next((node for node in script.goal.show.subterms if node.op == "piecewise"), None)
+    return node and script.close("branches", node, each=script.search.at(depth))
