@@ -9,9 +9,9 @@ from verify.learning.arithmetic import BALLS
 from verify.learning.continual.duality import Certificate
 from verify.learning.continual.responses import AtLeastOne
 from verify.learning.continual.steps import Enclosure
+from verify.learning.digits import answer, enclose_root
 from verify.learning.errors import PrecisionError
 from verify.learning.polyhedra import least_distance
-from verify.learning.precision import answer, enclose_root
 
 
 def test_interval_newton_needs_a_root_in_the_box():

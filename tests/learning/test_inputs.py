@@ -93,3 +93,11 @@ def test_bad_input_is_named(call, message):
 def test_empty_requests(digits):
     assert learning.regularization_path(X, Y, "exp", [], digits=digits).points.shape == (0, 2)
     assert learning.sequential_projections("linear", TASKS, [], digits=digits).points.tolist() == [[0, 0]]
+
+
+def test_a_sparse_matrix_is_read_like_a_dense_one():
+    from scipy.sparse import csr_array
+
+    assert learning.max_margin(csr_array([[2.0, 0], [0, 2]]), [1, 1]).margin == pytest.approx(2**0.5)
+    with pytest.raises(learning.DataError, match="of type set"):
+        learning.max_margin({1, 2}, [1, 1])

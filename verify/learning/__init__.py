@@ -15,7 +15,7 @@ from verify.learning.margin import Margin, complement_margin, max_margin
 from verify.learning.metrics import Distance, distance, forgetting, risk, risk_gradient
 from verify.learning.models import LINEAR, SQUARED, Model, network, relu
 from verify.learning.orders import cyclic_order, random_order
-from verify.learning.path import Minimiser, Path, inseparable_minimiser, limit_direction, regularization_path
+from verify.learning.path import LeastRisk, Path, inseparable_minimiser, limit_direction, regularization_path
 from verify.learning.switching import periodic_loss, switching_loss
 
 __all__ = [
@@ -29,9 +29,9 @@ __all__ = [
     "Decomposition",
     "Distance",
     "InfeasibleError",
+    "LeastRisk",
     "Loss",
     "Margin",
-    "Minimiser",
     "Model",
     "Path",
     "Trajectory",

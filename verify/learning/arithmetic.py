@@ -3,18 +3,41 @@
 Both hold their numbers in NumPy arrays, so that each solver is written once.
 """
 
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
-from flint import arb, arb_mat, ctx
+from flint import arb, arb_mat, ctx, fmpq
 
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import entries, floats
 
+_PRECISION_LOCK = threading.RLock()
 _PRUNED_FROM = 10_000
 _NEGLIGIBLE = 1e-22
 _to_balls = np.frompyfunc(arb, 1, 1)
 _midpoints = np.frompyfunc(lambda value: arb(value).mid(), 1, 1)
+
+
+@contextmanager
+def precision(bits: int) -> Iterator[None]:
+    """Arb at this precision. All threads share that setting, so they take turns."""
+    with _PRECISION_LOCK, ctx.workprec(bits):
+        yield
+
+
+def to_float(number: fmpq) -> float:
+    """A rational of any size in float64: 0 if it underflows, and infinite if it overflows."""
+    with precision(128):
+        return float(arb(number))
+
+
+def float_log(number: fmpq) -> float:
+    """The logarithm of a positive rational of any size."""
+    with precision(128):
+        return float(arb(number).log())
 
 
 class Floats:

@@ -6,8 +6,8 @@ They are good to about 1e-5 on well-scaled input, and can be silently wrong else
 from typing import Any
 
 import numpy as np
-from flint import arb
 
+from verify.learning.arithmetic import to_float
 from verify.learning.errors import ConvergenceError, DataError
 from verify.learning.exact import floats
 from verify.learning.inputs import read_nonnegative, read_point, read_positive
@@ -56,7 +56,7 @@ def regularized_step(
     model: Any, X: Any, y: Any, lam: Any, point: Any = None, *, regression: bool = False
 ) -> np.ndarray:
     """One step of Algorithm 1, likewise. It is accurate for `lam` down to about 1e-4."""
-    lam = float(arb(read_positive(lam, "lam")))
+    lam = to_float(read_positive(lam, "lam"))
     return _step(read_model(model), read_samples(X, y, regression=regression), point, lam)
 
 

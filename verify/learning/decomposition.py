@@ -9,13 +9,14 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq_mat
+from flint import arb, fmpq_mat
 
-from verify.learning.arithmetic import BALLS, norms
+from verify.learning.arithmetic import BALLS, norms, precision
 from verify.learning.errors import PrecisionError
-from verify.learning.exact import entries, floats, independent_rows, null_space, rational_matrix, rationals
+from verify.learning.exact import entries, floats, independent_rows, rational_matrix, rationals
 from verify.learning.polyhedra import guess_multipliers, least_distance
 from verify.learning.samples import read_samples
+from verify.matrices import null_space
 
 
 @dataclass(frozen=True)
@@ -35,23 +36,23 @@ class Split:
     basis: list[int]
     complement: fmpq_mat
 
-    def rotate(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def rotate(self, rows: np.ndarray, bits: int) -> tuple[np.ndarray, np.ndarray]:
         """Balls around an orthonormal frame whose first vectors span S, and around the rows in that frame.
 
-        The rows of D_s get exact zeros outside S.
+        They are good to `bits` bits, and the rows of D_s get exact zeros outside S.
         """
-        bits = ctx.prec
+        wanted = bits
         while True:
             bits = 2 * bits + 4 * rows.shape[1]
-            with ctx.workprec(bits):
+            with precision(bits):
                 frame = BALLS.array(np.vstack([rationals(rows[self.basis]), entries(self.complement).T]))
                 for index, vector in enumerate(frame):
                     vector /= norms(vector)
                     frame[index + 1 :] -= np.outer(frame[index + 1 :] @ vector, vector)
-                rotated = BALLS.matmul(BALLS.array(rows), frame.T)
-            if all(ball.is_finite() and ball.rad() < BALLS.epsilon / 2**64 for ball in frame.flat):
-                rotated[self.inseparable, len(self.basis) :] = arb(0)
-                return frame, rotated
+                if all(ball.is_finite() and ball.rad() < arb(2) ** (-56 - wanted) for ball in frame.flat):
+                    rotated = BALLS.matmul(BALLS.array(rows), frame.T)
+                    rotated[self.inseparable, len(self.basis) :] = arb(0)
+                    return frame, rotated
 
 
 def decompose(X: Any, y: Any) -> Decomposition:

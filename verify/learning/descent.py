@@ -3,8 +3,8 @@
 from typing import Any
 
 import numpy as np
-from flint import arb
 
+from verify.learning.arithmetic import to_float
 from verify.learning.errors import ConvergenceError, DataError
 from verify.learning.exact import floats
 from verify.learning.inputs import read_counts, read_point, read_positive
@@ -21,7 +21,7 @@ def gradient_descent(
     """`points[i]` is the iterate after `times[i]` steps of w - step ∇R(w). Every step is really taken."""
     samples, derivative = read_samples(X, y, weights), read_loss(loss).derivative.on_floats
     rows = floats(samples.rows)
-    moves = rows * (float(arb(read_positive(step, "step"))) * samples.float_shares)[:, None]
+    moves = rows * (to_float(read_positive(step, "step")) * samples.float_shares)[:, None]
     point = floats(read_point(start, "start", rows.shape[1])).copy()
     counts = read_counts(times, "times")
     if max(counts, default=0) > MAX_STEPS:

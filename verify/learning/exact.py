@@ -4,10 +4,10 @@ An *exact array* is a NumPy array whose entries are meant exactly: float64 where
 otherwise objects of type `fmpq`.
 """
 
-from collections.abc import Iterable
-
 import numpy as np
-from flint import fmpq, fmpq_mat, fmpz, fmpz_mat
+from flint import fmpq, fmpq_mat, fmpz_mat
+
+from verify.matrices import echelon
 
 
 def rational_matrix(array: np.ndarray) -> fmpq_mat:
@@ -40,32 +40,6 @@ def floats(array: np.ndarray) -> np.ndarray:
     return array.astype(float, copy=False)
 
 
-def pivots(matrix: fmpq_mat) -> list[int]:
-    """The first maximal set of linearly independent columns."""
-    echelon, _, rank = matrix.numer_denom()[0].rref()
-    found: list[int] = []
-    for column in range(matrix.ncols()):
-        if len(found) < rank and echelon[len(found), column] != 0:
-            found.append(column)
-    return found
-
-
 def independent_rows(array: np.ndarray) -> list[int]:
     """The first maximal set of linearly independent rows of an exact array."""
-    return pivots(rational_matrix(array.T))
-
-
-def null_space(matrix: fmpq_mat) -> fmpq_mat:
-    """A matrix whose columns are a basis of the kernel, each of coprime integers."""
-    basis, nullity = matrix.numer_denom()[0].nullspace()
-    columns = entries(basis)[:, :nullity]
-    for column in columns.T:
-        column //= _gcd(column)
-    return rational_matrix(columns)
-
-
-def _gcd(integers: Iterable[fmpz]) -> fmpz:
-    divisor = fmpz(0)
-    for integer in integers:
-        divisor = divisor.gcd(integer)
-    return divisor
+    return echelon(rational_matrix(array.T).numer_denom()[0])[1]

@@ -1,5 +1,6 @@
 """Gradient flow on the mean loss of a linear predictor, integrated in log time."""
 
+import threading
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -21,6 +22,7 @@ _FAILURE = (
     "the flow could not be integrated in float64 to these times: the margin may be too small, "
     "or the flow may be held at a corner of the loss"
 )
+_INTEGRATOR = threading.Lock()  # the warning filters, and LSODA's state in older SciPy, are global
 _TOLERANCE = 1e-12
 _MAX_EVALUATIONS = 100_000
 _OVERSHOOT = 100.0  # keeps wild trial points finite; on the flow, the speed in s is about the size of w
@@ -85,7 +87,7 @@ class _Flow:
             "rtol": _TOLERANCE,
             "atol": _TOLERANCE * min(1, stops[0]) / self._length,
         }
-        with warnings.catch_warnings(action="ignore", category=UserWarning):  # failure is raised below
+        with _INTEGRATOR, warnings.catch_warnings(action="ignore", category=UserWarning):  # raised below
             solution = solve_ivp(self._velocity, (0, stops[-1]), self._start, "LSODA", stops, **options)
         if not (solution.success and np.isfinite(solution.y).all()):
             raise ConvergenceError(_FAILURE)

@@ -47,7 +47,8 @@ def _rational(value: Any) -> fmpq:
 
 
 def read_array(values: Any, name: str, ndim: int) -> np.ndarray:
-    """An exact array with `ndim` axes, from lists, a NumPy array or a data frame."""
+    """An exact array with `ndim` axes, from lists, a NumPy array, a sparse matrix or a data frame."""
+    values = values.toarray() if hasattr(values, "toarray") else values
     try:
         array = np.asarray(values)
     except ValueError:
@@ -56,7 +57,8 @@ def read_array(values: Any, name: str, ndim: int) -> np.ndarray:
         array = array[:, 0]
     if array.ndim != ndim:
         wanted = "a matrix with one sample a row" if ndim == 2 else "a list of numbers"
-        raise DataError(f"{name} must be {wanted}, but its shape is {array.shape}")
+        found = f"its shape is {array.shape}" if array.ndim else f"it is of type {type(values).__name__}"
+        raise DataError(f"{name} must be {wanted}, but {found}")
     if array.dtype.kind in "fiub" and array.itemsize <= 8:
         converted = array.astype(float)
         if np.count_nonzero(np.abs(converted) < 2**53) == array.size:  # no nan, no rounded integer

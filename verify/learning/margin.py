@@ -8,11 +8,11 @@ import numpy as np
 
 from verify.learning.arithmetic import BALLS, norms
 from verify.learning.decomposition import split_rows
+from verify.learning.digits import answer
 from verify.learning.errors import InfeasibleError
 from verify.learning.exact import entries, rational_matrix
 from verify.learning.inputs import read_digits
 from verify.learning.polyhedra import Polyhedron, project_exactly
-from verify.learning.precision import answer
 from verify.learning.samples import read_samples
 
 

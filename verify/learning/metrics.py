@@ -9,11 +9,11 @@ from flint import arb, fmpq
 from verify.learning.arithmetic import BALLS, norm_bound, norms
 from verify.learning.continual import DEFAULT_STARTS
 from verify.learning.continual.chain import Chain
+from verify.learning.digits import answer
 from verify.learning.exact import floats, rationals
 from verify.learning.inputs import read_digits, read_point
 from verify.learning.losses import read_loss
 from verify.learning.models import LINEAR, SQUARED, read_model, relu
-from verify.learning.precision import answer
 from verify.learning.samples import Samples, read_samples, read_tasks
 
 

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
+from verify.learning.arithmetic import to_float
 from verify.learning.formulas import Formula
 from verify.learning.inputs import read_number
 
@@ -21,7 +22,7 @@ def _float_softplus(x: Any) -> Any:
 
 
 _FLOAT_FUNCTIONS: Functions = {
-    "number": lambda value: np.float64(arb(value)),
+    "number": lambda value: np.float64(to_float(value)),
     "exp": np.exp,
     "log": np.log,
     "abs": abs,

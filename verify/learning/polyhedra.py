@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from flint import arb, fmpq, fmpq_mat
 
-from verify.learning.arithmetic import norms
+from verify.learning.arithmetic import norms, precision, to_float
 from verify.learning.errors import InfeasibleError, PrecisionError
 from verify.learning.exact import entries, floats, independent_rows, rational_matrix, rationals
 
@@ -113,14 +113,15 @@ def least_distance(rows: np.ndarray, shortfalls: np.ndarray, guess: list[int] | 
         if not (violated := [index for index, slope in enumerate(slopes) if slope < 0]):
             *direction, last = residual.entries()
             return LeastDistance(np.array(direction, dtype=object) / -last if last else None, sorted(support))
-        weights[min(violated, key=lambda index: arb(slopes[index]).mid())] = fmpq(0)
+        with precision(53):
+            weights[min(violated, key=lambda index: arb(slopes[index]).mid())] = fmpq(0)
 
 
 def _guess_support(rows: np.ndarray, shortfalls: np.ndarray) -> list[int]:
     try:
         with np.errstate(all="ignore"):
             lengths = norms(floats(rows))
-            scaled = np.array([float(arb(value)) for value in shortfalls / shortfalls.max()]) / lengths
+            scaled = np.array([to_float(value) for value in shortfalls / shortfalls.max()]) / lengths
             return guess_multipliers(floats(rows) / lengths[:, None], scaled)[0].nonzero()[0].tolist()
     except PrecisionError:
         return []

@@ -7,8 +7,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
+from verify.learning.arithmetic import precision
 from verify.learning.errors import DataError
 from verify.learning.formulas import Formula, formula
 from verify.learning.losses import Definition, Loss
@@ -56,7 +57,7 @@ def _join(old: Tail, new: Tail, leave: Formula, arrive: Formula) -> list[Any]:
 
 
 def _negative(constant: Formula) -> bool:
-    with ctx.workprec(_CHECK_BITS):
+    with precision(_CHECK_BITS):
         return bool(Piecewise((constant,), ())(arb(0)) < 0)
 
 

@@ -7,10 +7,10 @@ import numpy as np
 from flint import fmpq
 
 from verify.learning.continual.chain import Chain
+from verify.learning.digits import answer
 from verify.learning.errors import DataError
 from verify.learning.inputs import read_counts, read_digits, read_point, read_positive
 from verify.learning.models import LINEAR, SQUARED, read_model
-from verify.learning.precision import answer
 from verify.learning.samples import read_tasks
 
 DEFAULT_STARTS = 8

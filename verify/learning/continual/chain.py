@@ -11,7 +11,7 @@ from verify.learning.continual.linear import LeastSquares, MarginProjection
 from verify.learning.continual.local import LocalStep
 from verify.learning.continual.logistic import LogisticStep
 from verify.learning.continual.squared import SquaredStep
-from verify.learning.continual.steps import Enclosure, Step
+from verify.learning.continual.steps import Enclosure, Update
 from verify.learning.errors import InfeasibleError, PrecisionError
 from verify.learning.exact import floats
 from verify.learning.models import LINEAR, SQUARED, Model
@@ -35,7 +35,7 @@ class Chain:
         self._model, self._tasks, self._order, self._lam, self._starts = model, tasks, order, lam, starts
         self._signs = np.where(start < 0, -1, 1) if model is SQUARED else np.ones(len(start), dtype=int)
         self._start = start * self._signs
-        self._steps: dict[str, Step] = {}
+        self._steps: dict[str, Update] = {}
 
     @property
     def spare_bits(self) -> int:
@@ -62,7 +62,7 @@ class Chain:
         rows = [np.where(zeros, centre, widen(centre, radius)) for centre, radius, zeros in iterates]
         return np.array(rows) * self._signs.astype(object)
 
-    def _run(self, point: Point, method: Callable[[Step], Callable[[Any], Any]]) -> list[Point]:
+    def _run(self, point: Point, method: Callable[[Update], Callable[[Any], Any]]) -> list[Point]:
         """A projection is skipped if the point has not moved since the same task last produced it."""
         points = [point]
         latest: dict[str, Any] = {}
@@ -79,12 +79,12 @@ class Chain:
             raise InfeasibleError(f"{name} is infeasible: {error}") from None
         return points
 
-    def _step(self, name: str) -> Step:
+    def _step(self, name: str) -> Update:
         if name not in self._steps:
             self._steps[name] = self._new_step(self._tasks[name])
         return self._steps[name]
 
-    def _new_step(self, task: Samples) -> Step:
+    def _new_step(self, task: Samples) -> Update:
         if self._model is SQUARED:
             return SquaredStep(task, self._lam)
         if self._model is not LINEAR:

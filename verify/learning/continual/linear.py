@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from verify.learning.arithmetic import BALLS, enclosed_solution, norm_bound
+from verify.learning.arithmetic import BALLS, enclosed_solution, norm_bound, to_float
 from verify.learning.continual.steps import Enclosure
 from verify.learning.errors import InfeasibleError, PrecisionError
 from verify.learning.exact import floats, independent_rows, rational_matrix, rationals
@@ -72,7 +72,7 @@ class LeastSquares:
         clear = values * MAX_CONDITION > values[0]
         if clear.sum() < (len(values) if self._lam else len(roots)) and clear.sum() != len(self._basis):
             raise PrecisionError("the rows are nearly dependent")
-        factors = values[clear] / (values[clear] ** 2 + float(arb(self._lam)))
+        factors = values[clear] / (values[clear] ** 2 + to_float(self._lam))
         return (right[clear].T * factors) @ (left[:, clear].T * roots)
 
     def estimate(self, point: np.ndarray) -> np.ndarray:

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
+from flint import fmpq
 
-from verify.learning.arithmetic import norms
+from verify.learning.arithmetic import float_log, norms, to_float
 from verify.learning.continual.steps import Enclosure
 from verify.learning.errors import ConvergenceError
 from verify.learning.exact import floats
@@ -30,11 +30,11 @@ class LocalStep:
         self._X, self._shares = floats(task.X), task.float_shares
         self._signs = np.ones(len(self._X)) if task.regression else floats(task.y)
         self._goal, self._soft = floats(task.targets), len(self._X) if lam else 0
-        self._log_inverse = -float(arb(lam).log()) if lam else 0.0
+        self._log_inverse = -float_log(lam) if lam else 0.0
         self._margin = 1.0 if task.regression else max(1.0, self._log_inverse)
         self._scale = self._margin ** (1 / model.degree)
         give = (
-            np.sqrt(float(arb(lam)) / self._shares)
+            np.sqrt(to_float(lam) / self._shares)
             if task.regression
             else np.full(len(self._X), 1 / self._margin)
         )

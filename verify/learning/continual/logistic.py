@@ -8,17 +8,17 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
-from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norm_bound, norms
+from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, float_log, norm_bound, norms
 from verify.learning.continual.linear import advance
 from verify.learning.continual.steps import Enclosure
 from verify.learning.decomposition import Split, split_rows
+from verify.learning.digits import enclose_root
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import floats
 from verify.learning.losses import LOGISTIC
 from verify.learning.polyhedra import MAX_CONDITION, guess_multipliers
-from verify.learning.precision import enclose_root
 from verify.learning.samples import Samples
 
 _ITERATIONS = 200
@@ -31,7 +31,7 @@ class LogisticStep:
     def __init__(self, task: Samples, lam: fmpq) -> None:
         self._task, self._lam = task, lam
         self._rows = floats(task.rows)
-        self._levels = np.log(task.float_shares / 2) - float(arb(lam).log())
+        self._levels = np.log(task.float_shares / 2) - float_log(lam)
         self._lengths, self._strong = norms(self._rows), self._levels.max() < 3
 
     def estimate(self, point: np.ndarray) -> np.ndarray:
@@ -82,7 +82,7 @@ class LogisticStep:
 
         The guess weighs D_s only as much as the precision can resolve, which hardly moves the minimiser.
         """
-        frame, rows = self._split.rotate(self._task.rows)
+        frame, rows = self._split.rotate(self._task.rows, ctx.prec)
         anchor, surplus = frame @ anchor, max(0.0, self._levels.max() - ctx.prec / 4)
         guess = _continue_from_small(
             _Objective(rows, levels - surplus * self._split.inseparable, anchor, BALLS)

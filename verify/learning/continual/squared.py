@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from flint import arb, fmpq
 
-from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, enclosed_solution, norm_bound
+from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, enclosed_solution, norm_bound, precision
 from verify.learning.continual.duality import Certificate
 from verify.learning.continual.interior import InteriorPoint
 from verify.learning.continual.linear import realizable_basis
@@ -56,7 +56,8 @@ class SquaredStep:
 
     @cached_property
     def _float_problem(self) -> tuple[np.ndarray, Response]:
-        return self._problem(FLOATS)
+        with precision(FLOATS.bits):
+            return self._problem(FLOATS)
 
     def estimate(self, point: np.ndarray) -> np.ndarray:
         if self._idle:

@@ -14,7 +14,7 @@ class Enclosure(NamedTuple):
     zeros: np.ndarray
 
 
-class Step(Protocol):
+class Update(Protocol):
     """The map from one iterate to the next. Either method may raise `PrecisionError`."""
 
     def estimate(self, point: np.ndarray) -> np.ndarray:

@@ -9,13 +9,13 @@ from flint import arb
 
 from verify.learning.arithmetic import BALLS
 from verify.learning.decomposition import split_rows
+from verify.learning.digits import answer
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import floats, rationals
 from verify.learning.inputs import read_digits, read_nonnegative, read_number
 from verify.learning.losses import power_loss, read_loss
 from verify.learning.margin import Margin, margin_of_rows
 from verify.learning.path.solver import InseparableSolver, PathSolver
-from verify.learning.precision import answer
 from verify.learning.samples import Samples, read_samples
 
 
@@ -28,7 +28,7 @@ class Path:
 
 
 @dataclass(frozen=True)
-class Minimiser:
+class LeastRisk:
     """A point, the risk there, and a proved bound on the error of both (None in float64)."""
 
     point: np.ndarray
@@ -94,7 +94,7 @@ def limit_direction(X: Any, y: Any, power: Any, *, weights: Any = None, digits: 
 
 def inseparable_minimiser(
     X: Any, y: Any, loss: Any, *, weights: Any = None, digits: int | None = None
-) -> Minimiser:
+) -> LeastRisk:
     """The minimiser over S of the risk of D_s (see `decompose`), and that risk: the infimum of the whole."""
     samples, loss = read_samples(X, y, weights), read_loss(loss, decreasing=True)
     split = split_rows(samples.rows)
@@ -103,7 +103,7 @@ def inseparable_minimiser(
         zeros, error = answer(
             None, lambda _: BALLS.array(np.zeros(samples.X.shape[1] + 1)), read_digits(digits)
         )
-        return Minimiser(zeros[:-1], zeros[-1], error)
+        return LeastRisk(zeros[:-1], zeros[-1], error)
     part = _subset(samples, kept)
     renumbered = replace(split, inseparable=kept[kept], basis=(np.cumsum(kept) - 1)[split.basis].tolist())
     solver = InseparableSolver(part, loss, renumbered)
@@ -116,7 +116,7 @@ def inseparable_minimiser(
         lambda goal: with_risk(solver.enclose(goal), BALLS.array),
         read_digits(digits),
     )
-    return Minimiser(values[:-1], values[-1], error)
+    return LeastRisk(values[:-1], values[-1], error)
 
 
 def _subset(samples: Samples, kept: np.ndarray) -> Samples:

@@ -7,7 +7,7 @@ _TRIALS, _TRIALS_PER_POINT = 40_000, 2_000  # a few seconds on small data
 _DEAR_BITS = 500  # the precision at which a trial costs twice the least
 
 
-class Budget:
+class TrialBudget:
     """The trials that the search for this many points may make in Arb, at all precisions together."""
 
     def __init__(self, points: int, failure: str) -> None:

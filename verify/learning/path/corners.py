@@ -3,7 +3,7 @@
 import numpy as np
 
 from verify.learning.arithmetic import norms
-from verify.learning.path.budget import Budget
+from verify.learning.path.budget import TrialBudget
 from verify.learning.path.equations import Equations, State
 from verify.learning.path.newton import correct, newton_steps, on_sphere
 
@@ -12,7 +12,9 @@ _FAILED_CORRECTION = 20  # trials that it takes about as long as
 _LONGEST_STEP = 0.25  # of the radius: where the loss is linear, Newton's step can be far longer
 
 
-def descend(equations: Equations, guess: np.ndarray, radius: np.ndarray, budget: Budget) -> np.ndarray | None:
+def descend(
+    equations: Equations, guess: np.ndarray, radius: np.ndarray, budget: TrialBudget
+) -> np.ndarray | None:
     """The minimiser and its tangent from a poor guess, as two rows. It is slow, but gets past kinks."""
     point = on_sphere(equations, guess, radius)
     for _ in range(_SEARCHES + equations.arithmetic.bits):
@@ -29,7 +31,7 @@ def descend(equations: Equations, guess: np.ndarray, radius: np.ndarray, budget:
 
 
 def _line_search(
-    equations: Equations, state: State, step: np.ndarray, radius: np.ndarray, budget: Budget
+    equations: Equations, state: State, step: np.ndarray, radius: np.ndarray, budget: TrialBudget
 ) -> tuple[np.ndarray, bool]:
     """Bisect along the step until the risk is nearly level, and say whether the whole step was taken."""
 

@@ -106,7 +106,7 @@ def build_equations(samples: Samples, loss: Loss, split: Split | None, arithmeti
         used = (samples.rows != 0).any(axis=1)
         return Equations(Group(arithmetic.array(samples.rows[used]), shares[used], loss, arithmetic))
     rank, inner = len(split.basis), split.inseparable
-    frame, rows = split.rotate(samples.rows)
+    frame, rows = split.rotate(samples.rows, arithmetic.bits)
     if arithmetic is FLOATS:
         rows, frame = floats(rows), floats(frame)
     if inner.all():

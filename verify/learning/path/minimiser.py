@@ -4,18 +4,18 @@ import numpy as np
 from flint import arb
 
 from verify.learning.arithmetic import BALLS, FLOATS, norms
+from verify.learning.digits import enclose_root
 from verify.learning.errors import PrecisionError
-from verify.learning.path.budget import Budget
+from verify.learning.path.budget import TrialBudget
 from verify.learning.path.groups import Group
 from verify.learning.polyhedra import MAX_CONDITION
-from verify.learning.precision import enclose_root
 
 _ITERATIONS = 500
 _HALVINGS = 60
 _BALANCED = 1e-7
 
 
-def minimise(group: Group, budget: Budget, start: np.ndarray | None = None) -> np.ndarray:
+def minimise(group: Group, budget: TrialBudget, start: np.ndarray | None = None) -> np.ndarray:
     """An approximate minimiser, by Newton's method with steps halved until they overshoot little."""
     arithmetic = group.arithmetic
     point = arithmetic.array(np.zeros(len(group.columns)) if start is None else start)

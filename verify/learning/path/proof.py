@@ -3,12 +3,12 @@
 import numpy as np
 from flint import arb, ctx
 
-from verify.learning.arithmetic import BALLS, FLOATS, norm_bound, norms, widen
+from verify.learning.arithmetic import BALLS, FLOATS, norm_bound, norms, precision, widen
+from verify.learning.digits import enclose_root
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import floats
 from verify.learning.path.equations import Equations, State
 from verify.learning.path.newton import newton_steps
-from verify.learning.precision import enclose_root
 
 _BATCH_ENTRIES = 50_000
 _MIN_GAIN = 100
@@ -37,7 +37,7 @@ def _refine(
     pending, previous, bits = np.arange(len(radii)), np.full(len(radii), np.inf), _BITS_PER_PASS
     while pending.size:
         bits += _BITS_PER_PASS
-        with ctx.workprec(ctx.prec if inverses is None else min(bits, ctx.prec)):
+        with precision(ctx.prec if inverses is None else min(bits, ctx.prec)):
             state = equations.at(points * (radii[pending] / norms(points))[:, None])
         sizes = np.array([norm_bound(residual) for residual in state.residual])
         balls = _enclosures(equations, state, sizes, radii[pending], goals[pending])

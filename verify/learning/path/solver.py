@@ -11,7 +11,7 @@ from verify.learning.decomposition import Split, split_rows
 from verify.learning.errors import PrecisionError
 from verify.learning.exact import floats, rational_matrix
 from verify.learning.losses import Loss
-from verify.learning.path.budget import Budget
+from verify.learning.path.budget import TrialBudget
 from verify.learning.path.equations import Equations, build_equations
 from verify.learning.path.minimiser import enclose_minimiser, minimise
 from verify.learning.path.proof import enclose_path
@@ -34,8 +34,10 @@ class InseparableSolver:
         return not any(mean.entries())
 
     @cached_property
-    def _budget(self) -> Budget:
-        return Budget(1, "gave up on the minimiser on S: it may not be unique, if the loss is linear there")
+    def _budget(self) -> TrialBudget:
+        return TrialBudget(
+            1, "gave up on the minimiser on S: it may not be unique, if the loss is linear there"
+        )
 
     def estimate(self) -> np.ndarray:
         if self.at_origin:
@@ -91,8 +93,8 @@ class PathSolver:
         )
 
     @cached_property
-    def _budget(self) -> Budget:
-        return Budget(
+    def _budget(self) -> TrialBudget:
+        return TrialBudget(
             len(self.radii), "gave up on the path: it has too sharp a corner before the last radius"
         )
 

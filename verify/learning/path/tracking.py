@@ -6,7 +6,7 @@ import numpy as np
 
 from verify.learning.arithmetic import FLOATS, norms
 from verify.learning.errors import PrecisionError
-from verify.learning.path.budget import Budget
+from verify.learning.path.budget import TrialBudget
 from verify.learning.path.corners import descend
 from verify.learning.path.equations import Equations
 from verify.learning.path.newton import correct
@@ -36,7 +36,7 @@ class _Anchor(NamedTuple):
         return _Anchor(radius, point, tangent, (tangent - self.tangent) / ((radius / self.radius) ** 2 - 1))
 
 
-def track(equations: Equations, radii: np.ndarray, budget: Budget | None = None) -> np.ndarray:
+def track(equations: Equations, radii: np.ndarray, budget: TrialBudget | None = None) -> np.ndarray:
     """Approximate minimisers on the spheres of these positive, increasing radii.
 
     Each attempt predicts the radii within `reach` of the anchor, and keeps the leading ones that converge.
@@ -72,7 +72,7 @@ def track(equations: Equations, radii: np.ndarray, budget: Budget | None = None)
     return np.array(found)
 
 
-def _leap(equations: Equations, anchor: _Anchor, wanted: Any, unit: Any, budget: Budget) -> _Anchor:
+def _leap(equations: Equations, anchor: _Anchor, wanted: Any, unit: Any, budget: TrialBudget) -> _Anchor:
     """An anchor beyond a corner, or at the wanted radius if that comes first."""
     farthest = _FIRST_REACH * (anchor.radius if anchor.radius > 0 else unit)
     radius = equations.arithmetic.mid(np.array([min(wanted, farthest)]))

@@ -14,8 +14,9 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from verify.kernel.ratio import Polynomial
+from verify.matrices import echelon, null_space
 
-from .linear import echelon, null_space, rational_span
+from .linear import rational_span
 from .semidefinite import Matrix, Solution, upper_entries, widest
 
 _LEAST_MARGIN, _INFEASIBLE = 1e-9, -2e-7
@@ -30,7 +31,8 @@ class Block(NamedTuple):
     basis: list[Polynomial]
 
     def orthogonal_to(self, rows: Sequence[Sequence[Any]]) -> Block:
-        combinations = null_space(rows)
+        columns = null_space(fmpq_mat(rows)).transpose().tolist()
+        combinations = [[c / next(filter(None, reversed(column))) for c in column] for column in columns]
         return Block(
             self.factor, [sum(c * b for c, b in zip(row, self.basis, strict=True)) for row in combinations]
         )

@@ -1,13 +1,12 @@
-"""Exact linear algebra: echelon forms, completing squares, and recognising rational subspaces."""
+"""Exact linear algebra: completing squares, and recognising rational subspaces."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any
 
 import numpy as np
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from verify.kernel.ratio import Ratio
 
@@ -15,27 +14,6 @@ from ..numbers import convergents
 from .semidefinite import Matrix
 
 _MAX_ERROR, _SURPRISE = 2e-3, 0.02
-
-
-def echelon(matrix: fmpq_mat) -> tuple[fmpq_mat, list[int]]:
-    """The reduced row echelon form, and the column of each row's pivot."""
-    reduced, rank = matrix.rref()
-    pivots, column = [], 0
-    for row in range(rank):
-        while not reduced[row, column]:
-            column += 1
-        pivots.append(column)
-    return reduced, pivots
-
-
-def null_space(rows: Sequence[Sequence[Any]]) -> list[list[fmpq]]:
-    """A basis of the vectors that are orthogonal to the rational `rows`."""
-    reduced, pivots = echelon(fmpq_mat(rows))
-    basis = []
-    for free in (column for column in range(reduced.ncols()) if column not in pivots):
-        entries = {free: fmpq(1)} | {pivot: -reduced[row, free] for row, pivot in enumerate(pivots)}
-        basis.append([entries.get(column, fmpq(0)) for column in range(reduced.ncols())])
-    return basis
 
 
 def rational_span(vectors: Matrix) -> list[list[fmpq]] | None:

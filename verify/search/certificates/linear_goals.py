@@ -12,9 +12,10 @@ from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Polynomial, Ratio, generators, terms
 from verify.kernel.rules.base import as_gap
+from verify.matrices import echelon
 
 from .faces import Block, System
-from .linear import Square, echelon
+from .linear import Square
 from .premises import Gap, gaps, stated
 
 #: A rational value for the generator of each parameter.

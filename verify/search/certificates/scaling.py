@@ -8,9 +8,9 @@ from math import prod
 from flint import fmpq, fmpq_mat
 
 from verify.kernel.ratio import Monomial, Ratio, fraction, terms
+from verify.matrices import echelon
 
 from .faces import decompose
-from .linear import echelon
 from .linear_goals import LinearGoal
 
 

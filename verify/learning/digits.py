@@ -5,9 +5,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 
-from verify.learning.arithmetic import BALLS, enclosed_solution, widen
+from verify.learning.arithmetic import BALLS, enclosed_solution, precision, widen
 from verify.learning.errors import ConvergenceError, PrecisionError
 from verify.learning.exact import floats
 
@@ -56,7 +56,7 @@ def _tight_enclosure(enclose: Enclose, digits: int, spare_bits: int, worst_bits:
     bits, scale = math.ceil(digits * math.log2(10)) + _GUARD_BITS + spare_bits, arb(1)
     limit = max(_MAX_GROWTH * bits, 4 * worst_bits)
     while bits <= limit:
-        with ctx.workprec(bits), np.errstate(all="ignore"):
+        with precision(bits), np.errstate(all="ignore"):
             unit = arb(10) ** -digits
             try:
                 balls = enclose((unit * scale / 4).lower())
