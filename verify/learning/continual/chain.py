@@ -1,6 +1,7 @@
 """Running one step after another, in float64 or with a proved error."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -11,9 +12,9 @@ from verify.learning.continual.linear import LeastSquares, MarginProjection
 from verify.learning.continual.local import LocalStep
 from verify.learning.continual.logistic import LogisticStep
 from verify.learning.continual.squared import SquaredStep
-from verify.learning.continual.steps import Enclosure, Update
+from verify.learning.continual.steps import Enclosure, Rescaled, Update, scale_bits
 from verify.learning.errors import InfeasibleError, PrecisionError
-from verify.learning.exact import floats
+from verify.learning.exact import floats, rationals
 from verify.learning.models import LINEAR, SQUARED, Model
 from verify.learning.samples import Samples
 
@@ -85,10 +86,20 @@ class Chain:
         return self._steps[name]
 
     def _new_step(self, task: Samples) -> Update:
-        if self._model is SQUARED:
-            return SquaredStep(task, self._lam)
-        if self._model is not LINEAR:
+        """The linear and the squared model get features of about size 1, and θ takes up the scale."""
+        if self._model not in (LINEAR, SQUARED):
             return LocalStep(self._model, task, self._lam, self._starts)
+        degree = int(self._model.degree)
+        if not (bits := scale_bits(float(np.abs(task.X).max()), degree)):
+            return self._convex_step(task, self._lam)
+        X = task.X / (unit := 2.0 ** (bits * degree)) if task.X.dtype == float else None
+        if X is None or not np.array_equal(X * unit, task.X):
+            X = rationals(task.X) / fmpq(2) ** (bits * degree)
+        return Rescaled(self._convex_step(replace(task, X=X), self._lam / fmpq(4) ** bits), 2.0**bits)
+
+    def _convex_step(self, task: Samples, lam: fmpq) -> Update:
+        if self._model is SQUARED:
+            return SquaredStep(task, lam)
         if task.regression:
-            return LeastSquares(task, self._lam)
-        return LogisticStep(task, self._lam) if self._lam else MarginProjection(task)
+            return LeastSquares(task, lam)
+        return LogisticStep(task, lam) if lam else MarginProjection(task)

@@ -13,6 +13,7 @@ from verify.learning.continual.responses import Response
 from verify.learning.errors import PrecisionError
 
 _PATIENCE = 40
+_LARGEST_SPREAD = 10**8
 _NOISE = 1000  # errors of this many roundings are accepted once they stop falling
 
 
@@ -89,9 +90,18 @@ class InteriorPoint:
         mid, mu = self.arithmetic.mid, self.arithmetic.array(self.response.initial())
         mu = mid(mu / max(1, 2 * mid(mu @ self._sizes).max()))
         targets, softness = self.response.target(mu)
-        size = mid((np.abs(targets) + softness * mu) / self._reach).max() + self.anchor @ self.anchor
+        size = (
+            mid((np.abs(targets) + softness * mu) / self._reach).max() * self._spread()
+            + self.anchor @ self.anchor
+        )
         slack = 0 * mu + (2 * size * self._reach if self.response.one_sided else 0)
         return Iterate(self.anchor, mid(0 * self.anchor + size), mid(1 - mu @ self.matrix), mu, mid(slack))
+
+    def _spread(self) -> Any:
+        """How much smaller features may be than the largest. A start below the solution would stall."""
+        columns = np.sort(self._sizes.max(axis=0))
+        columns = columns[columns > 0]
+        return min(self.arithmetic.mid(columns[-1] / columns[len(columns) // 4]), _LARGEST_SPREAD)
 
     def _absorb(self, now: Iterate) -> Iterate:
         """Let each large slack take up its sample's misfit, which a curved target renews at every step."""

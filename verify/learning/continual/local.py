@@ -7,7 +7,7 @@ import numpy as np
 from flint import fmpq
 
 from verify.learning.arithmetic import float_log, norms, to_float
-from verify.learning.continual.steps import Enclosure
+from verify.learning.continual.steps import Enclosure, scale_bits
 from verify.learning.errors import ConvergenceError
 from verify.learning.exact import floats
 from verify.learning.losses import LOGISTIC
@@ -16,13 +16,16 @@ from verify.learning.samples import Samples
 
 _FEASIBILITY = 1e-9
 _ATTEMPTS_PER_START = 4
+_PROBES = 4
+_LINE_SEARCH_FAILED = 8
 
 
 class LocalStep:
     """Minimise |θ - a|² + cost(r) subject to outputs(θ) >= goal + give·r, or = for regression.
 
     Algorithm 2 has no r. In Algorithm 1 the loss becomes the cost of r, and for classification θ is divided
-    by log(1/λ)^(1/degree), so that the problem keeps its scale as λ falls.
+    by log(1/λ)^(1/degree), so that the problem keeps its scale as λ falls. It is also measured in a unit at
+    which the outputs are of about size 1.
     """
 
     def __init__(self, model: Model, task: Samples, lam: fmpq, starts: int) -> None:
@@ -32,9 +35,12 @@ class LocalStep:
         self._goal, self._soft = floats(task.targets), len(self._X) if lam else 0
         self._log_inverse = -float_log(lam) if lam else 0.0
         self._margin = 1.0 if task.regression else max(1.0, self._log_inverse)
-        self._scale = self._margin ** (1 / model.degree)
+        typical = np.random.default_rng(0).standard_normal((_PROBES, model.size(self._X.shape[1])))
+        size = max(np.abs(model.outputs(self._X, theta)).max() for theta in typical)
+        self._unit = 2.0 ** -scale_bits(size, model.degree)
+        self._scale = self._unit * self._margin ** (1 / model.degree)
         give = (
-            np.sqrt(to_float(lam) / self._shares)
+            np.sqrt(to_float(lam) / self._shares) * self._unit
             if task.regression
             else np.full(len(self._X), 1 / self._margin)
         )
@@ -66,17 +72,26 @@ class LocalStep:
             "fun": self._surplus,
             "jac": self._surplus_jacobian,
         }
-        options = {"ftol": 1e-14, "maxiter": 500}
-        result = minimize(
-            self._objective(anchor), start, jac=True, method="SLSQP", constraints=constraint, options=options
-        )
+
+        def search(start: np.ndarray, size: float, tolerance: float) -> Any:
+            options = {"ftol": tolerance, "maxiter": 500}
+            objective = self._objective(anchor, size)
+            result = minimize(
+                objective, start, jac=True, method="SLSQP", constraints=constraint, options=options
+            )
+            result.fun *= size
+            return result
+
+        result = search(start, 1, 1e-14)
+        if result.status == _LINE_SEARCH_FAILED and result.fun > 1:  # SLSQP's tolerance is absolute
+            result = search(result.x, result.fun, 1e-11)
         return result if result.success and self._violation(result.x) <= _FEASIBILITY else None
 
-    def _objective(self, anchor: np.ndarray) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
+    def _objective(self, anchor: np.ndarray, size: float) -> Callable[[np.ndarray], tuple[float, np.ndarray]]:
         def objective(unknowns: np.ndarray) -> tuple[float, np.ndarray]:
             move = unknowns[: len(anchor)] - anchor
             cost, slopes = self._cost(unknowns[len(anchor) :])
-            return move @ move + cost, np.append(2 * move, slopes)
+            return (move @ move + cost) / size, np.append(2 * move, slopes) / size
 
         return objective
 
@@ -88,10 +103,11 @@ class LocalStep:
 
     def _surplus(self, unknowns: np.ndarray) -> np.ndarray:
         theta, r = np.split(unknowns, [len(unknowns) - self._soft])
-        return self._signs * self._model.outputs(self._X, theta) - self._goal - self._give @ r
+        return self._signs * self._model.outputs(self._X, theta * self._unit) - self._goal - self._give @ r
 
     def _surplus_jacobian(self, unknowns: np.ndarray) -> np.ndarray:
-        jacobian = self._model.jacobian(self._X, unknowns[: len(unknowns) - self._soft])
+        theta = unknowns[: len(unknowns) - self._soft] * self._unit
+        jacobian = self._model.jacobian(self._X, theta) * self._unit
         return np.hstack([self._signs[:, None] * jacobian, -self._give])
 
     def _violation(self, unknowns: np.ndarray) -> float:

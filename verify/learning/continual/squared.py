@@ -64,7 +64,13 @@ class SquaredStep:
             return point
         matrix, response = self._float_problem
         point, mu = self._solve(matrix, response, point, FLOATS)
-        if len(mu) > 1 and not (np.abs(mu) @ np.abs(matrix)).max() < MAX_CONDITION:
+        # The multipliers cancel most on features of large scale, whose coordinates are small.
+        cancellation = np.abs(mu) @ np.abs(matrix)
+        if (
+            len(mu) > 1
+            and not (cancellation * np.maximum(point, point.max() / MAX_CONDITION)).max()
+            <= MAX_CONDITION * point.max()
+        ):
             raise PrecisionError("the multipliers cancel too much for float64")
         return point
 

@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norms
+from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, inner, norms
 from verify.learning.decomposition import Split
 from verify.learning.exact import floats
 from verify.learning.losses import Loss
 from verify.learning.path.groups import SLOPE_FLOOR, Group, Pull
+from verify.learning.polyhedra import MAX_CONDITION
 from verify.learning.samples import Samples
 
 
@@ -33,32 +34,43 @@ class State(NamedTuple):
 class Equations:
     """`outer` holds D_c, and `inner` holds D_s on the first `rank` coordinates.
 
-    Data that is not mixed is all `outer`. `frame` maps points back to the user's coordinates.
+    Data that is not mixed is all `outer`. `frame` maps points back to the user's coordinates. In float64, a
+    solution is refused if rounding errors grow by more than `condition`.
     """
 
     outer: Group
     inner: Group | None = None
     rank: int = 0
     frame: np.ndarray | None = None
+    condition: float = MAX_CONDITION
 
     @property
     def arithmetic(self) -> Arithmetic:
         return self.outer.arithmetic
 
     def at(self, points: np.ndarray, like: State | None = None, mu: np.ndarray | None = None) -> State:
-        """The residual -∇R - μw, on the scales of `like`. By default μ makes the two terms equally long."""
+        """The residual -∇R - μw, on the scales of `like`. By default μ makes the two terms equally long.
+
+        Features of large scale swell the gradient at a rough point. So in float64, where the two terms are
+        far from parallel, only its part along w counts.
+        """
         outer = self.outer.pull(points, like and like.outer.shift)
         if mu is None:
-            mu = (norms(outer.force[:, self.rank :]) / norms(points[:, self.rank :]))[:, None]
+            force, part = outer.force[:, self.rank :], points[:, self.rank :]
+            length, size = norms(part), norms(force)
+            if self.arithmetic is FLOATS:
+                along = inner(force, part) / length
+                np.copyto(size, along, where=(along > 0) & (along + along < size))
+            mu = (size / length)[:, None]
         residual = outer.force - mu * points
         if self.inner is None:
             return State(points, residual, mu, 1, outer, None)
-        inner = self.inner.pull(points[:, : self.rank], like.inner.shift if like and like.inner else None)
+        pull = self.inner.pull(points[:, : self.rank], like.inner.shift if like and like.inner else None)
         scale = np.ones_like(points)
-        scale[:, : self.rank] = np.exp(self.arithmetic.array(outer.shift) - inner.shift)
+        scale[:, : self.rank] = np.exp(self.arithmetic.array(outer.shift) - pull.shift)
         residual *= scale
-        residual[:, : self.rank] += inner.force
-        return State(points, residual, mu, scale, outer, inner)
+        residual[:, : self.rank] += pull.force
+        return State(points, residual, mu, scale, outer, pull)
 
     def jacobian(self, state: State, radii: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The derivative in (w, μ) of the negated residual and of |w|²/2B, and the stiffness."""
@@ -86,6 +98,22 @@ class Equations:
         terms = state.outer.slopes @ (lengths * self.outer.shares) + SLOPE_FLOOR * lengths.max()
         return terms / norms(state.outer.force[:, self.rank :])
 
+    def sensitivity(self, state: State, radii: np.ndarray) -> np.ndarray:
+        """By what factor rounding errors in the gradient grow in each point, relative to its radius.
+
+        Features of large scale cancel much, but the Hessian is as large there and damps the error. The sign
+        of μ must be clear too, for which fewer digits will do.
+        """
+        noise = self.outer.terms(state.outer)
+        force, points, terms = (part[:, self.rank :] for part in (state.outer.force, state.points, noise))
+        unclear = inner(terms, np.abs(points)) / np.abs(inner(force, points))
+        if self.inner is not None and state.inner is not None:
+            noise *= state.scale
+            noise[:, : self.rank] += self.inner.terms(state.inner)
+        matrices = self.jacobian(state, radii)[0]
+        inverses = FLOATS.solve(matrices, np.eye(matrices.shape[1]))[:, :-1, :-1]
+        return np.maximum(norms(inverses * noise[:, None]).max(axis=1) / radii, np.sqrt(unclear))
+
     def within_span(self) -> "Equations":
         """Plain float64 equations with no more unknowns than samples: the path stays in the rows' span."""
         group = self.outer
@@ -105,15 +133,15 @@ def build_equations(samples: Samples, loss: Loss, split: Split | None, arithmeti
     if split is None or not split.basis:
         used = (samples.rows != 0).any(axis=1)
         return Equations(Group(arithmetic.array(samples.rows[used]), shares[used], loss, arithmetic))
-    rank, inner = len(split.basis), split.inseparable
+    rank, on_span = len(split.basis), split.inseparable
     frame, rows = split.rotate(samples.rows, arithmetic.bits)
     if arithmetic is FLOATS:
         rows, frame = floats(rows), floats(frame)
-    if inner.all():
+    if on_span.all():
         return Equations(Group(rows[:, :rank], shares, loss, arithmetic), frame=frame[:rank])
     return Equations(
-        Group(rows[~inner], shares[~inner], loss, arithmetic),
-        Group(rows[inner, :rank], shares[inner], loss, arithmetic),
+        Group(rows[~on_span], shares[~on_span], loss, arithmetic),
+        Group(rows[on_span, :rank], shares[on_span], loss, arithmetic),
         rank,
         frame,
     )

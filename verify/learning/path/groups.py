@@ -60,6 +60,10 @@ class Group:
         slopes[near] = np.exp(self.loss.log_slope(margins[near]) - np.broadcast_to(shift, near.shape)[near])
         return slopes, shift
 
+    def terms(self, pull: Pull) -> np.ndarray:
+        """In float64, the size of what is summed in each coordinate of the force."""
+        return (pull.slopes + SLOPE_FLOOR / self.shares) @ np.abs(self.weighted_rows)
+
     def hessian(self, pull: Pull) -> tuple[np.ndarray, np.ndarray]:
         """The Hessians on the scale of `pull`, and how fast a log slope can change per unit of distance."""
         decay = self.loss.decay(pull.margins)

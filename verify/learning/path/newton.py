@@ -5,7 +5,6 @@ import numpy as np
 from verify.learning.arithmetic import FLOATS, inner, norms
 from verify.learning.errors import PrecisionError
 from verify.learning.path.equations import Equations, State
-from verify.learning.polyhedra import MAX_CONDITION
 
 _ITERATIONS = 60
 _SLOWEST_RATE = 0.8
@@ -22,7 +21,7 @@ def correct(
     for iteration in range(_ITERATIONS):
         state = equations.at(points[done:end])
         try:
-            steps, tangents, stiffness = newton_steps(equations, state, radii[done:end])
+            steps, tangents, stiffness, lag = newton_steps(equations, state, radii[done:end])
         except PrecisionError:
             break
         points[done:end] = on_sphere(equations, state.points + steps, radii[done:end])
@@ -31,9 +30,9 @@ def correct(
         if equations.rank:  # μ is read off the part outside S, which must therefore have settled by itself
             bending += norms(steps[:, equations.rank :]) / norms(state.points[:, equations.rank :])
         effort += not bending[-1] < 0.03
-        settled = _leading((bending * lengths <= tolerance * radii[done:end]) & (bending < 0.1))
+        settled = _leading(((bending + lag) * lengths <= tolerance * radii[done:end]) & (bending < 0.1))
         if settled:
-            settled = _trusted(equations, state, settled)
+            settled = _trusted(equations, state, radii[done:end], settled)
             tangent = tangents[settled - 1] if settled else tangent
         lengths, done = lengths[settled:], done + settled
         if iteration >= 2:
@@ -49,16 +48,19 @@ def _leading(flags: np.ndarray) -> int:
     return [*flags.tolist(), False].index(False)
 
 
-def _trusted(equations: Equations, state: State, count: int) -> int:
+def _trusted(equations: Equations, state: State, radii: np.ndarray, count: int) -> int:
     """How many of the first stationary points have μ > 0, and so are minimisers over their balls."""
-    if equations.arithmetic is FLOATS and not equations.cancellation(state)[:count].max() < MAX_CONDITION:
+    if equations.arithmetic is FLOATS and not (
+        equations.cancellation(state)[:count].max() < equations.condition
+        or equations.sensitivity(state, radii)[:count].max() < equations.condition
+    ):
         raise PrecisionError("the gradient cancels too much for float64")
     part = np.s_[:count, equations.rank :]
     return _leading(inner(state.outer.force[part], state.points[part]) > 0)
 
 
 def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Newton's steps along the sphere, the path's tangents, and the stiffness.
+    """Newton's steps along the sphere, the path's tangents, the stiffness, and the relative change of μ.
 
     Near the path, the equations are linearised in log μ: the tangent then does not depend on how well the
     slopes are balanced yet, and stays good enough to predict a radius 10,000 times larger.
@@ -70,7 +72,7 @@ def newton_steps(equations: Equations, state: State, radii: np.ndarray) -> tuple
     right[:, :-1, 0] = state.residual
     right[:, -1, 1] = 1
     solution = equations.arithmetic.solve(matrix, right)
-    return solution[:, :-1, 0], solution[:, :-1, 1], stiffness
+    return solution[:, :-1, 0], solution[:, :-1, 1], stiffness, np.abs(solution[:, -1, 0] / state.mu[:, 0])
 
 
 def on_sphere(equations: Equations, points: np.ndarray, radii: np.ndarray) -> np.ndarray:

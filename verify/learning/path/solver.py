@@ -1,6 +1,7 @@
 """Choosing the equations and the arithmetic for one regularization path."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -16,7 +17,10 @@ from verify.learning.path.equations import Equations, build_equations
 from verify.learning.path.minimiser import enclose_minimiser, minimise
 from verify.learning.path.proof import enclose_path
 from verify.learning.path.tracking import track
+from verify.learning.polyhedra import MAX_CONDITION
 from verify.learning.samples import Samples
+
+_GUESS_CONDITION = 1e9  # a float64 point with so few digits still serves as the start of a proof
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,13 +66,13 @@ class PathSolver:
     """The path at exact, positive, increasing radii.
 
     The plain equations in float64 come first. Only where they lose accuracy is the data split exactly, and
-    only where that is not enough is the path followed in Arb.
+    only where float64 cannot even guess it is the path followed in Arb.
     """
 
     samples: Samples
     loss: Loss
     radii: np.ndarray
-    _float_failures: dict[int, PrecisionError] = field(default_factory=dict, init=False)
+    _float_failures: dict[tuple[int, float], PrecisionError] = field(default_factory=dict, init=False)
 
     @cached_property
     def _split(self) -> Split:
@@ -126,21 +130,21 @@ class PathSolver:
     def _equations(self, arithmetic: Arithmetic) -> Equations:
         return build_equations(self.samples, self.loss, self._split, arithmetic)
 
-    def _in_floats(self, count: int) -> tuple[Equations, np.ndarray]:
+    def _in_floats(self, count: int, condition: float = MAX_CONDITION) -> tuple[Equations, np.ndarray]:
         """The float64 equations and their solutions at the first radii. A failure is not worth repeating."""
-        if count in self._float_failures:
-            raise self._float_failures[count]
+        if (count, condition) in self._float_failures:
+            raise self._float_failures[count, condition]
         try:
-            coarse = self._equations(FLOATS)
+            coarse = replace(self._equations(FLOATS), condition=condition)
             return coarse, track(coarse, floats(self.radii[:count]), self._budget)
         except PrecisionError as failure:
-            self._float_failures[count] = failure
+            self._float_failures[count, condition] = failure
             raise
 
     def _enclose_on_spheres(self, radii: np.ndarray, goal: arb) -> np.ndarray:
         equations = self._equations(BALLS)
-        try:
-            return equations.restore(enclose_path(equations, *self._in_floats(len(radii)), radii, goal))
-        except PrecisionError:
-            guesses = track(equations, BALLS.mid(radii), self._budget)
-            return equations.restore(enclose_path(equations, None, guesses, radii, goal))
+        with suppress(PrecisionError):
+            rough = self._in_floats(len(radii), _GUESS_CONDITION)
+            return equations.restore(enclose_path(equations, *rough, radii, goal))
+        guesses = track(equations, BALLS.mid(radii), self._budget)
+        return equations.restore(enclose_path(equations, None, guesses, radii, goal))
