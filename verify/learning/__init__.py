@@ -9,7 +9,6 @@ from verify.learning.decomposition import Decomposition, decompose
 from verify.learning.descent import gradient_descent
 from verify.learning.errors import ConvergenceError, DataError, InfeasibleError
 from verify.learning.flow import gradient_flow
-from verify.learning.formulas import formula
 from verify.learning.losses import EXPONENTIAL, LOGISTIC, SQUARED_LOSS, Loss, polynomial_loss, power_loss
 from verify.learning.margin import Margin, complement_margin, max_margin
 from verify.learning.metrics import Distance, distance, forgetting, risk, risk_gradient
@@ -17,6 +16,7 @@ from verify.learning.models import LINEAR, SQUARED, Model, network, relu
 from verify.learning.orders import cyclic_order, random_order
 from verify.learning.path import LeastRisk, Path, inseparable_minimiser, limit_direction, regularization_path
 from verify.learning.switching import periodic_loss, switching_loss
+from verify.learning.tracing import formula
 
 __all__ = [
     "EXPONENTIAL",

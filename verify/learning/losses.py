@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from verify.learning.errors import DataError
-from verify.learning.formulas import VARIABLE, Formula, formula
 from verify.learning.inputs import read_positive
 from verify.learning.piecewise import Piecewise
+from verify.learning.terms import Z, log_size, slope, times
+from verify.learning.tracing import Traced, formula
 
 Definition = Callable[[Any], Any]
 
@@ -25,14 +26,14 @@ class Loss:
         if len(definition) % 2 == 0 or not all(map(callable, definition[::2])):
             raise DataError(f"the loss {name!r} needs functions and breakpoints in turn: f0, break1, f1, ...")
         self.name = name
-        pieces = tuple(formula(piece(VARIABLE)) for piece in definition[::2])
-        self.value = Piecewise(pieces, tuple(map(formula, definition[1::2])))
-        self.derivative = self.value.map(Formula.derivative)
-        self.second_derivative = self.derivative.map(Formula.derivative)
-        self.log_value = self.value.map(Formula.log_size)
-        self.log_slope = self.derivative.map(Formula.log_size)
+        pieces = tuple(formula(piece(Traced(Z))).expr for piece in definition[::2])
+        self.value = Piecewise(pieces, tuple(formula(point).expr for point in definition[1::2]))
+        self.derivative = self.value.map(slope)
+        self.second_derivative = self.derivative.map(slope)
+        self.log_value = self.value.map(log_size)
+        self.log_slope = self.derivative.map(log_size)
         """log(-l'), which stays finite where l' underflows."""
-        self.decay = self.log_slope.map(lambda piece: -piece.derivative())
+        self.decay = self.log_slope.map(lambda piece: times(-1, slope(piece)))
         """l'' / -l', the rate at which the slope dies away."""
 
     def __call__(self, z: Any) -> Any:

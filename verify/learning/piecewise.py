@@ -8,11 +8,10 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq
 
+from verify.claims import Expr
 from verify.learning.arithmetic import to_float
-from verify.learning.formulas import Formula
 from verify.learning.inputs import read_number
-
-Functions = dict[str, Callable[..., Any]]
+from verify.learning.terms import Functions, compiled, slope
 
 
 def _float_softplus(x: Any) -> Any:
@@ -26,7 +25,7 @@ _FLOAT_FUNCTIONS: Functions = {
     "exp": np.exp,
     "log": np.log,
     "abs": abs,
-    "power": lambda x, exponent: x ** float(exponent),
+    "pow": lambda x, exponent: x ** float(exponent),
     "softplus": _float_softplus,
     "log_softplus": lambda x: np.where(x < -40, x, np.log(np.logaddexp(0.0, np.maximum(x, -40.0)))),
 }
@@ -49,7 +48,7 @@ _BALL_FUNCTIONS: Functions = {
     "exp": arb.exp,
     "log": arb.log,
     "abs": abs,
-    "power": _ball_power,
+    "pow": _ball_power,
     "softplus": _ball_softplus,
     "log_softplus": lambda x: _ball_softplus(x).log(),
 }
@@ -62,7 +61,7 @@ def _library_functions(library: Any, number: Callable[[fmpq], Any], log1p: Calla
         "exp": library.exp,
         "log": library.log,
         "abs": abs,
-        "power": lambda x, exponent: x ** number(exponent),
+        "pow": lambda x, exponent: x ** number(exponent),
         "softplus": lambda x: log1p(library.exp(x)),
         "log_softplus": lambda x: library.log(log1p(library.exp(x))),
     }
@@ -72,10 +71,10 @@ def _library_functions(library: Any, number: Callable[[fmpq], Any], log1p: Calla
 class Piecewise:
     """`pieces[i]` applies from `breaks[i - 1]` up to `breaks[i]`. A call returns its argument's kind."""
 
-    pieces: tuple[Formula, ...]
-    breaks: tuple[Formula, ...]
+    pieces: tuple[Expr, ...]
+    breaks: tuple[Expr, ...]
 
-    def map(self, change: Callable[[Formula], Formula]) -> "Piecewise":
+    def map(self, change: Callable[[Expr], Expr]) -> "Piecewise":
         return Piecewise(tuple(map(change, self.pieces)), self.breaks)
 
     def __call__(self, z: Any) -> Any:
@@ -100,15 +99,15 @@ class Piecewise:
         return self(z if hasattr(z, "free_symbols") or hasattr(z, "_mpf_") else float(read_number(z, "z")))
 
     def _compile(self, functions: Functions) -> tuple[list[Callable[[Any], Any]], list[Any]]:
-        breaks = [point.compile(functions)(None) for point in self.breaks]
-        return [piece.compile(functions) for piece in self.pieces], breaks
+        breaks = [compiled(point, functions)(None) for point in self.breaks]
+        return [compiled(piece, functions) for piece in self.pieces], breaks
 
     @cached_property
     def on_floats(self) -> Callable[[np.ndarray], np.ndarray]:
         """The function on float64 arrays, with no dispatch left in it."""
         with np.errstate(all="ignore"):
             pieces, breaks = self._compile(_FLOAT_FUNCTIONS)
-        if not breaks and self.pieces[0].derivative().number != 0:
+        if not breaks and slope(self.pieces[0]).rational != 0:
             return pieces[0]
 
         def evaluate(z: np.ndarray) -> np.ndarray:

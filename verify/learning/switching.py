@@ -11,9 +11,9 @@ from flint import arb, fmpq
 
 from verify.learning.arithmetic import precision
 from verify.learning.errors import DataError
-from verify.learning.formulas import Formula, formula
 from verify.learning.losses import Definition, Loss
 from verify.learning.piecewise import Piecewise
+from verify.learning.tracing import Traced, formula
 
 _CHECK_BITS = 1024
 _EXPONENTIAL_TAIL = (lambda z: np.exp(-z), lambda z: np.exp(-z))
@@ -43,7 +43,7 @@ def switching_loss(switches: Iterable[tuple[Any, Any]]) -> Loss:
     return Loss("switching", *definition)
 
 
-def _join(old: Tail, new: Tail, leave: Formula, arrive: Formula) -> list[Any]:
+def _join(old: Tail, new: Tail, leave: Traced, arrive: Traced) -> list[Any]:
     """The tangent of the old tail, a parabola of length 1, and the tangent of the new tail."""
     high, steep = old[0](leave), old[1](leave)
     low, flat = new[0](arrive), new[1](arrive)
@@ -56,9 +56,9 @@ def _join(old: Tail, new: Tail, leave: Formula, arrive: Formula) -> list[Any]:
     ]
 
 
-def _negative(constant: Formula) -> bool:
+def _negative(constant: Traced) -> bool:
     with precision(_CHECK_BITS):
-        return bool(Piecewise((constant,), ())(arb(0)) < 0)
+        return bool(Piecewise((constant.expr,), ())(arb(0)) < 0)
 
 
 def periodic_loss(rounds: int) -> Loss:
