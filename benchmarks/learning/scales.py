@@ -1,12 +1,13 @@
 """Time `verify.learning` on raw and rescaled data: python benchmarks/learning/scales.py [CALL ...]
 
-Prints Markdown tables of process CPU time on one thread, as multiples of the time on standardised data.
+Prints a Markdown table of process CPU time on one thread. Each cell holds the time on standardised data,
+and as multiples of it the time on the raw data and the longest over all the scales.
 """
 
 import argparse
-import signal
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -16,7 +17,6 @@ from threadpoolctl import threadpool_limits
 from verify import learning
 
 SCALES = [1e-8, 1e-5, 1e-2, 1e2, 1e5, 1e8]
-LIMIT = 2.5
 NETWORK = learning.network([2], "leaky_relu")
 #: Each call takes the data, and the factor by which it was scaled.
 Call = Callable[[np.ndarray, np.ndarray, float], Any]
@@ -60,45 +60,33 @@ def load(name: str) -> tuple[np.ndarray, np.ndarray]:
     return X[kept], np.where(labels[kept] == SETS[name][0], 1.0, -1.0)
 
 
-def timed(call: Call, X: np.ndarray, y: np.ndarray, scale: float) -> float | str:
-    """The best of up to five runs that fit in a tenth of a second, or why there is no answer."""
+def timed(call: Call, X: np.ndarray, y: np.ndarray, scale: float) -> float:
+    """The best of up to five runs that fit in a tenth of a second. To find data inseparable is an answer."""
     times: list[float] = []
-    signal.setitimer(signal.ITIMER_REAL, LIMIT)
-    try:
-        while len(times) < 5 and sum(times) < 0.1:
-            began = time.process_time()
+    while len(times) < 5 and sum(times) < 0.1:
+        began = time.process_time()
+        with suppress(learning.InfeasibleError):
             call(X * scale, y, scale)
-            times.append(time.process_time() - began)
-    except (TimeoutError, learning.ConvergenceError, learning.InfeasibleError) as error:
-        return type(error).__name__
-    finally:
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        times.append(time.process_time() - began)
     return min(times)
 
 
-def _time_out(*_: Any) -> None:
-    raise TimeoutError
+def cell(call: Call, name: str) -> str:
+    raw, y = load(name)
+    standard = (raw - raw.mean(axis=0)) / np.where(raw.std(axis=0) > 0, raw.std(axis=0), 1)
+    timed(call, standard, y, 1)  # SciPy's modules are imported on first use
+    base, worst = timed(call, standard, y, 1), max(timed(call, standard, y, scale) for scale in SCALES)
+    return f"{base * 1e3:.1f} ms, {timed(call, raw, y, 1) / base:.1f}x, {worst / base:.1f}x"
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("calls", nargs="*", default=CALLS, help=f"any of {', '.join(CALLS)}")
-    parser.add_argument("--sets", nargs="*", default=SETS)
-    arguments = parser.parse_args()
-    signal.signal(signal.SIGALRM, _time_out)
-    print(f"| Call | Data | Standardised, ms | Raw | {' | '.join(f'{s:.0e}' for s in SCALES)} |")
-    print("|---|---" + "|--:" * (2 + len(SCALES)) + "|")
-    for name in arguments.calls:
-        for data in arguments.sets:
-            raw, y = load(data)
-            standard = (raw - raw.mean(axis=0)) / np.where(raw.std(axis=0) > 0, raw.std(axis=0), 1)
-            cases = [(standard, 1.0), (raw, 1.0), *((standard, scale) for scale in SCALES)]
-            with threadpool_limits(1):
-                base, *times = (timed(CALLS[name], X, y, scale) for X, scale in cases)
-            unit = 1e-3 if isinstance(base, str) else base
-            cells = [t if isinstance(t, str) else f"{t / unit:.1f}" for t in times]
-            first = base if isinstance(base, str) else f"{base * 1e3:.1f}"
-            print(f"| {name} | {data} | {first} | {' | '.join(cells)} |", flush=True)
+    calls = parser.parse_args().calls
+    print(f"| Call | {' | '.join(SETS)} |\n|---{'|--:' * len(SETS)}|")
+    with threadpool_limits(1):
+        for name in calls:
+            print(f"| {name} | {' | '.join(cell(CALLS[name], data) for data in SETS)} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -64,14 +64,10 @@ class SquaredStep:
             return point
         matrix, response = self._float_problem
         point, mu = self._solve(matrix, response, point, FLOATS)
-        # The multipliers cancel most on features of large scale, whose coordinates are small.
-        cancellation = np.abs(mu) @ np.abs(matrix)
-        if (
-            len(mu) > 1
-            and not (cancellation * np.maximum(point, point.max() / MAX_CONDITION)).max()
-            <= MAX_CONDITION * point.max()
-        ):
-            raise PrecisionError("the multipliers cancel too much for float64")
+        if len(mu) > 1:  # they cancel most on features of large scale, whose coordinates are small
+            errors = np.abs(mu) @ np.abs(matrix) * np.maximum(point, point.max() / MAX_CONDITION**0.5)
+            if not errors.max() <= MAX_CONDITION * point.max():
+                raise PrecisionError("the multipliers cancel too much for float64")
         return point
 
     def _solve(

@@ -5,7 +5,7 @@ gradient of D_s does not, so the equations are written in a frame that splits S 
 those of the complement are divided by the largest slope on D_c.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -17,6 +17,8 @@ from verify.learning.losses import Loss
 from verify.learning.path.groups import SLOPE_FLOOR, Group, Pull
 from verify.learning.polyhedra import MAX_CONDITION
 from verify.learning.samples import Samples
+
+_STIFF_FROM = 200
 
 
 class State(NamedTuple):
@@ -43,6 +45,7 @@ class Equations:
     rank: int = 0
     frame: np.ndarray | None = None
     condition: float = MAX_CONDITION
+    stiff: bool = False
 
     @property
     def arithmetic(self) -> Arithmetic:
@@ -51,14 +54,14 @@ class Equations:
     def at(self, points: np.ndarray, like: State | None = None, mu: np.ndarray | None = None) -> State:
         """The residual -∇R - μw, on the scales of `like`. By default μ makes the two terms equally long.
 
-        Features of large scale swell the gradient at a rough point. So in float64, where the two terms are
-        far from parallel, only its part along w counts.
+        Stiff directions swell the gradient at a rough point. So if the two terms of stiff equations are far
+        from parallel, only its part along w counts.
         """
         outer = self.outer.pull(points, like and like.outer.shift)
         if mu is None:
             force, part = outer.force[:, self.rank :], points[:, self.rank :]
             length, size = norms(part), norms(force)
-            if self.arithmetic is FLOATS:
+            if self.stiff:
                 along = inner(force, part) / length
                 np.copyto(size, along, where=(along > 0) & (along + along < size))
             mu = (size / length)[:, None]
@@ -97,6 +100,12 @@ class Equations:
         lengths = self.outer.lengths if self.inner is None else norms(self.outer.rows[:, self.rank :])
         terms = state.outer.slopes @ (lengths * self.outer.shares) + SLOPE_FLOOR * lengths.max()
         return terms / norms(state.outer.force[:, self.rank :])
+
+    def watched(self, point: np.ndarray) -> "Equations":
+        """The same equations, marked as stiff if they are so at this point of the path."""
+        if self.stiff or self.arithmetic is not FLOATS or not point.any():
+            return self
+        return replace(self, stiff=True) if self.cancellation(self.at(point[None]))[0] > _STIFF_FROM else self
 
     def sensitivity(self, state: State, radii: np.ndarray) -> np.ndarray:
         """By what factor rounding errors in the gradient grow in each point, relative to its radius.

@@ -57,6 +57,7 @@ def track(equations: Equations, radii: np.ndarray, budget: TrialBudget | None = 
         if len(points) < len(targets):
             failed = float(targets[len(points)] / anchor.radius) if anchor.radius > 0 else reach
             reach = failed if len(points) else failed**0.4
+            equations = equations.watched(anchor.point)
         else:
             growth = 2 if effort < 3 else 1.3 if effort < 5 else 1.1
             reach = min(max(reach**growth, _SHORTEST_REACH), _LONGEST_REACH)
