@@ -9,14 +9,14 @@ from verify.learning.decomposition import Decomposition, decompose
 from verify.learning.descent import gradient_descent
 from verify.learning.errors import ConvergenceError, DataError, InfeasibleError
 from verify.learning.flow import gradient_flow
-from verify.learning.formulas import formula
 from verify.learning.losses import EXPONENTIAL, LOGISTIC, SQUARED_LOSS, Loss, polynomial_loss, power_loss
 from verify.learning.margin import Margin, complement_margin, max_margin
 from verify.learning.metrics import Distance, distance, forgetting, risk, risk_gradient
 from verify.learning.models import LINEAR, SQUARED, Model, network, relu
 from verify.learning.orders import cyclic_order, random_order
-from verify.learning.path import Minimiser, Path, inseparable_minimiser, limit_direction, regularization_path
+from verify.learning.path import LeastRisk, Path, inseparable_minimiser, limit_direction, regularization_path
 from verify.learning.switching import periodic_loss, switching_loss
+from verify.learning.tracing import formula
 
 __all__ = [
     "EXPONENTIAL",
@@ -29,9 +29,9 @@ __all__ = [
     "Decomposition",
     "Distance",
     "InfeasibleError",
+    "LeastRisk",
     "Loss",
     "Margin",
-    "Minimiser",
     "Model",
     "Path",
     "Trajectory",

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from flint import arb, fmpq
 
-from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, enclosed_solution, norm_bound
+from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, enclosed_solution, norm_bound, precision
 from verify.learning.continual.duality import Certificate
 from verify.learning.continual.interior import InteriorPoint
 from verify.learning.continual.linear import realizable_basis
@@ -56,15 +56,18 @@ class SquaredStep:
 
     @cached_property
     def _float_problem(self) -> tuple[np.ndarray, Response]:
-        return self._problem(FLOATS)
+        with precision(FLOATS.bits):
+            return self._problem(FLOATS)
 
     def estimate(self, point: np.ndarray) -> np.ndarray:
         if self._idle:
             return point
         matrix, response = self._float_problem
         point, mu = self._solve(matrix, response, point, FLOATS)
-        if len(mu) > 1 and not (np.abs(mu) @ np.abs(matrix)).max() < MAX_CONDITION:
-            raise PrecisionError("the multipliers cancel too much for float64")
+        if len(mu) > 1:  # they cancel most on features of large scale, whose coordinates are small
+            errors = np.abs(mu) @ np.abs(matrix) * np.maximum(point, point.max() / MAX_CONDITION**0.5)
+            if not errors.max() <= MAX_CONDITION * point.max():
+                raise PrecisionError("the multipliers cancel too much for float64")
         return point
 
     def _solve(
