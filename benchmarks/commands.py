@@ -1,11 +1,13 @@
 """Time the commands as whole processes, with bytecode cached, and print a Markdown table.
 
-python benchmarks/commands.py [startup] [scale] [papers]
+python benchmarks/commands.py [startup] [scale] [papers] [rerun]
 """
 
 from __future__ import annotations
 
+import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -70,7 +72,7 @@ def scale() -> Iterator[Row]:
             for n in range(count)
         )
         Path("claims.toml").write_text("".join(claims))
-        return measure("sh", "-c", f'"{VERIFY}" run claims.toml; [ $? = 1 ]')  # a quarter are false
+        return measure("sh", "-c", f'"{VERIFY}" run claims.toml --fresh; [ $? = 1 ]')  # a quarter are false
 
     run(10)
     small, large = run(1000), run(10_000)
@@ -81,15 +83,38 @@ def scale() -> Iterator[Row]:
 
 def papers() -> Iterator[Row]:
     measure(VERIFY, "list")
-    two, one = (measure(VERIFY, "run", "--jobs", jobs).seconds for jobs in "21")
+    two, one = (measure(VERIFY, "run", "--fresh", "--jobs", jobs).seconds for jobs in "21")
     recheck = min(measure(VERIFY, "recheck", "reports/report.json").seconds for _ in range(2))
     against = f"two workers: {two:.1f} s"
     yield "Both papers, one worker", f"{one:.1f} s", against, f"{one / two:.2f}", "at least 1.7"
     yield "Both papers, `verify recheck`", f"{recheck:.1f} s", against, f"{recheck / two:.2f}", "at most 0.33"
 
 
+def rerun() -> Iterator[Row]:
+    shutil.copytree(Path(__file__).parents[1] / "proofs_checks", "proofs_checks")
+    whole, again = (measure(VERIFY, "run", "proofs_checks").seconds for _ in range(2))
+    yield (
+        "Both papers, unchanged",
+        f"{again:.1f} s",
+        f"the first run: {whole:.1f} s",
+        f"{again / whole:.2f}",
+        "",
+    )
+    lemmas = json.loads(Path("reports/report.json").read_text())["lemmas"]
+    excess = {}
+    for lemma in lemmas[::6]:
+        with open(lemma["checks"][0]["source"]["file"], "a") as module:
+            module.write('lemma.let(unused_name="1")\n')  # which every check of the lemma depends on
+        own = sum(check["seconds"] for check in lemma["checks"])
+        excess[measure(VERIFY, "run", "proofs_checks").seconds - own] = own
+    for name, extra in (("median", sorted(excess)[len(excess) // 2]), ("worst", max(excess))):
+        own = excess[extra]
+        work = f"Both papers, one lemma edited, {name} of {len(excess)}"
+        yield work, f"{own + extra:.1f} s", f"its checks: {own:.1f} s", f"{extra:+.1f} s", "at most +2 s"
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (startup, scale, papers)}
+    parts = {part.__name__: part for part in (startup, scale, papers, rerun)}
     chosen = sys.argv[1:] or list(parts)
     if not set(chosen) <= set(parts):
         sys.exit(__doc__)
@@ -97,6 +122,7 @@ def main() -> None:
     print("| Work | Measured | Against | Ratio | Target |\n|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
+        os.environ["XDG_CACHE_HOME"] = os.path.join(folder, ".cache")
         for name in chosen:
             for row in parts[name]():
                 print(f"| {' | '.join(row)} |", flush=True)

@@ -17,7 +17,8 @@ lemma.step("Open", "x > 5", given=["x > 1", "x < 0"], erratum="Unconfirmed.")
 @pytest.fixture
 def run_pytest(tmp_path):
     (tmp_path / "mine.py").write_text(MODULE)
-    (tmp_path / "exits.py").write_text("# a lemma\nimport os; os._exit(4)")
+    (tmp_path / "exits.py").write_text("import os, verify\nverify.Lemma(os._exit(4))")
+    (tmp_path / "train.py").write_text("raise SystemExit  # a dilemma")
     (tmp_path / "claims.toml").write_text('[[claim]]\nid = "false"\nshow = "x^2 >= x"')
     (tmp_path / "pyproject.toml").write_text("[project]\nname = 'theirs'")
     (tmp_path / "test_plain.py").write_text("def test_a_lemma(): pass")
@@ -54,3 +55,12 @@ def test_each_check_is_a_test_and_errata_are_strict(run_pytest):
 def test_named_files_and_checks_are_imported_only_by_workers(run_pytest):
     outcomes, _ = run_pytest("--verify", "exits.py", "mine.py::true")
     assert outcomes == {"exits.py::load": "FAILED", "mine.py::true": "PASSED"}
+
+
+def test_a_project_may_have_a_verify_option_of_its_own(run_pytest, tmp_path):
+    (tmp_path / "conftest.py").write_text("def pytest_addoption(parser): parser.addoption('--verify')")
+    for arguments in ([], ["--verify", "full"]):
+        assert run_pytest(*arguments)[0] == {"test_plain.py::test_a_lemma": "PASSED"}
+    assert run_pytest("--verify-lemmas", "--verify-seed", "1", "mine.py::true")[0] == {
+        "mine.py::true": "PASSED"
+    }

@@ -50,7 +50,9 @@ def test_a_fault_in_a_check_costs_only_that_check(project):
         assert cause in faulty["message"]
 
 
-@pytest.mark.parametrize(("number", "at_import"), [(signal.SIGINT, False), (signal.SIGTERM, True)])
+@pytest.mark.parametrize(
+    ("number", "at_import"), [(signal.SIGINT, False), (signal.SIGTERM, True), (signal.SIGHUP, False)]
+)
 def test_an_interrupt_stops_the_workers_and_keeps_the_results_so_far(project, number, at_import):
     hang = "open('hanging', 'w'); import flint; flint.fmpz((2**521 - 1) * (2**607 - 1)).factor()"
     project.module("a.py", hang if at_import else faulty_check(hang) + "lemma.statement('After', '1 > 0')")
@@ -88,7 +90,7 @@ def test_a_full_disk_leaves_the_earlier_reports_whole(project, monkeypatch):
 
 
 def test_the_results_outlive_a_failure_to_typeset_them(project, monkeypatch):
-    monkeypatch.setattr("verify.reporting.files", lambda report: 1 / 0)
+    monkeypatch.setattr("verify.reporting.files", lambda *_: 1 / 0)
     project.claims(true="1 > 0")
     assert "ZeroDivisionError" in project.verify("run", "claims.toml", code=2)
     assert project.verdicts() == {"true": "proved"}

@@ -1,3 +1,4 @@
+import _thread
 import os
 import signal
 import subprocess
@@ -158,3 +159,13 @@ def test_a_segmentation_fault_that_does_not_repeat_costs_nothing(pool, tmp_path)
     once = f"import os\nif not os.path.exists({mark!r}): open({mark!r}, 'w'); os.kill(os.getpid(), 11)"
     assert pool.run(Job(python(once))).failure == ""
     assert os.path.exists(mark)
+
+
+def test_a_wait_sees_an_interrupt_that_wakes_nothing(pool):
+    """`interrupt_main` only sets a flag, as Ctrl-C does on Windows."""
+    for wait in (pool.run, lambda job: list(pool.map([job]))):
+        threading.Timer(0.2, _thread.interrupt_main).start()
+        start = time.monotonic()
+        with pytest.raises(KeyboardInterrupt):
+            wait(Job(python("import time; time.sleep(99)", 60)))
+        assert time.monotonic() - start < 60

@@ -37,3 +37,9 @@ def test_an_installed_lemma_travels_without_the_libraries_beside_it(tmp_path):
     assert set(pack(tmp_path / "paper/lemma.py")) == {
         str(tmp_path / name) for name in texts if "paper" in name
     }
+
+
+def test_a_path_from_windows_keeps_its_drive_and_stays_below_the_root(tmp_path):
+    assert moved(r"C:\paper\a.py", tmp_path) == tmp_path / "C/paper/a.py"
+    assert moved(r"D:\paper\a.py", tmp_path) == tmp_path / "D/paper/a.py"
+    assert moved(r"\\server\share\a.py", tmp_path) == tmp_path / "servershare/a.py"

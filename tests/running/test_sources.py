@@ -114,5 +114,5 @@ def test_a_claim_check_loads_no_heavy_library(tmp_path):
 
 def test_a_folder_is_read_in_the_order_of_its_numbers(tmp_path):
     for name in ("lemma_10", "lemma_9", "lemma_2_1"):
-        (tmp_path / f"{name}.py").write_text("lemma = None")
+        (tmp_path / f"{name}.py").write_text(MODULE.format("", "'1 < 2'"))
     assert [source.id for source in find_sources(tmp_path)] == ["lemma_2_1", "lemma_9", "lemma_10"]

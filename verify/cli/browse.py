@@ -29,10 +29,15 @@ def list_lemmas(targets: tuple[str, ...], keyword: str, timeout: float) -> None:
     With no TARGET, those of the bundled papers.
     """
     from verify.running.discovery.catalogue import catalogue
+    from verify.running.discovery.folders import Skipped
     from verify.running.workers.pool import Pool
 
+    from .skipping import skipped_lines
+
+    skipped = Skipped()
     with Pool() as pool:
-        entries = catalogue(options.sources_of(targets), pool, timeout, keyword=keyword)
+        entries = catalogue(options.sources_of(targets, skipped), pool, timeout, 0, keyword, skipped)
+    click.echo("".join(f"{line}\n" for line in skipped_lines(skipped)), nl=False, err=True)
     lemmas = [entry.lemma for entry in entries if entry.wanted]
     if not lemmas:
         raise options.nothing_found(targets, keyword)

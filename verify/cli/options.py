@@ -14,6 +14,7 @@ from verify.running.settings import MAX_TIMEOUT, MEMORY, TIMEOUT
 from .terminal import block
 
 if TYPE_CHECKING:
+    from verify.running.discovery.folders import Skipped
     from verify.running.discovery.sources import Source
 
 INTERRUPTED = 130
@@ -56,14 +57,15 @@ seed = click.option("--seed", default=0, show_default=True, metavar="N", help="S
 keyword = click.option(
     "-k", "keyword", default="", metavar="TEXT", help="Only lemmas with TEXT in their id or title."
 )
+force = click.option("--force", is_flag=True, help="Replace files that verify did not write, too.")
 targets = click.argument("targets", nargs=-1, metavar="[TARGET]...")
 
 
-def sources_of(names: Sequence[str]) -> list[Source]:
+def sources_of(names: Sequence[str], skipped: Skipped | None = None) -> list[Source]:
     from verify.running.discovery.targets import UnknownTarget, resolve
 
     try:
-        return resolve(names)
+        return resolve(names, skipped)
     except (UnknownTarget, OSError) as error:
         raise BadInput(error) from None
 
@@ -75,7 +77,15 @@ def nothing_found(names: Sequence[str], text: str = "") -> BadInput:
 
 @contextmanager
 def writing(place: object) -> Iterator[None]:
+    from verify.running.output import NotOurs
+
     try:
         yield
+    except NotOurs as error:
+        raise BadInput(
+            f"{error}, and was left as it is. Move it, choose another --out, or add --force."
+        ) from None
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise BadInput(f"cannot write to {place}: {error.strerror or error}") from None

@@ -16,6 +16,8 @@ from .options import BadInput
 if TYPE_CHECKING:
     from verify.records import Report
 
+_FORMATS = {".html": "html", ".htm": "html", ".md": "md", ".tex": "latex", ".xml": "junit"}
+
 
 def read_report(path: str, if_inconsistent: int = 2) -> Report:
     """Raises BadInput, with the given exit code if a lemma's verdict does not follow from its checks."""
@@ -41,27 +43,40 @@ def read_report(path: str, if_inconsistent: int = 2) -> Report:
 @click.command()
 @click.argument("path", metavar="REPORT.json")
 @click.option(
-    "--format", "kind", type=click.Choice(["html", "md", "latex", "junit"]), default="md", show_default=True
+    "--format",
+    "kind",
+    type=click.Choice(list(dict.fromkeys(_FORMATS.values()))),
+    help="[default: that of the suffix of --out, or else md]",
 )
 @click.option("--out", metavar="FILE", help="Write to this file, not to standard output.")
-def report(path: str, kind: str, out: str | None) -> None:
+@options.force
+def report(path: str, kind: str | None, out: str | None, force: bool) -> None:
     """Render a stored run again."""
     from pathlib import Path
 
     from verify import reporting
-    from verify.running.output import write_files
+    from verify.running.output import replace_reports, require_ours
+    from verify.running.stamps import stamped
 
-    stored = read_report(path)
-    text = reporting.render(stored, kind).encode()
+    stored, kind = read_report(path), kind or _FORMATS.get(Path(out or "").suffix.lower(), "md")
+    text = stamped(reporting.render(stored, kind).encode(), kind)
     if out is None:
         click.echo(text, nl=False)
         return
     if os.path.exists(out) and os.path.samefile(out, path):
         raise BadInput(f"--out {out} would overwrite the report that it is made from")
-    linked = reporting.files(stored) if kind == "md" else {}
-    figures = {Path(out).parent / name: image for name, image in linked.items() if name.endswith(".svg")}
+    file = Path(out)
     with options.writing(out):
-        write_files({**figures, Path(out): text})
+        if file.exists() and not file.is_file():  # a pipe or a device
+            file.write_bytes(text)
+            return
+        if not force:
+            require_ours(file)
+        linked = reporting.files(stored) if kind == "md" else {}
+        figures = {
+            file.parent / name: stamped(svg, "svg") for name, svg in linked.items() if name.endswith(".svg")
+        }
+        replace_reports({**figures, file: text}, file, force)
 
 
 @click.command()

@@ -38,8 +38,14 @@ def summary_lines(report: Report) -> Iterator[str]:
     for heading, found in sections.items():
         if found:
             yield click.style(f"{heading} ({len(found):,})", bold=True)
-            yield from (line for lemma, check in found[:_LISTED] for line in _finding(lemma, check))
+            yield from (line for lemma, check in found[:_LISTED] for line in finding_lines(lemma, check))
             yield f"  ... and {len(found) - _LISTED:,} more in the report\n" if len(found) > _LISTED else ""
+    yield from count_lines(report, survey)
+
+
+def count_lines(report: Report, survey: Survey | None = None) -> Iterator[str]:
+    survey = survey or Survey(report)
+    checks = [(lemma, check) for lemma in report.lemmas for check in lemma.checks]
     slips = [slip for found in survey.slips.values() for slip in found]
     yield f"{counted(len(report.lemmas), 'lemma')}: {tally(report.lemmas, slips, _coloured) or 'none'}"
     if len(checks) > len(report.lemmas):
@@ -91,7 +97,7 @@ def _row(lemma: LemmaResult, width: int) -> str:
     return f"{verdict}  {inline(lemma.id):{width}}  {' '.join(filter(None, remarks))}".rstrip()
 
 
-def _finding(lemma: LemmaResult, check: CheckResult) -> Iterator[str]:
+def finding_lines(lemma: LemmaResult, check: CheckResult) -> Iterator[str]:
     title = f", {check.erratum_kind or check.role}: {check.title}" if check.title else ""
     yield f"  {inline(lemma.id + title)}"
     if check.erratum and check.status == "pass":

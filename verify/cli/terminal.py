@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 import click
 
@@ -26,6 +27,15 @@ def show(lines: Iterable[str]) -> None:
     click.echo("\n".join(lines))
 
 
+def silence() -> None:
+    """Drop what could not be written, or Python would try again as it exits."""
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     """A function of (done, total), which draws a bar if standard error is a terminal."""
@@ -35,6 +45,11 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     from rich import console, progress
 
     columns = (label, progress.BarColumn(), progress.MofNCompleteColumn(), progress.TimeElapsedColumn())
-    with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
-        task = bar.add_task(label, total=None)
+    bar = progress.Progress(*columns, console=console.Console(stderr=True), transient=True)
+    task = bar.add_task(label, total=None)
+    bar.start()
+    try:
         yield lambda done, total: bar.update(task, completed=done, total=total)
+    finally:
+        with suppress(OSError):  # the terminal may have been closed, and the results are still wanted
+            bar.stop()

@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+from collections.abc import Generator
+from typing import Any
+
 import pytest
 
+_COLLECT = {"action": "store_true", "dest": "verify_lemmas"}
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "--verify": _COLLECT | {"help": "Collect each check of each lemma as a test."},
+    "--verify-lemmas": _COLLECT | {"help": "The same, for a project that has a --verify of its own."},
+    "--verify-timeout": {"type": float, "metavar": "SECONDS", "help": "Time limit for each check."},
+    "--verify-seed": {"type": int, "metavar": "N", "help": "Seed of every random choice."},
+}
 
-def pytest_addoption(parser: pytest.Parser) -> None:
-    group = parser.getgroup("verify", "lemma modules and claim files")
-    group.addoption("--verify", action="store_true", help="Collect each check of each lemma as a test.")
-    group.addoption("--verify-timeout", type=float, metavar="SECONDS", help="Time limit for each check.")
-    group.addoption("--verify-seed", type=int, default=0, metavar="N", help="Seed of every random choice.")
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(parser: pytest.Parser, args: list[str]) -> Generator[None]:
+    """Add each option only if it was typed and the project has not taken its name."""
+    yield
+    typed = {argument.partition("=")[0] for argument in args}
+    for name, settings in _OPTIONS.items():
+        if typed & {name, "-h", "--help"} and parser.parse_known_and_unknown_args([name, "0"])[1]:
+            parser.getgroup("verify", "lemma modules and claim files").addoption(name, **settings)
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.getoption("verify"):
+    if config.getoption("verify_lemmas", False):
         from .collection import Lemmas
 
         config.pluginmanager.register(Lemmas(config))

@@ -15,6 +15,7 @@ from verify.cli.terminal import inline
 from verify.records import CheckResult
 from verify.running.discovery.catalogue import catalogue
 from verify.running.discovery.entries import Entry
+from verify.running.discovery.folders import Skipped
 from verify.running.discovery.sources import Source, find_sources
 from verify.running.runner import Runner
 from verify.running.schedule import Schedule
@@ -34,14 +35,14 @@ class Lemmas:
     """The plugin that --verify turns on."""
 
     def __init__(self, config: pytest.Config) -> None:
+        chosen = config.getoption("verify_timeout", None)
         try:
-            timeout = time_limit(
-                TIMEOUT if config.option.verify_timeout is None else config.option.verify_timeout
-            )
+            timeout = time_limit(TIMEOUT if chosen is None else chosen)
         except ValueError as error:
             raise pytest.UsageError(f"--verify-timeout: {error}") from None
         self.config, self.pool = config, Pool()
-        self.runner = Runner(self.pool, timeout, config.option.verify_seed)
+        self.runner = Runner(self.pool, timeout, config.getoption("verify_seed", None) or 0)
+        self.skipped = Skipped()
         config.add_cleanup(self.pool.close)
 
     @pytest.hookimpl(wrapper=True)
@@ -59,7 +60,8 @@ class Lemmas:
         sources = {
             (s.path, "" if s.is_module else s.id): s for target in targets for s in self._sources(target)
         }
-        return catalogue(list(sources.values()), self.pool, self.runner.timeout, self.runner.seed)
+        self.skipped.settle({Path(path) for path, _ in sources})
+        return catalogue(list(sources.values()), *self.runner, skipped=self.skipped)
 
     @cached_property
     def entries(self) -> dict[Path, list[Entry]]:
@@ -77,12 +79,17 @@ class Lemmas:
 
     def _sources(self, target: Path) -> Iterator[Source]:
         """Those that are neither ordinary tests nor in a place that pytest ignores."""
+        return (s for s in find_sources(target, self.skipped) if self._is_ours(Path(s.path), target))
+
+    def _is_ours(self, path: Path, target: Path) -> bool:
         tests = [*self.config.getini("python_files"), "conftest.py"]
-        for source in find_sources(target):
-            path = Path(source.path)
-            places = [place for place in (path, *path.parents) if target in place.parents]
-            if not any(map(path.match, tests)) and not any(map(self._is_ignored, places)):
-                yield source
+        places = [place for place in (path, *path.parents) if target in place.parents]
+        return not any(map(path.match, tests)) and not any(map(self._is_ignored, places))
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        for path, reason in sorted(self.skipped.reasons.items()):
+            if self._is_ours(path, self.config.rootpath):
+                terminalreporter.write_line(inline(f"verify skipped {path}: {reason}"))
 
     def _is_ignored(self, place: Path) -> bool:
         return bool(self.config.hook.pytest_ignore_collect(collection_path=place, config=self.config))

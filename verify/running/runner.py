@@ -13,6 +13,7 @@ from verify.records import CheckResult, LemmaResult, Report
 from .checks import check_job
 from .discovery.catalogue import catalogue
 from .discovery.entries import Entry
+from .discovery.folders import Skipped
 from .discovery.sources import Source
 from .schedule import Premises, Progress, Schedule
 from .settings import START_TIMEOUT, TIMEOUT
@@ -29,13 +30,19 @@ class Runner(NamedTuple):
     seed: int = 0
 
     def run(
-        self, sources: Sequence[Source], keyword: str = "", progress: Progress = lambda done, total: None
+        self,
+        sources: Sequence[Source],
+        keyword: str = "",
+        progress: Progress = lambda done, total: None,
+        skipped: Skipped | None = None,
     ) -> Report:
         """After a KeyboardInterrupt the report is partial, and each check that has not run is undecided."""
         schedule = self.schedule([entry for entry in map(_not_loaded, sources) if entry.matches(keyword)])
         interrupted = False
         try:
-            schedule = self.schedule(catalogue(sources, self.executor, self.timeout, self.seed, keyword))
+            schedule = self.schedule(
+                catalogue(sources, self.executor, self.timeout, self.seed, keyword, skipped)
+            )
             schedule.run(progress)
         except KeyboardInterrupt:
             interrupted = True
@@ -55,9 +62,8 @@ class Runner(NamedTuple):
             prepare = Call(f"{_LOADING}:prepare", (source, self.seed, bool(fingerprint)), limit)
             job = job._replace(before=(prepare,), owner=source.owner)
         applied = premises and [(name, _essence(check)) for name, check in premises]
-        return job._replace(
-            key=(os.path.abspath(source.path), entry.lemma.id, check_id, fingerprint, self.seed, applied)
-        )
+        key = (os.path.abspath(source.path), entry.lemma.id, check_id, fingerprint, self.seed, applied)
+        return job._replace(key=key, check=(entry.lemma.id, check_id), is_data=bool(fingerprint))
 
 
 def _essence(premise: CheckResult) -> dict[str, Any]:

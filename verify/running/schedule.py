@@ -113,8 +113,9 @@ class Schedule:
             if check.id not in entry.tests:
                 yield key[0], check.id
 
-    def _usable(self, entry: Entry) -> tuple[str, ...]:
-        return () if (entry.lemma.id, FAULT) in self._pending else entry.lemma.uses
+    def _usable(self, entry: Entry) -> list[str]:
+        is_faulty = (entry.lemma.id, FAULT) in self._pending
+        return [] if is_faulty else [name for name in entry.lemma.uses if name in self._entries]
 
     def _premises(self, key: Key) -> Premises:
         found = ((name, self._final[name, check_id]) for name, check_id in self._possible(key))

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 from verify.running.workers.jobs import Call, Executor, Job, loading
 
 from .entries import Entry, broken
+from .folders import Skipped
 from .loading import describe
 from .sources import Source
 from .targets import nearest
@@ -18,11 +20,19 @@ _START = loading("verify.running.discovery.loading", "verify.running.isolation.s
 
 
 def catalogue(
-    sources: Sequence[Source], executor: Executor, timeout: float, seed: int = 0, keyword: str = ""
+    sources: Sequence[Source],
+    executor: Executor,
+    timeout: float,
+    seed: int = 0,
+    keyword: str = "",
+    skipped: Skipped | None = None,
 ) -> list[Entry]:
     """The lemmas of the sources, wanted if they match `keyword`, and then those that they use."""
     read = partial(described, executor=executor, timeout=timeout, seed=seed)
     entries = [e._replace(wanted=e.wanted and e.matches(keyword)) for e in _distinct(read(sources))]
+    for path in {Path(source.path) for source in sources} - {Path(entry.source.path) for entry in entries}:
+        if skipped and path not in skipped.helpers:
+            skipped.add(path, "importing it made no lemma")
     return linked(entries, read)
 
 

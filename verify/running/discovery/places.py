@@ -29,7 +29,7 @@ _OURS_AND_PYTHONS = (Path(__file__).parents[2], Path(os.__file__).parent, Path(s
 
 def packages_above(path: Path) -> list[str]:
     """The names of the packages that hold this file, outermost first."""
-    inside = takewhile(lambda folder: (folder / "__init__.py").is_file(), path.parents)
+    inside = takewhile(lambda folder: os.path.isfile(folder / "__init__.py"), path.parents)
     return [folder.name for folder in inside][::-1]
 
 
@@ -62,10 +62,11 @@ def shown(path: Path) -> str:
     """The path from the working folder, if that tells nothing of this machine; else from its package."""
     here, whole = Path.cwd(), Path(os.path.abspath(path))
     packages = packages_above(whole)
-    if (
-        whole.is_relative_to(here)
-        and here not in Path(os.path.expanduser("~")).parents
-        and BUNDLED not in packages
-    ):
+    if whole.is_relative_to(here) and is_project(here) and BUNDLED not in packages:
         return whole.relative_to(here).as_posix()
     return "/".join([*packages, whole.name])
+
+
+def is_project(folder: Path) -> bool:
+    """Whether paths from this folder leave out the user's name."""
+    return folder not in Path(os.path.expanduser("~")).parents

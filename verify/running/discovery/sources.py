@@ -5,7 +5,6 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,6 +12,8 @@ from verify.lemmas.claim_files import read_claim_file
 from verify.lemmas.errors import LemmaError
 from verify.records import Place
 
+from .code import Code
+from .folders import Skipped, lemma_files
 from .places import BUNDLED, packages_above, shown
 
 _HEADER = re.compile(rb"[^#\w]*\[\[\W*claim\W*\]\]")
@@ -72,17 +73,21 @@ class Source(NamedTuple):
         return self.id.removesuffix(Path(self.path).stem) if self.is_module else self.beside
 
 
-def find_sources(target: str | Path) -> list[Source]:
-    """The lemmas in a .toml file, a .py file or a folder. What cannot be read has a `problem`."""
+def find_sources(target: str | Path, skipped: Skipped | None = None) -> list[Source]:
+    """The lemmas in a file or a folder. What cannot be read has a `problem`."""
     path = Path(target)
-    if not path.is_dir():
-        return _in_file(path, path.parent, optional=False)
-    return [source for file in _candidates(path) for source in _in_file(file, path, optional=True)]
+    if path.is_dir():
+        files = lemma_files(path, skipped or Skipped())
+        return [source for file in files for source in _in_file(file, path, optional=True)]
+    if skipped and path.suffix.lower() == ".py":
+        skipped.add_module(path.resolve(), Code())
+    return _in_file(path, path.parent, optional=False)
 
 
 def sources_beside(folder: Path, package: str) -> list[Source]:
     """Those directly in a folder whose modules' ids begin with `package`."""
-    found = (s for file in _candidates(folder, deep=False) for s in _in_file(file, folder, optional=True))
+    files = lemma_files(folder, Skipped(), deep=False)
+    found = (source for file in files for source in _in_file(file, folder, optional=True))
     return [
         s._replace(id=package + Path(s.path).stem) if s.is_module else s._replace(beside=package)
         for s in found
@@ -90,33 +95,10 @@ def sources_beside(folder: Path, package: str) -> list[Source]:
 
 
 def module_source(path: Path, name: str) -> Source | None:
-    """The module at `path`, under this id, if there is one."""
-    return (
-        Source(name, str(path.resolve()), optional=True, shown=shown(path)) if os.path.isfile(path) else None
-    )
-
-
-def _candidates(folder: Path, deep: bool = True) -> Iterator[Path]:
-    """Files that speak of a lemma or a claim, so that unrelated scripts and settings are left alone."""
-    for path in sorted(folder.iterdir(), key=_reading_order):
-        if path.name.startswith((".", "_")):
-            continue
-        if path.is_dir():
-            if deep and not path.is_symlink() and not (path / "pyvenv.cfg").exists():
-                yield from _candidates(path)
-        elif word := {".py": b"lemma", ".toml": b"[claim"}.get(path.suffix.lower()):
-            try:
-                with path.open("rb") as file:
-                    wanted = word in file.read(2**20).lower().translate(None, b" \t\0")
-            except OSError:
-                wanted = True  # reading it again will report the cause
-            if wanted:
-                yield path
-
-
-def _reading_order(path: Path) -> tuple[str, str]:
-    """Lemma 9 comes before Lemma 10."""
-    return re.sub(r"\d+", lambda digits: digits[0].zfill(9), path.name), path.name
+    """The module at `path`, under this id, if it makes lemmas."""
+    if not (os.path.isfile(path) and Code().makes_lemmas(path.resolve())):
+        return None
+    return Source(name, str(path.resolve()), optional=True, shown=shown(path))
 
 
 def _in_file(path: Path, root: Path, *, optional: bool) -> list[Source]:

@@ -40,6 +40,10 @@ def linked(entries: list[Entry], read: Callable[[Sequence[Source]], list[Entry]]
         meant = {name: _meant(name, entry, known) for name in entry.lemma.uses}
         uses[lemma_id] = tuple(dict.fromkeys(i for name, ids in meant.items() for i in ids or [name]))
         for name in (name for name, ids in meant.items() if not ids):
+            if os.path.isfile(
+                _file(name, entry.source)
+            ):  # a module with no lemma yet has its place in the graph
+                continue
             others = {*known, *(source.id for source in near.all(entry.source))} - {lemma_id}
             problems[lemma_id] = f"'uses' names the unknown lemma {name!r}{nearest(name, sorted(others))}"
     problems = dict(_circles(uses, known)) | problems
@@ -67,21 +71,25 @@ def _meant(name: str, user: Entry, known: dict[str, Entry]) -> list[str]:
 
 class _Neighbours:
     def __init__(self) -> None:
-        self._beside, self._bundled = cache(sources_beside), cache(bundled)
+        self._beside = cache(sources_beside)
 
     def all(self, user: Source) -> list[Source]:
-        return [*self._beside(user.folder, user.package), *self._bundled()]
+        return [*self._beside(user.folder, user.package), *bundled()]
 
     def defining(self, name: str, user: Source) -> list[Source]:
         """The first source that may hold this lemma, if any."""
         spellings = _spellings(name, user)[1:]
-        ids = [*spellings, *(spelling.rpartition(".")[0] for spelling in spellings)]
-        sources = {source.id: source for source in reversed(self.all(user))}
-        root = [user.folder, *user.folder.parents][: user.package.count(".") + 1][-1]
-        found = (
-            sources.get(i) or module_source(Path(root, f"{i.replace('.', '/')}.py"), i) for i in ids if i
-        )
-        return [source for source in found if source][:1]
+        for spelling in filter(None, [*spellings, *(spelling.rpartition(".")[0] for spelling in spellings)]):
+            if source := module_source(_file(spelling, user), spelling):
+                return [source]
+            if found := [source for source in self.all(user) if source.id == spelling]:
+                return found[:1]
+        return []
+
+
+def _file(module: str, user: Source) -> Path:
+    root = [user.folder, *user.folder.parents][: user.package.count(".") + 1][-1]
+    return Path(root, f"{module.replace('.', '/')}.py")
 
 
 def _circles(uses: dict[str, tuple[str, ...]], known: dict[str, Entry]) -> Iterator[tuple[str, str]]:

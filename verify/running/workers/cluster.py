@@ -71,7 +71,7 @@ class Cluster:
                 self._client.cancel(list(waiting))
 
     def _submit(self, jobs: Sequence[Job]) -> list[Future]:
-        parcels = [_Parcel(self._name, job, self._files(job)) for job in jobs]
+        parcels = [_Parcel(self._name, job._replace(key=None), self._files(job)) for job in jobs]
         return self._client.map(_run, parcels, key=self._name + uuid.uuid4().hex, pure=False) if jobs else []
 
     def _files(self, job: Job) -> dict[str, bytes]:

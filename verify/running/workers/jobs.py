@@ -41,6 +41,10 @@ class Job(NamedTuple):
     owner: str = ""
     #: All that the outcome depends on, apart from its `inputs` and the time limit; None if that is not known.
     key: Any = None
+    #: The lemma's id and the check's, if it runs one.
+    check: tuple[str, str] | None = None
+    #: It runs none of an author's code, and so has no inputs.
+    is_data: bool = False
 
     @property
     def group(self) -> Hashable:

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from verify.running.settings import MEMORY
 
 from .jobs import WARM_UP, Job, Outcome, loading
-from .worker import Worker
+from .worker import Worker, wait
 
 
 def cores() -> int:
@@ -26,7 +26,9 @@ class Pool:
     def __init__(self, size: int | None = None, memory: float = MEMORY) -> None:
         """`size` defaults to the number of cores. `memory` is each worker's limit in gigabytes."""
         self._size, self._memory = size or cores(), int(memory * 2**30)
-        self._turns = threading.Semaphore(self._size)
+        self._turns = SimpleQueue[None]()
+        for _ in range(min(self._size, 4096)):
+            self._turns.put(None)
         self._lock = threading.Lock()
         self._idle: list[Worker] = []
         self._workers: set[Worker] = set()
@@ -48,13 +50,14 @@ class Pool:
         threading.Thread(target=self.run, args=(Job(loading(), WARM_UP),), daemon=True).start()
 
     def run(self, job: Job) -> Outcome:
-        with self._turns:
-            worker, finished = self._borrow(), False
-            try:
-                outcome, finished = worker.run(job), True
-                return outcome
-            finally:
-                self._give_back(worker, finished)
+        wait(self._turns)
+        worker, finished = self._borrow(), False
+        try:
+            outcome, finished = worker.run(job), True
+            return outcome
+        finally:
+            self._give_back(worker, finished)
+            self._turns.put(None)
 
     def map(self, jobs: Sequence[Job]) -> Generator[tuple[int, Outcome]]:
         """As `Executor.map`."""
@@ -76,7 +79,7 @@ class Pool:
                 while len(workers) < min(self._size, taken - answered):
                     workers.append(self._borrow())
                     threading.Thread(target=work, args=(workers[-1],), daemon=True).start()
-                result, answered = done.get(), answered + 1
+                result, answered = wait(done), answered + 1
                 yield result
         finally:
             backlog.close()

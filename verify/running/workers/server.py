@@ -9,8 +9,9 @@ import os
 import pickle
 import sys
 import threading
-import time
-from typing import Any
+import traceback
+from queue import SimpleQueue
+from typing import Any, BinaryIO
 
 _GRACE = 3  # seconds after a call's limit at which the worker ends itself, should its parent be gone
 
@@ -21,18 +22,17 @@ def serve(memory: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever the author's code prints stays out of the replies
     _limit_resources(memory)
-    threading.Thread(target=_end_with_parent, args=(os.getppid(),), daemon=True).start()
-    worker = os.getpid()
-    while requests.peek(1):
-        function, args, seconds = pickle.load(requests)
+    calls, worker = SimpleQueue[Any](), os.getpid()
+    threading.Thread(target=_receive, args=(requests, calls), daemon=True).start()
+    while True:
+        function, args, seconds = calls.get()
         faulthandler.dump_traceback_later(seconds + _GRACE, exit=True)  # fires even inside C code
         reply = _answer(function, args)
         if os.getpid() != worker:  # a copy that the author's code forked
-            break
+            os._exit(0)
         faulthandler.cancel_dump_traceback_later()
         replies.write(reply)
         replies.flush()
-    os._exit(0)
 
 
 def load(*modules: str) -> None:
@@ -68,7 +68,12 @@ def _limit_resources(memory: int) -> None:
         resource.setrlimit(limit, (wanted if most == resource.RLIM_INFINITY else min(wanted, most), most))
 
 
-def _end_with_parent(parent: int) -> None:
-    while os.getppid() == parent:
-        time.sleep(0.25)
-    os._exit(1)
+def _receive(requests: BinaryIO, calls: SimpleQueue[Any]) -> None:
+    """On every system, input ends when the parent does, and then so does this process, however busy."""
+    try:
+        while True:
+            calls.put(pickle.load(requests))
+    except Exception:
+        traceback.print_exc()
+    finally:
+        os._exit(1)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import os
 import pickle
 import signal
@@ -32,7 +33,19 @@ _PROGRAM = (
     "import sys; sys.path.append(sys.argv.pop()); import verify.running.workers.server as s; s.serve({})"
 )
 _PACKAGES = str(Path(__file__).absolute().parents[3])
+_SPELL = 0.1  # seconds
+_ACCESS_VIOLATION = 0xC0000005  # the exit code for a segmentation fault on Windows
+LAST_OUTPUT = " Its last output: "
 _KEPT_OUTPUT = 300  # bytes of what a worker printed last, for the message if it dies
+
+
+def wait(queue: SimpleQueue[Any], seconds: float = math.inf) -> Any:
+    """The next item, or `Empty`. It waits in short spells, since on Windows Ctrl-C cannot end a wait."""
+    deadline = time.monotonic() + seconds
+    while (left := deadline - time.monotonic()) > _SPELL:
+        with suppress(Empty):
+            return queue.get(timeout=_SPELL)
+    return queue.get(timeout=max(left, 0))
 
 
 class Worker:
@@ -89,6 +102,7 @@ class _Process:
             stderr=subprocess.PIPE,
             env=os.environ | _ENVIRONMENT,
             start_new_session=True,  # Ctrl-C goes to the parent alone, and a kill takes the children too
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # the same on Windows
         )
         self._output_reader = threading.Thread(target=self._read_output, daemon=True)
         self._output_reader.start()
@@ -102,7 +116,7 @@ class _Process:
 
     @property
     def faulted(self) -> bool:
-        return bool(self._popen.returncode == -signal.SIGSEGV)
+        return bool(self._popen.returncode in (-signal.SIGSEGV, _ACCESS_VIOLATION))
 
     def suits(self, job: Job) -> bool:
         return self._owners is None or job.owner in self._owners
@@ -113,7 +127,7 @@ class _Process:
             self._popen.stdin.write(pickle.dumps(tuple(call)))
             self._popen.stdin.flush()
         try:
-            reply = self._replies.get(timeout=call.seconds)
+            reply = wait(self._replies, call.seconds)
         except Empty:
             self.kill()
             return Outcome(None, f"Out of time after {call.seconds:g} s.", True, time.perf_counter() - start)
@@ -145,7 +159,7 @@ class _Process:
             f"was ended by signal {-code} ({signal.strsignal(-code)})" if code < 0 else f"exited with {code}"
         )
         output = self._output.decode(errors="replace").strip()
-        return f"The worker {how}." + (f" Its last output: {output}" if output else "")
+        return f"The worker {how}." + (LAST_OUTPUT + output if output else "")
 
     def _read_replies(self) -> None:
         with self._popen.stdout as replies, suppress(Exception):
