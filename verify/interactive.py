@@ -54,23 +54,25 @@ def prove(
     *,
     hints: Any = (),
     seed: int = 0,
+    **keys: Any,
 ) -> Check:
     """Decide one claim, written as text or in sympy. `hints` are proved in turn and then used.
 
+    `keys` are the other keys of a claim, such as `functions`, `random` and `let`.
     Bad input gives the verdict `error`, and running out of `timeout` seconds gives `undecided`.
     """
     try:
         parts = {"given": given, "integers": integers, "vectors": vectors, "hints": hints}
         parts = {key: _listed(value) for key, value in parts.items()}
-        if all(
-            isinstance(part, str) for part in (show, *(item for items in parts.values() for item in items))
-        ):
-            result = prove_text(shared_pool(), {"show": show, **parts}, time_limit(timeout), seed)
+        items = (item for values in parts.values() for item in values)
+        let = keys.get("let")
+        if all(isinstance(p, str) for p in (show, *items, *(let.values() if isinstance(let, dict) else ()))):
+            result = prove_text(shared_pool(), {"show": show, **parts, **keys}, time_limit(timeout), seed)
         else:
             from .lemmas import Lemma
 
             lemma = Lemma("")
-            lemma.statement("", show, **parts)
+            lemma.statement("", show, **parts, **keys)
             [result] = run_lemma(shared_pool(), lemma, time_limit(timeout), seed).checks
     except Exception as error:
         result = replace(CLAIM, verdict="error", message=str(error))

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .expr import Expr, variables_of
+from .expr import Expr, fresh, variables_of
 from .operators import ELEMENTARY
-from .sorts import MAIN
+from .sorts import INTEGER, MAIN, Sort
 
 
 @dataclass(frozen=True)
@@ -68,14 +68,35 @@ class Claim:
     def substitute(self, values: Mapping[Expr, Expr]) -> Claim:
         return Claim(tuple(part.substitute(values) for part in self.given), self.show.substitute(values))
 
-    def to_json(self) -> dict[str, Any]:
-        """An elementary claim as text, which `Claim.read(**claim.to_json())` reads back."""
-        return {
-            "given": [str(part) for part in self.given],
-            "show": str(self.show),
-            "integers": [v.value for v in self.variables if v.op == "int"],
-            "vectors": [v.value for v in self.variables if v.op == "vec"],
+    @property
+    def declarations(self) -> dict[str, Any]:
+        """The keys that give its free and bound names their sorts."""
+        nodes = dict.fromkeys(node for part in self.formulas for node in part.walk() if not node.args)
+        dimension = next((n.spelling for n in nodes if n.op == "dim" and n.value == MAIN), "")
+        bound = {node.args[1] for part in self.formulas for node in part.walk() if node.is_binder}
+        named = [
+            v for v in nodes if v.is_variable and (v in self.variables or v.op != "int" or v not in bound)
+        ]
+        kinds = {"integers": "integer", "vectors": "vector", "matrices": "matrix", "sets": "set"}
+        found: dict[str, Any] = {
+            key: [v.value for v in named if v.sort.value.kind == kinds[key]] for key in kinds
         }
+        found["functions"] = [v.value for v in named if _is_function(v.sort)]
+        found["random"] = [v.value for v in named if v.is_random]
+        shaped = [v for v in named if {*v.sort.value.spaces} - {MAIN}]
+        if any(MAIN in v.sort.value.spaces for v in shaped):
+            dimension = dimension or fresh("d", self.formulas).value
+        sizes = {v.value: ", ".join(v.sort.value.moved({MAIN: dimension}).spaces) for v in shaped}
+        found |= {"dimension": dimension, "shapes": sizes}
+        return {key: value for key, value in found.items() if value or key in ("integers", "vectors")}
+
+    def to_json(self) -> dict[str, Any]:
+        """The claim as text, which `Claim.read(**claim.to_json())` reads back."""
+        return {"given": [str(part) for part in self.given], "show": str(self.show), **self.declarations}
 
     def __str__(self) -> str:
         return f"{', '.join(map(str, self.given))} ⊢ {self.show}".strip()
+
+
+def _is_function(sort: Sort) -> bool:
+    return sort.kind == "map" and (sort.parts[0] != INTEGER or _is_function(sort.parts[1]))

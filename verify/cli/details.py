@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import click
 
-from verify.records import CheckResult, ClaimText, LemmaResult, Obligation, ProofLine, Trial
+from verify.records import CheckResult, ClaimText, LemmaResult, Obligation, ProofLine, Trial, sentences
 from verify.running.answers import Constant
 
 from .terminal import block, counted, inline
@@ -24,7 +24,7 @@ def verdict_of(check: CheckResult) -> str:
     return badge(check.verdict) + (f", assuming {inline('; '.join(check.assumptions))}" if assuming else "")
 
 
-def point(witness: dict[str, str | list[str]]) -> str:
+def point(witness: Mapping[str, str | list[str]]) -> str:
     values = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in witness.items()}
     return ", ".join(f"{name} = {value}" for name, value in values.items()) or "(the claim has no variables)"
 
@@ -64,16 +64,13 @@ def check_lines(check: CheckResult) -> Iterator[str]:
     yield from _field("Erratum", f"{check.erratum_kind}: {check.erratum_note}" if check.erratum else "")
     yield from _field("Repairs", check.repairs)
     yield from _field("Reading", check.reading)
-    yield from _field("Definitions", *check.definitions)
-    if check.written:
-        yield from _field("As written", _sentence(check.written))
-    if check.claim:
-        yield from _field("Variables", _variables(check.variables, check.claim))
-        yield from _field("Given", *check.claim.given)
-        yield from _field("Show", check.claim.show)
-    if check.form:
-        yield from _field("States", *check.form.text)
-        yield from _obligations(check.form.obligations)
+    if claim := check.claim:
+        yield from _field("Variables", _variables(check.variables, claim))
+        yield from _field("Definitions", *sentences.notation(claim))
+        yield from _field("Given", *(() if claim.form else claim.given))
+        yield from _field("States", *sentences.stated(claim)) if claim.form else _field("Show", claim.show)
+    yield from _field("Not rechecked", *check.remarks)
+    yield from _field("Constants", point(check.constants) if check.constants else "")
     for derivation in check.derivations:
         yield from _field("Derivation", derivation.title, *derivation.lines)
         yield from _obligations(derivation.obligations)
@@ -83,6 +80,7 @@ def check_lines(check: CheckResult) -> Iterator[str]:
     if check.trial:
         yield from _field("Tested on", *_trial(check.trial))
     yield from _field("Figures", *(figure.title for figure in check.figures))
+    yield from _field("Applies", ", ".join(check.applies))
     yield from _field("Trusts", ", ".join(check.trusts))
     message = check.message.replace(check.sides, "", 1).lstrip(" \n.") if check.sides else check.message
     yield from _field("Cause" if check.verdict == "error" else "Note", message)
@@ -94,8 +92,7 @@ def _field(label: str, *texts: str) -> Iterator[str]:
 
 
 def _variables(names: Sequence[str], claim: ClaimText) -> str:
-    reals = [name for name in names if name not in claim.integers and name not in claim.vectors]
-    sorts = {"real": reals, "integer": claim.integers, "vector": claim.vectors}
+    sorts = sentences.sorts(names, claim)
     return "; ".join(f"{', '.join(group)} ({sort})" for sort, group in sorts.items() if group) or "none"
 
 

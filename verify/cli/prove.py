@@ -10,12 +10,28 @@ import click
 from . import options, terminal
 
 
+def _table(context: click.Context, parameter: click.Parameter, entries: tuple[str, ...]) -> dict[str, str]:
+    pairs = [entry.partition("=") for entry in entries]
+    found = {name.strip(): value.strip() for name, _, value in pairs}
+    if len(found) < len(pairs) or not all((*found, *found.values())):
+        raise click.BadParameter("write NAME=VALUE, once for each name")
+    return found
+
+
 # It has no short options and passes over unknown ones, so that SHOW may begin with a minus sign.
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("show")
 @click.option("--given", multiple=True, metavar="FORMULA", help="A hypothesis. May be repeated.")
 @click.option("--integers", multiple=True, metavar="n,k", help="Variables that are integers.")
 @click.option("--vectors", multiple=True, metavar="u,v", help="Variables that are vectors.")
+@click.option("--matrices", multiple=True, metavar="A,B", help="Variables that are matrices.")
+@click.option("--functions", multiple=True, metavar="f,g", help="Names that are applied, as in f(x).")
+@click.option("--sets", multiple=True, metavar="K", help="Nonempty closed convex sets.")
+@click.option("--random", multiple=True, metavar="X,Y", help="Names that are random.")
+@click.option("--constants", multiple=True, metavar="C", help="Positive numbers that are claimed to exist.")
+@click.option("--dimension", default="", metavar="d", help="The name of the space's dimension.")
+@click.option("--shape", "shapes", multiple=True, metavar="X=n,d", callback=_table, help="A name's sizes.")
+@click.option("--let", multiple=True, metavar="'f(x)=x^2'", callback=_table, help="A definition.")
 @click.option(
     "--hint", "hints", multiple=True, metavar="FORMULA", help="A step to prove first, and then use."
 )

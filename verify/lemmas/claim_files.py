@@ -12,8 +12,20 @@ from .errors import LemmaError
 
 MAX_FILE_BYTES = 16 * 2**20
 
-_TEXTS = ("id", "show", "source")
-_LISTS = ("given", "integers", "vectors", "uses")
+_TEXTS = ("id", "show", "source", "dimension")
+_LISTS = (
+    "given",
+    "integers",
+    "vectors",
+    "matrices",
+    "functions",
+    "sets",
+    "random",
+    "constants",
+    "uses",
+    "hints",
+)
+_TABLES = ("let", "shapes")
 _NO_BREAK_SPACES = dict.fromkeys(map(ord, "\u00a0\u2007\u202f"), " ")
 
 
@@ -61,10 +73,13 @@ def _tables(path: Path) -> list[dict[str, Any]]:
 
 
 def _validate(table: dict[str, Any]) -> None:
-    reject_unknown(table, _TEXTS + _LISTS, "key")
+    reject_unknown(table, _TEXTS + _LISTS + _TABLES, "key")
     for key, value in table.items():
         parts = value if key in _LISTS and isinstance(value, list) else [value]
-        if not all(isinstance(part, str) for part in parts):
+        if key in _TABLES:
+            if not isinstance(value, dict) or not all(type(v) in (str, int) for v in value.values()):
+                raise LemmaError(f"'{key}' must be a table of quoted texts, not {value!r:.60}")
+        elif not all(isinstance(part, str | dict if key == "hints" else str) for part in parts):
             wanted = "a list of quoted texts" if key in _LISTS else "one quoted text"
             raise LemmaError(f"'{key}' must be {wanted}, not {value!r:.60}")
     for key in ("id", "show"):

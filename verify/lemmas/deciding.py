@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from verify.claims import Claim, Expr
-from verify.kernel import Counterexample, Theorem, Witness
+from verify.claims import Claim, Statement
+from verify.kernel import Counterexample, Theorem
 from verify.kernel.witness import witness_to_json
-from verify.records import CheckResult, ClaimText, Obligation, ProofLine
+from verify.records import CheckResult, ClaimText, ProofLine
 from verify.search.decide import Decision, decide
 from verify.search.outline import outline
 
@@ -25,31 +25,28 @@ class Effort(NamedTuple):
     premises: tuple[tuple[str, CheckResult], ...] | None = ()
 
     def decide(self, claim: Claim, **options: Any) -> Decision:
-        return decide(claim, seconds=max(self.deadline - time.monotonic(), 0), seed=self.seed, **options)
+        seconds = max(self.deadline - time.monotonic(), 0)
+        return decide(claim, seconds=seconds, seed=self.seed, **{"brief": self.premises is None, **options})
+
+    def share(self, part: float) -> Effort:
+        """The same, with this part of the time that is left."""
+        now = time.monotonic()
+        return self._replace(deadline=now + part * (self.deadline - now))
 
 
-def decided(
-    result: CheckResult,
-    claim: Claim,
-    effort: Effort,
-    hints: Sequence[Expr] = (),
-    witnesses: Sequence[Witness] = (),
-) -> CheckResult:
-    """`result` with the claim, its verdict, and its proof or counterexample."""
-    decision = effort.decide(claim, hints=hints, witnesses=witnesses)
-    result = replace(stating(result, claim), verdict=decision.verdict, message=decision.message)
+def stating(result: CheckResult, statement: Statement) -> CheckResult:
+    variables = tuple(map(str, statement.claim.variables))
+    return replace(result, claim=ClaimText.from_json(statement.table), variables=variables)
+
+
+def decided(result: CheckResult, decision: Decision) -> CheckResult:
+    """`result` with the verdict, and its proof or counterexample."""
+    result = replace(result, verdict=decision.verdict, message=decision.message)
     if decision.counterexample:
-        result = refuted(result, decision.counterexample)
-    elif theorem := decision.theorem:
-        result = replace(trusting(result, theorem), proof=theorem.to_json(), outline=_outline(theorem))
-    if "e" in result.variables and "exp(1)" not in result.message:
-        note = "Here e is a variable; write exp(1) for Euler's number."
-        result = replace(result, message=f"{result.message}\n{note}".strip())
+        return refuted(result, decision.counterexample)
+    if theorem := decision.theorem:
+        return replace(trusting(result, theorem), proof=theorem.to_json(), outline=lines(theorem))
     return result
-
-
-def stating(result: CheckResult, claim: Claim) -> CheckResult:
-    return replace(result, claim=_text(claim), variables=tuple(v.value for v in claim.variables))
 
 
 def refuted(result: CheckResult, counterexample: Counterexample) -> CheckResult:
@@ -57,24 +54,29 @@ def refuted(result: CheckResult, counterexample: Counterexample) -> CheckResult:
     return replace(result, verdict="refuted", witness=witness, sides=counterexample.reason())
 
 
-def trusting(result: CheckResult, *theorems: Theorem) -> CheckResult:
-    more = sorted({name for theorem in theorems for name in theorem.trusts})
-    return replace(result, trusts=tuple(dict.fromkeys((*result.trusts, *more))))
+def trusting(result: CheckResult, *theorems: Theorem, more: Sequence[str] = ()) -> CheckResult:
+    found = sorted({name for theorem in theorems for name in theorem.trusts})
+    return replace(result, trusts=tuple(dict.fromkeys((*result.trusts, *found, *more))))
 
 
-def obligation(title: str, claim: Claim, decision: Decision) -> Obligation:
-    if theorem := decision.theorem:
-        return Obligation(title, _text(claim), "proved", "", theorem.to_json(), _outline(theorem))
+def lines(theorem: Theorem, depth: int = 0) -> tuple[ProofLine, ...]:
+    return tuple(
+        ProofLine(depth + line.depth, line.given, line.show, line.reason) for line in outline(theorem)
+    )
+
+
+def titled_lines(parts: Sequence[tuple[str, Theorem]]) -> tuple[ProofLine, ...]:
+    """Several claims, each under its title and with its own proof."""
+    found: list[ProofLine] = []
+    for title, theorem in parts:
+        given, show = tuple(map(str, theorem.claim.given)), str(theorem.claim.show)
+        found += [ProofLine(0, given, show, f"{title}."), *lines(theorem, 1)]
+    return tuple(found)
+
+
+def failure(title: str, decision: Decision) -> str:
+    """Why a claim that an argument needs has no theorem."""
     if not (found := decision.counterexample):
-        return Obligation(title, _text(claim), "undecided", decision.message)
-    values = ", ".join(f"{name} = {value}" for name, value in found.witness.items())
-    return Obligation(title, _text(claim), "refuted", f"{found.reason()}{f' at {values}' if values else ''}")
-
-
-def _text(claim: Claim) -> ClaimText:
-    parts = claim.to_json()
-    return ClaimText(parts["show"], *(tuple(parts[key]) for key in ("given", "integers", "vectors")))
-
-
-def _outline(theorem: Theorem) -> tuple[ProofLine, ...]:
-    return tuple(ProofLine(line.depth, line.given, line.show, line.reason) for line in outline(theorem))
+        return f"The obligation '{title}' is open: {decision.message}"
+    values = ", ".join(f"{name} = {value}" for name, value in witness_to_json(found.witness).items())
+    return f"The obligation '{title}' is false: {found.reason()}{f' at {values}' if values else ''}"

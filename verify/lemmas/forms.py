@@ -1,42 +1,29 @@
-"""How an author writes the statements that are more than one claim. The kernel holds the rules."""
+"""Notation for statements about minimisers, iterates and what exists, each with the idea of its proof.
+
+`stated` gives what the form says, which `claims.reading.forms` makes a claim of. `idea` gives the rest,
+which is a hint to `search.forms`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, ClassVar
-
-from verify.claims import Expr
-from verify.claims.expr import all_of
+from typing import Any
 
 from .errors import LemmaError
-from .notation import applies_functions
-from .scope import Scope, evaluated
-from .tuples import flatten
+from .writing import Writer, evaluated
 
 
-def texts(exprs: Iterable[Expr]) -> list[str]:
-    if any(map(applies_functions, exprs := list(exprs))):
-        raise LemmaError("abstract functions can be used in plain claims and Iterates only")
-    return list(map(str, exprs))
+def alternatives(value: Any) -> list[Any]:
+    """A list holds several points, and a tuple is one."""
+    value = evaluated(value)
+    return value if isinstance(value, list) else [] if isinstance(value, tuple) and not value else [value]
 
 
-def values_by_name(scope: Scope, values: Any, place: str) -> dict[str, list[Expr]]:
-    """The entries of each variable's value. A name defined as a tuple of variables sets them all."""
+def by_name(values: Any, writer: Writer, place: str) -> dict[str, str]:
     if not isinstance(values := evaluated(values), Mapping):
         raise LemmaError(f"'{place}' must map names to values, not be {values!r:.60}")
-    found = {}
-    for name, value in values.items():
-        targets, entries = flatten(scope.read(name, place)), scope.entries(value, place)
-        if not all(v.is_variable for v in targets):
-            raise LemmaError(f"in '{place}': {name} is not a variable")
-        if len(targets) == 1 and targets[0].is_vector:
-            found[targets[0].value] = entries
-        elif len(targets) == len(entries):
-            found |= {v.value: [entry] for v, entry in zip(targets, entries, strict=True)}
-        else:
-            raise LemmaError(f"in '{place}': {name} has {len(targets)} entries and its value {len(entries)}")
-    return found
+    return {writer.text(name): writer.text(value) for name, value in values.items()}
 
 
 @dataclass(frozen=True)
@@ -51,24 +38,20 @@ class AnyPoint:
     _: KW_ONLY
     to: Any = None
 
-    def data(self, scope: Scope) -> dict[str, Any]:
-        next_state = {} if self.to is None else {"to": texts(scope.entries(self.to, "to"))}
-        return next_state | {
-            "variables": texts(scope.entries(self.over, "over")),
-            "constraints": texts(scope.formulas(self.subject_to, "subject_to")),
-            "objective": [],
-            "competitors": [],
-        }
+    def stated(self, writer: Writer) -> dict[str, Any]:
+        next_state = {} if self.to is None else {"to": writer.text(self.to)}
+        return {"over": writer.text(self.over), "subject_to": writer.texts(self.subject_to), **next_state}
+
+    def idea(self, writer: Writer) -> dict[str, Any]:
+        return {}
 
 
 @dataclass(frozen=True)
 class Minimiser:
-    """Every global minimiser of `objective`. It is known only to do no worse than the `competitors`.
+    """Every global minimiser of `objective`. The proof uses that it does no worse than the `competitors`.
 
     These are points, or a mapping from the condition of each case to its points.
     """
-
-    rule: ClassVar[str] = "minimiser"
 
     over: Any
     objective: Any
@@ -76,26 +59,18 @@ class Minimiser:
     subject_to: Any = ()
     competitors: Any = ()
 
-    def data(self, scope: Scope) -> dict[str, Any]:
+    def stated(self, writer: Writer) -> dict[str, Any]:
+        chosen = AnyPoint(self.over, self.subject_to).stated(writer)
+        return {"kind": "minimiser", **chosen, "objective": writer.text(self.objective)}
+
+    def idea(self, writer: Writer) -> dict[str, Any]:
         cases = evaluated(self.competitors)
         competitors = [
-            {
-                "when": texts(scope.formulas(when, "competitors")),
-                "point": texts(scope.entries(point, "competitors")),
-            }
+            {"when": writer.texts(when), "point": [writer.text(point)]}
             for when, points in (cases.items() if isinstance(cases, Mapping) else [((), cases)])
             for point in alternatives(points)
         ]
-        objective = texts(scope.entries(self.objective, "objective"))
-        return AnyPoint(self.over, self.subject_to).data(scope) | {
-            "objective": objective,
-            "competitors": competitors,
-        }
-
-
-def alternatives(value: Any) -> list[Any]:
-    """A list holds several points, and a tuple is one."""
-    return value if isinstance(value, list) else [] if value == () else [value]
+        return {"competitors": competitors}
 
 
 @dataclass(frozen=True)
@@ -105,46 +80,34 @@ class Iterates:
     A move is the next state as an expression, a `Minimiser` or `AnyPoint`. `time` names the count of moves.
     """
 
-    rule: ClassVar[str] = "invariant"
-
     state: Any
     _: KW_ONLY
     start: Any
     moves: Any
-    invariant: Any
+    invariant: Any = ()
     time: str = ""
     since: int = 0
 
-    def parts(self, scope: Scope) -> list[Expr]:
-        """The expressions that may apply abstract functions."""
+    def stated(self, writer: Writer) -> dict[str, Any]:
         moves = [
-            move for move in alternatives(evaluated(self.moves)) if not isinstance(move, Minimiser | AnyPoint)
+            move.stated(writer) if isinstance(move, Minimiser | AnyPoint) else {"to": writer.text(move)}
+            for move in alternatives(self.moves)
         ]
-        entries = [entry for move in moves for entry in scope.entries(move, "moves")]
-        return [*scope.entries(self.start, "start"), *entries, *scope.formulas(self.invariant, "invariant")]
+        writer.declared.append({"integers": self.time})
+        points = {"state": writer.text(self.state), "start": writer.text(self.start)}
+        moves = [{key: value for key, value in move.items() if key != "kind"} for move in moves]
+        return {"kind": "iterates", **points, "moves": moves, "time": self.time, "since": self.since}
 
-    def data(self, scope: Scope) -> dict[str, Any]:
+    def idea(self, writer: Writer) -> dict[str, Any]:
         steps = [
-            move.data(scope)
-            if isinstance(move, Minimiser | AnyPoint)
-            else {"value": texts(scope.entries(move, "moves"))}
-            for move in alternatives(evaluated(self.moves))
+            move.idea(writer) if isinstance(move, Minimiser) else {} for move in alternatives(self.moves)
         ]
-        return {
-            "state": texts(scope.entries(self.state, "state")),
-            "start": texts(scope.entries(self.start, "start")),
-            "steps": steps,
-            "invariant": texts([all_of(scope.formulas(self.invariant, "invariant"))])[0],
-            "time": [self.time] if self.time else [],
-            "since": self.since,
-        }
+        return {"invariant": writer.texts(self.invariant), "steps": steps}
 
 
 @dataclass(frozen=True)
 class Exists:
     """Some value of `over`, namely `witness`. It may not depend on `every`, which ranges over `where`."""
-
-    rule: ClassVar[str] = "exists"
 
     over: Any
     witness: Any
@@ -152,13 +115,12 @@ class Exists:
     every: Any = ""
     where: Any = ()
 
-    def data(self, scope: Scope) -> dict[str, Any]:
-        return {
-            "variables": texts(scope.entries(self.over, "over")),
-            "witness": texts(scope.entries(self.witness, "witness")),
-            "every": texts(scope.entries(self.every, "every")) if self.every else [],
-            "where": texts(scope.formulas(self.where, "where")),
-        }
+    def stated(self, writer: Writer) -> dict[str, Any]:
+        points = {"over": writer.text(self.over), "every": writer.text(self.every) if self.every else ""}
+        return {"kind": "exists", **points, "where": writer.texts(self.where)}
+
+    def idea(self, writer: Writer) -> dict[str, Any]:
+        return {"witness": [writer.text(self.witness)]}
 
 
 @dataclass(frozen=True)
@@ -168,19 +130,18 @@ class Constants:
     `counterexample` gives every other variable in terms of them. `example` is one allowed value of `over`.
     """
 
-    rule: ClassVar[str] = "family"
-
     over: Any
     _: KW_ONLY
     subject_to: Any = ()
     example: Any
     counterexample: Any
 
-    def data(self, scope: Scope) -> dict[str, Any]:
-        values = values_by_name(scope, self.counterexample, "counterexample")
-        return {
-            "constants": texts(scope.entries(self.over, "over")),
-            "range": texts(scope.formulas(self.subject_to, "subject_to")),
-            "example": texts(scope.entries(self.example, "example")),
-            "witness": {name: texts(entries) for name, entries in values.items()},
-        }
+    def stated(self, writer: Writer) -> dict[str, Any]:
+        return {"kind": "constants", **AnyPoint(self.over, self.subject_to).stated(writer)}
+
+    def idea(self, writer: Writer) -> dict[str, Any]:
+        values = by_name(self.counterexample, writer, "counterexample")
+        return {"example": [writer.text(self.example)], "counterexample": values}
+
+
+FORMS = (Minimiser, Iterates, Exists, Constants)

@@ -4,24 +4,37 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import count
 from typing import Any, TypedDict, Unpack, get_args
 
 from verify.records import CheckResult, ErratumKind, LemmaResult, Role, Severity
 
+from .claim_files import reject_unknown
 from .errors import LemmaError
 from .origins import announce
 
 Names = str | Sequence[str]
 
 
-class Options(TypedDict, total=False):
+class Declared(TypedDict, total=False):
+    """The keys of a claim that say what its names are."""
+
+    integers: Names
+    vectors: Names
+    matrices: Names
+    functions: Names
+    sets: Names
+    random: Names
+    constants: Names
+    dimension: str
+    shapes: Mapping[str, Names]
+
+
+class Options(Declared, total=False):
     """What any check accepts. docs/lemmas.md describes each."""
 
     given: Any
-    integers: Names
-    vectors: Names
     let: Mapping[str, Any]
     form: Any
     hints: Any
@@ -55,6 +68,10 @@ class Check:
         self.test = test
         return self
 
+    def at(self, **values: Any) -> dict[str, Any]:
+        """As a hint: apply this check at these values of its variables."""
+        return {"use": self, "at": values}
+
     def pending(self) -> CheckResult:
         """Its record before it has run. Wrong options are left for the run to report."""
         note, kind, repairs = map(self.options.get, ("erratum", "kind", "repairs"))
@@ -78,23 +95,27 @@ class Check:
         )
 
 
-@dataclass(eq=False)
 class Lemma:
-    """One numbered result. `given`, `integers` and `vectors` hold in each of its checks."""
+    """One numbered result. `given` and the keys that declare names hold in each of its checks."""
 
-    title: str
-    source: str = field(default="", kw_only=True)
-    paper: str = field(default="", kw_only=True)
-    uses: Names = field(default=(), kw_only=True)
-    unaffected_by: Mapping[str, str] = field(default_factory=dict, kw_only=True)
-    given: Any = field(default=(), kw_only=True)
-    integers: Names = field(default=(), kw_only=True)
-    vectors: Names = field(default=(), kw_only=True)
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        title: str,
+        *,
+        source: str = "",
+        paper: str = "",
+        uses: Names = (),
+        unaffected_by: Mapping[str, str] | None = None,
+        given: Any = (),
+        let: Mapping[str, Any] | None = None,
+        **declared: Unpack[Declared],
+    ) -> None:
+        reject_unknown(declared, [*Declared.__annotations__, "source", "paper", "uses", "given"], "argument")
+        self.title, self.source, self.paper, self.uses = title, source, paper, uses
+        self.unaffected_by, self.given, self.declared = unaffected_by or {}, given, declared
         self.file, _ = announce(self)
         self.checks: dict[str, Check] = {}
-        self.definitions: list[tuple[str, Any]] = []
+        self.definitions: list[tuple[str, Any]] = list((let or {}).items())
         self.functions: list[tuple[str, dict[str, Any]]] = []
         self.distributions: list[tuple[Sequence[Any] | None, dict[str, Sequence[Any]]]] = []
         self.typos: list[str] = []

@@ -63,6 +63,8 @@ class Record:
 def _write(value: Any) -> Any:
     if isinstance(value, Record):
         return value.to_json()
+    if isinstance(value, dict):
+        return {key: _write(entry) for key, entry in value.items()}
     return list(map(_write, value)) if isinstance(value, tuple) else value
 
 

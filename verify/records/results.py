@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, Self, get_args
 
 from .figures import Figure
+from .migration import from_format_1
 from .plain import Record, ReportError
 
-FORMAT = 1
+FORMAT = 2
 
 Role = Literal["statement", "step", "correction", "evidence"]
 Verdict = Literal["refuted", "error", "undecided", "tested", "proved"]
@@ -29,8 +30,34 @@ STATUS: dict[Verdict, Status] = {
 
 
 @dataclass(frozen=True)
+class LawText(Record):
+    """Names that are drawn together from their lists of outcomes."""
+
+    probabilities: tuple[str, ...]
+    outcomes: dict[str, tuple[str, ...]]
+
+
+@dataclass(frozen=True)
+class FormText(Record):
+    """What a statement is about, or one move of its iterates. `verify.claims.reading.forms` has the keys."""
+
+    kind: str = ""
+    over: str = ""
+    objective: str = ""
+    subject_to: tuple[str, ...] = ()
+    to: str = ""
+    state: str = ""
+    start: str = ""
+    moves: tuple[FormText, ...] = ()
+    time: str = ""
+    since: int = 0
+    every: str = ""
+    where: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class ClaimText(Record):
-    """A claim in the claim language, with local definitions expanded."""
+    """A statement as its author wrote it: the keys of `verify.claims.Statement`."""
 
     always = ("given", "integers", "vectors")
 
@@ -38,6 +65,28 @@ class ClaimText(Record):
     given: tuple[str, ...] = ()
     integers: tuple[str, ...] = ()
     vectors: tuple[str, ...] = ()
+    matrices: tuple[str, ...] = ()
+    functions: tuple[str, ...] = ()
+    sets: tuple[str, ...] = ()
+    random: tuple[str, ...] = ()
+    constants: tuple[str, ...] = ()
+    dimension: str = ""
+    shapes: dict[str, str] = field(default_factory=dict)
+    let: dict[str, str] = field(default_factory=dict)
+    laws: tuple[LawText, ...] = ()
+    form: FormText | None = None
+    #: It comes from a report of format 1.
+    released: bool = False
+
+
+@dataclass(frozen=True)
+class HintResult(Record):
+    """What became of one of the author's hints."""
+
+    text: str
+    verdict: Verdict
+    seconds: float = 0.0
+    message: str = ""
 
 
 @dataclass(frozen=True)
@@ -64,17 +113,6 @@ class Obligation(Record):
     message: str = ""
     proof: Any = None
     outline: tuple[ProofLine, ...] = ()
-
-
-@dataclass(frozen=True)
-class FormResult(Record):
-    """A statement that is more than one claim. The kernel rebuilds `text` and the obligations from `data`."""
-
-    name: str
-    data: dict[str, Any]
-    #: What the form states, in sentences.
-    text: tuple[str, ...] = ()
-    obligations: tuple[Obligation, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -130,23 +168,23 @@ class CheckResult(Record):
     reading: str = ""
     special_case: bool = False
     claim: ClaimText | None = None
-    #: The claim as the author wrote it, when definitions or abstract functions were expanded. Plain text.
-    written: ClaimText | None = None
-    #: The local definitions and abstract functions that the check uses, one sentence each.
-    definitions: tuple[str, ...] = ()
+    #: What a report of format 1 said of the claim's notation. `recheck` cannot check it, and reports say so.
+    remarks: tuple[str, ...] = ()
     variables: tuple[str, ...] = ()
-    witness: dict[str, str | list[str]] | None = None
+    #: The value that a proof gives each of the claim's constants.
+    constants: dict[str, str] = field(default_factory=dict)
+    witness: dict[str, Any] | None = None
     #: Why the conclusion fails at the witness, with both sides evaluated.
     sides: str = ""
-    #: The kernel's stored proof. Only the kernel reads it.
+    #: The kernel's stored proof or, beside a witness, the proofs that it needs. Only the kernel reads it.
     proof: Any = None
     outline: tuple[ProofLine, ...] = ()
-    form: FormResult | None = None
+    hints: tuple[HintResult, ...] = ()
     #: Everything outside the kernel that the verdict rests on: "z3" and each of `assumptions`.
     trusts: tuple[str, ...] = ()
     #: Named assumptions, shown as "proved, assuming ...".
     assumptions: tuple[str, ...] = ()
-    #: Each premise that the proof used, as "lemma id/check id".
+    #: Each premise that the proof used, as "lemma id/check id", with "." for the id of its own lemma.
     applies: tuple[str, ...] = ()
     derivations: tuple[DerivationText, ...] = ()
     trial: Trial | None = None
@@ -229,10 +267,15 @@ class Report(Record):
 
     @classmethod
     def from_json(cls, data: Any, place: str = "report") -> Self:
-        if isinstance(data, dict) and (type(data.get("format")) is not int or data["format"] != FORMAT):
+        if isinstance(data, dict) and (
+            type(data.get("format")) is not int or not 1 <= data["format"] <= FORMAT
+        ):
             found = f"{data['format']!r:.20}" if "format" in data else "missing"
-            raise ReportError(f"{place}.format is {found}, and this version of verify reads format {FORMAT}")
-        return super().from_json(data, place)
+            raise ReportError(
+                f"{place}.format is {found}, and this version of verify reads formats 1 to {FORMAT}"
+            )
+        is_old = isinstance(data, dict) and data["format"] == 1
+        return super().from_json(from_format_1(data, place) if is_old else data, place)
 
     def exit_code(self, strict: bool = False) -> int:
         """2 if there is no check at all. An interrupted run never gives 0."""

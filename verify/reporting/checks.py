@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from verify.records import CheckResult, ClaimText, FormResult, Obligation, ProofLine, Trial
+from verify.records import CheckResult, ClaimText, Obligation, ProofLine, Trial, sentences
 
 from .document import (
     Badge,
@@ -36,7 +36,7 @@ class Detail(NamedTuple):
 
     #: The most steps of one proof.
     steps: int = 400
-    #: Claims with their definitions expanded, and the proofs of all checks and of the claims behind them.
+    #: The proofs of all checks, and of the claims behind their derivations.
     full: bool = True
     #: Nothing that depends on the machine or the moment.
     reproducible: bool = False
@@ -71,30 +71,19 @@ class Account:
         check, printed = self.check, self.scope.printed
         rows: Rows = [("Reading", self.scope.prose(check.reading))] if check.reading else []
         rows += self.variables()
-        rows += [("Where", printed(sentence)) for sentence in check.definitions]
-        if check.form:
-            return rows + [("States", printed(sentence)) for sentence in self.sentences(check.form)]
-        claim = check.written or check.claim
-        return rows + (self.claim(claim) if claim else [])
-
-    def sentences(self, form: FormResult) -> Iterator[str]:
-        """What a form asserts, with its hypotheses and conclusion in the author's notation."""
-        written, given = self.check.written, "; ".join(map(str, form.data.get("given", ())))
-        for sentence in (sentence for sentence in form.text if sentence != self.check.sides):
-            if written and sentence.endswith(conclusion := f" {form.data.get('show')}."):
-                sentence = f"{sentence.removesuffix(conclusion)} {written.show}."
-            if written and written.given:
-                for frame in ("Assume {}.", " whenever {}, "):
-                    sentence = sentence.replace(frame.format(given), frame.format("; ".join(written.given)))
-            yield sentence
+        if claim := check.claim:
+            rows += [("Where", printed(sentence)) for sentence in sentences.notation(claim)]
+            rows += (
+                [("States", printed(s)) for s in sentences.stated(claim)] if claim.form else self.claim(claim)
+            )
+        rows += [("Constants", self.witness(check.constants))] * bool(check.constants)
+        return rows + [("Remark, not rechecked", printed(sentence)) for sentence in check.remarks]
 
     def variables(self) -> Rows:
-        integers = self.check.claim.integers if self.check.claim else ()
-        sorts: dict[str, list[Line]] = {"real": [], "integer": [], "vector": []}
-        for name in self.check.variables:
-            sort = "integer" if name in integers else "vector" if name in self.scope.vectors else "real"
-            sorts[sort].append([self.scope.formula(name)])
-        groups = [[f"{sort} ", *joined(names)] for sort, names in sorts.items() if names]
+        sorts = sentences.sorts(self.check.variables, self.check.claim) if self.check.claim else {}
+        groups = [
+            [f"{sort} ", *joined([self.scope.formula(n)] for n in names)] for sort, names in sorts.items()
+        ]
         return [("Variables", joined(groups, "; "))] if groups else []
 
     def claim(self, claim: ClaimText) -> Rows:
@@ -122,7 +111,7 @@ class Account:
         """An error's message keeps its layout, since it may point at a place."""
         return [Verbatim(self.message)] if self.check.verdict == "error" and self.message else []
 
-    def witness(self, values: dict[str, str | list[str]]) -> Line:
+    def witness(self, values: Mapping[str, str | list[str]]) -> Line:
         formula = self.scope.formula
         texts = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in values.items()}
         return joined(
@@ -156,15 +145,8 @@ class Account:
         return [*(["Given ", *given, ", show "] if given else ["Show "]), goal, ". ", *reason]
 
     def working(self) -> list[Block]:
-        """The expanded claim, the claims that a form comes down to, and the derivations."""
+        """The derivations, with the claims that vouch for them."""
         check, blocks = self.check, list[Block]()
-        if self.detail.full and check.claim and check.written and check.written != check.claim:
-            blocks.append(Fold(["The claim with its definitions expanded"], [Facts(self.claim(check.claim))]))
-        if self.detail.full and check.form and check.written:
-            sentences = Facts([("States", self.scope.printed(sentence)) for sentence in check.form.text])
-            blocks.append(Fold(["The statement with its definitions expanded"], [sentences]))
-        if check.form and (parts := check.form.obligations):
-            blocks.append(Fold([f"It comes down to {counted(len(parts), 'claim')}"], self.obligations(parts)))
         for derivation in check.derivations:
             lines = Items([self.scope.printed(line) for line in derivation.lines])
             title = ["Derivation: ", *self.scope.prose(derivation.title)]

@@ -8,8 +8,8 @@ from contextlib import suppress
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
-from verify.claims import ClaimError, Expr, parse
-from verify.claims.expr import RELATIONS, variable
+from verify.claims import ClaimError, Expr
+from verify.claims.expr import RELATIONS
 from verify.claims.printing.informal import parse_informal
 from verify.records import CheckResult
 
@@ -29,18 +29,15 @@ class Formula(NamedTuple):
     beside: tuple[str, ...] = ()
     #: Set at full size, as a claim is, rather than to fit in a sentence.
     display: bool = False
+    #: The author's own functions, which hide those of the language.
+    own: tuple[str, ...] = ()
 
     def tree(self) -> Expr | None:
         """None if it is to be shown as code: it is not in the claim language, or it is too large."""
         if len(self.source) > MAX_LENGTH:
             return None
         with suppress(ClaimError):
-            try:
-                expr = parse(self.source, vectors=self.vectors)
-            except ClaimError:
-                expr = parse_informal(self.source)
-                bold = (v for v in expr.variables if v.value in self.vectors)
-                expr = expr.substitute({v: variable(v.value, "vec") for v in bold})
+            expr = parse_informal(self.source, self.vectors, self.own)
             return expr if expr.depth <= MAX_DEPTH else None
         return None
 
@@ -50,19 +47,22 @@ class Scope(NamedTuple):
 
     vectors: tuple[str, ...] = ()
     names: tuple[str, ...] = ()
+    own: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, checks: Iterable[CheckResult]) -> Scope:
         vectors: set[str] = set()
         names: set[str] = set()
+        own: set[str] = set()
         for check in checks:
-            claims = [check.claim, *(part.claim for part in (check.form.obligations if check.form else ()))]
-            vectors.update(name for claim in claims if claim for name in claim.vectors)
+            if claim := check.claim:
+                vectors.update(claim.vectors)
+                own.update(claim.functions, (re.split(r"[(\[]", head)[0].strip() for head in claim.let))
             names.update(check.variables, check.witness or ())
-        return cls(tuple(sorted(vectors)), tuple(sorted(names)))
+        return cls(tuple(sorted(vectors)), tuple(sorted(names)), tuple(sorted(own)))
 
     def formula(self, source: str, display: bool = False) -> Formula:
-        return Formula(source, self.vectors, self.names, display)
+        return Formula(source, self.vectors, self.names, display, self.own)
 
     def prose(self, text: str) -> list[str | Formula]:
         """A sentence whose mathematics stands between backticks."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from verify.records import CheckResult, LemmaResult, Report
+from verify.records import CheckResult, LemmaResult, Report, sentences
 
 from .document import printable
 
@@ -74,7 +74,7 @@ def _details(check: CheckResult, verdict: str) -> str:
         "reading": check.reading,
         "given": ", ".join(check.claim.given) if check.claim else "",
         "show": check.claim.show if check.claim else "",
-        "states": " ".join(check.form.text) if check.form else "",
+        "states": " ".join(sentences.stated(check.claim)) if check.claim and check.claim.form else "",
         "counterexample": ", ".join(values),
         "message": check.message or check.sides,
         "trusts": "; ".join(check.trusts),

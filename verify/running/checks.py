@@ -29,11 +29,12 @@ def result_of(outcome: Outcome, pending: CheckResult, claim: dict[str, Any] | No
 
 
 def _stating(result: CheckResult, parts: dict[str, Any]) -> CheckResult:
-    from verify.claims import Claim, ClaimError
+    from verify.claims import ClaimError, Statement
+    from verify.claims.reading.statement import KEYS
 
     try:
-        claim = Claim.read(parts["show"], *(parts.get(key, ()) for key in ("given", "integers", "vectors")))
-    except (ClaimError, TypeError):
+        statement = Statement({key: value for key, value in parts.items() if key in KEYS})
+    except ClaimError:
         return result
-    variables = tuple(v.value for v in claim.variables)
-    return replace(result, claim=ClaimText.from_json(claim.to_json()), variables=variables)
+    variables = tuple(map(str, statement.claim.variables))
+    return replace(result, claim=ClaimText.from_json(statement.table), variables=variables)

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
+from graphlib import CycleError, TopologicalSorter
 from typing import Any, Literal, NamedTuple
 
 from verify.records import CheckResult, LemmaResult, Report
@@ -30,8 +31,14 @@ def replay_report(
 ) -> list[Replayed]:
     """What the kernel makes of each proved or refuted check, in the report's order."""
     stored = [(l, c) for l in report.lemmas for c in l.checks if c.verdict in ("proved", "refuted")]
+    checks = {f"{lemma.id}/{check.id}": check for lemma in report.lemmas for check in lemma.checks}
+    references = [_references(lemma, check) for lemma, check in stored]
+    applied = [
+        {name: checks[key].to_json() for name, key in found.items() if key in checks} for found in references
+    ]
     jobs = [
-        Job(Call(f"{__name__}:replay_check", (check.to_json(),), timeout), _KERNEL) for _, check in stored
+        Job(Call(f"{__name__}:replay_check", (check.to_json(), premises), timeout), _KERNEL)
+        for (_, check), premises in zip(stored, applied, strict=True)
     ]
     findings: dict[int, tuple[Finding, str]] = {}
     size = workers or min(cores(), 1 + len(jobs) // _WORTH_A_WORKER)
@@ -39,20 +46,56 @@ def replay_report(
         for index, outcome in outcomes:
             findings[index] = _finding(outcome)
             progress(len(findings), len(jobs))
-    return [Replayed(*pair, *findings[index]) for index, pair in enumerate(stored)]
+    results = [Replayed(*pair, *findings[index]) for index, pair in enumerate(stored)]
+    return _following_references(results, references)
+
+
+def _references(lemma: LemmaResult, check: CheckResult) -> dict[str, str]:
+    """The full name of each check that this one applies."""
+    return {name: lemma.id + name[1:] if name.startswith("./") else name for name in check.applies}
+
+
+def _following_references(results: list[Replayed], references: list[dict[str, str]]) -> list[Replayed]:
+    """A proof stands only if the proofs that it applies do, and none of them leads back to it."""
+    named = [f"{result.lemma.id}/{result.check.id}" for result in results]
+    places = {name: index for index, name in enumerate(named)}
+    needs = [[places[key] for key in found.values() if key in places] for found in references]
+    sorter, settled = TopologicalSorter(dict(enumerate(needs))), set[int]()
+    with suppress(CycleError):  # what is on no circle still comes out in order
+        sorter.prepare()
+    while ready := sorter.get_ready():
+        for index in ready:
+            for other in (results[n] for n in needs[index] if results[n].finding != "confirmed"):
+                cause = f"it applies {other.lemma.id}/{other.check.id}, which is not confirmed"
+                if results[index].finding == "confirmed":
+                    results[index] = results[index]._replace(finding=other.finding, message=cause)
+        settled.update(ready)
+        sorter.done(*ready)
+    for index, result in enumerate(results):
+        if index not in settled:
+            results[index] = result._replace(
+                finding="rejected", message="the checks that it applies form a circle"
+            )
+        elif named.count(named[index]) > 1 if len(places) < len(named) else False:
+            results[index] = result._replace(finding="rejected", message="another check has the same id")
+    return results
 
 
 def _finding(outcome: Outcome) -> tuple[Finding, str]:
     return outcome.value or ("unsettled" if outcome.timed_out else "error", outcome.failure)
 
 
-def replay_check(check: dict[str, Any]) -> tuple[Finding, str]:
+def replay_check(check: dict[str, Any], applied: dict[str, Any]) -> tuple[Finding, str]:
     """Runs in a worker."""
     from verify.kernel import OutOfBudget, Rejected
     from verify.kernel.recheck import recheck
 
     try:
-        recheck(check)
+        if isinstance(check.get("proof"), dict):
+            from verify.search.forms.released import with_one_proof
+
+            check = with_one_proof(check)
+        recheck(check, applied)
     except Rejected as error:
         return "unsettled" if isinstance(error, OutOfBudget) else "rejected", str(error)
     return "confirmed", ""

@@ -6,10 +6,10 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from verify.claims import Claim
+from verify.claims import Claim, Statement
 from verify.lemmas import Lemma
 from verify.lemmas.checking import run
-from verify.lemmas.deciding import Effort, obligation, refuted, stating, trusting
+from verify.lemmas.deciding import Effort, decided, stating
 from verify.records import CheckResult
 from verify.search import decide
 from verify.search.best import Trial, best
@@ -30,19 +30,12 @@ def prove(parts: dict[str, Any], seed: int, seconds: float) -> CheckResult:
 
 def best_constant(parts: dict[str, Any], name: str, seed: int, seconds: float) -> Constant:
     """The best value of the constant `name` in the claim that `parts` spells."""
-    claim = Claim.read(**parts)
+    claim = Statement(parts).claim
     found = best(claim, name, seconds=seconds, seed=seed)
     ends = (_end(trial) if trial else None for trial in (found.proved, found.refuted))
     return Constant(name, str(found.exact) if found.exact else None, *ends)
 
 
 def _end(trial: Trial) -> End:
-    result, decision = stating(replace(CLAIM, seconds=round(trial.seconds, 6)), trial.claim), trial.decision
-    if decision.counterexample:
-        result = refuted(result, decision.counterexample)
-    elif decision.theorem:
-        proof = obligation("", trial.claim, decision)
-        result = trusting(
-            replace(result, verdict="proved", proof=proof.proof, outline=proof.outline), decision.theorem
-        )
-    return End(trial.condition, replace(result, message=decision.message))
+    result = stating(replace(CLAIM, seconds=round(trial.seconds, 6)), Statement(trial.claim.to_json()))
+    return End(trial.condition, decided(result, trial.decision))

@@ -86,15 +86,16 @@ class Script:
     def close(self, rule: str, *args: Any, each: Prove | None = None, **budget: int) -> Theorem:
         """End with a step whose subgoals, if it has any, are all proved by `each`."""
         step = self.prepared(rule, *args, **budget)
-        return self._above(step.conclude([_proved(g, each or self.search.routine) for g in step.subgoals]))
+        return self.above(step.conclude([_proved(g, each or self.search.routine) for g in step.subgoals]))
 
     def finish(self, prove: Prove | None = None) -> Theorem:
         """End by proving what is left. Raises Stuck."""
         if is_stated(self.goal, self.goal.show):
             return self.close("assumption")
-        return self._above(_proved(self.goal, prove or self.search.routine))
+        return self.above(_proved(self.goal, prove or self.search.routine))
 
-    def _above(self, theorem: Theorem) -> Theorem:
+    def above(self, theorem: Theorem) -> Theorem:
+        """The theorem for the first goal, from one for the present goal."""
         for step, sides in reversed(self._steps):
             theorem = step.conclude([*sides, theorem])
         return theorem

@@ -145,9 +145,13 @@ class Existence(NamedTuple):
     written: Claim
 
     @property
+    def inner(self) -> Expr:
+        """It stands as a guard, since it need not be defined at other values than the one that exists."""
+        return quantified("forall", self.written.show, self.every, all_of(self.where))
+
+    @property
     def claim(self) -> Claim:
-        inner = quantified("forall", self.written.show, self.every, all_of(self.where))
-        return self.written.showing(quantified("exists", inner, self.variables))
+        return self.written.showing(quantified("exists", TRUE, self.variables, self.inner))
 
 
 def read_run(data: Mapping[str, Any], statement: Statement, written: Claim) -> Run:
@@ -178,6 +182,8 @@ def read_run(data: Mapping[str, Any], statement: Statement, written: Claim) -> R
 def read_existence(data: Mapping[str, Any], statement: Statement, written: Claim) -> Existence:
     variables, every = _variables(data, "over", statement), _variables(data, "every", statement)
     where = statement.formulas(data.get("where", ()), "where")
+    if not variables:
+        raise ClaimError("'over' must name what exists")
     written = written.assuming(*statement.subgradients.hypotheses())
     require_free_of([*variables, *every], written.given, "'given'")
     require_free_of(every, variables, "both 'every' and the variables that exist")

@@ -21,7 +21,7 @@ from .notation import Law, Notation, listed
 from .terms import Reader
 from .tuples import flatten
 
-KEYS = ("show", "given", *LISTS, "dimension", "shapes", "let", "laws", "form")
+KEYS = ("show", "given", *LISTS, "dimension", "shapes", "let", "laws", "form", "released")
 
 
 class Statement:
@@ -36,6 +36,8 @@ class Statement:
             raise ClaimError(f"a claim has no key {unknown[0]!r:.60}")
         self._declared, self._form = Declarations(table, vectors_as), table.get("form") or None
         self._notation = Notation(_table_of(table, "let"), list(map(_law, listed(table.get("laws", ())))))
+        #: It was stored in format 1, whose language allowed a name such as `a_t` under a sum over `t`.
+        self._is_released = bool(table.get("released"))
         self._texts = {"given": listed(table.get("given", ())), "show": [table.get("show")]}
         places = {**self._texts, "form": list(forms.texts(self._form)) if self._form else []}
         self._inference = Inference(self._declared.kinds, self._declared.lists["functions"], self._notation)
@@ -58,7 +60,7 @@ class Statement:
         names = {**self._mentioned, **self._inference.cells, **self._declared.kinds}
         names |= dict.fromkeys(name for key in LISTS for name in self._declared.lists[key])
         leaves = {n: self._declared.leaf(n, self._inference, arguments.get(n, ())) for n in names}
-        reader = self._reader = Reader(leaves, self._notation)
+        reader = self._reader = Reader(leaves, self._notation, stored=self._is_released)
         reader.protected = protected
         try:
             self._read()
@@ -151,7 +153,16 @@ class Statement:
             if (outcomes := {name: list(values) for name, values in law.outcomes.items() if name in used})
         ]
         let = {d.head: d.text for name, d in notation.definitions.items() if name in used}
-        extra = {key: value for key, value in (("let", let), ("laws", drawn), ("form", self._form)) if value}
+        extra = {
+            key: value
+            for key, value in (
+                ("let", let),
+                ("laws", drawn),
+                ("form", self._form),
+                ("released", self._is_released),
+            )
+            if value
+        }
         declared = self._declared.table(self._reader.names, used)
         return {"given": self._texts["given"], "show": self._texts["show"][0], **declared, **extra}
 

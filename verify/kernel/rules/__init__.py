@@ -4,7 +4,20 @@ from .analysis import by_definition, differentiate, enclose, monotone, take_limi
 from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
 from .base import Rule
 from .discrete import branches, induction, last_term, pull_out, termwise, write_out
-from .logic import absurd, assumption, cases, cut, define, domain, replace, restate, split, tidy, unfold
+from .logic import (
+    absurd,
+    assumption,
+    cases,
+    cut,
+    define,
+    domain,
+    either,
+    replace,
+    restate,
+    split,
+    tidy,
+    unfold,
+)
 from .quantifiers import exhibit, instantiate, introduce, obtain
 from .simplex import subdivide
 from .theorems import apply, generalise, specialise
@@ -12,7 +25,7 @@ from .theorems import apply, generalise, specialise
 RULES: dict[str, Rule] = {
     rule.name: rule
     for rule in (
-        *(assumption, cut, cases, split, restate, absurd, replace, define, tidy, unfold, domain),
+        *(assumption, cut, cases, either, split, restate, absurd, replace, define, tidy, unfold, domain),
         *(introduce, instantiate, exhibit, obtain, apply, specialise, generalise),
         *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial, subdivide),
         *(monotone, enclose, differentiate, by_definition, take_limit),

@@ -16,7 +16,6 @@ from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
 from verify.claims.domain import conditions, explicit_conditions
 from verify.claims.expr import conjuncts, finite, is_infinite
-from verify.claims.operators import ELEMENTARY
 from verify.claims.sorts import FORMULA
 
 from ..algebra import Algebra
@@ -83,8 +82,9 @@ def defined(goal: Claim, *exprs: Expr, expand: bool = True) -> Algebra:
 
 
 @lru_cache(maxsize=256)
-def _stated(given: tuple[Expr, ...]) -> frozenset[Expr]:
-    return frozenset().union(*map(_stated_by, given))
+def _stated(given: tuple[Expr, ...], loosely: bool) -> frozenset[Expr]:
+    found = frozenset[Expr]().union(*map(_stated_by, given))
+    return frozenset(map(canonical, found)) if loosely else found
 
 
 @lru_cache(maxsize=20_000)
@@ -92,16 +92,12 @@ def _stated_by(formula: Expr) -> frozenset[Expr]:
     parts = conjuncts(formula)
     known = [formula, *(finite(part.args[0]) for part in parts if part.op == "defined")]
     inner = (c for expr in known for node in expr.subterms for c in explicit_conditions(node) or ())
-    return frozenset(map(_key, (formula, *parts, *inner, *(c for expr in known for c in conditions(expr)))))
-
-
-def _key(formula: Expr) -> Expr:
-    return formula if formula.ops <= ELEMENTARY else canonical(formula)
+    return frozenset((formula, *parts, *inner, *(c for expr in known for c in conditions(expr))))
 
 
 def is_stated(goal: Claim, formula: Expr) -> bool:
     """Whether it is a hypothesis, a conjunct of one, or a condition for one to be defined."""
-    return _key(formula) in _stated(goal.given)
+    return formula in _stated(goal.given, False) or canonical(formula) in _stated(goal.given, True)
 
 
 def as_gap(show: Expr) -> tuple[Expr, bool]:

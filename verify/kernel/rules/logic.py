@@ -32,6 +32,13 @@ def cases(goal: Claim, condition: Formula) -> list[Claim]:
     return [goal.assuming(condition), goal.assuming(negate(condition))]
 
 
+@rule("Take each case of {hypothesis}.")
+def either(goal: Claim, hypothesis: Formula) -> list[Claim]:
+    if hypothesis.op != "or" or not is_stated(goal, hypothesis):
+        raise Rejected(f"{hypothesis!s:.200} is not a hypothesis with alternatives")
+    return [goal.assuming(option) for option in hypothesis.args]
+
+
 @rule("Show each part.")
 def split(goal: Claim) -> list[Claim]:
     """A conjunction into its parts, under `forall` or `surely` too, and an equation into two inequalities."""
