@@ -28,9 +28,9 @@ def _multiples(expr: Expr) -> Counter[Expr] | None:
     if expr.op == "num":
         return Counter({term(1): int(expr.value)}) if expr.is_integer and expr.value < 2**64 else None
     if expr.op == "mul" and len(expr.args) == 2 and expr.args[0].op == "num" and _multiples(expr.args[0]):
-        scale, args = int(expr.args[0].value), expr.args[1:]
+        scale, args = int(expr.args[0].value), list(expr.args[1:])
     elif expr.op in ("add", "neg"):
-        scale, args = (1 if expr.op == "add" else -1), expr.args
+        scale, args = (1 if expr.op == "add" else -1), list(expr.args)
     else:
         return None
     total = Counter[Expr]()

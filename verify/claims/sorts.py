@@ -95,7 +95,7 @@ def result(signature: str, sorts: Sequence[Sort]) -> Sort:
     wanted = patterns(signature, len(sorts))
     if not wanted or not all(_fits(*pair, found) for pair in zip(wanted, sorts, strict=False)):
         return ILL
-    letter, *spaces = wanted[-1]
+    letter, spaces = wanted[-1][0], wanted[-1][1:]
     return found[letter] if letter.isupper() else Sort(LETTERS[letter][0], tuple(found[s] for s in spaces))
 
 
@@ -103,7 +103,7 @@ def _fits(pattern: str, sort: Sort, found: dict[str, Any]) -> bool:
     if ">" in pattern:
         fits = (_fits(*pair, found) for pair in zip(pattern.split(">"), sort.parts, strict=True))
         return sort.kind == "map" and sort.parts[0] != INTEGER and all(fits)
-    letter, *spaces = pattern
+    letter, spaces = pattern[0], pattern[1:]
     sort = sort if letter in "kx" else sort.widened
     named = [(letter, sort)] if letter.isupper() else zip(spaces, sort.spaces, strict=False)
     return sort.kind in LETTERS[letter] and all(found.setdefault(key, it) == it for key, it in named)

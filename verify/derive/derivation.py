@@ -4,17 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import all_of
-from verify.kernel.forms import Goal
 from verify.search.decide import Decision, decide
 
 T = TypeVar("T")
 Formulas = tuple[Expr, ...]
+
+
+class Needed(NamedTuple):
+    title: str
+    claim: Claim
+
+
 #: A line of text, or a claim that vouches for the lines around it.
-Part = str | Goal
+Part = str | Needed
 
 
 class Derivation(Generic[T]):
@@ -40,7 +46,7 @@ class Derivation(Generic[T]):
     @property
     def claims(self) -> dict[str, Claim]:
         """By title."""
-        return dict(part for part in self._done[1] if isinstance(part, Goal))
+        return dict(part for part in self._done[1] if isinstance(part, Needed))
 
     def unproved(self, *, seconds: float = 30) -> dict[str, Decision]:
         """The claims that the kernel did not prove in `seconds` each, by title. Empty if all is well."""
@@ -53,8 +59,10 @@ class Derivation(Generic[T]):
         return "\n".join((self.title, *self.lines))
 
 
-def goal(title: str, given: Iterable[Expr], shown: Iterable[Expr]) -> Goal:
-    return Goal(title, Claim(tuple(dict.fromkeys(given)), all_of(dict.fromkeys(shown))).validated())
+def goal(title: str, given: Iterable[Expr], shown: Iterable[Expr]) -> Needed:
+    claim = Claim(tuple(dict.fromkeys(given)), all_of(dict.fromkeys(shown)))
+    Claim.read(**claim.to_json())  # it must be fit to store, so its names must not be ambiguous
+    return Needed(title, claim)
 
 
 def assume(given: Formulas) -> Iterator[str]:

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from verify.claims import ClaimError, Expr
 from verify.claims.domain import OPAQUE, conditions
 from verify.claims.expr import ONE, ZERO, add, call, compare, fresh
+from verify.claims.reading.forms import shown
 from verify.claims.symbolic import from_sympy, to_sympy
 from verify.kernel.calculus import smoothness
-from verify.kernel.form_fields import listed
 
 from .derivation import Derivation, Formulas, Part, assume, goal, joined
 from .inputs import Reader
@@ -55,9 +55,9 @@ def _derive(f: Expr, variables: Formulas, given: Formulas) -> tuple[Homogeneity,
     parts: list[Part] = [
         *assume(given),
         f"The model is {f}.",
-        f"Multiplying {listed(variables)} by any {c} > 0 multiplies it by {c**degree}.",
+        f"Multiplying {shown(variables)} by any {c} > 0 multiplies it by {c**degree}.",
         goal(f"The degree is {degree}", (*given, compare(c, ">"), *conditions(f)), [scaling]),
-        f"Euler's identity: the gradient times {listed(variables)} is {degree} times the model.",
+        f"Euler's identity: the gradient times {shown(variables)} is {degree} times the model.",
         *([f"It is claimed where {joined(smooth)}."] if smooth else []),
         goal("Euler's identity", (*given, *smooth), [euler]),
     ]

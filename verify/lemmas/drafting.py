@@ -44,18 +44,21 @@ class Draft:
     def statement(self, form: Any, further: Iterable[str]) -> Statement:
         """`further` are the texts of its hints and the like, which may use definitions but assume nothing."""
         check, writer = self._check, self._writer
-        given, show = [check.lemma.given, check.options.get("given"), *self._assumed], several(check.show)
-        if not show:
+        stated, parts = [check.lemma.given, check.options.get("given"), *self._assumed], several(check.show)
+        if not parts:
             raise LemmaError("'show' is empty")
-        if len(show) == 1 and isinstance(whole := show[0], Claim):
-            given, show = [*given, whole.given], [whole.show]
-        given, show = [text for part in given for text in writer.texts(part)], writer.texts(show)
+        if len(parts) == 1 and isinstance(whole := parts[0], Claim):
+            stated, parts = [*stated, whole.given], [whole.show]
+        given, show = [text for part in stated for text in writer.texts(part)], writer.texts(parts)
         data = form.stated(writer) if form else None
         self._mention([*given, *show, *(forms.texts(data) if data else ())], writer)
         given += self._implied()
         declarations = self._declarations()
         given = list(dict.fromkeys((*given, *writer.given)))
         self._mention(further, Writer())
+        for key in LISTS:  # what the lemma declares for its other checks does not concern this one
+            own = names(dict(check.options).get(key, ()))  # type: ignore[arg-type]
+            declarations[key] = [name for name in declarations[key] if name in self._mentioned or name in own]
         laws = [self._laws[number] for number in sorted(self._laws)]
         conclusion = show[0] if len(show) == 1 else " and ".join(f"({part})" for part in show)
         return Statement(

@@ -106,7 +106,9 @@ class Settling:
 
     def _with_a_form(self, result: CheckResult, idea: Mapping[str, Any]) -> CheckResult:
         effort = self.effort.share(_SHARE)
-        argument = Argument(Search(self.effort.deadline), lambda *goal: self._obligation(*goal, effort))
+        argument = Argument(
+            Search(self.effort.deadline), lambda title, goal: self._obligation(title, goal, effort)
+        )
         try:
             theorem = argue(self.statement, idea, argument)
         except ClaimError as error:

@@ -29,7 +29,7 @@ KEYS = {
 
 def texts(form: Any, kind: str = "") -> Iterator[str]:
     """Each formula and point of a form, once its shape has been checked."""
-    kind = kind or (form.get("kind") if isinstance(form, Mapping) else "")
+    kind = kind or (str(form.get("kind")) if isinstance(form, Mapping) else "")
     if not isinstance(form, Mapping) or kind not in tuple(KEYS) or {*form} - {"kind", *KEYS[kind]}:
         raise ClaimError(f"this is not a form: {form!r:.100}")
     for key, value in form.items():

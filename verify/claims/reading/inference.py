@@ -136,11 +136,12 @@ class Inference:
             cells = [self.visit(part, local) for part in (*(p for pair in pairs for p in pair), *parts[-1:])]
             return self._alike(cells[::2], node)
         shape, rows = _table(written, len(parts))
-        cells, later = [], []
+        cells = []
+        later: list[tuple[Node, Cell, Cell]] = []
         for part, pattern in zip(parts, shape, strict=False):
             if ">" in pattern:
-                cells += [Cell(), Cell()]
-                later.append((part, *cells[-2:]))
+                later.append((part, Cell(), Cell()))
+                cells += later[-1][1:]
             else:
                 cell = self.visit(part, local)
                 cells.append(cell if pattern[0] not in "ps" else None)
@@ -149,8 +150,8 @@ class Inference:
         if written == "add":
             return self._alike(cells, node)
         self._constrain([*cells, result := Cell() if shape[-1] != "p" else None], rows, node)
-        for part, argument, value in later:
-            self._alike([self._named(part, local, [argument]), value], node)
+        for function, argument, value in later:
+            self._alike([self._named(function, local, [argument]), value], node)
             self._gradients += [argument] * (written == "grad")
         return result
 

@@ -30,6 +30,9 @@ class Statement:
     Nothing that is read afterwards, such as a hint, changes `claim`.
     """
 
+    claim: Claim
+    _reader: Reader
+
     def __init__(self, table: Mapping[str, Any], *, vectors_as: str = "vector") -> None:
         """With `vectors_as` "real" or "matrix", each name that would be a vector is of that kind instead."""
         if unknown := [key for key in table if key not in KEYS]:
@@ -141,7 +144,9 @@ class Statement:
             raise ClaimError(f"a hypothesis is about {v}, which {bound[v.value]}(...) binds: rename one")
         used = [name for name in self._mentioned if any(name in part.names for part in claim.formulas)]
         declared = [name for key in LISTS for name in self._declared.lists[key]]
-        reject_lookalikes(used, [name for name in declared if name not in self._mentioned or name in used])
+        reject_lookalikes(
+            used, [] if self._is_released else [n for n in declared if n not in self._mentioned or n in used]
+        )
 
     @property
     def table(self) -> dict[str, Any]:

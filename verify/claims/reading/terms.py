@@ -163,7 +163,8 @@ class Reader:
             raise ClaimError(f"write {functions()[name]}")
         apart = [_marked(x) if x.value in self.protected and name != "diff" else x for x in bound]
         own = {x.value: leaf for x, leaf in zip(bound, apart, strict=True)}
-        inside = replace(scope, local={**scope.local, **own})
+        is_free = name == "diff" and own.keys().isdisjoint(scope.local)  # and stays so, at the point taken
+        inside = scope if is_free else replace(scope, local={**scope.local, **own})
         is_guarded = how == "z" and name != "limit"
         scoped = [self._read(part, inside) for part in (body, *(rest if is_guarded else ()))]
         outside = [] if is_guarded else [self._read(part, scope) for part in rest]

@@ -114,7 +114,8 @@ def generalise(goal: Claim, groups: tuple[tuple[Term, ...], ...]) -> list[Claim]
     The variable is named after the first of them, in braces. A larger term is replaced before its parts.
     """
     algebra = defined(goal, *(term for group in groups for term in group))
-    taken, names = set[str]().union(*(formula.names for formula in goal.formulas)), {}
+    taken = set[str]().union(*(formula.names for formula in goal.formulas))
+    names: dict[Expr, Expr] = {}
     for group in groups:
         if len({(term.sort.widened, algebra.value_key(term)) for term in group}) != 1:
             raise Rejected(f"the terms {group!s:.200} are not evidently equal")

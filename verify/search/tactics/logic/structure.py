@@ -99,4 +99,4 @@ def by_branches(script: Script, depth: int) -> Theorem | None:
     if any(node.op == "indicator" for node in script.goal.show.subterms):
         script.step("unfold", "indicator")
     node = next((node for node in script.goal.show.subterms if node.op == "piecewise"), None)
-    return node and script.close("branches", node, each=script.search.at(depth))
+    return script.close("branches", node, each=script.search.at(depth)) if node else None
