@@ -14,7 +14,7 @@ from .errors import OutOfBudget, Rejected
 _MAX_SIZE, _MAX_COMPARED = 50_000, 20
 _U = variable("u")
 #: These are analytic wherever they are defined, given that a power's exponent is a fixed integer.
-_ALGEBRAIC = ("var", "int", "add", "neg", "mul", "div", "pow", "dot")
+_ALGEBRAIC = ("var", "int", "vec", "add", "neg", "mul", "div", "pow", "dot")
 
 
 def derivative(expr: Expr, x: Expr) -> Expr:
