@@ -55,7 +55,14 @@ def run_verify(claims: list[dict[str, Any]], limit: float) -> list[Answer]:
         lines += ["[[claim]]", *(f"{key} = {json.dumps(value)}" for key, value in table.items())]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "claims.toml").write_text("\n".join(lines))
-        command = [str(Path(sys.executable).with_name("verify")), "run", "claims.toml", "--out", "out"]
+        command = [
+            str(Path(sys.executable).with_name("verify")),
+            "run",
+            "claims.toml",
+            "--fresh",
+            "--out",
+            "out",
+        ]
         options = ["--jobs", "1", "--timeout", str(limit)]
         done = subprocess.run(command + options, cwd=folder, capture_output=True, text=True)
         report = Path(folder, "out", "report.json")

@@ -68,7 +68,7 @@ def test_the_settings_of_an_unknown_library_stay_with_their_lemma(run):
 
 def test_unseeded_draws_follow_the_seed_and_not_the_order_of_checks(run):
     top = "data, rng = np.random.rand(), np.random.default_rng()"
-    draws = "[data, rng.random(), np.random.rand(), random.random()]"
+    draws = "[data, rng.random(), np.random.rand(), random.random(), random.Random().random()]"
     first, second = run(draws, draws, top=top)
     assert first == second == run(draws, top=top)[0]
     assert not set(first.split()) & set(run(draws, top=top, seed=1)[0].split())

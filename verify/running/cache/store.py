@@ -77,12 +77,10 @@ def _checksum(path: Path, content: bytes) -> bytes:
 
 def _program() -> Iterator[object]:
     """The interpreter, each installation of a library, and each of our own files."""
-    yield sys.executable, sys.version, platform.machine(), os.getcwd(), os.environ.get("PYTHONPATH")
+    yield sys.prefix, sys.version, platform.machine(), os.getcwd(), os.environ.get("PYTHONPATH")
     for folder in sorted(set(map(os.path.abspath, sys.path))):
         with suppress(OSError):
-            installed = (
-                e for e in os.scandir(folder) if e.name.endswith((".dist-info", ".egg-info", ".pth"))
-            )
+            installed = (e for e in os.scandir(folder) if e.name.endswith((".dist-info", ".egg-info")))
             yield from sorted((entry.path, entry.stat().st_mtime_ns) for entry in installed)
     for folder, inner, names in os.walk(Path(__file__).parents[2]):
         inner[:] = sorted(set(inner) - {"__pycache__"})

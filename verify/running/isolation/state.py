@@ -8,12 +8,12 @@ import random
 import sys
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy.random
 
-# Where an unseeded generator gets its entropy. Only workers import this module.
-vars(numpy.random.bit_generator)["randbits"] = random.getrandbits
+from verify.running.discovery.places import is_library
 
 #: The value of each setting, by the name of its module.
 State = dict[str, Any]
@@ -39,9 +39,16 @@ def _attributes(paths: dict[str, Any]) -> _Setting:
     )
 
 
+def _working_folder() -> str:
+    with suppress(OSError):
+        return os.getcwd()
+    return ""
+
+
 def _set_environment(_: Any, value: tuple[str, dict[str, str]]) -> None:
     folder, variables = value
-    os.chdir(folder)
+    with suppress(OSError):  # it may have been deleted
+        os.chdir(folder)
     for name in os.environ.keys() - variables.keys():
         del os.environ[name]
     os.environ.update(variables.items() - os.environ.items())
@@ -59,7 +66,7 @@ def _set_filters(module: Any, filters: list[Any]) -> None:
 
 
 _SETTINGS = {
-    "os": _Setting(lambda _: (os.getcwd(), dict(os.environ)), _set_environment),
+    "os": _Setting(lambda _: (_working_folder(), dict(os.environ)), _set_environment),
     "sys": _Setting(
         lambda _: (sys.path[:], sys.getrecursionlimit(), sys.get_int_max_str_digits()), _set_interpreter
     ),
@@ -96,7 +103,17 @@ def restore(state: State) -> None:
             setting.write(sys.modules[name], state.get(name, setting.initial))
 
 
+def _start_generator(self: random.Random, x: Any = None, _start: Any = random.Random.__init__) -> None:
+    is_authors = not is_library(sys._getframe(1).f_code.co_filename)
+    _start(self, random.getrandbits(128) if x is None and is_authors else x)
+
+
+# Where unseeded generators get their entropy. Only workers import this module.
+vars(numpy.random.bit_generator)["randbits"] = random.getrandbits
+random.Random.__init__ = _start_generator  # type: ignore[method-assign]
+
+
 def seed(number: int) -> None:
-    """Fix what code draws from the shared generators, and from any NumPy generator that it does not seed."""
+    """Fix what code draws from the shared generators, and from any generator that it does not seed."""
     random.seed(number)
     numpy.random.seed(random.getrandbits(32))
