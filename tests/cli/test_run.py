@@ -133,13 +133,13 @@ def test_every_lemma_that_a_module_makes_is_run(project):
     project.write("several.py", SEVERAL)
     project.verify("run", "several.py", code=1)
     assert [(lemma["id"], lemma["verdict"], lemma["uses"]) for lemma in project.report()["lemmas"]] == [
-        ("several.lemma_3", "refuted", []),
-        ("several.lemma_4", "proved", ["several.lemma_3"]),
-        ("several.lemma_4-2", "proved", ["imported"]),
+        ("several:lemma_3", "refuted", []),
+        ("several:lemma_4", "proved", ["several:lemma_3"]),
+        ("several:lemma_4-2", "proved", ["imported"]),
     ]
     project.verify("run", "several.py::lemma_4")
-    assert project.verdicts() == {"several.lemma_4": "proved"}
-    assert "nearest known one is 'several.lemma_3'" in project.verify("list", "several.py::lema_3", code=2)
+    assert project.verdicts() == {"several:lemma_4": "proved"}
+    assert "nearest known one is 'several:lemma_3'" in project.verify("list", "several.py::lema_3", code=2)
 
 
 def test_what_an_undecided_claim_uses_is_found_beside_it_and_run(project):

@@ -88,6 +88,16 @@ def test_what_looks_like_a_lemma_is_named(tmp_path, name, text, reason):
     assert reason in found(tmp_path, HELPERS | {name: text})[1][os.path.basename(name)]
 
 
+def test_helpers_outside_the_folder_count(tmp_path):
+    files = {f"paper/{name}": text for name, text in HELPERS.items()} | {"paper/__init__.py": ""}
+    files |= {
+        "paper/part/__init__.py": "",
+        "paper/part/a.py": "from ..tools import (\n  result,\n)\nresult('1')",
+    }
+    found(tmp_path, files)
+    assert found(tmp_path / "paper/part", {})[0] == ["paper.part.a"]
+
+
 def test_running_a_lemma_under_main_is_no_cause_for_a_remark(tmp_path):
     text = f"{LEMMA}import verify\ndef main():\n    print(verify.run(lemma))\n{GUARD}main()"
     assert found(tmp_path, {"a.py": text}) == (["a"], {}, 0)

@@ -31,7 +31,8 @@ def point(witness: Mapping[str, str | list[str]]) -> str:
 
 def lemma_lines(lemma: LemmaResult) -> Iterator[str]:
     title = f" ({inline(lemma.title)})" if lemma.title not in ("", lemma.id) else ""
-    yield f"{click.style(inline(lemma.id), bold=True)}{title}: {badge(lemma.verdict)}"
+    verdict = badge(lemma.verdict) if lemma.is_checked else "statement not checked"
+    yield f"{click.style(inline(lemma.id), bold=True)}{title}: {verdict}"
     if lemma.statement:
         yield block(lemma.statement, "  ")
     yield from _field("Source", lemma.source)

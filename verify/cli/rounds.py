@@ -88,7 +88,7 @@ class Request(NamedTuple):
         cached = Cached(executor, None if self.scheduler else store)  # a cluster's libraries are not known
         with terminal.progress_bar("Checking") as progress:
             report = Runner(cached, self.timeout, self.seed).run(sources, self.keyword, progress, skipped)
-        if not report.lemmas and not report.partial:
+        if not any(lemma.checks for lemma in report.lemmas) and not report.partial:
             terminal.show(skipped_lines(skipped))
             raise options.nothing_found(self.targets, self.keyword)
         with on_interrupt(signal.SIG_IGN):  # the work is done, so keep it

@@ -64,7 +64,7 @@ def _chosen(source: Source, entries: Sequence[Entry]) -> Iterator[Entry]:
         )
     if not any(check.verdict == "error" for entry in entries for check in entry.lemma.checks):
         for name in source.only:
-            if (whole := f"{source.id}.{name}") not in ids:
+            if (whole := f"{source.id}:{name}") not in ids:
                 problem = f"{source.path} has no lemma {name!r}{nearest(name, ids)}"
                 yield broken(Source(whole, source.path, problem=problem), problem)
 

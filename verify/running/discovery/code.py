@@ -15,8 +15,11 @@ from .places import KNOWN, import_folders, packages_above
 
 _MAKERS = frozenset({"Lemma", "statement", "correction", "evidence"})
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_GUARDS = ("__name__ == '__main__'", "'__main__' == __name__")
 _IMPORTS = (ast.Import, ast.ImportFrom)
-_IMPORTS_VERIFY = re.compile(rb"^\W*(from|import)\s+verify\b", re.MULTILINE)
+_IMPORTS_VERIFY = re.compile(rb"^[^\w\n]*+(from|import)\s+verify\b", re.MULTILINE)
+#: What follows each `from` or `import`, to the end of the line or of the bracket.
+_IMPORT_LINES = re.compile(rb"(?:import|from)[ \t.](?:\([^)]{0,2000}|\\\r?\n|[^\n])*+")
 _LARGEST = 16 * 2**20  # bytes of a file that are read
 
 
@@ -27,7 +30,7 @@ class Code:
         self._elsewhere = list(elsewhere)
         self.text, self.tree, self._imports = cache(_text), cache(self._tree), cache(self._imported)
         self._folders, self._is_file = cache(import_folders), cache(os.path.isfile)
-        self._definitions = cache(self._defined)
+        self._definitions, self._import_lines = cache(self._defined), cache(self._lines)
 
     def _tree(self, path: Path) -> ast.Module | None:
         with suppress(SyntaxError, ValueError, RecursionError, MemoryError), warnings.catch_warnings():
@@ -37,14 +40,38 @@ class Code:
 
     def closure(self, module: Path) -> list[Path]:
         """The module, the packages that hold it, and the files near it that any of them imports."""
-        folders = (*self._folders(module), *(self._elsewhere if b"sys.path" in self.text(module) else ()))
-        files = [
-            module,
-            *(folder / "__init__.py" for folder in module.parents[: len(packages_above(module))]),
-        ]
+        folders = (*self._folders(module), *self._reach(module))
+        files = [module, *(above / "__init__.py" for above in module.parents[: len(packages_above(module))])]
+        seen = set(files)
         for path in files:
-            files += [file for file in self._imports(path, folders)[1] if file not in files]
+            files += (new := [file for file in self._imports(path, folders)[1] if file not in seen])
+            seen.update(new)
         return files
+
+    def importers(self, modules: set[Path]) -> set[Path]:
+        """Those whose imports may lead to verify. A file is parsed only if it names verify or one of them."""
+        found: set[Path] = set()
+        words = {"verify"}
+        while words:
+            named = re.compile(rb"\b(%b)\b" % b"|".join(re.escape(os.fsencode(word)) for word in words))
+            naming = (path for path in modules - found if named.search(self._import_lines(path)))
+            more = {path for path in naming if self._imports_any(path, found)}
+            packages = {path.parent for path in more if path.stem == "__init__"}
+            if packages:  # whatever lies in a package runs its __init__.py
+                more |= {path for path in modules - found if not packages.isdisjoint(path.parents)}
+            found |= more
+            words = {path.parent.name if path.stem == "__init__" else path.stem for path in more}
+        return found
+
+    def _imports_any(self, path: Path, files: set[Path]) -> bool:
+        ours, imported = self._imports(path, (*path.parents, *self._reach(path)))
+        return ours or not files.isdisjoint(imported)
+
+    def _reach(self, path: Path) -> list[Path]:
+        return self._elsewhere if b"sys.path" in self.text(path) else []
+
+    def _lines(self, path: Path) -> bytes:
+        return b"\n".join(_IMPORT_LINES.findall(self.text(path).replace(b"\0", b"")))
 
     def _imported(self, path: Path, folders: Sequence[Path]) -> tuple[bool, list[Path]]:
         """Whether the file imports verify, and the files that it imports."""
@@ -73,11 +100,10 @@ class Code:
             return False
         if not (tree := self.tree(module)):
             return b"lemma" in self.text(module).replace(b"\0", b"").lower()  # importing it will say why not
-        makers = _MAKERS
         for node in _statements(tree.body, on_import=True):
             if isinstance(node, _IMPORTS) and any((a.asname or a.name) == "lemma" for a in node.names):
                 return True
-            if makers & _words(node, on_import=True):
+            if _MAKERS & _words(node, on_import=True):
                 return True
         makers = self._makers(module)
         return any(makers & _words(node, on_import=True) for node in _statements(tree.body, on_import=True))
@@ -117,11 +143,7 @@ def _text(path: Path) -> bytes:
 
 
 def _is_guard(node: ast.AST) -> bool:
-    return (
-        isinstance(node, ast.If)
-        and re.fullmatch(r"('__main__'|__name__) == ('__main__'|__name__)", ast.unparse(node.test))
-        is not None
-    )
+    return isinstance(node, ast.If) and ast.unparse(node.test) in _GUARDS
 
 
 def _statements(body: Iterable[ast.AST], on_import: bool = False) -> Iterator[ast.AST]:

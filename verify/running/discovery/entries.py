@@ -30,6 +30,8 @@ class Entry(NamedTuple):
         return any(text.casefold() in name for name in names) or self.source.is_unreadable
 
 
-def broken(source: Source, problem: str) -> Entry:
-    check = CheckResult("load", "statement", "error", message=problem)
+def broken(source: Source, problem: str, line: int = 0) -> Entry:
+    check = CheckResult(
+        "load", "statement", "error", message=problem, source=source.place(line or source.line or 1)
+    )
     return Entry(source, LemmaResult(source.id, source.id, checks=(check,)))

@@ -14,9 +14,10 @@ from .places import packages_above
 SUFFIXES = (".py", ".toml", ".ipynb")
 
 _CLAIMS = re.compile(
-    rb"""^[^#\w\n]*?(\[[^\w\n]*claims?\b|claims?["']?\s*=\s*\[(\s|#.*)*\{)""", re.MULTILINE | re.I
+    rb"""^[^#\w\n\[]*+(\[[^\w\n]*+claims?\b|claims?["']?\s*+=\s*+\[(\s|#.*+)*+\{)""", re.MULTILINE | re.I
 )
-_LIKE_A_LEMMA = re.compile(rb"\bLemma\(|\.statement\(|^lemma\w* *=.*\(|^\s*show\s*=\s*[\"']", re.MULTILINE)
+_LIKE_A_CLAIM = re.compile(rb"^[ \t]*+show[ \t]*+=", re.MULTILINE)
+_LIKE_A_LEMMA = re.compile(rb"Lemma\(|\.statement\(|\nlemma\w* *=.*\(")
 #: A folder that holds one of these is an environment, full of other people's code.
 _ENVIRONMENT = {"pyvenv.cfg", "conda-meta"}
 _LIBRARIES = {"site-packages", "dist-packages", "node_modules", "__pycache__"}
@@ -94,9 +95,9 @@ def lemma_files(folder: Path, skipped: Skipped, deep: bool = True) -> Iterator[P
     found = list(walk(folder, deep))
     real = {path: Path(os.path.realpath(path)) for path, _ in found}
     home = Path(os.path.realpath(folder))
-    code = Code(dict.fromkeys([*(path.parent for path in real.values()), *home.parents[:1]]))
-    near = _near_lemmas(
-        {p for p in real.values() if p.suffix.lower() == ".py"}, code, packages_above(home / "_")
+    code = Code(dict.fromkeys([*(path.parent for path in real.values()), home.parent]))
+    near = code.importers(
+        {path for path in (*real.values(), *_outside(home)) if path.suffix.lower() == ".py"}
     )
     for path, reason in found:
         suffix, module = path.suffix.lower(), real[path]
@@ -106,31 +107,27 @@ def lemma_files(folder: Path, skipped: Skipped, deep: bool = True) -> Iterator[P
             if module in near:
                 skipped.add_module(module, code)
             yield path
-        elif is_lemma or _LIKE_A_LEMMA.search(text) or (module in near and code.guarded_line(module)):
-            skipped.add(path, reason or _why_not(module, code))
+        elif is_lemma or (_LIKE_A_CLAIM if suffix == ".toml" else _LIKE_A_LEMMA).search(text):
+            skipped.add(path, reason or _why_not(module, module in near))
+        elif module in near and code.guarded_line(module):
+            skipped.add(path, reason or _why_not(module, True))
         else:
             skipped.add(path, "" if os.path.isfile(path) else reason)
 
 
-def _near_lemmas(modules: set[Path], code: Code, packages: list[str]) -> set[Path]:
-    """Those that are worth parsing: they speak of lemmas, or of a file that does, or of an outer package."""
-    near: set[Path] = set()
-    words = {"Lemma", "lemma", *packages}
-    while words:
-        pattern = re.compile(
-            rb"\b(%b)\b|from \.\.|sys\.path" % b"|".join(re.escape(os.fsencode(w)) for w in words)
-        )
-        more = {path for path in modules - near if pattern.search(code.text(path).replace(b"\0", b""))}
-        near |= more
-        words = {path.parent.name if path.stem == "__init__" else path.stem for path in more}
-    return near
+def _outside(folder: Path) -> Iterator[Path]:
+    """The files around a folder that its modules may well import: those of its package, or just above it."""
+    depth = len(packages_above(folder / "_"))
+    if depth > 1:
+        yield from (path for path, _ in walk(folder.parents[depth - 2]))
+    yield from (path for path, _ in walk([folder, *folder.parents][: max(depth, 1) + 1][-1], deep=False))
 
 
-def _why_not(path: Path, code: Code) -> str:
+def _why_not(path: Path, leads_to_verify: bool) -> str:
     if path.suffix.lower() == ".ipynb":
         return "a notebook checks its own lemmas, with verify.run(lemma)"
     if path.suffix.lower() == ".toml":
         return "it has no line [[claim]]"
-    if not code.leads_to_verify(path):
+    if not leads_to_verify:
         return f"its imports do not lead to verify; {_NAME_IT}"
     return "importing it makes no lemma: make them at its top level, and not under __main__"

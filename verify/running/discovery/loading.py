@@ -44,7 +44,8 @@ def describe(source: Source, seed: int) -> Outcome:
         return Outcome(entries, inputs=session.inputs if session else None, spoiled=process.spoiled)
     except (Exception, SystemExit) as error:
         return Outcome(
-            (broken(source, f"{source.path}: {_explain(error, source)}"),), spoiled=process.spoiled
+            (broken(source, f"{source.path}: {_explain(error, source)}", _line(error, source)),),
+            spoiled=process.spoiled,
         )
 
 
@@ -61,7 +62,7 @@ def entry(source: Source, lemma: Lemma, names: dict[Lemma, str], prose: str = ""
     )
     return Entry(
         source,
-        replace(pending, id=f"{source.id}.{name}" if name else source.id, checks=checks),
+        replace(pending, id=f"{source.id}:{name}" if name else source.id, checks=checks),
         name,
         frozenset(check.id for check in lemma.checks.values() if check.test),
         {check.id: found for check in lemma.checks.values() if (found := fingerprint(check))},
@@ -125,6 +126,12 @@ def _explain(error: BaseException, source: Source) -> str:
         cause += (
             f"\n{module} is the library of that name, and not the {module}.py beside it: rename that file."
         )
+    line = _line(error, source)
+    return f"line {line} of {Path(source.path).name}: {cause}" if line else cause
+
+
+def _line(error: BaseException, source: Source) -> int:
+    if isinstance(error, SyntaxError) and error.filename == source.path:
+        return error.lineno or 0
     frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == source.path]
-    return f"line {lines[-1]} of {Path(source.path).name}: {cause}" if lines else cause
+    return [0, *(line for frame, line in frames if frame.f_code.co_filename == source.path)][-1]

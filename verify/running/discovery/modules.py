@@ -88,6 +88,10 @@ def named(lemmas: list[Lemma]) -> dict[str, Lemma]:
     """Each under a name of its own that comes from its title: Lemma 2.1 is lemma_2_1."""
     names: dict[str, Lemma] = {}
     for lemma in lemmas:
-        stem = "_".join(re.findall(r"\w+", str(lemma.title).lower())[:8]) or "lemma"
+        stem = slug(str(lemma.title))
         names[next(name for n in count(1) if (name := f"{stem}-{n}" if n > 1 else stem) not in names)] = lemma
     return names
+
+
+def slug(title: str) -> str:
+    return "_".join(re.findall(r"[\w-]+", title.lower())[:8]) or "lemma"

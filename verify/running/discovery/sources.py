@@ -110,7 +110,7 @@ def _in_file(path: Path, root: Path, *, optional: bool) -> list[Source]:
         if path.suffix.lower() != ".py":
             raise LemmaError(f"{path} is neither a lemma module (.py) nor a claim file (.toml)")
     except LemmaError as error:
-        return [Source(path.name, str(path), problem=str(error))]
+        return [Source(path.name, str(path), problem=str(error), shown=shown(path))]
     return [Source(package + path.stem, str(path.resolve()), optional=optional, shown=shown(path))]
 
 

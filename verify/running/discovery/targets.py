@@ -48,7 +48,7 @@ def bundled() -> list[Source]:
 def nearest(name: str, known: Iterable[str]) -> str:
     """A sentence's end that offers the most similar known name, if there is any."""
     names = list(known)
-    ending = [other for other in names if other.endswith(f".{name}")]
+    ending = [other for other in names if other.endswith((f".{name}", f":{name}"))]
     matches = ending or get_close_matches(name[:200], names, 1, cutoff=0)
     return f"; the nearest known one is {matches[0]!r}" if matches else ""
 
@@ -62,8 +62,8 @@ def _sources(target: str, skipped: Skipped | None) -> list[Source]:
         if chosen := [source for source in inside if source.id == name or source.is_unreadable]:
             return chosen
         for source in inside:
-            if source.is_module and (name.startswith(f"{source.id}.") or os.path.isfile(place)):
-                return [source._replace(only=(name.removeprefix(f"{source.id}."),))]
+            if source.is_module and (name.startswith(f"{source.id}:") or os.path.isfile(place)):
+                return [source._replace(only=(name.removeprefix(f"{source.id}:"),))]
         raise UnknownTarget(f"{place} has no lemma {name!r}{nearest(name, (s.id for s in inside))}")
     catalogue = bundled()
     if chosen := [source for source in catalogue if target in (source.id, source.id.partition(".")[0])]:

@@ -12,6 +12,7 @@ from pathlib import Path
 from verify.records import CheckResult
 
 from .entries import Entry
+from .modules import slug
 from .sources import Source, module_source, sources_beside
 from .targets import bundled, nearest
 
@@ -40,9 +41,8 @@ def linked(entries: list[Entry], read: Callable[[Sequence[Source]], list[Entry]]
         meant = {name: _meant(name, entry, known) for name in entry.lemma.uses}
         uses[lemma_id] = tuple(dict.fromkeys(i for name, ids in meant.items() for i in ids or [name]))
         for name in (name for name, ids in meant.items() if not ids):
-            if os.path.isfile(
-                _file(name, entry.source)
-            ):  # a module with no lemma yet has its place in the graph
+            # A module that makes no lemma yet still has its place in the graph.
+            if os.path.isfile(_file(name, entry.source)):
                 continue
             others = {*known, *(source.id for source in near.all(entry.source))} - {lemma_id}
             problems[lemma_id] = f"'uses' names the unknown lemma {name!r}{nearest(name, sorted(others))}"
@@ -57,7 +57,7 @@ def _identity(source: Source) -> tuple[str, str]:
 def _spellings(name: str, user: Source) -> list[str]:
     """The ids that a name may stand for, nearest first: in the same module, beside it, or as it is."""
     bare = name.removeprefix(user.package)
-    return [f"{user.id}.{bare}", user.package + bare, user.package + name, bare]
+    return [f"{user.id}:{slug(bare)}", user.package + bare, user.package + name, bare]
 
 
 def _meant(name: str, user: Entry, known: dict[str, Entry]) -> list[str]:
@@ -79,7 +79,7 @@ class _Neighbours:
     def defining(self, name: str, user: Source) -> list[Source]:
         """The first source that may hold this lemma, if any."""
         spellings = _spellings(name, user)[1:]
-        for spelling in filter(None, [*spellings, *(spelling.rpartition(".")[0] for spelling in spellings)]):
+        for spelling in filter(None, [*spellings, *(spelling.rpartition(":")[0] for spelling in spellings)]):
             if source := module_source(_file(spelling, user), spelling):
                 return [source]
             if found := [source for source in self.all(user) if source.id == spelling]:
@@ -106,5 +106,6 @@ def _circles(uses: dict[str, tuple[str, ...]], known: dict[str, Entry]) -> Itera
 
 
 def _finished(entry: Entry, uses: tuple[str, ...], problem: str | None) -> Entry:
-    fault = [CheckResult(FAULT, "statement", "error", message=problem)] if problem else []
+    place = next((check.source for check in entry.lemma.checks), None)
+    fault = [CheckResult(FAULT, "statement", "error", message=problem, source=place)] if problem else []
     return entry._replace(lemma=replace(entry.lemma, uses=uses, checks=(*entry.lemma.checks, *fault)))
