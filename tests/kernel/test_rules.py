@@ -18,7 +18,7 @@ def claim(text):
 
 def step(goal, name, *args):
     def read(text, kind):
-        return parse(text, integers="nm", vectors="uv")
+        return parse(text, integers="n m", vectors="u v")
 
     kinds = RULES[name].parameters.values()
     return Step(goal, name, *(conform(arg, kind, read) for arg, kind in zip(args, kinds, strict=False)))

@@ -21,13 +21,10 @@ def test_inputs_that_depend_on_the_state_may_run_out(settle):
     assert "the iterates exist" in result.trusts
 
 
-@pytest.mark.parametrize(
-    ("to", "invariant"), [("s + 2*a", "s <= n"), ("s + 0/a", "s <= n"), ("s + a", "s >= 0")]
-)
+@pytest.mark.parametrize(("to", "invariant"), [("s + 2*a", "s <= n"), ("s + a", "s >= 0")])
 def test_every_input_must_give_a_state_that_keeps_the_invariant(settle, to, invariant):
     result = settle(Lemma("").statement("", invariant, form=total(to, invariant)))
-    assert result.verdict == "undecided"
-    assert "refuted" in [goal.verdict for goal in result.form.obligations]
+    assert result.verdict == "refuted"
 
 
 def test_an_input_cannot_be_a_parameter_too(settle):

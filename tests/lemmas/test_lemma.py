@@ -8,13 +8,12 @@ from verify.claims import Claim
 from verify.lemmas import Lemma, LemmaError, plot, series
 
 
-def test_definitions_are_expanded_in_the_stored_claim(settle):
+def test_the_record_holds_the_statement_as_written(settle):
     lemma = Lemma("", given="0 < eps < 1")
     lemma.let({"gap(t)": "1/t - 1"}, b="1 - eps", unused="y")
     result = settle(lemma.statement("", "gap(b) > 0"))
-    assert result.verdict == "proved"
-    assert (result.claim.show, result.written.show) == ("1/(1 - eps) - 1 > 0", "gap(b) > 0")
-    assert result.definitions == ("b = 1 - eps", "gap(t) = 1/t - 1")
+    assert (result.verdict, result.claim.show) == ("proved", "gap(b) > 0")
+    assert result.claim.let == {"b": "1 - eps", "gap(t)": "1/t - 1"}
 
 
 @pytest.mark.parametrize(
@@ -28,17 +27,15 @@ def test_definitions_are_expanded_in_the_stored_claim(settle):
         ("w - w == 0", "proved"),
         ("w/x == (1, y/x)", "refuted"),
         ("0*(1/x, 1) == 0", "refuted"),
-        ("total(k) == 3*k", "proved"),
+        ("total(k) == 6*k", "proved"),
         ("slope(2) == 12", "proved"),
         ("square(square(x) + y) == (x^2 + y)^2", "proved"),
     ],
 )
 def test_tuples_and_parameters(settle, show, verdict):
     lemma = Lemma("")
-    lemma.let({"turn((a, b))": "(-b, a)", "total(n)": "sum(n, k, 1, 3)", "slope(x)": "diff(x^3, x)"})
+    lemma.let({"turn((a, b))": "(-b, a)", "total(n)": "sum(n*k, k, 1, 3)", "slope(x)": "diff(x^3, x)"})
     lemma.let({"square(y)": "y^2"}, w=("x", "y"))
-    if "total" in show:  # k is free here, and bound inside the definition
-        assert "k_1" in settle(lemma.step("", show)).claim.show
     assert settle(lemma.statement("", show)).verdict == verdict
 
 

@@ -56,8 +56,8 @@ def test_errors_name_the_place(key, value, cause):
 
 def test_format_and_summaries_are_checked():
     data = Report((lemma(PROVED),)).to_json()
-    with pytest.raises(ReportError, match="reads format 1"):
-        Report.from_json(data | {"format": 2})
+    with pytest.raises(ReportError, match="reads formats 1 to 2"):
+        Report.from_json(data | {"format": 3})
     data["lemmas"][0]["verdict"] = "refuted"
     with pytest.raises(InconsistentReport):
         Report.from_json(data)

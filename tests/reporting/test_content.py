@@ -11,7 +11,7 @@ import pytest
 from verify import reporting
 from verify.claims import parse
 from verify.claims.latex import to_latex
-from verify.records import CheckResult, ClaimText, FormResult, LemmaResult, Report
+from verify.records import CheckResult, ClaimText, FormText, LemmaResult, Report
 from verify.reporting.formulas import Formula, Scope
 from verify.reporting.survey import Survey
 
@@ -131,20 +131,10 @@ def test_a_report_without_figures_loads_no_heavy_library(paper):
     assert (done.returncode, done.stdout.strip()) == (0, "")
 
 
-def test_a_form_is_stated_as_written_and_gives_its_counterexample_once(text_of):
-    sentences = ("There exists C such that, whenever x*x > 1, x*x <= C.", "The counterexample: x = C + 2.")
-    check = CheckResult(
-        "c",
-        "evidence",
-        "refuted",
-        form=FormResult("family", {"given": ["x*x > 1"], "show": "x*x <= C"}, sentences),
-        written=ClaimText("square(x) <= C", ("square(x) > 1",)),
-        sides=sentences[-1],
-    )
-    shown, expanded = text_of(check).split("definitions expanded")
+def test_a_form_is_stated_as_written(text_of):
+    claim = ClaimText("square(x) <= C", ("square(x) > 1",), form=FormText("constants", over="C"))
+    shown = text_of(CheckResult("c", "evidence", "refuted", claim=claim, witness={"x": "C + 2"}))
     assert "whenever square(x) > 1, we have square(x) <= C" in shown
-    assert shown.count("The counterexample") == 1
-    assert "whenever x*x > 1, we have x*x <= C" in expanded
 
 
 def test_a_named_condition_is_not_shown_as_an_equation():

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from typing import Any, get_args
 
+from verify.claims import ClaimError
 from verify.records import CheckResult, ErratumKind, Figure, Severity
 
 from .citing import Citation, Cited
@@ -21,8 +22,15 @@ from .writing import Writer, evaluated, several
 
 
 def run(check: Check, effort: Effort) -> CheckResult:
-    """Raises LemmaError or ClaimError on bad input, and whatever the author's own code raises."""
+    """Raises LemmaError on bad input, and whatever the author's own code raises."""
     _validate(check)
+    try:
+        return _run(check, effort)
+    except ClaimError as error:
+        raise LemmaError(str(error)).with_traceback(error.__traceback__) from None
+
+
+def _run(check: Check, effort: Effort) -> CheckResult:
     assumed = _assumptions(check)
     result = replace(check.pending(), message="", assumptions=tuple(assumed), trusts=tuple(assumed))
     derivations = several(check.options.get("derivation"))

@@ -111,8 +111,6 @@ class Settling:
         )
         try:
             theorem = argue(self.statement, idea, argument)
-        except ClaimError as error:
-            raise LemmaError(f"in 'form': {error}") from None
         except (Rejected, OutOfTime) as error:
             unmet = (
                 str(error)
