@@ -13,7 +13,8 @@ from verify.kernel.rules.base import conform
 def claim(text):
     given, _, show = text.rpartition("|-")
     given = list(filter(str.strip, given.split(";")))
-    return Claim.read(show, given, "n m", "u v", functions="f g", random="X Y", matrices="A")
+    random, matrices = ([name for name in names if name in text] for names in ("XY", "A"))
+    return Claim.read(show, given, "n m", "u v", functions="f g", random=random, matrices=matrices)
 
 
 THEOREMS = {
