@@ -19,6 +19,8 @@ def read(show, *given, **keys):
         (read("S + lam*I >= 0", "psd(S)", "lam > 0"), [], ["S"]),
         (read("f(y) >= 0", "f(x[0]) <= norm(x[1])", functions="f"), ["x", "y"], []),
         (read("I*x > 0"), [], []),
+        (read("f(0) < f(x)", "norm(x) > 0", functions="f"), ["x"], []),
+        (read("f(0) < f(x)", functions="f"), [], []),
         (read("gap(u) >= 0", let={"gap(z)": "norm(z - w)"}), ["u", "w"], []),
     ],
 )

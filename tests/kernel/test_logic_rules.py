@@ -52,7 +52,7 @@ FALSE_STEPS = [
     ("x > 1", ["either", "x > 1 or x > 2"], None),
     ("a[n] > 0 |- a[n - 1 - 1] > 0", ["tidy"], "a[n - 2] > 0"),
     ("not differentiable(fun(1/y, y))", ["unfold", "differentiable"], "not differentiable(fun(1/y, y))"),
-    ("defined(sum(1/k, k, 0, n))", ["domain"], "sum(1/k, k, 0, n) == sum(1/k, k, 0, n)"),
+    ("defined(sum(1/k, k, 0, n))", ["domain"], "forall(defined(1/k), k, 0, n)"),
     ("x > 0", ["domain"], None),
     ("x > 0 |- forall(y > 0, y)", ["introduce", "x"], None),
     ("forall(1 > 0, k, 1, 1/x)", ["introduce", "j"], "defined(1/x)"),

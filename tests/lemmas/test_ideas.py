@@ -141,7 +141,7 @@ def other_conclusion(check):
         lambda c: c["claim"].update(show="2 <"),
         lambda c: c["claim"].update(form={"kind": "other"}),
         lambda c: c["proof"].pop(),
-        lambda c: c["variables"].append("z"),
+        lambda c: c.update(variables=["z"]),
         lambda c: c.update(assumptions=["something else"]),
         lambda c: c["trusts"].append("something else"),
     ],

@@ -23,11 +23,17 @@ _LAST_REPORT = os.path.join("reports", "report.json")
 @options.targets
 @options.keyword
 @options.timeout
-def list_lemmas(targets: tuple[str, ...], keyword: str, timeout: float) -> None:
+@click.option("--library", is_flag=True, help="List only the library's facts, each with its statement.")
+def list_lemmas(targets: tuple[str, ...], keyword: str, timeout: float, library: bool) -> None:
     """List lemmas without checking them.
 
-    With no TARGET, those of the bundled papers.
+    With no TARGET, those of the bundled papers, and the facts of the library.
     """
+    from .library import fact_lines
+
+    if library:
+        terminal.show(fact_lines(keyword, in_full=True))
+        return
     from verify.running.discovery.catalogue import catalogue
     from verify.running.discovery.folders import Skipped
     from verify.running.workers.pool import Pool
@@ -39,16 +45,17 @@ def list_lemmas(targets: tuple[str, ...], keyword: str, timeout: float) -> None:
         entries = catalogue(options.sources_of(targets, skipped), pool, timeout, 0, keyword, skipped)
     click.echo("".join(f"{line}\n" for line in skipped_lines(skipped)), nl=False, err=True)
     lemmas = [entry.lemma for entry in entries if entry.wanted]
-    if not lemmas:
+    facts = [] if targets else list(fact_lines(keyword, in_full=False))
+    if not lemmas and not facts:
         raise options.nothing_found(targets, keyword)
-    width, lines = min(60, max(len(inline(lemma.id)) for lemma in lemmas)), []
+    width, lines = min(60, max((len(inline(lemma.id)) for lemma in lemmas), default=0)), []
     for lemma in lemmas:
         title = inline(lemma.title if lemma.title != lemma.id else lemma.source)
         lines.append(
             f"{inline(lemma.id):{width}}  {counted(len(lemma.checks), 'check'):>9}  {title}".rstrip()
         )
         lines += [block(f"error: {c.message}", "    ") for c in lemma.checks if c.verdict == "error"]
-    terminal.show(lines)
+    terminal.show([*lines, *facts])
     sys.exit(2 if any(check.verdict == "error" for lemma in lemmas for check in lemma.checks) else 0)
 
 

@@ -6,6 +6,7 @@ combinations. What is left open is real. `terms.Reader` then checks every sort o
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cache
 from itertools import product
@@ -21,7 +22,9 @@ KINDS = ("real", "vector", "matrix")
 _MAX_CELLS = 400_000
 _WORDS = {"real": "a number", "vector": "a vector", "matrix": "a matrix"}
 _PRODUCTS = [tuple(KINDS["rvm".index(c)] for c in row) for row in "rrr rvv vrv rmm mrm mvv mmm".split()]  # noqa: SIM905
+_ALIKE = [(kind, kind) for kind in KINDS]
 Rows = Sequence[tuple[str, ...]]
+Constraint = tuple[Sequence["Cell | None"], Rows, Node]
 
 
 class Cell:
@@ -29,7 +32,7 @@ class Cell:
         self.kinds, self.name = set(kinds), name
         #: Where it was last narrowed.
         self.place: Node | None = None
-        self.constraints: list[tuple[Sequence[Cell | None], Rows, Node]] = []
+        self.constraints: list[Constraint] = []
 
 
 class Usage(NamedTuple):
@@ -50,11 +53,14 @@ class Inference:
         self.cells: dict[str, Cell] = {}
         self.usage: dict[str, Usage] = {}
         self._expanded: dict[object, Cell | None] = {}
+        self._visited: dict[tuple[int, int], tuple[Cell | None, Node, Local]] = {}
+        self._waiting: deque[Constraint] = deque()
+        self._is_engaged = bool(applied)
         self._count = 0
         #: Whether the argument of some `grad` is real only because nothing says otherwise.
         self.gradient_by_default = False
         self._gradients: list[Cell] = []
-        self._all: list[Cell] = []
+        self._called: set[str] = set()
 
     def cell(self, name: str) -> Cell:
         if name not in self.cells:
@@ -62,6 +68,12 @@ class Inference:
         return self.cells[name]
 
     def visit(self, node: Node, local: Local) -> Cell | None:
+        """Once for each node and scope, since a chain of comparisons shares its middle terms."""
+        if (key := (id(node), id(local))) not in self._visited:
+            self._visited[key] = self._visit(node, local), node, local
+        return self._visited[key][0]
+
+    def _visit(self, node: Node, local: Local) -> Cell | None:
         if node.kind == "number":
             return Cell(KINDS if node.text == "0" else KINDS[:1])
         if node.kind == "operator":
@@ -80,6 +92,7 @@ class Inference:
     def _named(self, node: Node, local: Local, arguments: Sequence[Cell | None] | None = None) -> Cell | None:
         """The value of `f[i](x)` or a part of it. With `arguments`, `node` is a function applied to those."""
         if node.kind == "call" and arguments is None:
+            self._called.add(next(part.text for part in node.walk() if not part.parts))
             return self._named(node.parts[0], local, [self.visit(part, local) for part in node.parts[1:]])
         if node.head == "fun" and len(node.parts) == 3 and arguments:
             return self.visit(node.parts[1], {**local, node.parts[2].text: arguments[0]})
@@ -117,14 +130,13 @@ class Inference:
 
     def _expansion(self, name: str, arguments: Sequence[Cell | None], local: Local) -> Cell | None:
         parameters = self.notation.definitions[name].parameters
-        if (key := (name, *map(id, arguments))) not in self._expanded:
+        if (key := (name, *arguments)) not in self._expanded:
             self._expanded[key] = None  # a definition in terms of itself is the reader's to report
             own: dict[str, Cell | None] = {leaf.text: None for p in parameters for leaf in leaves(p)}
             own |= {p.text: cell for p, cell in zip(parameters, arguments, strict=False) if p.kind == "name"}
             if f"#{name}" not in local:
                 within = {key: None for key in (*local, f"#{name}") if key.startswith("#")}
                 self._expanded[key] = self.visit(self.notation.body(name), own | within)
-            self._all += filter(None, arguments)  # so that their ids stay theirs
         return self._expanded[key]
 
     def _operation(self, node: Node, written: str, parts: Sequence[Node], local: Local) -> Cell | None:
@@ -164,19 +176,26 @@ class Inference:
     def _alike(self, cells: Sequence[Cell | None], node: Node) -> Cell | None:
         known = list(filter(None, cells))
         for cell in known[1:]:
-            self._constrain([known[0], cell], [(kind, kind) for kind in KINDS], node)
+            self._constrain([known[0], cell], _ALIKE, node)
         return known[0] if known else None
 
     def _constrain(self, cells: Sequence[Cell | None], rows: Rows, node: Node) -> None:
         if (count := self._count + len(cells)) > _MAX_CELLS:
             raise node.error(f"written out, the formula has more than {_MAX_CELLS // 2:,} parts")
         self._count = count
-        if rows:
-            for cell in filter(None, cells):
-                cell.constraints.append((cells, rows, node))
-            self._propagate([(cells, rows, node)])
+        self._waiting += [(cells, rows, node)] if rows else []
+        if (
+            not self._is_engaged
+        ):  # while all may be real, which is the usual case, there is nothing to rule out
+            may_be_real = all("real" in cell.kinds for cell in cells if cell)
+            self._is_engaged = bool(rows) and not (may_be_real and ("real",) * len(cells) in rows)
+        while self._is_engaged and self._waiting:
+            constraint = self._waiting.popleft()
+            for cell in filter(None, constraint[0]):
+                cell.constraints.append(constraint)
+            self._propagate([constraint])
 
-    def _propagate(self, pending: list[tuple[Sequence[Cell | None], Rows, Node]]) -> list[Cell]:
+    def _propagate(self, pending: list[Constraint]) -> list[Cell]:
         """Returns the cells that can no longer be real."""
         lifted = []
         while pending:
@@ -213,8 +232,10 @@ class Inference:
             if others := [c.name for c in self._choose(cell, min(cell.kinds, key=KINDS.index)) if c.name]:
                 cause = f"is it {cell.name} or {others[0]} that is not a number? List it in 'vectors'"
                 raise (self.cells[others[0]].place or Node("", "")).error(f"{cause} or 'matrices'")
-        for cell in (cell for usage in self.usage.values() for cell in usage.arguments):
-            self._choose(cell, "vector" if "vector" in cell.kinds else min(cell.kinds))
+        for name, usage in self.usage.items():  # a function that is never applied may as well take vectors
+            preferred = KINDS if name in self._called else ("vector", *KINDS)
+            for cell in usage.arguments:
+                self._choose(cell, min(cell.kinds, key=preferred.index))
 
     def _has_matrices(self) -> bool:
         cells = (c for cell in self.cells.values() for cells, _, _ in cell.constraints for c in cells)

@@ -46,7 +46,7 @@ def build(written: str, *args: Expr, value: str | None = None) -> Expr:
         return Expr("abs" if written == "norm" else "mul", args)  # a number is a vector on the line
     if written in RELATIONS or written in ("add", "piecewise"):
         args = _with_zeros(written, args)
-    for choice in (args, *_placed(args)):
+    for choice in (args, *_placed(args), *_at_the_origin(args)):
         for operator in spellings()[written]:
             node = Expr(operator.name, choice, value)
             if node.sort != ILL and _allows_infinity(node):
@@ -70,6 +70,12 @@ def _placed(args: Sequence[Expr]) -> list[tuple[Expr, ...]]:
     spaces = [space for arg in args for space in _spaces(arg.sort)]
     choices = dict.fromkeys((*spaces, MAIN)) if OPEN in spaces else ()
     return [tuple(settled(arg, space) for arg in args) for space in choices if space != OPEN]
+
+
+def _at_the_origin(args: Sequence[Expr]) -> list[tuple[Expr, ...]]:
+    """The arguments with a 0 as the zero vector of each space in turn, as in `f(0)` and `0 in K`."""
+    spaces = dict.fromkeys(space for arg in args for space in _spaces(arg.sort)) if ZERO in args else ()
+    return [tuple(zero(Sort("vector", (space,))) if arg == ZERO else arg for arg in args) for space in spaces]
 
 
 def _spaces(sort: Sort) -> list[str]:
