@@ -51,14 +51,18 @@ class Reader:
         self.moved: dict[str, list[Sort]] = {}
         self._bodies: dict[object, Expr] = {}
         self._budget = Budget()
+        self._read_before: dict[tuple[int, int], tuple[Expr, Node, Scope]] = {}
 
     def read(self, node: Node, local: Mapping[str, Expr] | None = None) -> Expr:
         self._budget = Budget()
         return self._read(node, Scope(local or {}))
 
     def _read(self, node: Node, scope: Scope) -> Expr:
+        if (key := (id(node), id(scope))) in self._read_before:  # the middle of a chain is in two links
+            return self._read_before[key][0]
         try:
-            return self._budget.checked(self._node(node, scope))
+            self._read_before[key] = self._budget.checked(self._node(node, scope)), node, scope
+            return self._read_before[key][0]
         except PlacedError:
             raise
         except ClaimError as error:
