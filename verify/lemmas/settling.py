@@ -8,7 +8,7 @@ from typing import Any
 
 from verify.claims import Claim, ClaimError, Expr, Statement
 from verify.claims.expr import FALSE, TRUE, all_of, variables_of
-from verify.claims.reading.forms import Run, assignment
+from verify.claims.reading.forms import ITERATES_EXIST, Run, assignment
 from verify.claims.reading.tuples import flatten
 from verify.kernel import Rejected, Theorem, Witness, families
 from verify.kernel.witness import witness_to_json
@@ -142,13 +142,13 @@ class Settling:
         if self.effort.premises is None:
             return replace(result, verdict="undecided")
         decision = self.effort.decide(self.statement.claim, premises=self.cited.premises)
+        form = self.statement.form
+        if decision.theorem and isinstance(form, Run) and not form.may_end and not form.is_total:
+            assumed = (*result.assumptions, ITERATES_EXIST)  # only the idea's proof shows the moves defined
+            result = replace(trusting(result, more=assumed), assumptions=assumed)
         if decision.verdict != "undecided":
             return self._recorded(replace(result, outline=()), decision)
-        idea = (
-            "invariant is too weak or is not kept"
-            if isinstance(self.statement.form, Run)
-            else "argument fails"
-        )
+        idea = "invariant is too weak or is not kept" if isinstance(form, Run) else "argument fails"
         note = f"No counterexample to the statement itself was found, so it may be only that the {idea}."
         return replace(result, verdict="undecided", message=f"{unmet}\n{note}")
 

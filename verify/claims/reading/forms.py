@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..claim import Claim
-from ..domain import defined, holds
+from ..domain import defined, holds, is_total
 from ..errors import ClaimError
 from ..expr import TRUE, ZERO, Expr, all_of, any_of, call, compare, fresh, variable, variables_of
 from ..sorts import INTEGER, mapping
@@ -126,6 +126,11 @@ class Run(NamedTuple):
             *(call("forall_in", h.substitute(self.at(k)), k, 0, self.clock) for h in self.following.values()),
         )
         return Claim((*self.written.given, *given), self.written.show.substitute(self.at(self.clock)))
+
+    @property
+    def is_total(self) -> bool:
+        """Whether the start and each move have a value, by their form alone."""
+        return all(map(is_total, (*self.start, *(value for move in self.moves for value in move.after))))
 
     @property
     def may_end(self) -> bool:
