@@ -66,12 +66,14 @@ def test_a_cluster_gives_the_same_report_though_a_worker_is_killed(project, clus
     project.claims("paper/claims.toml", true="x^2 >= 0", false="x^2 >= x")
     project.write("paper/shared.py", HELPER)
     project.module("paper/helped.py", "from shared import BOUND\nlemma.step('Shared', BOUND)")
+    project.module("paper/cites.py", "lemma.step('Cites', 'y^2 >= 0', hints=[{'use': 'true'}])", uses="true")
     project.module("paper/broken.py", "1/0")
     project.module("paper/kills.py", KILLER)
     project.module("paper/hangs.py", HANGS)
     project.verify("run", "paper", "--timeout", "2", "--out", "here", code=2)
     project.verify("run", "paper", "--timeout", "2", "--out", "there", "--scheduler", address, code=2)
     assert project.results("there") == project.results("here")
+    assert project.report("there")["lemmas"][1]["checks"][1]["applies"] == ["true/true"]
     assert sorted(str(worker.poll()) for worker in workers) == ["-9", "None"]
 
 

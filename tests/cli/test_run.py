@@ -1,7 +1,10 @@
 import os
+import runpy
 from pathlib import Path
 
 import pytest
+
+import verify
 
 CONTRADICTORY = "lemma.step('Vacuous', 'x > 5', given=['x > 1', 'x < 0'])\n"
 FALSE = "lemma.step('False', 'x > 0')\n"
@@ -150,3 +153,24 @@ def test_what_an_undecided_claim_uses_is_found_beside_it_and_run(project):
     assert project.verdicts() == {"a": "proved", "b": "proved", "listed": "proved"}
     project.verify("run", ".", code=3)
     assert [lemma["uses"] for lemma in project.report()["lemmas"]] == [["paper.b", "listed"], [], ["paper.b"]]
+
+
+APPLIES = """
+from verify import Lemma
+
+lemma = Lemma("User", uses="fact")
+lemma.statement("Its use", "log(1 + y^2) <= y^2", hints=[{"use": "fact", "at": {"x": "y^2"}}])
+"""
+
+
+def test_a_proof_applies_a_lemma_beside_it_for_as_long_as_that_is_proved(project):
+    project.write("user.py", APPLIES)
+    project.write("facts.toml", '[[claim]]\nid = "fact"\ngiven = "x > -1"\nshow = "log(1 + x) <= x"')
+    project.verify("run", "user.py")
+    assert project.verdicts() == {"user": "proved", "fact": "proved"}
+    assert project.checks("user")[0]["applies"] == ["fact/fact"]
+    assert "2 proofs" in project.verify("recheck", "reports/report.json")
+    assert verify.run(runpy.run_path("user.py")["lemma"]).checks[0].applies == ("fact/fact",)
+    project.claims("facts.toml", fact="log(1 + x) <= x")
+    project.verify("run", "user.py", "facts.toml", code=1)
+    assert "applies" not in project.checks("user")[0]

@@ -19,6 +19,10 @@ def test_each_save_shows_what_changed(project):
             assert "2 checks: 2 proved" in shown()
             project.write("paper/helper.py", "SHOW = 'x^2 >= x'")
             assert "proved -> refuted  a, step: Helped\n      at x = 1/2" in shown()
+            project.write("paper/helper.py", "SHOW = (")
+            assert shown().startswith("\nnew -> error  a\n")
+            project.write("paper/helper.py", "SHOW = 'x^2 >= x'")
+            assert shown().startswith("\nloads again  a\n1 lemma")
             project.claims("paper/new.toml", added="1 > 0")
             assert shown().startswith("\nnew -> proved  added\n2 lemmas")
         finally:

@@ -12,7 +12,7 @@ from typing import NoReturn
 
 import click
 
-from verify.records import CheckResult, Report
+from verify.records import CheckResult
 from verify.running.discovery.folders import SUFFIXES, walk
 from verify.running.discovery.targets import resolve
 from verify.running.workers.pool import Pool
@@ -36,6 +36,7 @@ def keep_running(request: Request) -> NoReturn:
     last: Round | None = None
     seen: Snapshot | None = None
     others: set[str] = set()
+    known: dict[tuple[str, str], CheckResult] = {}
     while True:
         with request.executor() as executor:
             if seen is not None:
@@ -44,7 +45,7 @@ def keep_running(request: Request) -> NoReturn:
                 _wait(request, seen, others)
             before = _snapshot(_written(request))
             try:
-                last = request.perform(executor, partial(_changes, last.report) if last else show_all)
+                last = request.perform(executor, partial(_changes, known))
             except BadInput as error:
                 if seen is None:
                     raise
@@ -99,23 +100,29 @@ def _snapshot(files: Iterable[str]) -> Snapshot:
     return found
 
 
-def _changes(earlier: Report, done: Round) -> Iterator[str]:
-    """Each check that is new or gone, or whose verdict or whose reason for not passing has changed."""
-    old = {(lemma.id, check.id): check for lemma in earlier.lemmas for check in lemma.checks}
-    lines = []
+def _changes(known: dict[tuple[str, str], CheckResult], done: Round) -> Iterator[str]:
+    """Each check that is new or gone, or whose verdict or reason for not passing has changed.
+
+    `known` is brought up to date. It keeps the checks of a file that cannot be loaded just now.
+    """
+    is_first, old, lines = not known, dict(known), []
     for lemma in done.report.lemmas:
         for check in lemma.checks:
-            before = old.pop((lemma.id, check.id), None)
+            before, known[lemma.id, check.id] = old.pop((lemma.id, check.id), None), check
             if not before or _gist(before) != _gist(check):
                 name, *details = finding_lines(lemma, check)
                 lines += [f"{badge(before.verdict) if before else 'new'} -> {badge(check.verdict)}{name}"]
                 lines += details if check.status != "pass" else []
-    lines += [
-        terminal.inline(f"gone  {name}" + (f", {check.title}" if check.title else ""))
-        for (name, _), check in old.items()
-        if check.id != "load"
-    ]
-    yield from ["", *(lines or ["No verdict changed."]), *count_lines(done.report)]
+    broken = {c.source.file for l in done.report.lemmas for c in l.checks if c.id == "load" and c.source}
+    for key, check in old.items():
+        if not (check.source and check.source.file in broken):
+            del known[key]
+            name = key[0] + (f", {check.title}" if check.title else "")
+            lines += [terminal.inline(f"{'loads again' if check.id == 'load' else 'gone'}  {name}")]
+    if is_first:
+        yield from show_all(done)
+    else:
+        yield from ["", *(lines or ["No verdict changed."]), *count_lines(done.report)]
 
 
 def _gist(check: CheckResult) -> object:

@@ -38,7 +38,7 @@ class Citation(NamedTuple):
 
     def fits(self, name: str) -> bool:
         lemma, _, check = name.rpartition("/")
-        lemmas = (lemma, lemma.rpartition(".")[2])
+        lemmas = (lemma, lemma.rpartition(".")[2], lemma.rpartition(":")[2])
         return self.name in (*lemmas, *(f"{own}/{check}" for own in (*lemmas, "*")))
 
 

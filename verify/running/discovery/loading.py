@@ -105,7 +105,8 @@ def run_check(
         if name not in lemmas or check_id not in lemmas[name].checks:
             raise LemmaError(f"{source.id} has no check {check_id!r}")
         check = lemmas[name].checks[check_id]
-        result, found = check.pending(), fingerprint(check)
+        # A module may have been saved again since it was described; a claim's table came with the call.
+        result, found = check.pending(), fingerprint(check) if source.claim is None else expected
         with (session.settings() if found else session.entered()) if session else nullcontext():
             result = run(check, effort)
         if found == expected and process.spoiled != "all":
