@@ -185,10 +185,7 @@ class _Parser:
                 if self.take("["):
                     node = self.node(start, "index", "", node, *self.entries("]"))
                 if (node.kind != "call" or node.head == "fun") and self.take("("):
-                    pairs = node.text == "piecewise"  # whose own brackets are no further level
-                    self.nesting -= pairs
-                    node = self.node(start, "call", "", node, *self.entries(")"))
-                    self.nesting += pairs
+                    node = self.node(start, "call", "", node, *self.entries(")", node.text == "piecewise"))
         if self.next.text == "[":
             raise self.error(self.next, "only a name takes indices, as in x[i, t]; group with round brackets")
         return self.node(start, "sort", "", node, self.nested(self.applied)) if self.take(":") else node
@@ -209,13 +206,28 @@ class _Parser:
         advice = ": square brackets are for indices" if token.text == "[" else ""
         raise self.error(token, f"expected a number, a name or '(', but found {found}{advice}")
 
-    def entries(self, closing: str) -> list[Node]:
-        found = [self.nested(self.quantified)]
-        while self.take(","):
-            side = self.take(kind="side")
-            found.append(self.node(side, "side", side.text) if side else self.nested(self.quantified))
+    def entries(self, closing: str, pairs: bool = False) -> list[Node]:
+        """With `pairs`, as in `piecewise`, the brackets of a pair are no further level of nesting."""
+        found: list[Node] = []
+        while not found or self.take(","):
+            token = self.next
+            if found and self.take(kind="side"):
+                found.append(self.node(token, "side", token.text))
+            elif pairs and self.pair_follows() and self.take("("):
+                found.append(self.node(token, "tuple", "", *self.entries(")")))
+            else:
+                found.append(self.nested(self.quantified))
         self.expect(closing)
         return found
+
+    def pair_follows(self) -> bool:
+        level = 0
+        for index in range(self.index, len(self.tokens)):
+            text = self.tokens[index].text
+            level += (text in ("(", "[")) - (text in (")", "]"))
+            if level < 1 or (level == 1 and text == ","):
+                break
+        return level == 1
 
     def number(self, token: Token) -> Node:
         digits, _, exponent = token.text.lower().partition("e")
