@@ -58,7 +58,9 @@ def test_named_files_and_checks_are_imported_only_by_workers(run_pytest):
 
 
 def test_a_project_may_have_a_verify_option_of_its_own(run_pytest, tmp_path):
-    (tmp_path / "conftest.py").write_text("def pytest_addoption(parser): parser.addoption('--verify')")
+    (tmp_path / "conftest.py").write_text(
+        "def pytest_addoption(parser): parser.addoption('--verify', choices=['full'])"
+    )
     for arguments in ([], ["--verify", "full"]):
         assert run_pytest(*arguments)[0] == {"test_plain.py::test_a_lemma": "PASSED"}
     assert run_pytest("--verify-lemmas", "--verify-seed", "1", "mine.py::true")[0] == {

@@ -22,8 +22,15 @@ def pytest_load_initial_conftests(parser: pytest.Parser, args: list[str]) -> Gen
     yield
     typed = {argument.partition("=")[0] for argument in args}
     for name, settings in _OPTIONS.items():
-        if typed & {name, "-h", "--help"} and parser.parse_known_and_unknown_args([name, "0"])[1]:
+        if typed & {name, "-h", "--help"} and _is_free(name, parser, args):
             parser.getgroup("verify", "lemma modules and claim files").addoption(name, **settings)
+
+
+def _is_free(name: str, parser: pytest.Parser, args: list[str]) -> bool:
+    try:
+        return name in parser.parse_known_and_unknown_args([name, *args])[1]
+    except pytest.UsageError:  # the project's option takes a value
+        return False
 
 
 def pytest_configure(config: pytest.Config) -> None:
