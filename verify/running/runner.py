@@ -17,9 +17,10 @@ from .discovery.folders import Skipped
 from .discovery.sources import Source
 from .schedule import Premises, Progress, Schedule
 from .settings import START_TIMEOUT, TIMEOUT
-from .workers.jobs import Call, Executor, Job
+from .workers.jobs import WARM_UP, Call, Executor, Job, loading
 
 _LOADING = "verify.running.discovery.loading"
+_SETUP = (*WARM_UP, loading(_LOADING))
 
 
 class Runner(NamedTuple):
@@ -56,7 +57,7 @@ class Runner(NamedTuple):
         source, seed = entry.source, zlib.crc32(ascii((self.seed, entry.lemma.id, check_id)).encode())
         fingerprint = entry.fingerprints.get(check_id, "")
         arguments = (source, entry.name, check_id, fingerprint, seed, premises)
-        job = check_job(f"{_LOADING}:run_check", arguments, self.timeout)
+        job = check_job(f"{_LOADING}:run_check", arguments, self.timeout)._replace(setup=_SETUP)
         if source.is_module or source.sent:
             limit = START_TIMEOUT if source.sent else self.timeout
             prepare = Call(f"{_LOADING}:prepare", (source, self.seed, bool(fingerprint)), limit)

@@ -24,10 +24,7 @@ def loading(*modules: str) -> Call:
 
 
 #: What precedes a worker's first check.
-WARM_UP = (
-    loading("verify.running.tasks", "verify.running.discovery.loading", "z3"),
-    Call("verify.running.tasks:warm", (), START_TIMEOUT),
-)
+WARM_UP = (loading("verify.running.tasks", "z3"), Call("verify.running.tasks:warm", (), START_TIMEOUT))
 
 
 class Job(NamedTuple):
