@@ -7,6 +7,8 @@ from functools import partial, reduce
 from typing import Any
 
 from .expr import Expr, term
+from .operators import COMPOSED
+from .reading.meanings import composed
 
 Operations = Mapping[str, Callable[..., Any]]
 Program = Callable[[Sequence[Any]], list[Any]]
@@ -50,6 +52,8 @@ def compile_program(exprs: Sequence[Expr], inputs: Sequence[Expr], operations: O
 def _operation(node: Expr, operations: Operations) -> tuple[Callable[..., Any], tuple[Expr, ...]]:
     if node.rational is not None:
         return partial(operations["num"], node.rational), ()
+    if node.op in COMPOSED:
+        return _operation(composed(node), operations)
     if node.op == "sqrt":
         return _operation(node.args[0] ** (term(1) / 2), operations)
     if node.op == "pow" and (exponent := node.args[1].rational) is not None:

@@ -29,12 +29,12 @@ from .operators import scalar
 from .reading.meanings import meaning
 from .reading.notation import names
 
-UNARY_FUNCTIONS = [entry.name for entry in scalar.ENTRIES if not entry.meaning]
+UNARY_FUNCTIONS = [entry.name for entry in scalar.ENTRIES if entry.sorts == ("r -> r",) and not entry.meaning]
 #: sympy's name for each operator that is a plain call on both sides.
 _NAMES = (
     {op: op for op in UNARY_FUNCTIONS}
     | {op: op.title() for op in ("abs", "min", "max", "and", "or", "not", "add", "mul", "pow")}
-    | {"ceil": "ceiling", "lambertw": "LambertW"}
+    | {"ceil": "ceiling", "lambertw": "LambertW", "binomial": "binomial"}
 )
 _OPS = {name: op for op, name in _NAMES.items()}
 _SIGNS = {

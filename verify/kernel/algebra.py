@@ -24,7 +24,8 @@ from verify.claims.expr import (
     is_infinite,
     negate,
 )
-from verify.claims.operators import ELEMENTARY
+from verify.claims.operators import COMPOSED, ELEMENTARY
+from verify.claims.reading.meanings import composed
 
 from . import interval, signs
 from .errors import Rejected, Unproved
@@ -32,6 +33,7 @@ from .field import Atom
 from .functions import Functions
 from .ratio import Ratio
 from .signs import ALLOWED, ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
+from .special import SPECIAL
 
 _ARITHMETIC = frozenset({"num", "var", "int", "add", "neg", "mul", "div", "pow", *RELATIONS})
 _HALF = Fraction(1, 2)
@@ -151,6 +153,8 @@ class Algebra(Functions):
                 return size
             case _ if expr.op in OPAQUE or expr.op not in ELEMENTARY:
                 return self.atom(self.key(expr), Atom("sum" if expr.op == "sum" else "opaque", (), expr))
+            case _ if expr.op in COMPOSED:
+                return self.normal(composed(expr))
         return self.apply(expr.op, *map(self.normal, expr.args))
 
     def key(self, expr: Expr) -> Hashable:
@@ -187,6 +191,8 @@ class Algebra(Functions):
                 return self.general_power(a, b)
             case "min" | "max", _:
                 return self.extreme(op, args)
+            case _ if op in SPECIAL:
+                return self.reduce(SPECIAL[op].normal(self, *args))
             case _, [x]:
                 return self.reduce(self._unary(op, x))
         raise Rejected(f"{op} has no normal form")
@@ -366,6 +372,7 @@ def _suited(given: tuple[Expr, ...], exprs: tuple[Expr, ...], expand: bool) -> A
     )
     vectors = sum(bool(node.sort.spaces) and node.op not in _ARITHMETIC for node in nodes)
     atoms = sum(node.is_variable or 2 * (node.op not in _ARITHMETIC or node.op == "pow") for node in nodes)
+    atoms += 4 * sum(node.op == "binomial" for node in nodes)
     capacity = 32 * (1 + (16 + atoms + vectors * (vectors + 1) // 2) // 32)
     units: dict[Hashable, Fraction] = {}
     for _ in range(3):

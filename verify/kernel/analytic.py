@@ -13,6 +13,7 @@ from flint import arb, ctx
 from verify.claims.program import Operations
 
 from .interval import ball
+from .special import SPECIAL
 
 Number = Any  # an arb, or an arb_series
 
@@ -77,7 +78,17 @@ def _within_one(name: str) -> Callable[[Number], Number]:
     return apply
 
 
+def _above(start: Callable[[], arb], function: Callable[[Number], Number]) -> Callable[[Number], Number]:
+    def apply(x: Number) -> Number:
+        if not (x if isinstance(x, arb) else x[0]) > start():
+            raise NotAnalytic
+        return function(x)
+
+    return apply
+
+
 OPERATIONS: Operations = {
+    **{name: _above(function.start, function.ball) for name, function in SPECIAL.items() if function.start},
     "num": ball,
     "pi": arb.pi,
     "add": operator.add,

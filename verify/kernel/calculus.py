@@ -50,12 +50,17 @@ def derivative(expr: Expr, x: Expr) -> Expr:
             case "diff", [body, bound, point]:
                 return d(derivative(body, bound).substitute({bound: point}))
             case _, [u] if calculus := node.operator.calculus:
-                return _times(_template(calculus.derivative).substitute({_U: u}), d(u))
+                return _times(template_at(calculus.derivative, u), d(u))
         raise Rejected(f"there is no rule for the derivative of {node.op}")
 
     if d(expr).size > _MAX_SIZE:
         raise OutOfBudget("the derivative is too large")
     return d(expr)
+
+
+def template_at(text: str, u: Expr) -> Expr:
+    """A term that a table writes in the letter u."""
+    return _template(text).substitute({_U: u})
 
 
 @cache

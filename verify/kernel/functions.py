@@ -89,6 +89,13 @@ class Functions(Field):
             sizes = [*sizes, (rest, 1)] if separate else [(x, 1)]
         return self.reduce(prod((self._root(size, n * exponent) for size, n in sizes), start=self.one))
 
+    def rationalised(self, x: Ratio) -> Ratio:
+        """With no root as a factor of the denominator."""
+        for factor, n in x.factors:
+            if n < 0 and (root := self.atom_of(factor, "root")):
+                x *= (factor**root.degree / root.args[0]) ** -n
+        return self.reduce(x)
+
     def _sizes(self, x: Ratio) -> tuple[list[tuple[Ratio, int]], Ratio]:
         """Nonnegative factors of `x` with their powers, and the remaining factor, of unknown sign."""
         sizes = [(self.number(prime), n) for prime, n in _primes(abs(x.leading))]
@@ -169,7 +176,7 @@ class Functions(Field):
         possible = self.sign(x)
         if len(possible) == 1:
             return self.number(min(possible))
-        return self._odd("sign", x)
+        return self.odd("sign", x)
 
     def floor(self, x: Ratio) -> Ratio:
         parts = (part * floor(c) for part, c in x.summands if part.constant or self.is_integer(part * c))
@@ -182,9 +189,9 @@ class Functions(Field):
                     return whole + n
         return whole + self.applied("floor", rest)
 
-    def _odd(self, op: str, x: Ratio) -> Ratio:
+    def odd(self, op: str, x: Ratio) -> Ratio:
         """An odd function that has the sign of its argument."""
-        return self.applied(op, x, self.sign(x)) if x.leading > 0 else -self._odd(op, -x)
+        return self.applied(op, x, self.sign(x)) if x.leading > 0 else -self.odd(op, -x)
 
     # exp and log
 
@@ -263,7 +270,7 @@ class Functions(Field):
             sine_squared = square if op == "asin" else square / (1 + square)
             if sine_squared in _SPECIAL_ANGLES:
                 return self.pi * _SPECIAL_ANGLES[sine_squared] * min(possible) if square else x
-        return self._odd(op, x)
+        return self.odd(op, x)
 
 
 #: For sin(a)**2, the angle a in the first quadrant as a multiple of pi.

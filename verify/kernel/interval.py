@@ -20,6 +20,7 @@ from verify.claims.program import Operations, compile_program
 
 from . import signs
 from .errors import Rejected
+from .special import SPECIAL, Special
 
 INF, _ZERO, _ONE = arb("inf"), arb(0), arb(1)
 _HUGE = arb(2**40)  # Arb gives no bound at all for exp far beyond this
@@ -159,7 +160,22 @@ def _atan(a: Interval) -> Interval:
     return between(a.lo.atan(), a.hi.atan())
 
 
+def _special(function: Special, *args: Interval) -> Interval:
+    image = Interval(*map(arb, function.image))
+    if function.valley is None:
+        at_a_point = all(a.lo == a.hi for a in args)
+        return meet(around(function.ball(*(a.lo for a in args))), image) if at_a_point else image
+    lo, hi = meet(args[0], Interval(function.start().lower() if function.start else _ZERO, INF))
+    if not lo <= hi:
+        return WHOLE
+    left, right = (around(function.ball(end)) for end in (lo, hi))
+    if lo >= function.valley[1]:
+        return meet(Interval(left.lo, right.hi), image)
+    return meet(Interval(right.lo if hi <= function.valley[0] else -INF, max(left.hi, right.hi)), image)
+
+
 OPERATIONS: Operations = {
+    **{name: partial(_special, function) for name, function in SPECIAL.items()},
     "num": lambda number: around(ball(number)),
     "pi": lambda: around(arb.pi()),
     "add": add,

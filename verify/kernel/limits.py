@@ -5,23 +5,28 @@ from __future__ import annotations
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import reduce
+from math import factorial
 
 from verify.claims import Expr
-from verify.claims.expr import CONNECTIVES, INFINITY, RELATIONS, call, fresh, is_infinite
-from verify.claims.operators import ELEMENTARY
+from verify.claims.expr import CONNECTIVES, INFINITY, RELATIONS, call, compare, fresh, is_infinite
+from verify.claims.operators import COMPOSED, ELEMENTARY
+from verify.claims.reading.meanings import composed
 
 from . import signs
 from .algebra import Algebra
-from .calculus import derivative, smoothness
+from .calculus import derivative, smoothness, template_at
 from .errors import Rejected, Undefined
 from .scale import UNIT
 from .series import Expansions, Series, TooShort, size
+from .special import SPECIAL
 
 _LENGTHS = (2, 4, 8, 14)
 
 
 class Approach(Expansions):
     """Expands terms as `x` approaches `point` from above (side 1) or below (side -1).
+
+    An integer `x` goes to infinity through the integers.
 
     An angle that tends to infinity takes every value modulo 2*pi. With a `phase`, the approach is along
     the points at which the angle's unbounded part is that many quarter turns.
@@ -59,7 +64,45 @@ class Approach(Expansions):
                 raise Rejected(f"there is no rule for a limit of {expr.op}")
             case "pow", [base, exponent] if exponent.rational is not None:
                 return self.raised(self.expand(base), exponent.rational)
+            case "pow", [base, exponent] if exponent.is_integer and self.sign(self.expand(base)) <= 0:
+                return self._alternating(self.expand(base), self.expand(exponent))
+            case op, _ if op in COMPOSED:
+                return self.expand(composed(expr))
+            case "binomial", [n, k] if self.holds(compare(0, "<=", k)) and self.holds(compare(k, "<=", n)):
+                return self.expand(call("factorial", n) / (call("factorial", k) * call("factorial", n - k)))
+            case op, [u] if op in SPECIAL and (SPECIAL[op].start or u.is_integer):
+                return self._special(op, u)
+            case op, _ if op in SPECIAL:
+                raise Rejected(f"there is no rule for this limit of {op}")
         return self._apply(expr.op, *map(self.expand, expr.args))
+
+    def _alternating(self, base: Series, exponent: Series) -> Series:
+        """A whole power of a base that is not positive, of which only the size is kept."""
+        if base.terms:
+            return Series((), size(self.exp(self.multiply(exponent, self.log(self.scaled(base, -1))))))
+        if self.sign(exponent) <= 0:
+            raise Rejected("there is no rule for this limit of a power of 0")
+        return base
+
+    def _special(self, op: str, u: Expr) -> Series:
+        """By its asymptote, or by Taylor's theorem at a point where it is analytic."""
+        a, function, algebra = self.expand(u), SPECIAL[op], self.algebra
+        if self._unbounded(a) and self.sign(a) in function.asymptotes:
+            main, error = (self.expand(template_at(text, u)) for text in function.asymptotes[self.sign(a)])
+            return self.add(main, Series((), size(error)))
+        large, value, small = self.split(a)
+        if large.terms or not function.start:
+            raise Rejected(f"there is no rule for this limit of {op}")
+        node, point = call(op, self._x), {self._x: algebra.expr(value)}
+        if not (calculus := node.operator.calculus):  # then its domain is open
+            algebra.require_defined(node.substitute(point))
+            return self.add(self.constant(algebra.apply(op, value)), Series((), size(small)))
+        for condition in calculus.analytic(point[self._x]):
+            algebra.require(condition)
+        slopes = [node]
+        while len(slopes) < self.length:
+            slopes.append(derivative(slopes[-1], self._x))
+        return self.taylor(small, lambda k: algebra.normal(slopes[k].substitute(point)) / factorial(k))
 
     def _apply(self, op: str, *args: Series) -> Series:
         match op, args:
@@ -153,7 +196,7 @@ class Approach(Expansions):
 def _prepared(node: Expr, given: Sequence[Expr]) -> tuple[Expr, Expr, Algebra]:
     """The body and its variable, renamed away from the hypotheses, and an algebra with room to expand."""
     body, bound, point = node.args
-    x = fresh(bound.value, [*given, node])
+    x = fresh(bound.value, [*given, node], bound.sort)
     body = body.substitute({bound: x})
     algebra = Algebra.of(given, [body] if is_infinite(point) else [point, body, body.substitute({x: point})])
     algebra.require_defined(point)
@@ -170,7 +213,7 @@ def _one_sided(body: Expr, x: Expr, algebra: Algebra, point: Expr, side: int, ph
 
 
 def limit_value(node: Expr, given: Sequence[Expr]) -> Expr:
-    """The value of the `limit` node, perhaps oo or -oo, wherever the hypotheses hold.
+    """The value of a `limit` or `seq_limit` node, perhaps oo or -oo, wherever the hypotheses hold.
 
     Raises Undefined if the limit exists nowhere, and Unproved if it depends on a sign that is not evident.
     """
@@ -188,6 +231,8 @@ def limit_value(node: Expr, given: Sequence[Expr]) -> Expr:
             hint = ', so at most a one-sided limit exists: add "+" or "-"' if len(sides) == 2 else ""
             raise Undefined(f"{node} does not exist: {where} {error}{hint}") from None
         except TooShort:
+            if x.op == "int":
+                raise
             along = [_one_sided(body, x, algebra, point, side, phase) for phase in range(3)]
             if any(_differ(algebra, along[0], other) for other in along[1:]):
                 raise Undefined(f"{node} does not exist: the function oscillates") from None

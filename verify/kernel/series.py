@@ -93,7 +93,7 @@ class Expansions(Scale):
         value = constant[0][1] if constant else self.algebra.number(0)
         return Series(tuple(large)), value, Series(tuple(small), a.error)
 
-    def taylor(self, small: Series, coefficient: Callable[[int], Fraction]) -> Series:
+    def taylor(self, small: Series, coefficient: Callable[[int], Fraction | Ratio]) -> Series:
         """A function analytic at 0, with these Taylor coefficients, of a series that tends to 0."""
         bound = size(small)
         total = Series((), None if bound is None else self.power(bound, self.length))

@@ -15,13 +15,14 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.field import Atom
 from verify.kernel.ratio import Ratio, by_powers
 from verify.kernel.rules.base import as_gap
+from verify.kernel.special import SPECIAL
 
 from .counterexamples.sampling import Sample
 from .writing import written
 
 T = TypeVar("T")
 ORDERS = ("<", "<=", ">", ">=")
-TRANSCENDENTAL = frozenset({"exp", "log", "sin", "cos", "asin", "atan", "pow", "pi", "sum"})
+TRANSCENDENTAL = frozenset({"exp", "log", "sin", "cos", "asin", "atan", "pow", "pi", "sum", *SPECIAL})
 
 
 class Bound(NamedTuple):

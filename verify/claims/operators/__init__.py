@@ -11,3 +11,5 @@ ELEMENTARY = frozenset(
     {entry.name for entry in (*arithmetic.ENTRIES, *scalar.ENTRIES)}
     | {"var", "int", "vec", "and", "or", "not", "piecewise", "sum", "diff", "limit"}
 )
+#: The functions of numbers that every back end takes by way of their `meaning`.
+COMPOSED = frozenset(entry.name for entry in scalar.ENTRIES if entry.meaning)

@@ -6,15 +6,9 @@
 
 from __future__ import annotations
 
-from ..expr import Expr, compare
-from .base import entry, whole
+from .base import entry
 
 _LIMIT = 'limit(f, x, a) or limit(f, x, a, "+")'
-
-
-def _counting(n: Expr, *others: Expr) -> list[Expr]:
-    return [*whole(n, *others), compare(n, ">=")]
-
 
 ENTRIES = [
     entry("diff(f, x), or diff(diff(f, x), x) for a second derivative", "r x r -> r", "bxs", None),
@@ -26,6 +20,4 @@ ENTRIES = [
         entry(f"{op}(f, x) or {op}(f, x, P)", "r z p -> r", "bxb", None, values="extended")
         for op in ("sup", "inf")
     ),
-    entry("factorial(n)", "r -> r", "s", _counting, "its argument is not a whole number", values="whole"),
-    entry("binomial(n, k)", "r r -> r", "s", _counting, "it needs integers, with n >= 0", values="whole"),
 ]

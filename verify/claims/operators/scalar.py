@@ -1,4 +1,4 @@
-"""Functions of one number."""
+"""Functions of one number, and the two that count."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import Any
 
 from ..expr import Expr, call, compare
 from ..table import Calculus, Conditions, Operator
-from .base import everywhere
+from .base import entry, everywhere, whole
 
 
 def _function(
@@ -57,6 +57,10 @@ def _arc(name: str, derivative: str) -> Operator:
     )
 
 
+def _counting(n: Expr, *others: Expr) -> list[Expr]:
+    return [*whole(n, *others), compare(n, ">=")]
+
+
 _NOT_POSITIVE = "its argument is not positive"
 
 ENTRIES = [
@@ -97,4 +101,6 @@ ENTRIES = [
         ),
         notation="W",
     ),
+    entry("factorial(n)", "r -> r", "s", _counting, "its argument is not a whole number", values="whole"),
+    entry("binomial(n, k)", "r r -> r", "s", _counting, "it needs integers, with n >= 0", values="whole"),
 ]

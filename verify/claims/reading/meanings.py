@@ -27,6 +27,13 @@ def meaning(node: Expr) -> Expr | None:
     return body.substitute(dict(zip(parameters, map(finite, node.args), strict=True)))
 
 
+def composed(node: Expr) -> Expr:
+    """The meaning of a function of numbers that is written in terms of others."""
+    found = meaning(node)
+    assert found is not None  # its arguments are all strict there too
+    return found
+
+
 def unfolded(expr: Expr, op: str) -> Expr:
     """With each occurrence of the operator replaced by its meaning, under binders too."""
     if op not in expr.ops:

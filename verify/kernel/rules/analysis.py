@@ -18,6 +18,7 @@ from verify.claims.expr import (
     is_infinite,
     variable,
 )
+from verify.claims.operators import COMPOSED
 
 from .. import bisection, interval, signs
 from ..algebra import Algebra
@@ -95,7 +96,7 @@ def enclose(goal: Claim, zeros: tuple[Scalar, ...], *, budget: int = REPLAY_BOXE
     return []
 
 
-_ENCLOSED = frozenset({*interval.LOGIC, "var", "int", "sqrt"})
+_ENCLOSED = frozenset({*interval.LOGIC, "var", "int", "sqrt", *COMPOSED})
 
 
 def _is_bound(formula: Expr) -> bool:

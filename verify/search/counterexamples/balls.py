@@ -8,17 +8,26 @@ from __future__ import annotations
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from flint import arb, fmpz
 
 from verify.claims.program import Operations
 from verify.kernel.interval import ball
+from verify.kernel.special import SPECIAL
 
 NAN, _ZERO, _ONE = arb("nan"), arb(0), arb(1)
 #: The slack of a formula that fails only by being strict.
 TIE = -(arb(2) ** -(10**6))
 _NARROW = 1e-60
+
+
+def special(name: str, *args: arb) -> arb:
+    """A special function where it is certainly defined, and otherwise nan."""
+    function = SPECIAL[name]
+    is_whole = args[0] >= 0 and all(x.is_integer() for x in args)
+    return function.ball(*args) if (args[0] > function.start() if function.start else is_whole) else NAN
 
 
 def _operations(is_zero: Callable[[arb], bool]) -> Operations:
@@ -49,6 +58,7 @@ def _operations(is_zero: Callable[[arb], bool]) -> Operations:
         return lambda x: function(x.sgn() if is_zero(abs(x) - 1) else x)
 
     return {
+        **{name: partial(special, name) for name in SPECIAL},
         **{name: getattr(arb, name) for name in ("log", "sin", "cos", "tan", "atan", "sinh", "cosh", "tanh")},
         **{name: _strict_in_nan(function) for name, function in _ORDERINGS.items()},
         "num": ball,

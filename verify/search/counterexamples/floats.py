@@ -10,14 +10,20 @@ import math
 import operator
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from flint import arb
 from numpy.typing import NDArray
 
 from verify.claims import Expr
 from verify.claims.expr import ZERO, call
+from verify.claims.operators import COMPOSED
 from verify.claims.program import Operations
+from verify.kernel.special import SPECIAL
+
+from .balls import special
 
 Floats = NDArray[np.float64]
 Tracked = tuple[Any, Any]
@@ -56,7 +62,17 @@ def _piecewise(*args: Any) -> Any:
     return np.where(slack >= 0, value, np.where(slack < 0, _piecewise(*rest), np.nan))
 
 
+def _special(name: str) -> Callable[..., Any]:
+    @lru_cache(maxsize=4096)
+    def at(*args: float) -> float:
+        value = special(name, *map(arb, args))
+        return float(value) if value.is_finite() else math.nan
+
+    return np.vectorize(at, otypes=[float])
+
+
 OPERATIONS: Operations = {
+    **{name: _special(name) for name in SPECIAL},
     **{name: getattr(np, name) for name in ("exp", "abs", "sign", "floor", "ceil", "sin", "cos", "tan")},
     **{name: getattr(np, name) for name in ("asin", "acos", "atan", "sinh", "cosh", "tanh")},
     "num": number,
@@ -114,7 +130,7 @@ TRACKING: Operations = {
     "mul": _tracked_product,
     "neg": lambda a: (-a[0], a[1]),
 }
-_SUPPORTED = frozenset({*OPERATIONS, "var", "int", "sqrt"})
+_SUPPORTED = frozenset({*OPERATIONS, "var", "int", "sqrt", *COMPOSED})
 
 
 def tracked(points: Floats) -> list[Tracked]:

@@ -10,6 +10,7 @@ from verify.claims import Expr
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative, is_continuous
 from verify.kernel.ratio import Ratio, by_powers
+from verify.kernel.special import SPECIAL
 from verify.search.goal import Goal
 
 _MOST_VARIABLES = 5
@@ -55,7 +56,7 @@ def _divisors(goal: Goal, x: Expr) -> Iterator[Ratio]:
     yield known
     for index in core.generators:
         atom = algebra.atoms[index]
-        if atom.op in ("exp", "log", "atan", "asin") and x in atom.expr.variables:
+        if atom.op in ("exp", "log", "atan", "asin", *SPECIAL) and x in atom.expr.variables:
             parts = by_powers(core.top, index)
             for power in sorted(parts, reverse=True) if atom.op == "exp" else [max(parts)]:
                 scale = known * algebra.gen(index) ** power if atom.op == "exp" else known

@@ -6,27 +6,14 @@ from collections.abc import Iterator
 
 from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, call, compare, fresh
+from verify.claims.operators import scalar
 from verify.search.goal import Goal
 from verify.search.plans import BY_Z3, EVIDENT, OPEN, By, Open, having
 from verify.search.solving import zeros
 
 from . import connectives, facts, polynomial
 
-_FUNCTIONS = (
-    "exp",
-    "log",
-    "sqrt",
-    "sin",
-    "cos",
-    "tan",
-    "atan",
-    "asin",
-    "acos",
-    "tanh",
-    "sinh",
-    "cosh",
-    "pow",
-)
+_FUNCTIONS = {"pow", *(entry.name for entry in scalar.ENTRIES)} - {"abs", "sign", "floor", "ceil"}
 _DIRECTLY = Open(0, (connectives.definedness, connectives.evident, polynomial.direct))
 _BY_FACTS = (*_DIRECTLY.tactics, facts.basic)
 
