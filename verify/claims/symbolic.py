@@ -77,7 +77,9 @@ def to_sympy(expr: Expr) -> Any:
             body, index, first, last = args  # sympy's sum over a reversed range is not 0
             return sympy.Piecewise((sympy.Sum(body, (index, first, last)), first <= last), (0, True))
         case "limit":
-            return sympy.Limit(*args, expr.value or "+-")
+            body, x, point = args
+            y = sympy.Dummy(real=True) if point.has(x) else x
+            return sympy.Limit(body.subs(x, y), y, point, expr.value or "+-")
         case "diff":
             derivative = sympy.Derivative(*args[:2])
             return derivative if args[1] == args[2] else sympy.Subs(derivative, *args[1:])

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from difflib import get_close_matches
 
 from ..errors import ClaimError, PlacedError
 from ..expr import INFINITY, PI, TRUE, Expr, fresh, variable
@@ -14,6 +13,7 @@ from ..syntax import Node
 from . import laws
 from .annotations import annotated, sort_of
 from .arguments import require_plain_expansion, stand_ins
+from .lacking import lacking
 from .limits import Budget
 from .nodes import OPEN, binding, build, functions, quantified, settled
 from .notation import Notation, leaves
@@ -142,9 +142,7 @@ class Reader:
         if name == "dim" and self.stored and len(parts) == 1:
             return size(parts[0].text)
         if name not in functions():
-            near = [known for known in get_close_matches(name.lower(), functions(), 1) if len(name) > 2]
-            advice = f"the nearest is {functions()[near[0]]}" if near else f"write {name}*(...) for a product"
-            raise ClaimError(f"there is no function '{name}': {advice}, or list {name} in 'functions'")
+            raise ClaimError(lacking(name))
         if (how := binding(name, len(parts))) and len(parts) > 1:
             return self._binder(name, how, parts, scope)
         if name == "diff_at":
