@@ -38,10 +38,10 @@ def test_hints_are_proved_and_then_used():
     assert theorem.to_json()[0] == ["cut", str(hint)]
 
 
-def test_a_false_hint_is_named_and_proves_nothing():
-    decision = decide(Claim.read("x**2 >= 0"), hints=[parse("x > 0")], seconds=5)
-    assert decision.verdict == "undecided"
-    assert "hint x > 0 is false" in decision.message
+def test_a_false_hint_is_named_and_does_not_stop_a_proof():
+    decision = decide(Claim.read("x**2 >= 0"), hints=[parse("x > 0"), parse("x**4 >= 0")], seconds=5)
+    assert decision.verdict == "proved"
+    assert [hint.verdict for hint in decision.hints] == ["refuted", "proved"]
 
 
 def test_a_proposed_witness_is_checked():

@@ -5,16 +5,17 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE
-from verify.kernel import Counterexample, Premise, Rejected, Step, Theorem, Witness, refute
+from verify.kernel import Counterexample, Premise, Rejected, Theorem, Witness, refute
 from verify.kernel.errors import OutOfBudget, within_bounds
 
 from .counterexamples import evidence, find_counterexample, find_model
 from .engine import Search
+from .hints import HintStatus, Pieces
 from .prover import PLANS_PER_LEVEL, OutOfTime
 
 
@@ -38,6 +39,7 @@ class Decision:
     theorem: Theorem | None = None
     counterexample: Counterexample | None = None
     message: str = ""
+    hints: tuple[HintStatus, ...] = ()
 
     @property
     def verdict(self) -> Literal["proved", "refuted", "undecided"]:
@@ -55,7 +57,7 @@ def decide(
     brief: bool = False,
     may_be_vacuous: bool = False,
 ) -> Decision:
-    """`hints` are proved in turn and then used. `witnesses` are tried before any search.
+    """`hints` are proved in turn and then used, if they can be. `witnesses` are tried before any search.
 
     The proof may apply `premises`. A `brief` search takes only its first stages, and does not explain itself.
 
@@ -67,41 +69,45 @@ def decide(
             return _refuted(refute(claim, witness))
         except Rejected as error:
             rejected = f" The proposed counterexample was rejected: {error}."
-    search, timed_out = Search(time.monotonic() + seconds, premises), False
+    search = Search(time.monotonic() + seconds - bool(hints) * min(1.0, seconds / 8), premises)
+    pieces, timed_out = Pieces(search, claim, hints), False
+
+    def ending(decision: Decision) -> Decision:
+        return replace(decision, hints=pieces.statuses())
+
     try:
         with within_bounds():
             for stage in _STAGES[:_BRIEF] if brief else _STAGES:
-                if stage.effort is not None and (found := find_counterexample(claim, stage.effort, seed)):
-                    return _refuted(found)
-                if theorem := _with_hints(search, claim, hints, stage):
-                    return Decision(theorem) if may_be_vacuous else _unless_vacuous(search, theorem, seed)
+                if stage.effort is not None:
+                    if found := find_counterexample(claim, stage.effort, seed):
+                        return ending(_refuted(found))
+                    pieces.refute(stage.effort, seed)
+                if theorem := pieces.attempt(stage.level, stage.plans, may_skip=stage != _STAGES[0]):
+                    return ending(
+                        Decision(theorem) if may_be_vacuous else _unless_vacuous(search, theorem, seed)
+                    )
     except OutOfTime:
         timed_out = True
+        if hints and (found := find_counterexample(claim, 2, seed)):  # hints may have used up its turn
+            return ending(_refuted(found))
     except OutOfBudget as error:
-        return Decision(message=f"The search gave up: {error}. Try to split the claim.{rejected}")
-    return (
-        Decision()
-        if brief
-        else Decision(message=_what_is_left(claim, search.stuck, hints, timed_out, seed) + rejected)
+        return ending(Decision(message=f"The search gave up: {error}. Try to split the claim.{rejected}"))
+    if brief:
+        return ending(Decision())
+    stuck = search.scalar.stuck if claim.is_elementary and not hints else None
+    return ending(
+        Decision(message=_what_is_left(claim, stuck, pieces.obstacle(), timed_out, seed) + rejected)
     )
 
 
 def proof_of(search: Search, claim: Claim, hints: Sequence[Expr] = ()) -> Theorem | None:
     """The proof search alone, through all its stages. Raises OutOfTime."""
-    return next(filter(None, (_with_hints(search, claim, hints, stage) for stage in _STAGES)), None)
+    pieces = Pieces(search, claim, hints)
+    return next(filter(None, (pieces.attempt(s.level, s.plans, may_skip=s.level > 0) for s in _STAGES)), None)
 
 
 def _refuted(found: Counterexample) -> Decision:
     return Decision(counterexample=found, message=found.reason())
-
-
-def _with_hints(search: Search, claim: Claim, hints: Sequence[Expr], stage: _Stage) -> Theorem | None:
-    if not hints:
-        return search.attempt(claim, stage.level, stage.plans)
-    step = Step(claim, "cut", hints[0])
-    first = search.attempt(step.subgoals[0], stage.level, stage.plans)
-    rest = first and _with_hints(search, step.subgoals[1], hints[1:], stage)
-    return step.conclude([first, rest]) if first and rest else None
 
 
 def _unless_vacuous(search: Search, theorem: Theorem, seed: int) -> Decision:
@@ -115,17 +121,12 @@ def _unless_vacuous(search: Search, theorem: Theorem, seed: int) -> Decision:
     return Decision(theorem, message=UNSATISFIED)
 
 
-def _what_is_left(
-    claim: Claim, stuck: Claim | None, hints: Sequence[Expr], timed_out: bool, seed: int
-) -> str:
+def _what_is_left(claim: Claim, stuck: Claim | None, obstacle: str, timed_out: bool, seed: int) -> str:
     stuck = stuck or claim
-    for hint in (hint for hint in hints if hint == stuck.show):
-        if find_counterexample(claim.showing(hint), 0, seed):
-            return f"The hint {hint} is false, so the proof cannot go through it. Correct or remove it."
     cause = "The time limit passed with" if timed_out else "The search ended with"
     left = f"{stuck.show}, given {', '.join(map(str, stuck.given))}" if stuck.given else str(stuck.show)
     advice = "a longer timeout, or " if timed_out else ""
     return (
-        f"{cause} no proof and no counterexample. Left to show: {left:.600}. {evidence(claim, seed)} "
-        f"Try {advice}an intermediate claim as a hint."
+        f"{cause} no proof and no counterexample. {obstacle or f'Left to show: {left:.600}.'} "
+        f"{evidence(claim, seed)} Try {advice}an intermediate claim as a hint."
     )

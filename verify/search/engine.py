@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any, TypeVar
 
-from verify.claims import Claim
+from verify.claims import Claim, Expr
 from verify.kernel import Premise, Rejected, Theorem
 
 from .prover import PLANS_PER_LEVEL, OutOfTime, Prover
-from .script import Prove, Script
+from .script import Prove, Script, weakened
 
+T = TypeVar("T")
 #: From a script at its first goal, and the depth that is left, to a theorem. It may raise Rejected.
 Method = Callable[[Script, int], Theorem | None]
-_MAX_NESTING = 40
+#: The depths of a side condition, and of a guess that is worth no more than one call of z3.
+ROUTINE, GLANCE = -1, -2
+_MAX_NESTING, _MAX_DEPTH = 60, 3
 
 
 class Search:
@@ -25,30 +30,30 @@ class Search:
         self.deadline, self.premises = deadline, tuple(premises)
         self.scalar = Prover(deadline)
         self.level, self.plans = 0, PLANS_PER_LEVEL
-        self._proved: dict[Claim, Theorem] = {}
+        self._proved: dict[Expr, list[Theorem]] = defaultdict(list)
         self._failed: dict[Claim, tuple[int, int, int]] = {}
         self._open: list[Claim] = []
-
-    @property
-    def stuck(self) -> Claim | None:
-        return self.scalar.stuck
+        self._remembered: dict[Hashable, Any] = {}
 
     def attempt(self, claim: Claim, level: int, plans: int = PLANS_PER_LEVEL) -> Theorem | None:
         """A proof within the budgets of one level. Raises OutOfTime."""
         self.level, self.plans = level, plans
-        return self.prove(claim, level + 1)
+        return self.prove(claim, min(level + 1, _MAX_DEPTH))
 
     def tick(self) -> None:
         if time.monotonic() > self.deadline:
             raise OutOfTime
 
     def prove(self, claim: Claim, depth: int) -> Theorem | None:
-        """With at most `depth` speculative steps on any branch. -1 is for routine side conditions."""
+        """With at most `depth` speculative steps on any branch, or with ROUTINE or GLANCE effort."""
         from .methods import methods_for
 
-        effort = (self.level, self.plans, depth) if depth >= 0 else (0, 0, -1)
-        if claim in self._proved or self._failed.get(claim, (-1, 0, 0)) >= effort:
-            return self._proved.get(claim)
+        if theorem := self._earlier(claim):
+            return theorem
+        effort = (self.level, self.plans, depth) if depth >= 0 else (0, 0, depth)
+        failed = self._failed.get(claim)
+        if failed and all(then >= now for then, now in zip(failed, effort, strict=True)):
+            return None
         if claim in self._open or len(self._open) > _MAX_NESTING:
             return None
         self._open.append(claim)
@@ -56,15 +61,32 @@ class Search:
             for method in methods_for(self, claim, depth):
                 with suppress(Rejected):
                     if theorem := method(Script(self, claim), depth):
-                        return self._proved.setdefault(claim, theorem)
+                        self._proved[claim.show].append(theorem)
+                        return theorem
         finally:
             self._open.pop()
         self._failed[claim] = effort
         return None
 
+    def _earlier(self, claim: Claim) -> Theorem | None:
+        """From a theorem with the same conclusion and no other hypotheses."""
+        found = self._proved.get(claim.show, ())
+        given = set(claim.given) if found else set()
+        return next((weakened(t, claim) for t in found if given.issuperset(t.claim.given)), None)
+
     def routine(self, claim: Claim) -> Theorem | None:
         """A quick proof of a range, a sign or a domain condition."""
-        return self.prove(claim, -1)
+        return self.prove(claim, ROUTINE)
+
+    def glance(self, claim: Claim) -> Theorem | None:
+        return self.prove(claim, GLANCE)
 
     def at(self, depth: int) -> Prove:
         return partial(self.prove, depth=depth)
+
+    def remember(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Work that does not depend on the level is done once. Fork a script that comes from here."""
+        if key not in self._remembered:
+            self._remembered[key] = work()
+        result: T = self._remembered[key]
+        return result

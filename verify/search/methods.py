@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from verify.claims import Claim
+from verify.claims import Claim, Expr
+from verify.kernel import Rejected
 
-from .tactics.logic import closing, instances, structure, theorems
+from .script import Script
+from .tactics.logic import closing, indices, instances, structure, theorems
 
 if TYPE_CHECKING:
     from .engine import Method, Search
@@ -15,7 +18,7 @@ if TYPE_CHECKING:
 
 class _Entry(NamedTuple):
     method: Method
-    #: The least depth at which it is tried: -1 for routine side conditions too, 1 if it is speculative.
+    #: The least depth at which it is tried: -2 even at a glance, -1 for routine conditions, 1 if speculative.
     depth: int
     #: It is tried only on a claim with one of these operators, if there are any.
     ops: tuple[str, ...] = ()
@@ -23,21 +26,42 @@ class _Entry(NamedTuple):
 
 #: For a claim that is not elementary, and whose conclusion is defined and has no logical structure left.
 _METHODS = (
-    _Entry(closing.at_once, -1),
-    _Entry(instances.of_hypotheses, -1),
+    _Entry(closing.at_once, -2),
+    _Entry(instances.of_hypotheses, -2),
     _Entry(theorems.of_premises, 0),
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
-    _Entry(structure.by_branches, 0, ("piecewise", "indicator")),
+    _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
+    _Entry(instances.by_a_boundary, -1),
 )
+
+#: For a conclusion with logical structure, if taking it apart did not lead to a proof.
+_FOR_THE_WHOLE: tuple[_Entry, ...] = ()
+
+#: Before each leaf, each is given the terms at hand that it has not had yet, if one has one of its operators.
+#: It adds what its theory knows of them to the script. It runs for side conditions too, so it must be quick.
+_HOOKS: tuple[tuple[Callable[[Script, Sequence[Expr]], None], tuple[str, ...]], ...] = ()
 
 
 def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     yield closing.by_assumption
-    if claim.is_elementary:
-        yield from (theorems.of_premises,) if search.premises and depth >= 0 else ()
+    if claim.is_elementary and depth >= 0:
+        yield from (theorems.of_premises,) if search.premises else ()
         yield closing.by_the_scalar_prover
-    elif step := structure.that_loses_nothing(claim):
-        yield step
-    else:
-        fitting = (entry for entry in _METHODS if not entry.ops or not claim.ops.isdisjoint(entry.ops))
-        yield from (entry.method for entry in fitting if entry.depth <= depth)
+        return
+    yield indices.by_arithmetic
+    if claim.is_elementary:
+        yield closing.by_the_scalar_prover
+        return
+    step = structure.that_loses_nothing(claim)
+    yield from (step,) if step else ()
+    for entry in _FOR_THE_WHOLE if step else _METHODS:
+        if entry.depth <= depth and (not entry.ops or not claim.ops.isdisjoint(entry.ops)):
+            yield entry.method
+
+
+def add_facts(script: Script, terms: Sequence[Expr]) -> None:
+    ops = {term.op for term in terms}
+    for hook, wanted in _HOOKS:
+        if not ops.isdisjoint(wanted):
+            with suppress(Rejected):
+                hook(script, terms)

@@ -67,6 +67,10 @@ class Prover:
         except _OutOfWork:
             return None
 
+    def seems_true(self, claim: Claim) -> bool:
+        """False if it fails at a sampled point."""
+        return self._plausible(claim)
+
     def _goal(self, claim: Claim) -> Goal:
         if claim not in self._goals:
             self._goals[claim] = Goal(claim, self._sample)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Claim, Expr
@@ -35,6 +36,12 @@ class Script:
     def fork(self) -> Script:
         twin = Script(self.search, self.goal)
         twin._steps = list(self._steps)
+        return twin
+
+    def then(self, other: Script) -> Script:
+        """A fork that goes on with the steps of `other`, which began at this script's goal."""
+        twin = Script(self.search, other.goal)
+        twin._steps = [*self._steps, *other._steps]
         return twin
 
     def prepared(self, rule: str, *args: Any, **budget: int) -> Step:
@@ -70,6 +77,20 @@ class Script:
         """Prove `formula`, and go on with it as a hypothesis."""
         return self if formula in self.goal.given else self.step("cut", formula, side=by)
 
+    def know(self, *theorems: Theorem) -> Script:
+        """Go on with the conclusions of theorems whose hypotheses are among the goal's."""
+        for theorem in theorems:
+            self.have(theorem.claim.show, partial(weakened, theorem))
+        return self
+
+    def put(self, equation: Theorem) -> Script:
+        """Rewrite the conclusion, outside binders, from left to right by a theorem such as `know` takes."""
+        return self.step("replace", *equation.claim.show.args, False, side=partial(weakened, equation))
+
+    def showing(self, formula: Expr) -> Script:
+        """A new script, for another conclusion from the same hypotheses."""
+        return Script(self.search, self.goal.showing(formula))
+
     def use(
         self, theorem: str | Premise | Theorem, values: Mapping[str, Expr], side: Prove | None = None
     ) -> Script:
@@ -99,6 +120,13 @@ class Script:
         for step, sides in reversed(self._steps):
             theorem = step.conclude([*sides, theorem])
         return theorem
+
+
+def weakened(theorem: Theorem, goal: Claim) -> Theorem:
+    """The theorem for a goal with the same conclusion and more hypotheses."""
+    if theorem.claim == goal:
+        return theorem
+    return Step(goal, "restate", theorem.claim.given).conclude([theorem])
 
 
 def _proved(goal: Claim, prove: Prove) -> Theorem:

@@ -3,7 +3,7 @@
 from .analysis import by_definition, differentiate, enclose, monotone, take_limit
 from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
 from .base import Rule
-from .discrete import branches, induction, last_term, pull_out, termwise, write_out
+from .discrete import branches, induction, last_term, pull_out, write_out
 from .logic import (
     absurd,
     assumption,
@@ -20,6 +20,7 @@ from .logic import (
 )
 from .quantifiers import exhibit, instantiate, introduce, obtain
 from .simplex import subdivide
+from .sums import termwise
 from .theorems import apply, generalise, specialise
 
 RULES: dict[str, Rule] = {

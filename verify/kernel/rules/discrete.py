@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ZERO, add, all_of, call, compare, finite, fresh, negate, term, variable, zero
+from verify.claims.expr import add, all_of, call, compare, negate, term, variable, zero
 
 from ..errors import Rejected
 from .base import Scalar, Term, Variable, defined, rewritten, rule
@@ -69,23 +69,6 @@ def pull_out(goal: Claim, node: Scalar, factor: Scalar, rest: Scalar) -> list[Cl
     inside = goal.assuming(compare(first, "<=", k), compare(k, "<=", last))
     scaled = Expr("mul", (factor, node.with_args((rest, k, first, last))))
     return [inside.showing(compare(body, "==", factor * rest)), rewritten(goal, node, scaled)]
-
-
-@rule("Compare the sums term by term.")
-def termwise(goal: Claim) -> list[Claim]:
-    """Two sums over one range, or a sum and 0."""
-    show = goal.show
-    sums = [side for side in show.args if side != ZERO]
-    if show.op not in ("<=", ">=", "==") or not sums or any(side.op != "sum" for side in sums):
-        raise Rejected("the conclusion does not compare sums")
-    first, last = sums[0].args[2:]
-    if sums[-1].args[2:] != (first, last):
-        raise Rejected("the sums have different ranges")
-    defined(goal, first, last)
-    k = fresh(sums[0].args[1].value, goal.variables, "int")
-    summands = (side if side == ZERO else side.args[0].substitute({side.args[1]: k}) for side in show.args)
-    inside = goal.assuming(compare(first, "<=", k), compare(k, "<=", last))
-    return [inside.showing(show.with_args(map(finite, summands)))]
 
 
 @rule("Take the branches of {node} in turn.")

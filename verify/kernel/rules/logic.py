@@ -66,11 +66,12 @@ def absurd(goal: Claim) -> list[Claim]:
 
 
 @rule("Put {new} for {old}.")
-def replace(goal: Claim, old: Term, new: Term) -> list[Claim]:
-    """The first subgoal shows that both terms are defined and equal."""
+def replace(goal: Claim, old: Term, new: Term, hypotheses: bool = True) -> list[Claim]:
+    """In the conclusion, and the `hypotheses`. The first subgoal shows that both are defined and equal."""
     if old.sort.widened != new.sort.widened:
         raise Rejected("the terms are of different sorts")
-    return [goal.showing(compare(old, "==", new)), rewritten(goal, old, new)]
+    after = rewritten(goal, old, new)
+    return [goal.showing(compare(old, "==", new)), after if hypotheses else goal.showing(after.show)]
 
 
 @rule("Let {name} be {meaning}.")

@@ -1,19 +1,26 @@
-"""Close a goal with what it has: at once, or by naming its opaque terms and asking the scalar prover."""
+"""Close a goal with what it has: at once, by z3, or by naming its opaque terms for the scalar prover."""
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import CONNECTIVES, RELATIONS, TRUE
-from verify.kernel import Rejected, Theorem
+from verify.claims.domain import conditions
+from verify.claims.expr import CONNECTIVES, RELATIONS, TRUE, ZERO, any_of, fresh, negate
+from verify.claims.sorts import VECTOR
+from verify.kernel import OutOfBudget, Rejected, Theorem, Unproved
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import is_stated
 
+from ...goal import TRANSCENDENTAL
 from ...schedule import LEVELS
 from ...script import Script
+from .equations import eliminate, is_an_argument
 from .structure import hypotheses
+
+_QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in")
 
 
 def by_assumption(script: Script, depth: int) -> Theorem | None:
@@ -31,25 +38,72 @@ def by_the_scalar_prover(script: Script, depth: int) -> Theorem | None:
 
 def at_once(script: Script, depth: int) -> Theorem | None:
     """From signs and ranges."""
-    return script.close("evident")
+    algebra = Algebra.of(script.goal.given, [script.goal.show])
+    return script.close("evident") if algebra.truth(script.goal.show) else None
 
 
 def with_what_it_has(script: Script, depth: int) -> Theorem | None:
     """Every term that is not elementary is taken as an unknown, and no quantifier is opened."""
-    with suppress(Rejected):
-        return script.fork().close("evident")
-    if not all(map(_is_about_terms, (script.goal.show, *_quantifier_free(script.goal)))):
+    search, goal = script.search, script.goal
+    found = search.remember((_quickly, goal), lambda: _quickly(Script(search, goal)))
+    if isinstance(found, Script) and depth >= -1:
+        found = search.remember((_reduced, goal), lambda: _reduced(found))
+        if found and search.scalar.seems_true(found.goal):
+            with suppress(Rejected):
+                found = found.finish(lambda rest: by_the_scalar_prover(Script(search, rest), depth))
+    return script.finish(lambda _: found) if isinstance(found, Theorem) else None
+
+
+def _quickly(script: Script) -> Theorem | Script | None:
+    """A proof by signs or by z3; or else the goal with its equations used, if more effort could help."""
+    for method in (by_assumption, at_once):
         with suppress(Rejected):
-            return script.fork().close("polynomial", budget=LEVELS[0].z3)
-    if not _is_about_terms(script.goal.show):
+            if theorem := method(script.fork(), 0):
+                return theorem
+    try:
+        script.prepared("cases", script.goal.show)  # the conclusion is defined
+        ground = (h for h in hypotheses(script.goal) if h.op not in _QUANTIFIERS)
+        if script.goal.show.ops.isdisjoint(_QUANTIFIERS):
+            script.step("restate", tuple(dict.fromkeys((*ground, *conditions(script.goal.show)))))
+        eliminate(script, lambda claim, x: not x.is_scalar or is_an_argument(claim, x))
+    except Rejected:
         return None
-    script = as_elementary(script)
-    return script.finish(lambda goal: by_the_scalar_prover(Script(script.search, goal), depth))
+    goal = script.goal
+    has_vectors = any(node.sort.spaces for formula in goal.formulas for node in formula.subterms)
+    counts = "floor" in goal.ops or "ceil" in goal.ops or all(side.is_integer for side in goal.show.args)
+    try:
+        for options in [((), True, 1)] * has_vectors + [((), True, 2, True)] * counts:
+            with suppress(Rejected):
+                return script.fork().close("polynomial", *options, budget=LEVELS[0].z3 // 2)
+        return script.fork().close("polynomial", budget=LEVELS[0].z3 // (4 if has_vectors else 1))
+    except (OutOfBudget, Unproved):
+        return script
+    except Rejected:
+        atoms = Algebra.of(goal.given, [goal.show]).atoms
+        knows_more = any(
+            a.op in TRANSCENDENTAL and Claim((), a.expr).is_elementary >= (a.op == "sum") for a in atoms
+        )
+        return script if knows_more or has_vectors or "piecewise" in goal.ops else None
+
+
+def _reduced(script: Script) -> Script | None:
+    with suppress(Rejected):
+        return as_elementary(script) if _is_about_terms(script.goal.show) else None
+    return None
 
 
 def as_elementary(script: Script) -> Script:
-    """Go on with a variable for each opaque term, and with only the elementary hypotheses."""
+    """Go on with a variable for each opaque term, no equations that define one, and only what bears on it."""
     script = script.fork()
+    for implication in (h for h in hypotheses(script.goal) if h.op == "implies"):
+        if _is_about_terms(either := any_of([negate(implication.args[0]), implication.args[1]])):
+            script.attempt("cut", either, side=lambda goal: Script(script.search, goal).close("polynomial"))
+    if "zero" in script.goal.ops:
+        eliminate(script, lambda claim, x: not x.is_scalar)
+        anything = next(
+            (v for v in script.goal.variables if v.op == "vec"), fresh("o", script.goal.formulas, VECTOR)
+        )
+        script.attempt("replace", Expr("zero", declared=VECTOR), Expr("mul", (ZERO, anything)))
     algebra = Algebra.of(script.goal.given, [script.goal.show])
     usable = [h for h in algebra.facts if _is_about_terms(h) and all(map(algebra.is_defined, _opaque(h)))]
     groups: dict[Hashable, dict[Expr, None]] = {}
@@ -57,15 +111,39 @@ def as_elementary(script: Script) -> Script:
         groups.setdefault((node.sort.widened, algebra.value_key(node)), {})[node] = None
     script.step("restate", tuple(dict.fromkeys((*script.goal.given, *usable))))
     script.step("generalise", tuple(map(tuple, groups.values())))
-    elementary = (h for h in hypotheses(script.goal) if Claim((), h).is_elementary)
-    script.step("restate", tuple(h for h in elementary if h.op != "==" or h.args[0] != h.args[1]))
+    script.step("restate", tuple(h for h in hypotheses(script.goal) if Claim((), h).is_elementary))
+    eliminate(script, lambda claim, x: x.op in ("var", "vec"))
+    script.step("restate", _bearing_on(script.goal))
     if not script.goal.is_elementary:
         raise Rejected("the conclusion is not elementary")
     return script
 
 
-def _quantifier_free(claim: Claim) -> list[Expr]:
-    return [part for part in hypotheses(claim) if part.op in (*CONNECTIVES, "implies", *RELATIONS)]
+def _bearing_on(claim: Claim) -> tuple[Expr, ...]:
+    """The hypotheses, less those that say nothing, or only bound a number that nothing else speaks of."""
+    kept = [
+        h
+        for h in hypotheses(claim)
+        if h.op not in ("==", "<=", ">=") or h.args[0] != h.args[1] or "sum" in h.ops
+    ]
+    while True:
+        counts = Counter(v for formula in (*kept, claim.show) for v in formula.variables)
+        idle = {h for h in kept if h.op in RELATIONS and any(counts[v] == 1 for v in _free_to_move(h))}
+        if not idle:
+            break
+        kept = [h for h in kept if h not in idle]
+    reached = set(claim.show.variables)
+    for _ in kept:
+        reached.update([v for h in kept if not reached.isdisjoint(h.variables) for v in h.variables])
+    return tuple(h for h in kept if not reached or reached.issuperset(h.variables))
+
+
+def _free_to_move(relation: Expr) -> Iterator[Expr]:
+    """Real variables that occur once in it, as a term of a side."""
+    terms = [part for side in relation.args for part in (side.args if side.op == "add" else [side])]
+    for x in (part.args[0] if part.op == "neg" else part for part in terms):
+        if x.op == "var" and sum(x in part.variables for part in terms) == 1:
+            yield x
 
 
 def _is_about_terms(formula: Expr) -> bool:

@@ -1,99 +1,162 @@
-"""Choose instances of quantified hypotheses, by matching them against the terms at hand."""
+"""Add what bears on the terms at hand: instances of quantified hypotheses, and each theory's facts."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from functools import lru_cache
+from itertools import combinations, islice
 
-from verify.claims import Claim, Expr
-from verify.claims.domain import conditions
-from verify.claims.expr import CONNECTIVES, RELATIONS
-from verify.claims.operators import ELEMENTARY
+from verify.claims import Claim, ClaimError, Expr
+from verify.claims.domain import explicit_conditions
+from verify.claims.expr import compare, conjuncts, negate
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.quantifiers import instance
 
 from ...script import Script
 from .closing import with_what_it_has
-from .matching import Values, matches
-from .structure import hypotheses
+from .indices import follows, is_about_indices
+from .patterns import UNIVERSAL, terms_at_hand, values_for
 
-_MAX_INSTANCES = 40
-_ARITHMETIC = frozenset({"add", "neg", "mul", "div", "num", *RELATIONS, *CONNECTIVES})
+_MAX_INSTANCES, _MAX_HYPOTHESES, _MAX_NESTED, _MAX_SPLITS = 40, 200, 4, 2
+_instance = lru_cache(maxsize=20_000)(instance)
 
 
 def of_hypotheses(script: Script, depth: int) -> Theorem | None:
-    """One round of instances for the conclusion's terms, and then rounds for all terms."""
-    focus: Sequence[Expr] = [script.goal.show]
-    for round_ in range(1 if depth < 0 else 3):
-        before = script.goal
-        add_instances(script, terms_at_hand(script.goal, focus))
-        if round_ == 0 or script.goal != before:
-            with suppress(Rejected):
-                if theorem := with_what_it_has(script, depth):
-                    return theorem
-        focus = script.goal.formulas
+    """Try to close the goal after each round of instances."""
+    for stage in rounds(script, 2 if depth < 0 else 3, wide=depth >= 0):
+        if theorem := with_what_it_has(stage, depth):
+            return theorem
     return None
 
 
-def terms_at_hand(claim: Claim, formulas: Sequence[Expr]) -> list[Expr]:
-    """The parts of `formulas` that have no bound variable, leaving out quantified hypotheses."""
-    free = set(claim.variables)
-    ground = (f for f in formulas if f == claim.show or f.op not in ("forall", "forall_in"))
-    return list(dict.fromkeys(n for f in ground for n in f.walk() if free.issuperset(n.variables)))
+def rounds(script: Script, count: int, *, wide: bool = True) -> Iterator[Script]:
+    """Forks of the script with ever more instances and facts. A round that adds nothing is left out.
+
+    The first is for the conclusion's terms. The others are for what was added and, if `wide`, for all terms.
+    """
+    start, search = script.goal, script.search
+    stage, seen = Script(search, start), frozenset[Expr]()
+    for number in range(count):
+        before = stage.goal
+        old = set() if wide and number else set(start.given)
+        focus = [start.show, *(formula for formula in before.given if formula not in old)]
+        terms = tuple(terms_at_hand(before, [part for formula in focus for part in conjuncts(formula)]))
+        key = _round, start, before, terms
+        stage, seen = search.remember(key, lambda: _round(stage.fork(), terms, seen))  # noqa: B023
+        if not number or stage.goal != before:
+            yield script.then(stage)
+
+
+def enriched(script: Script) -> Script:
+    """A fork with the instances and facts for the conclusion's terms."""
+    return next(rounds(script, 1))
+
+
+def _round(script: Script, terms: Sequence[Expr], seen: frozenset[Expr]) -> tuple[Script, frozenset[Expr]]:
+    from ...methods import add_facts
+
+    known = set(script.goal.given)
+
+    def at_hand() -> list[Expr]:
+        added = (part for formula in script.goal.given if formula not in known for part in conjuncts(formula))
+        return list(dict.fromkeys((*terms, *terms_at_hand(script.goal, list(added)))))
+
+    add_facts(script, [term for term in terms if term not in seen])
+    seen |= {*terms}
+    add_instances(script, at_hand())
+    later = [term for term in at_hand() if term not in seen]
+    add_facts(script, later)
+    return script, seen | {*later}
+
+
+def quantified(claim: Claim) -> list[Expr]:
+    """The hypotheses that have instances, and the conditions of that kind for any to be defined."""
+    return list(dict.fromkeys(part for formula in claim.given for part in _quantified(formula)))
+
+
+@lru_cache(maxsize=20_000)
+def _quantified(formula: Expr) -> tuple[Expr, ...]:
+    parts = conjuncts(formula)
+    known = [*parts, *(part.args[0] for part in parts if part.op == "defined")]
+    nodes = (node for expr in known for node in expr.subterms if not node.is_formula)
+    needed = (condition for node in nodes for condition in explicit_conditions(node) or ())
+    return tuple(part for part in (*parts, *needed) if part.op in (*UNIVERSAL, "implies"))
 
 
 def add_instances(script: Script, terms: Sequence[Expr]) -> None:
-    """Add each instance whose conditions are routine."""
-    goal, chosen = script.goal, {}
-    stated = dict.fromkeys((*hypotheses(goal), *(c for f in goal.given for c in conditions(f))))
-    for hypothesis in (h for h in stated if h.op in ("forall", "forall_in", "implies")):
-        for values in islice(_values_for(hypothesis, terms), _MAX_INSTANCES):
-            with suppress(Rejected, ValueError):
-                needed, formula = instance(hypothesis, values)
-                if not is_stated(goal, formula) and all(
-                    script.search.routine(goal.showing(n)) for n in needed
-                ):
-                    chosen[formula] = hypothesis, values
-    if chosen:
+    """Add each instance for these terms whose conditions are routine, and so on for those it brings."""
+    done: set[Expr] = set()
+    for _ in range(_MAX_NESTED):
+        goal, chosen = script.goal, {}
+        new = [hypothesis for hypothesis in quantified(goal) if hypothesis not in done]
+        done.update(h for h in new if h.op != "implies")
+        for hypothesis, values, needed, formula in _candidates(goal, new, terms):
+            if all(_is_met(script, condition) for condition in needed):
+                chosen[formula] = hypothesis, values
+        if not chosen or len(goal.given) > _MAX_HYPOTHESES:
+            return
         script.step("instantiate", tuple(chosen.values()))
 
 
-def _values_for(hypothesis: Expr, terms: Sequence[Expr]) -> Iterator[tuple[Expr, ...]]:
-    bound, body = [], hypothesis
-    while body.op in ("forall", "forall_in"):
-        bound.append(body.args[1])
-        body = body.args[0]
-    found = (tuple(values[x] for x in bound) for values in assignments(triggers(body, bound), bound, terms))
-    yield from dict.fromkeys(found)
+def _candidates(
+    claim: Claim, hypotheses: Sequence[Expr], terms: Sequence[Expr]
+) -> Iterator[tuple[Expr, tuple[Expr, ...], list[Expr], Expr]]:
+    for hypothesis in hypotheses:
+        for values in islice(values_for(hypothesis, terms), _MAX_INSTANCES):
+            with suppress(Rejected, ClaimError):
+                needed, formula = _instance(hypothesis, values)
+                if not is_stated(claim, formula):
+                    yield hypothesis, values, needed, formula
 
 
-def triggers(formula: Expr, unknown: Sequence[Expr]) -> list[Expr]:
-    """The parts of `formula` that tell its instances apart: opaque ones if they can, or else functions."""
-    outer = {*formula.variables}
-    parts = [
-        n for n in formula.walk() if outer.issuperset(n.variables) and not {*unknown}.isdisjoint(n.variables)
+def _is_met(script: Script, condition: Expr) -> bool:
+    """A condition is not itself given the instances that wait for it."""
+    goal, search = script.goal, script.search
+    if is_about_indices(condition):
+        return follows(goal, condition) and bool(search.routine(goal.showing(condition)))
+    waiting: set[Expr] = search.remember(_is_met, set)
+    if condition in waiting or len(waiting) > 1:
+        return is_stated(goal, condition)
+    waiting.add(condition)
+    try:
+        return bool(search.routine(goal.showing(condition)))
+    finally:
+        waiting.discard(condition)
+
+
+def by_a_boundary(script: Script, depth: int) -> Theorem | None:
+    """Set aside the one index at which a hypothesis does not apply, an empty range, or equal indices."""
+    for condition in islice(dict.fromkeys(_boundaries(script.goal, depth)), _MAX_SPLITS):
+        with suppress(Rejected):
+            return script.fork().close(
+                "cases", condition, each=script.search.at(min(depth, max(depth - 1, 0)))
+            )
+    return None
+
+
+def _boundaries(goal: Claim, depth: int) -> Iterator[Expr]:
+    """Conditions on indices that are still open. Where one holds, the goal is usually the simpler case."""
+
+    def is_open(condition: Expr) -> bool:
+        return is_about_indices(condition) and not any(
+            follows(goal, c) for c in (condition, negate(condition))
+        )
+
+    terms = terms_at_hand(goal, [goal.show])
+    missed = [
+        [condition for condition in needed if not follows(goal, condition)]
+        for _, _, needed, _ in _candidates(goal, quantified(goal), terms)
     ]
-    parts = [n for n in dict.fromkeys(parts) if n.args and n.op not in _ARITHMETIC and n != formula] or parts
-    opaque = [n for n in parts if n.op not in ELEMENTARY]
-    return opaque if {*unknown} <= {v for n in opaque for v in n.variables} else parts
-
-
-def assignments(
-    patterns: Sequence[Expr], unknown: Sequence[Expr], terms: Sequence[Expr], start: Values | None = None
-) -> Iterator[Values]:
-    """Values for all of `unknown`, each from matching one of `patterns` against one of `terms`."""
-    seen: set[frozenset[tuple[Expr, Expr]]] = set()
-    pending = [start or {}]
-    while pending and len(seen) < 20 * _MAX_INSTANCES:
-        values = pending.pop(0)
-        if not (missing := [x for x in unknown if x not in values]):
-            yield values
-            continue
-        for pattern in (p for p in patterns if missing[0] in p.variables):
-            for term in (t for t in terms if t.op == pattern.op or pattern.is_variable):
-                for found in matches(pattern, term, unknown, values):
-                    if (key := frozenset(found.items())) not in seen:
-                        seen.add(key)
-                        pending.append(found)
+    near = (m[0] for m in missed if len(m) == 1 and is_open(m[0]) and follows(goal, m[0], slack=1))
+    yield from map(negate, near)
+    if depth < 0:
+        return
+    ranges = (node.args[2:] for node in terms if node.op in ("sum", "prod"))
+    yield from filter(is_open, (compare(last, "<", first) for first, last in ranges))
+    ground = terms_at_hand(goal, goal.formulas)
+    for a, b in combinations([node for node in ground if node.op == "index"], 2):
+        differing = [compare(i, "==", j) for i, j in zip(a.args[1:], b.args[1:], strict=False) if i != j]
+        if a.args[0] == b.args[0] and len(differing) == 1 and a in terms and b in terms:
+            yield from filter(is_open, differing)

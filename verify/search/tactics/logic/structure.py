@@ -13,6 +13,8 @@ from verify.kernel import Rejected, Theorem, Unproved
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from .indices import pinned
+from .patterns import terms_at_hand
 
 
 def hypotheses(claim: Claim) -> list[Expr]:
@@ -30,18 +32,39 @@ def that_loses_nothing(claim: Claim) -> Callable[[Script, int], Theorem | None] 
     if any(tidied(formula) != formula for formula in claim.formulas):
         return lambda script, depth: script.step("tidy").finish(script.search.at(depth))
     if conjuncts(show) != [show]:
-        return lambda script, depth: script.close("split", each=script.search.at(depth))
+        return _in_turn
     if show.op in ("forall", "forall_in", "implies"):
         return _introduce
     if any(part.op in ("exists", "exists_in") for part in hypotheses(claim)):
         return _obtain
+    for n, value in pinned(claim):
+        return lambda script, depth: script.step("replace", n, value).finish(script.search.at(depth))
     if _is_a_domain_condition(show):
-        return lambda script, depth: script.close("domain", each=script.search.at(depth))
+        return _by_its_conditions
     if condition := _missing_condition(claim):
         return lambda script, depth: script.have(condition, script.search.at(depth)).finish(
             script.search.at(depth)
         )
     return None
+
+
+def _in_turn(script: Script, depth: int) -> Theorem:
+    """Each conjunct may use those before it."""
+    for part in conjuncts(script.goal.show)[:-1]:
+        script.have(part, script.search.at(depth))
+    return script.close("split", each=script.search.at(depth))
+
+
+def _by_its_conditions(script: Script, depth: int) -> Theorem:
+    from .instances import add_instances
+
+    goal = script.goal
+    if not Algebra.of(goal.given, [goal.show]).is_defined(goal.show.args[0]):
+        add_instances(trial := script.fork(), terms_at_hand(goal, [goal.show]))
+        if not Algebra.of(trial.goal.given, [goal.show]).is_defined(goal.show.args[0]):
+            return script.close("domain", each=script.search.at(depth))
+        script = trial
+    return script.close("evident")
 
 
 def _introduce(script: Script, depth: int) -> Theorem:

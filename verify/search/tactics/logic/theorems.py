@@ -17,8 +17,9 @@ from verify.kernel.rules.theorems import instance_of
 
 from ...script import Script
 from .closing import by_the_scalar_prover
-from .instances import assignments, of_hypotheses, terms_at_hand, triggers
+from .instances import of_hypotheses
 from .matching import Values, matches
+from .patterns import assignments, terms_at_hand, triggers
 from .structure import hypotheses
 
 _MAX_PER_THEOREM, _MAX_TRIED = 6, 40
