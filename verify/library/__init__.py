@@ -6,7 +6,8 @@ A `[[fact]]` has an `id` and the keys of a claim. It is one of three kinds:
   applies it lists it by name.
 - With `defines`, it is part of what that operator of the language means.
 - Otherwise `proofs/THEORY.json` holds its proof, which may apply only facts that are axioms, definitions or
-  proved without it. `python -m verify.search.library` finds that proof, from its `hints`.
+  proved without it. `python -m verify.search.library` finds that proof, from its `hints`, or
+  from its `steps` (see `search/guided.py`).
 
 `also = ["real", "matrix"]` states a fact about vectors again for numbers or for matrices, as "ID (real)".
 `when` lists the terms by which the search finds its instances. A fact without them is left to the tactics.

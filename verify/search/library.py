@@ -17,6 +17,7 @@ from verify.kernel.premises import from_library
 
 from .decide import proof_of
 from .engine import Search
+from .guided import Guide
 from .prover import OutOfTime
 from .tactics.logic.theorems import _facts_with_triggers
 
@@ -41,6 +42,8 @@ def _found(fact: library.Fact) -> Theorem | None:
             name + suffix if name + suffix in library.facts() else name for name in fact.entry.get("uses", ())
         )
         search = Search(time.monotonic() + _SECONDS, list(map(from_library, names)))
+        if "steps" in fact.entry:
+            return Guide(search, fact).prove(fact.claim, fact.entry["steps"])
         return proof_of(search, fact.claim, fact.statement.hints(fact.entry.get("hints", ())))
     return None
 

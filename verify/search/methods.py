@@ -10,6 +10,7 @@ from verify.claims import Claim, Expr
 from verify.kernel import Rejected
 
 from .script import Script
+from .tactics.functions import conditions, inequalities, properties
 from .tactics.logic import closing, indices, instances, structure, theorems
 
 if TYPE_CHECKING:
@@ -27,6 +28,9 @@ class _Entry(NamedTuple):
 #: For a claim that is not elementary, and whose conclusion is defined and has no logical structure left.
 _METHODS = (
     _Entry(closing.at_once, -2),
+    _Entry(conditions.gradient_exists, -2, ("grad",)),
+    _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
+    _Entry(inequalities.by_instances, 0, ("apply", "grad", "prox", "project", "in", *properties.PROPERTIES)),
     _Entry(instances.of_hypotheses, -2),
     _Entry(theorems.of_premises, 0),
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
@@ -39,7 +43,9 @@ _FOR_THE_WHOLE: tuple[_Entry, ...] = ()
 
 #: Before each leaf, each is given the terms at hand that it has not had yet, if one has one of its operators.
 #: It adds what its theory knows of them to the script. It runs for side conditions too, so it must be quick.
-_HOOKS: tuple[tuple[Callable[[Script, Sequence[Expr]], None], tuple[str, ...]], ...] = ()
+_HOOKS: tuple[tuple[Callable[[Script, Sequence[Expr]], None], tuple[str, ...]], ...] = (
+    (properties.spell_out, ("smooth", "lipschitz", "strongly_convex")),
+)
 
 
 def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
@@ -52,7 +58,7 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     if claim.is_elementary:
         yield closing.by_the_scalar_prover
         return
-    step = structure.that_loses_nothing(claim)
+    step = properties.that_spells_out(claim) or structure.that_loses_nothing(claim)
     yield from (step,) if step else ()
     for entry in _FOR_THE_WHOLE if step else _METHODS:
         if entry.depth <= depth and (not entry.ops or not claim.ops.isdisjoint(entry.ops)):

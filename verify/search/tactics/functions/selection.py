@@ -1,0 +1,112 @@
+"""Find a few of many quadratic inequalities that imply another, by semidefinite programming."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ...certificates.semidefinite import upper_entries
+from .forms import Floats, Form, Forms, NotQuadratic
+
+#: The price of falling short of the target, against 1 for a multiplier; and how short is still close.
+_PENALTY, _SHORTFALL = 1e5, 2e-5
+_NEGLIGIBLE = 1e-7
+_MAX_SYMBOLS, _MAX_PRUNED = 24, 30
+
+
+class Selection:
+    """The `target` is to be nonnegative where the `gaps` are, and the vectors in `zeros` are 0."""
+
+    def __init__(self, forms: Forms, target: Form, gaps: Sequence[Form], zeros: Sequence[Form]) -> None:
+        everything = [target, *gaps]
+        places = dict.fromkeys(place for form in everything for place in form)
+        squared = sorted({n for place in places if len(place) == 2 for n in place})
+        numbers = [n for n in squared if forms.symbols[n].term.is_scalar]
+        vectors = [n for n in squared if n not in numbers]
+        vectors += dict.fromkeys(n for form in zeros for [n] in form if n not in vectors)
+        values = [place for place in places if len(place) == 1 and place[0] not in numbers]
+        if len(vectors) + len(numbers) > _MAX_SYMBOLS:
+            raise NotQuadratic
+        count = forms.parameters.count
+        gram = np.zeros((count, len(everything), len(vectors), len(vectors)))
+        moments = np.zeros((count, len(everything), len(numbers) + 1, len(numbers) + 1))
+        linear = np.zeros((count, len(everything), len(values)))
+        position = {n: i for group in (vectors, [-1, *numbers]) for i, n in enumerate(group)}
+        for k, form in enumerate(everything):
+            for place, coefficient in form.items():
+                if place in values:
+                    linear[:, k, values.index(place)] = coefficient
+                else:
+                    i, j = (position[n] for n in (*place, -1, -1)[:2])
+                    block = gram if place and place[0] in vectors else moments
+                    block[:, k, i, j] += coefficient / 2
+                    block[:, k, j, i] += coefficient / 2
+        equations = np.zeros((count, len(zeros), len(vectors)))
+        for k, form in enumerate(zeros):
+            for [n], coefficient in form.items():
+                equations[:, k, position[n]] = coefficient
+        settings = zip(linear, gram, moments, equations, strict=True)
+        self._programs = [_Program(*parts) for parts in settings if all(np.isfinite(p).all() for p in parts)]
+        self._generic = forms.parameters.generic
+        if not self._programs:
+            raise NotQuadratic
+
+    def multipliers(self, costs: dict[int, float], setting: int = 0) -> dict[int, float] | None:
+        """The cheapest that reach the target, among the gaps that have a cost."""
+        return self._programs[setting].solve(costs)
+
+    def needed(self, costs: dict[int, float], free: Collection[int] = ()) -> list[int] | None:
+        """Some of the gaps that have a cost, which seem to suffice. Only `free` ones can be left out."""
+        kept: dict[int, float] = {}
+        programs = []
+        for n, program in enumerate(self._programs):
+            found = program.solve({k: cost / (100 if k in kept else 1) for k, cost in costs.items()})
+            if found is None and n < self._generic:
+                return None
+            programs += [program] * (found is not None)
+            kept = {k: max(kept.get(k, 0), size) for k, size in (kept | (found or {})).items()}
+        for k in sorted(kept, key=lambda k: kept[k] / costs[k]) if len(kept) <= _MAX_PRUNED else ():
+            fewer = {other: costs[other] for other in kept if other != k}
+            if k not in free and all(program.solve(fewer) is not None for program in programs):
+                del kept[k]
+        return sorted(kept)
+
+
+class _Program:
+    """At one setting. Each row of `_table` is a form: its values' coefficients, then its two matrices."""
+
+    def __init__(self, linear: Floats, gram: Floats, moments: Floats, equations: Floats) -> None:
+        from scipy.linalg import null_space
+
+        if len(equations):
+            basis = null_space(equations)
+            gram = basis.T @ gram @ basis
+        blocks = [block for block in (gram, moments) if block.shape[1]]
+        self._values, self._sizes = linear.shape[1], [block.shape[1] for block in blocks]
+        entries = [(block, i, j) for block in blocks for i, j in upper_entries(block.shape[1])]
+        table = np.column_stack([linear, *(b[:, i, j] * (1 if i == j else 2**0.5) for b, i, j in entries)])
+        self._table = table / np.maximum(abs(table).max(axis=1, keepdims=True), 1e-9)
+        self._identity = np.array([0] * self._values + [i == j for _, i, j in entries], dtype=float)
+
+    def solve(self, costs: dict[int, float]) -> dict[int, float] | None:
+        import clarabel
+        from scipy import sparse
+
+        used, width = list(costs), len(costs) + 1
+        columns = np.vstack([self._table[[k + 1 for k in used]], -self._identity]).T
+        settings = clarabel.DefaultSettings()
+        settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
+        blocks = (clarabel.PSDTriangleConeT(n) for n in self._sizes)
+        result = clarabel.DefaultSolver(
+            sparse.csc_matrix((width, width)),
+            np.array([*costs.values(), _PENALTY]) / 1000,
+            sparse.csc_matrix(np.vstack([-np.eye(width), columns])),
+            np.concatenate([np.zeros(width), self._table[0]]),
+            [clarabel.NonnegativeConeT(width), clarabel.ZeroConeT(self._values), *blocks],
+            settings,
+        ).solve()
+        *found, shortfall = result.x
+        if "Solved" not in str(result.status) or not shortfall < _SHORTFALL:
+            return None
+        return {k: size for k, size in zip(used, found, strict=True) if size > _NEGLIGIBLE}
