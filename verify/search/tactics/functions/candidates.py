@@ -22,6 +22,11 @@ from .properties import Citation, Properties, cite, described
 #: What an instance costs in the choice between proofs. The exact inequalities make the longest certificates.
 PLAIN, SHARP, EXACT = 1.0, 3.0, 30.0
 _MAX_POINTS, _MAX_INSTANCES = 12, 150
+#: The facts that follow from others, for a function with these properties.
+_IMPLIED = {
+    ("smooth",): ("descent lemma", "descent lemma, from below", "Lipschitz gradient", "cocoercivity", "coercivity"),
+    ("smooth", "convex"): ("gradient inequality",),
+}
 
 
 class Candidate(NamedTuple):
@@ -29,6 +34,8 @@ class Candidate(NamedTuple):
     #: Goes on with the formula as a hypothesis.
     add: Callable[[Script], object]
     cost: float = PLAIN
+    #: Whether other candidates say more.
+    is_implied: bool = False
 
 
 class Slope(NamedTuple):
@@ -77,7 +84,9 @@ class Candidates:
         for f, known in functions.items():
             points = self.points(f)
             citations = (*self._by_slopes(f, known, points), *_by_values(f, known, points))
-            yield from (cited(citation, cost) for citation, cost in citations if citation.is_proved)
+            implied = {name for key, names in _IMPLIED.items() if known.keys() >= {*key} for name in names}
+            for citation, cost in (pair for pair in citations if pair[0].is_proved):
+                yield Candidate(citation.conclusion, citation.add_to, cost, citation.fact.entry["id"] in implied)
 
     def _by_slopes(self, f: Expr, known: Properties, points: list[Expr]) -> Iterator[tuple[Citation, float]]:
         slopes, is_convex = self._slopes(f), "convex" in known

@@ -116,11 +116,15 @@ class Problem:
             gaps += [{(n,): np.ones(self.forms.parameters.count)} for n in lengths]
             selection = Selection(self.forms, target[-1], gaps, list(zeros.values()))
             costs = {k: owners[k].cost if k < len(owners) else _GIVEN for k in range(len(gaps))}
-            if selection.multipliers(costs) is None:
+            strongest = {k: cost for k, cost in costs.items() if k >= len(owners) or not owners[k].is_implied}
+            if not selection.suffice(strongest):
                 return
-            tiers = [{k: cost for k, cost in costs.items() if cost < EXACT}, costs]
-            for tier in tiers[len(tiers[0]) == len(costs) :]:
-                if (needed := selection.needed(tier)) is not None:
+            plain = {k: cost for k, cost in costs.items() if cost < EXACT}
+            tried = []
+            for tier in (plain, strongest, None):
+                needed = list(strongest) if tier is None else selection.needed(tier)
+                if needed is not None and needed not in tried:
+                    tried.append(needed)
                     used = [owners[k] for k in needed if k < len(owners)]
                     symbols = {n for form in (*target, *(gaps[k] for k in needed)) for p in form for n in p}
                     used += (owner for owner, form in zeros.items() if next(iter(form))[0] in symbols)

@@ -9,9 +9,8 @@ import numpy as np
 from ...certificates.semidefinite import upper_entries
 from .forms import Floats, Form, Forms, NotQuadratic
 
-#: The price of falling short of the target, against 1 for a multiplier; and how short is still close.
-_PENALTY, _SHORTFALL = 1e5, 2e-5
-_NEGLIGIBLE = 1e-7
+#: How far short of a target, whose largest coefficient is 1, is put down to rounding.
+_SHORTFALL = 3e-7
 _MAX_SYMBOLS, _MAX_PRUNED = 24, 30
 
 
@@ -52,23 +51,21 @@ class Selection:
         if not self._programs:
             raise NotQuadratic
 
-    def multipliers(self, costs: dict[int, float], setting: int = 0) -> dict[int, float] | None:
-        """The cheapest that reach the target, among the gaps that have a cost."""
-        return self._programs[setting].solve(costs)
+    def suffice(self, gaps: Collection[int]) -> bool:
+        return all(program.suffice(gaps) for program in self._programs[: self._generic])
 
-    def needed(self, costs: dict[int, float], free: Collection[int] = ()) -> list[int] | None:
-        """Some of the gaps that have a cost, which seem to suffice. Only `free` ones can be left out."""
+    def needed(self, costs: dict[int, float]) -> list[int] | None:
+        """Cheap ones among the gaps that have a cost, which seem to suffice, and none of which is idle."""
         kept: dict[int, float] = {}
         programs = []
         for n, program in enumerate(self._programs):
-            found = program.solve({k: cost / (100 if k in kept else 1) for k, cost in costs.items()})
+            found = kept if kept and program.suffice(kept) else program.cheapest(costs, kept)
             if found is None and n < self._generic:
                 return None
             programs += [program] * (found is not None)
-            kept = {k: max(kept.get(k, 0), size) for k, size in (kept | (found or {})).items()}
+            kept = (found or {}) | kept
         for k in sorted(kept, key=lambda k: kept[k] / costs[k]) if len(kept) <= _MAX_PRUNED else ():
-            fewer = {other: costs[other] for other in kept if other != k}
-            if k not in free and all(program.solve(fewer) is not None for program in programs):
+            if all(program.suffice([other for other in kept if other != k]) for program in programs):
                 del kept[k]
         return sorted(kept)
 
@@ -89,7 +86,19 @@ class _Program:
         self._table = table / np.maximum(abs(table).max(axis=1, keepdims=True), 1e-9)
         self._identity = np.array([0] * self._values + [i == j for _, i, j in entries], dtype=float)
 
-    def solve(self, costs: dict[int, float]) -> dict[int, float] | None:
+    def suffice(self, gaps: Collection[int]) -> bool:
+        return self._solve(dict.fromkeys(gaps, 1e-10))[0] < _SHORTFALL
+
+    def cheapest(self, costs: dict[int, float], kept: Collection[int]) -> dict[int, float] | None:
+        """Multipliers, with the smallest left out. Gaps that are `kept` already cost next to nothing."""
+        shortfall, found = self._solve({k: c * 1e-5 / (100 if k in kept else 1) for k, c in costs.items()})
+        for least in (1e-3, 1e-5, 1e-7, 0) if shortfall < 1e-3 else ():
+            if self.suffice(large := {k: size for k, size in found.items() if size > least or k in kept}):
+                return large
+        return None
+
+    def _solve(self, costs: dict[int, float]) -> tuple[float, dict[int, float]]:
+        """How far the multipliers fall short of the target, when that costs 1; and those multipliers."""
         import clarabel
         from scipy import sparse
 
@@ -100,13 +109,12 @@ class _Program:
         blocks = (clarabel.PSDTriangleConeT(n) for n in self._sizes)
         result = clarabel.DefaultSolver(
             sparse.csc_matrix((width, width)),
-            np.array([*costs.values(), _PENALTY]) / 1000,
+            np.array([*costs.values(), 1.0]),
             sparse.csc_matrix(np.vstack([-np.eye(width), columns])),
             np.concatenate([np.zeros(width), self._table[0]]),
             [clarabel.NonnegativeConeT(width), clarabel.ZeroConeT(self._values), *blocks],
             settings,
         ).solve()
         *found, shortfall = result.x
-        if "Solved" not in str(result.status) or not shortfall < _SHORTFALL:
-            return None
-        return {k: size for k, size in zip(used, found, strict=True) if size > _NEGLIGIBLE}
+        is_solved = "Solved" in str(result.status)
+        return shortfall if is_solved else np.inf, dict(zip(used, found, strict=True))
