@@ -47,6 +47,7 @@ class Algebra(Functions):
     ) -> None:
         super().__init__(capacity, expand, units)
         self._normal: dict[Expr, Ratio] = {}
+        self._combinations: dict[Expr, list[tuple[Expr, Ratio]]] = {}
         #: For each vector or matrix that is not a combination of others, the first term that named it.
         self._directions: dict[Hashable, Expr] = {}
         stated = [part for formula in given for part in conjuncts(formula)]
@@ -62,6 +63,7 @@ class Algebra(Functions):
             with suppress(Rejected):
                 self._assume(fact)
         self._normal.clear()  # what was learned last may simplify what was read first
+        self._combinations.clear()
 
     @staticmethod
     def of(given: Iterable[Expr], exprs: Iterable[Expr] = (), *, expand: bool = True) -> Algebra:
@@ -172,10 +174,8 @@ class Algebra(Functions):
             if expr.is_scalar and not expr.may_be_infinite:
                 return self.normal(expr)
             if expr.sort.is_linear and not expr.is_scalar:
-                totals: dict[Expr, Ratio] = {}
-                for v, coefficient in self.combination(expr):
-                    totals[v] = self.reduce(coefficient + totals.get(v, 0))
-                return expr.sort, frozenset(pair for pair in totals.items() if pair[1].constant != 0)
+                totals = ((v, self.reduce(coefficient)) for v, coefficient in self.combination(expr))
+                return expr.sort, frozenset(pair for pair in totals if pair[1].constant != 0)
         return self.key(expr) if expr.op == "index" else canonical(expr)
 
     def apply(self, op: str, *args: Ratio) -> Ratio:
@@ -226,7 +226,15 @@ class Algebra(Functions):
         return functions[op](x) if op in functions else self.applied(op, x)
 
     def combination(self, vector: Expr) -> list[tuple[Expr, Ratio]]:
-        """Vectors, or matrices, and coefficients whose weighted sum is `vector`."""
+        """Distinct vectors, or matrices, and coefficients whose weighted sum is `vector`."""
+        if vector not in self._combinations:
+            totals: dict[Expr, Ratio] = {}
+            for v, coefficient in self._combined(vector):
+                totals[v] = totals[v] + coefficient if v in totals else coefficient
+            self._combinations[vector] = list(totals.items())
+        return self._combinations[vector]
+
+    def _combined(self, vector: Expr) -> list[tuple[Expr, Ratio]]:
         if vector.op in ("add", "zero"):
             return [part for arg in vector.args for part in self.combination(arg)]
         if vector.op == "piecewise" and vector.ops <= ELEMENTARY:

@@ -10,7 +10,7 @@ from verify.claims import Claim, Expr
 from verify.kernel import Rejected
 
 from .script import Script
-from .tactics.functions import conditions, inequalities, properties
+from .tactics.functions import conditions, inequalities, properties, sets
 from .tactics.logic import closing, indices, instances, structure, theorems
 
 if TYPE_CHECKING:
@@ -30,6 +30,7 @@ _METHODS = (
     _Entry(closing.at_once, -2),
     _Entry(conditions.gradient_exists, -2, ("grad",)),
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
+    _Entry(sets.is_a_member, -1, ("in",)),
     _Entry(inequalities.by_instances, 0, ("apply", "grad", "prox", "project", "in", *properties.PROPERTIES)),
     _Entry(instances.of_hypotheses, -2),
     _Entry(theorems.of_premises, 0),

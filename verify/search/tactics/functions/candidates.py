@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
-from verify.claims.expr import ZERO, conjuncts, fresh, zero
+from verify.claims.expr import ZERO, call, conjuncts, fresh, zero
 from verify.kernel import Rejected
 from verify.kernel.rules.quantifiers import instance
 
@@ -24,7 +24,13 @@ PLAIN, SHARP, EXACT = 1.0, 3.0, 30.0
 _MAX_POINTS, _MAX_INSTANCES = 12, 150
 #: The facts that follow from others, for a function with these properties.
 _IMPLIED = {
-    ("smooth",): ("descent lemma", "descent lemma, from below", "Lipschitz gradient", "cocoercivity", "coercivity"),
+    ("smooth",): (
+        "descent lemma",
+        "descent lemma, from below",
+        "Lipschitz gradient",
+        "cocoercivity",
+        "coercivity",
+    ),
     ("smooth", "convex"): ("gradient inequality",),
 }
 
@@ -49,7 +55,13 @@ class Candidates:
     def __init__(self, claim: Claim, key: Callable[[Expr], Hashable]) -> None:
         self._claim, self._key = claim, key
         ground = [f for f in (claim.show, *hypotheses(claim)) if not f.is_binder]
-        self.terms = list(dict.fromkeys(node for formula in ground for node in formula.subterms))
+        inner = (
+            node
+            for bound, _, body in map(opened, hypotheses(claim))
+            for node in body.subterms
+            if bound and all(x.op != "int" and x not in node.variables for x in bound)
+        )
+        self.terms = list(dict.fromkeys((*(node for formula in ground for node in formula.subterms), *inner)))
         #: For each new variable, the function and the point at which it is to be some subgradient.
         self.unnamed: dict[Expr, tuple[Expr, Expr]] = {}
 
@@ -71,7 +83,7 @@ class Candidates:
 
     def _slopes(self, f: Expr) -> list[Slope]:
         stated = (t for t in self._about(f, "subgradient", 1) if t in hypotheses(self._claim))
-        proximal = (Slope(p, (p.args[1] - p) / p.args[2]) for p in self._about(f, "prox"))
+        proximal = (Slope(p, call("add", p.args[1], -p) / p.args[2]) for p in self._about(f, "prox"))
         flat = (Slope(x, zero(x.sort)) for x in flat_points(self._claim, f))
         return [*(Slope(t.args[2], t.args[0]) for t in stated), *proximal, *flat]
 
@@ -86,7 +98,9 @@ class Candidates:
             citations = (*self._by_slopes(f, known, points), *_by_values(f, known, points))
             implied = {name for key, names in _IMPLIED.items() if known.keys() >= {*key} for name in names}
             for citation, cost in (pair for pair in citations if pair[0].is_proved):
-                yield Candidate(citation.conclusion, citation.add_to, cost, citation.fact.entry["id"] in implied)
+                yield Candidate(
+                    citation.conclusion, citation.add_to, cost, citation.fact.entry["id"] in implied
+                )
 
     def _by_slopes(self, f: Expr, known: Properties, points: list[Expr]) -> Iterator[tuple[Citation, float]]:
         slopes, is_convex = self._slopes(f), "convex" in known
@@ -174,7 +188,9 @@ def cited(citation: Citation, cost: float = PLAIN) -> Candidate:
     return Candidate(citation.conclusion, citation.add_to, cost)
 
 
-def _between(f: Expr, known: Properties, moduli: list[Expr], x: Expr, y: Expr) -> Iterator[tuple[Citation, float]]:
+def _between(
+    f: Expr, known: Properties, moduli: list[Expr], x: Expr, y: Expr
+) -> Iterator[tuple[Citation, float]]:
     """What the gradient at `x` says of the value at `y`."""
     if "convex" in known:
         yield cite("gradient inequality", f=f, x=x, y=y), PLAIN

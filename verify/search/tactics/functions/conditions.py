@@ -29,5 +29,7 @@ def is_a_subgradient(script: Script, depth: int) -> Theorem | None:
     elif x.op == "prox":
         cite("the proximal subgradient", f=f, x=x.args[1], eta=x.args[2]).add_to(script)
     else:
-        cite("a slope below the graph is a subgradient", f=f, g=g, x=x).add_to(script, script.search.at(depth))
+        cite("a slope below the graph is a subgradient", f=f, g=g, x=x).add_to(
+            script, script.search.at(depth)
+        )
     return script.close("evident")

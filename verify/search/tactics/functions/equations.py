@@ -25,7 +25,11 @@ class Definitions:
         self._in_points = {atom for args in points for arg in args for atom in atoms(arg)}
         for equation in equations:
             left, right = map(self.removed, equation.args)
-            options = ((left, right), (right, left), *(() if _is_name(left) else _isolated(claim, left, right)))
+            options = (
+                (left, right),
+                (right, left),
+                *(() if _is_name(left) else _isolated(claim, left, right)),
+            )
             if found := next((pair for pair in options if self._defines(*pair)), None):
                 self._solved.append(found)
 
@@ -66,5 +70,7 @@ def _isolated(claim: Claim, left: Expr, right: Expr) -> Iterator[tuple[Expr, Exp
             weights[v] = weight + weights.get(v, 0)
         for x, own in weights.items():
             if 0 not in algebra.sign(own):
-                others = [algebra.expr(-w / own) * v for v, w in weights.items() if v != x and w.constant != 0]
+                others = [
+                    algebra.expr(-w / own) * v for v, w in weights.items() if v != x and w.constant != 0
+                ]
                 yield x, add(others) if others else zero(x.sort)

@@ -19,7 +19,7 @@ from ..logic.closing import as_elementary, with_what_it_has
 from ..logic.equations import eliminate, is_an_argument
 from ..logic.instances import rounds
 from ..logic.structure import hypotheses
-from .candidates import EXACT, PLAIN, Candidate, Candidates
+from .candidates import EXACT, PLAIN, Candidate, Candidates, opened
 from .equations import Definitions
 from .forms import ORDERS, Form, Forms, NotQuadratic, scaled, total
 from .parameters import Parameters
@@ -64,7 +64,10 @@ def _attempt(script: Script) -> Theorem | list[Script]:
     if not trials and problem.is_exact and show.op in (*ORDERS, "=="):
         return []
     plain = [candidate for candidate in problem.candidates if candidate.cost < EXACT]
-    return [*trials[:1], *(problem.with_facts(script, plain) for _ in [0] if 0 < len(plain) <= _MAX_UNSELECTED)]
+    return [
+        *trials[:1],
+        *(problem.with_facts(script, plain) for _ in [0] if 0 < len(plain) <= _MAX_UNSELECTED),
+    ]
 
 
 def _equation(script: Script) -> Theorem:
@@ -95,10 +98,13 @@ class Problem:
         constants = [c for known in described(claim.given).values() for cs in known.values() for c in cs]
         constants += (node.args[2] for f in claim.formulas for node in f.subterms if node.op == "prox")
         given = [removed(h) for h in self.stated]
-        self.forms = Forms(Parameters([removed(claim.show), *given], given, map(removed, constants)))
+        bodies = [removed(opened(h)[2]) for h in hypotheses(claim) if h.op == "forall"]
+        self.forms = Forms(Parameters([removed(claim.show), *given, *bodies], given, map(removed, constants)))
         self.source = Candidates(claim, lambda point: self.forms.key(removed(point)))
         found = (*self.source.of_functions(), *self.source.of_sets(), *self.source.of_hypotheses())
-        self.candidates = [c for c in {c.formula: c for c in found}.values() if not is_stated(claim, c.formula)]
+        self.candidates = [
+            c for c in {c.formula: c for c in found}.values() if not is_stated(claim, c.formula)
+        ]
         #: Whether the forms say all that the formulas do, so that nothing follows unless from them.
         self.is_exact = False
 
@@ -133,7 +139,9 @@ class Problem:
             return
         self.is_exact = False
 
-    def _forms_of(self, options: Sequence[Candidate]) -> tuple[list[Candidate], list[Form], dict[Candidate, Form]]:
+    def _forms_of(
+        self, options: Sequence[Candidate]
+    ) -> tuple[list[Candidate], list[Form], dict[Candidate, Form]]:
         """The gaps with the option that each comes from, and the equations between vectors."""
         owners, gaps, zeros, self.is_exact = [], [], {}, bool(self.forms.parameters.count)
         for option in options if self.is_exact else ():

@@ -126,7 +126,9 @@ def _settings(domain: tuple[Expr, ...], names: tuple[Expr, ...]) -> tuple[Sample
     slacks = [np.nan_to_num(abs(sample.values(h.args[0] - h.args[1])), nan=99) for h in bounds]
     coincidences = sum((slack < 1e-3 for slack in slacks), np.zeros(sample.count))
     real = points[[name.op == "var" for name in names]]
-    coincidences += (np.diff(np.sort(np.vstack([abs(real), np.ones(sample.count)]), axis=0), axis=0) == 0).sum(0)
+    coincidences += (
+        np.diff(np.sort(np.vstack([abs(real), np.ones(sample.count)]), axis=0), axis=0) == 0
+    ).sum(0)
     coincidences += (abs(points) <= 1).sum(axis=0, where=np.array([[name.op == "int"] for name in names]))
     tame = np.argsort(np.maximum(spread, 1) + 2 * coincidences, kind="stable")
     tight = [int(np.argmin(np.maximum(spread, 1) + coincidences + 20 * np.minimum(s, 0.2))) for s in slacks]
