@@ -1,4 +1,4 @@
-"""Put each defined point in terms of the others, so that equal arguments of a function are evidently equal."""
+"""Write each defined point in terms of the others, as the proof will, so that equal points look equal."""
 
 from __future__ import annotations
 

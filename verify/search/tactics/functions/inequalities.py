@@ -153,7 +153,8 @@ class Problem:
                     raise NotQuadratic
                 left, right = map(self.forms.of, formula.args)
                 if formula.args[0].is_vector:
-                    zeros |= {option: form for form in [total(left, scaled(right, -1))] if form}
+                    if form := total(left, scaled(right, -1)):
+                        zeros[option] = form
                     continue
                 found = self.forms.gaps(formula)
             except NotQuadratic:

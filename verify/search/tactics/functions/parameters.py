@@ -1,4 +1,4 @@
-"""Tell a claim's parameters, such as step sizes, from the points and values that they multiply. Sample them."""
+"""Tell parameters, such as step sizes, from the points and values that they multiply, and sample them."""
 
 from __future__ import annotations
 
