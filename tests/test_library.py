@@ -18,7 +18,7 @@ AXIOMS = sorted({fact.entry["id"] for fact in FACTS.values() if "axiom" in fact.
 @pytest.mark.parametrize("name", FACTS)
 def test_a_fact_is_assumed_openly_or_proved(name):
     fact = FACTS[name]
-    assert {*fact.entry} <= {*KEYS, "id", "axiom", "defines", "also", "when", "hints", "uses"}
+    assert {*fact.entry} <= {*KEYS, "id", "axiom", "defines", "also", "when", "hints", "steps", "uses"}
     if "defines" in fact.entry:
         assert any(
             OPERATORS[op].written == fact.entry["defines"] or op == fact.entry["defines"]
