@@ -51,9 +51,8 @@ def by_instances(script: Script, depth: int) -> Theorem | None:
 def _attempt(script: Script) -> Theorem | list[Script]:
     """A proof by a certificate, or else scripts with facts that the other provers could use."""
     show = script.goal.show
-    if show.op == "==":
-        with suppress(Rejected):
-            return _equation(script.fork())
+    with suppress(Rejected):
+        return _by_sides(script.fork())
     with np.errstate(all="ignore"):
         problem = Problem(script.goal)
         trials = []
@@ -70,15 +69,24 @@ def _attempt(script: Script) -> Theorem | list[Script]:
     ]
 
 
-def _equation(script: Script) -> Theorem:
+def _by_sides(script: Script) -> Theorem:
+    """An equation, or a bound on an absolute value, from plain inequalities."""
+
     def inequality(goal: Claim) -> Theorem | None:
         found = _attempt(Script(script.search, goal))
         return found if isinstance(found, Theorem) else None
 
-    left, right = script.goal.show.args
-    if left.is_scalar:
+    show = script.goal.show
+    small, large = show.args[:: -1 if show.op[0] == ">" else 1] if show.op in RELATIONS else (show, show)
+    if show.op == "==" and small.is_scalar:
         return script.close("split", each=inequality)
-    return script.have(compare(call("norm", left - right) ** 2, "<="), inequality).finish()
+    if show.op == "==" and small.is_vector:
+        return script.have(compare(call("norm", small - large) ** 2, "<="), inequality).finish()
+    if show.op not in ORDERS or small.op != "abs":
+        raise Rejected("the conclusion has one side")
+    for signed in (small.args[0], -small.args[0]):
+        script.have(compare(signed, show.op.replace(">", "<"), large), inequality)
+    return script.finish()
 
 
 def _by_a_certificate(script: Script) -> Theorem | None:
@@ -98,8 +106,11 @@ class Problem:
         constants = [c for known in described(claim.given).values() for cs in known.values() for c in cs]
         constants += (node.args[2] for f in claim.formulas for node in f.subterms if node.op == "prox")
         given = [removed(h) for h in self.stated]
+        slopes = [removed(h) for h in hypotheses(claim) if h.op == "subgradient"]
         bodies = [removed(opened(h)[2]) for h in hypotheses(claim) if h.op == "forall"]
-        self.forms = Forms(Parameters([removed(claim.show), *given, *bodies], given, map(removed, constants)))
+        self.forms = Forms(
+            Parameters([removed(claim.show), *given, *bodies, *slopes], given, map(removed, constants))
+        )
         self.source = Candidates(claim, lambda point: self.forms.key(removed(point)))
         found = (*self.source.of_functions(), *self.source.of_sets(), *self.source.of_hypotheses())
         self.candidates = [
@@ -114,13 +125,14 @@ class Problem:
         owners, gaps, zeros = self._forms_of(options)
         with suppress(NotQuadratic):
             target = self.forms.gaps(self.definitions.removed(self.claim.show))
-            if len(target) > 2:  # an absolute value: both signs
-                return
+            if len(target) > 2:  # an absolute value, whose two signs `_by_sides` takes
+                raise NotQuadratic
             lengths = {n for form in (target[-1], *gaps) for place in form for n in place}
             lengths = {n for n in lengths if self.forms.symbols[n].square is not None}
             self.is_exact &= lengths.isdisjoint(n for place in target[-1] for n in place)
             gaps += [{(n,): np.ones(self.forms.parameters.count)} for n in lengths]
             selection = Selection(self.forms, target[-1], gaps, list(zeros.values()))
+            self.is_exact &= selection.is_exact and not self.forms.parameters.coordinates
             costs = {k: owners[k].cost if k < len(owners) else _GIVEN for k in range(len(gaps))}
             strongest = {k: cost for k, cost in costs.items() if k >= len(owners) or not owners[k].is_implied}
             if not selection.suffice(strongest):

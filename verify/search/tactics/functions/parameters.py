@@ -45,10 +45,12 @@ class Parameters:
 
     def __init__(self, formulas: Sequence[Expr], given: Sequence[Expr], constants: Iterable[Expr]) -> None:
         nodes = dict.fromkeys(node for formula in formulas for node in formula.subterms)
-        self._coordinates: set[Expr] = set()
+        self.coordinates: set[Expr] = set()
         for node in nodes:
             if node.op in AT_A_POINT and node.args[1].is_scalar and not node.args[1].is_integer:
-                self._coordinates.update(self._coordinates_in(node.args[1]))
+                self.coordinates.update(self._coordinates_in(node.args[1]))
+            elif node.op == "subgradient" and node.args[0].is_scalar:
+                self.coordinates.update(*(self._coordinates_in(arg) for arg in node.args[::2]))
         found = [atom for part in (*constants, *self._coefficients(nodes)) for atom in atoms(part)]
         names = dict.fromkeys(canonical(atom) for atom in found if not self._varies(atom))
         numbers = [h for h in given if not any(map(self._varies, atoms(h)))]
@@ -76,7 +78,7 @@ class Parameters:
     def _varies(self, atom: Expr) -> bool:
         if atom.op in AT_A_POINT:
             return not atom.is_scalar or not all(arg.is_integer for arg in atom.args[1:])
-        return not atom.is_scalar or atom in self._coordinates
+        return not atom.is_scalar or atom in self.coordinates
 
     def _coefficients(self, nodes: Collection[Expr]) -> Iterator[Expr]:
         for node in nodes:

@@ -27,6 +27,8 @@ class Selection:
         values = [place for place in places if len(place) == 1 and place[0] not in numbers]
         if len(vectors) + len(numbers) > _MAX_SYMBOLS:
             raise NotQuadratic
+        #: Whether whatever follows from the gaps follows by adding multiples of them.
+        self.is_exact = not numbers
         count = forms.parameters.count
         gram = np.zeros((count, len(everything), len(vectors), len(vectors)))
         moments = np.zeros((count, len(everything), len(numbers) + 1, len(numbers) + 1))
