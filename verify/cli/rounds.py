@@ -27,6 +27,7 @@ from verify.running.workers.pool import Pool
 
 from . import options, terminal
 from .annotations import annotated
+from .findings import announcer, folder_of, paper_lines
 from .options import BadInput
 from .skipping import skipped_lines
 
@@ -40,6 +41,8 @@ class Round(NamedTuple):
     report: Report
     skipped: Skipped
     cached: Cached
+    #: The folder of the LaTeX source that was checked.
+    folder: str = ""
 
     def notes(self) -> Iterator[str]:
         yield from skipped_lines(self.skipped)
@@ -62,6 +65,7 @@ class Request(NamedTuple):
     fresh: bool
     force: bool
     scheduler: str | None
+    link_timeout: float | None = None
 
     def executor(self) -> AbstractContextManager[Executor]:
         if self.scheduler is None:
@@ -84,15 +88,16 @@ class Request(NamedTuple):
             output.require_writable(folder, _REPORTS)
             for name in () if self.force else _REPORTS:
                 output.require_ours(folder / name, is_json=name.endswith(".json"))
-        store = Store(self.memory, fresh=self.fresh)
+        store, paper = Store(self.memory, fresh=self.fresh), folder_of(self.targets)
         cached = Cached(executor, None if self.scheduler else store)  # a cluster's libraries are not known
         with terminal.progress_bar("Checking") as progress:
-            report = Runner(cached, self.timeout, self.seed).run(sources, self.keyword, progress, skipped)
+            runner = Runner(cached, self.timeout, self.seed, self.link_timeout, announcer(paper))
+            report = runner.run(sources, self.keyword, progress, skipped)
         if not any(lemma.checks for lemma in report.lemmas) and not report.partial:
             terminal.show(skipped_lines(skipped))
             raise options.nothing_found(self.targets, self.keyword)
         with on_interrupt(signal.SIG_IGN):  # the work is done, so keep it
-            done, lines = Round(report, skipped, cached), []
+            done, lines = Round(report, skipped, cached, paper), []
             report = replace(reworded(report, public), command=self._command(), versions=_versions())
             try:
                 with options.writing(folder):
@@ -126,13 +131,24 @@ class Request(NamedTuple):
         """A command that gives the same results. Where and on how many workers it ran does not matter."""
         words = ["verify", "run", *map(_public_target, self.targets), "--seed", str(self.seed)]
         words += ["-k", self.keyword] if self.keyword else []
-        words += ["--timeout", f"{self.timeout:g}"] if self.timeout != TIMEOUT else []
+        words += ["--timeout", f"{self.timeout:g}"] if self.timeout != TIMEOUT or self.link_timeout else []
         return terminal.inline(shlex.join(words))
 
 
 def show_all(done: Round) -> Iterable[str]:
+    from verify.reporting.links import is_about_paper, is_of_paper, link_checks
+
     from .summary import summary_lines
 
+    if is_about_paper(done.report):
+        return paper_lines(done.report, done.folder)
+    if link_checks(done.report.lemmas):
+        others = tuple(lemma for lemma in done.report.lemmas if not is_of_paper(lemma))
+        return [
+            *summary_lines(replace(done.report, lemmas=others)),
+            "",
+            *paper_lines(done.report, done.folder),
+        ]
     return summary_lines(done.report)
 
 

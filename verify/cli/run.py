@@ -26,12 +26,13 @@ from . import options
 def run(watch: bool, **choices: Any) -> None:
     """Run checks and write reports.
 
-    A TARGET is a bundled paper, a lemma's id, a .py or .toml file, FILE::ID, or a folder. With none, both
+    A TARGET is a bundled paper, a lemma's id, a .tex, .py or .toml file, FILE::ID, or a folder. With none, both
     bundled papers are checked.
     """
     from .rounds import Request, on_interrupt, show_all
 
-    request = Request(**choices)
+    is_set = click.get_current_context().get_parameter_source("timeout") != click.core.ParameterSource.DEFAULT
+    request = Request(**choices, link_timeout=choices["timeout"] if is_set else None)
     with on_interrupt():
         if watch:
             from .watching import keep_running

@@ -16,6 +16,7 @@ Role = Literal["statement", "step", "correction", "evidence"]
 Verdict = Literal["refuted", "error", "undecided", "tested", "proved"]
 Status = Literal["pass", "fail", "undecided", "error"]
 ErratumKind = Literal["false statement", "false step", "typo"]
+Finding = Literal["false", "suspect", "needs context", "open", "unread", "follows"]
 Severity = Literal["grave", "repairable", "harmless"]
 
 ROLES: tuple[Role, ...] = get_args(Role)
@@ -145,6 +146,28 @@ class Place(Record):
 
 
 @dataclass(frozen=True)
+class LinkText(Record):
+    """One link of a displayed chain. Its sides and sign are LaTeX, with the author's macros expanded."""
+
+    #: The number of its chain in the paper.
+    chain: int
+    left: str
+    sign: str
+    right: str
+    #: The link in the claim language.
+    read_as: str = ""
+    #: How doubtful notation was read, and what each unknown stands for.
+    notes: tuple[str, ...] = ()
+    #: The parts of the context that its proof used, each as "FILE:LINE: formula".
+    used: tuple[str, ...] = ()
+    #: The edit that makes it follow, and the point at which it fails without.
+    mend: str = ""
+    point: str = ""
+    #: The `% verify:` lines that would settle it.
+    settle: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
 class CheckResult(Record):
     always = ("erratum", "trusts", "seconds", "message")
 
@@ -189,6 +212,9 @@ class CheckResult(Record):
     derivations: tuple[DerivationText, ...] = ()
     trial: Trial | None = None
     figures: tuple[Figure, ...] = ()
+    #: For a link of a paper's LaTeX source.
+    finding: Finding | None = None
+    link: LinkText | None = None
 
     def __post_init__(self) -> None:
         if self.erratum and self.role == "correction":
@@ -199,6 +225,8 @@ class CheckResult(Record):
         return STATUS[self.verdict]
 
     def exit_code(self, strict: bool = False) -> int:
+        if self.finding == "suspect":
+            return 1
         if self.status == "fail":
             return int(strict or not self.erratum)
         return {"error": 2, "undecided": 3}.get(self.status, int(self.erratum))

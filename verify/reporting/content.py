@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from verify.records import CheckResult, LemmaResult, Report, Verdict
 
-from . import errata, graph, overview, summary
+from . import errata, graph, links, overview, summary
 from .checks import Account, Detail, Rows
 from .counts import CITED, assumptions, standing
 from .document import Badge, Block, Card, Code, Facts, Heading, Items, Line, Paragraph, Picture, joined, slug
@@ -28,9 +28,12 @@ _MEANINGS: dict[Verdict, str] = {
 
 def blocks(survey: Survey, detail: Detail) -> Iterator[Block]:
     """The report below its title, one block at a time, so that a writer never holds the whole tree."""
-    yield from summary.first_screen(survey)
-    yield from errata.section(survey, detail)
-    yield from overview.section(survey)
+    if links.link_checks(survey.report.lemmas):
+        yield from links.first_screen(survey.report)
+    if not links.is_about_paper(survey.report):
+        yield from summary.first_screen(survey)
+        yield from errata.section(survey, detail)
+        yield from overview.section(survey)
     if detail.graph:
         yield from graph.section(survey)
     if survey.lemmas:
@@ -46,11 +49,14 @@ def lemma_card(lemma: LemmaResult, survey: Survey | None = None, detail: Detail 
     survey = survey or Survey(Report((lemma,)))
     scope = Scope.of(lemma.checks)
     paragraphs = re.split(r"\n\s*\n", lemma.statement.strip())
-    body: list[Block] = [Paragraph(scope.prose(text)) for text in paragraphs if text]
+    is_read = links.is_of_paper(lemma) and ".tex:" in lemma.source
+    body: list[Block] = [Paragraph((links.statement if is_read else scope.prose)(t)) for t in paragraphs if t]
     body.append(Facts(_context(lemma, survey, scope)))
-    if not lemma.is_checked:
+    if not lemma.is_checked and not is_read:
         body.append(Paragraph(["This result has no check of its statement."], "warning"))
-    if _is_lone_claim(lemma):
+    if is_read:
+        body += links.chains(lemma, detail)
+    elif _is_lone_claim(lemma):
         body += _described(lemma, lemma.checks[0], detail)
     else:
         body += [check_card(lemma, check, detail) for check in lemma.checks]
@@ -62,7 +68,7 @@ def lemma_card(lemma: LemmaResult, survey: Survey | None = None, detail: Detail 
         "errata": bool(lemma.typos) or any(errata.is_listed(lemma, check) for check in refuted(lemma)),
         "leans": survey.leans_on(lemma) == "refuted",
     }
-    title: Line = [name(lemma), " ", badge(lemma), *survey.grade(lemma)]
+    title: Line = [name(lemma), *([] if is_read else [" ", badge(lemma), *survey.grade(lemma)])]
     paper = survey.short[survey.paper(lemma)] if len(survey.papers) > 1 else ""
     return Card("lemma", lemma.verdict, title, body, anchor(lemma), [t for t in tags if tags[t]], paper=paper)
 
@@ -83,10 +89,10 @@ def _context(lemma: LemmaResult, survey: Survey, scope: Scope) -> Rows:
         rows.append((f"{lemma.verdict.title()}, assuming", joined(map(scope.prose, assumed), "; ")))
     for label, ids in (("Uses", lemma.uses), ("Used by", survey.users.get(lemma.id))):
         if ids:
-            links = (
+            named = (
                 [survey.link(id, lemma), "" if id in survey.lemmas else " (not shown here)"] for id in ids
             )
-            rows.append((label, joined(links)))
+            rows.append((label, joined(named)))
     for verdict, weak in survey.weak_supports(lemma):
         rows.append(("Leans on", [Badge(verdict, WEAKNESS[verdict]), " ", *weak]))
     for id, reason in lemma.unaffected_by.items():

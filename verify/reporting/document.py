@@ -23,6 +23,10 @@ class Code:
     text: str
 
 
+class Tex(Code):
+    """An author's own LaTeX, which only HTML typesets."""
+
+
 @dataclass(slots=True)
 class Strong:
     text: str

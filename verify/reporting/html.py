@@ -13,7 +13,7 @@ from string import Template
 
 from verify.claims.mathml import to_mathml
 
-from . import content
+from . import content, tex_math
 from . import document as doc
 from .checks import Detail
 from .formulas import Formula
@@ -83,6 +83,8 @@ class _Writer:
                 return _text(part)
             case Formula():
                 return self.formula(part)
+            case doc.Tex() if math := tex_math.to_mathml(part.text):
+                return f'<span title="{_text(part.text)}">{wrapped(math)}</span>'
             case doc.Code():
                 return f"<code>{_text(part.text)}</code>"
             case doc.Strong():

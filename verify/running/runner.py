@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -29,6 +29,9 @@ class Runner(NamedTuple):
     executor: Executor
     timeout: float = TIMEOUT
     seed: int = 0
+    #: The limit for each link of a LaTeX source, if the user set one, and what hears of each link's finding.
+    link_timeout: float | None = None
+    found: Callable[[CheckResult], None] = lambda check: None
 
     def run(
         self,
@@ -38,6 +41,8 @@ class Runner(NamedTuple):
         skipped: Skipped | None = None,
     ) -> Report:
         """After a KeyboardInterrupt the report is partial, and each check that has not run is undecided."""
+        papers, sources = [s for s in sources if s.is_paper], [s for s in sources if not s.is_paper]
+        agendas = []
         schedule = self.schedule([entry for entry in map(_not_loaded, sources) if entry.matches(keyword)])
         interrupted = False
         try:
@@ -45,9 +50,15 @@ class Runner(NamedTuple):
                 catalogue(sources, self.executor, self.timeout, self.seed, keyword, skipped)
             )
             schedule.run(progress)
+            for paper in papers:
+                from .papers import agenda_of, check_paper
+
+                agendas.append(agenda_of(paper, keyword, prefixed=bool(sources or papers[1:])))
+                check_paper(agendas[-1], self.executor, self.link_timeout, self.seed, progress, self.found)
         except KeyboardInterrupt:
             interrupted = True
-        return Report(tuple(schedule.lemmas()), seed=self.seed, partial=interrupted)
+        lemmas = (*schedule.lemmas(), *(lemma for agenda in agendas for lemma in agenda.lemmas()))
+        return Report(lemmas, seed=self.seed, partial=interrupted)
 
     def schedule(self, entries: Sequence[Entry]) -> Schedule:
         return Schedule(entries, self.executor, self._job)

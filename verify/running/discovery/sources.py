@@ -48,7 +48,11 @@ class Source(NamedTuple):
 
     @property
     def is_module(self) -> bool:
-        return self.claim is None and not self.problem and not self.sent
+        return self.claim is None and not self.problem and not self.sent and not self.is_paper
+
+    @property
+    def is_paper(self) -> bool:
+        return self.path.lower().endswith(".tex")
 
     @property
     def is_unreadable(self) -> bool:
@@ -107,8 +111,10 @@ def _in_file(path: Path, root: Path, *, optional: bool) -> list[Source]:
     try:
         if path.suffix.lower() == ".toml":
             return _claims(path, package)
+        if path.suffix.lower() == ".tex":
+            return [Source(path.name, str(path), shown=shown(path))]
         if path.suffix.lower() != ".py":
-            raise LemmaError(f"{path} is neither a lemma module (.py) nor a claim file (.toml)")
+            raise LemmaError(f"{path} is neither a lemma module (.py), a claim file (.toml) nor LaTeX (.tex)")
     except LemmaError as error:
         return [Source(path.name, str(path), problem=str(error), shown=shown(path))]
     return [Source(package + path.stem, str(path.resolve()), optional=optional, shown=shown(path))]

@@ -15,6 +15,8 @@ from .folders import Skipped, walk
 from .places import BUNDLED
 from .sources import Source, find_sources
 
+_SUFFIXES = (".py", ".toml", ".tex")
+
 
 class UnknownTarget(ValueError):
     """The message names the nearest known one."""
@@ -62,6 +64,8 @@ def _sources(target: str, skipped: Skipped | None) -> list[Source]:
         if chosen := [source for source in inside if source.id == name or source.is_unreadable]:
             return chosen
         for source in inside:
+            if source.is_paper:
+                return [source._replace(only=(name,))]
             if source.is_module and (name.startswith(f"{source.id}:") or os.path.isfile(place)):
                 return [source._replace(only=(name.removeprefix(f"{source.id}:"),))]
         raise UnknownTarget(f"{place} has no lemma {name!r}{nearest(name, (s.id for s in inside))}")
@@ -69,6 +73,6 @@ def _sources(target: str, skipped: Skipped | None) -> list[Source]:
     if chosen := [source for source in catalogue if target in (source.id, source.id.partition(".")[0])]:
         return chosen
     folder = Path(target).parent
-    files = [str(path) for path in folder.glob("*") if path.suffix in (".py", ".toml") or path.is_dir()]
-    known = files if target.endswith((".py", ".toml")) else [*PAPERS, *(s.id for s in catalogue), *files]
+    files = [str(path) for path in folder.glob("*") if path.suffix in _SUFFIXES or path.is_dir()]
+    known = files if target.endswith(_SUFFIXES) else [*PAPERS, *(s.id for s in catalogue), *files]
     raise UnknownTarget(f"no file, folder, paper or lemma is called {target!r}{nearest(target, known)}")

@@ -1,0 +1,315 @@
+"""Arithmetic, brackets and relations. `letters` reads names, and `operators` what binds or reaches."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from itertools import pairwise
+
+from . import letters, operators
+from . import vocabulary as v
+from .brackets import BARS
+from .cleaning import HIDDEN_GROUP, is_letter
+from .ranges import membership
+from .scanner import Scanner, Unreadable
+from .terms import Term, all_of, call, number
+
+_TIMES = ("\\cdot", "\\times", "*")
+_STARTS = frozenset(
+    (*v.BRACKETS, "\\frac", "\\sqrt", "\\root", "\\binom", "\\nabla", "\\partial", "\\begin cases")
+)
+_STARTS |= {*operators.BIG, HIDDEN_GROUP, "\\begin dcases"}
+_TRANSPOSES = ("\\top", "\\mathsf{T}", "\\mathrm{T}", "\\mathtt{T}", "\\mathbf{T}")
+_NEVER = {
+    "\\pm": "a formula with \\pm is two formulas",
+    "\\mp": "a formula with \\mp is two formulas",
+    "\\infty": "infinity is read only as a limit of a sum or an integral",
+    HIDDEN_GROUP: "braces, which do not print, hold this sum together; put brackets around it",
+    "\\broken macro": "a macro here could not be expanded",
+    "\\broken line": "this line break may stand for a product, or begin a new formula; write \\cdot or a comma",
+    "\ufffd": "a character here is not UTF-8",
+}
+
+
+class Parser(Scanner):
+    def formula(self) -> Term:
+        """Relations, perhaps chained or joined by commas, `and` or `or`."""
+        for word, signs in (("or", ("\\vee",)), ("and", ("\\wedge",))):
+            cuts = [
+                i
+                for i in self.outer(self.at, self.end)
+                if self.tokens[i].text in signs
+                or (self.tokens[i].text, self.tokens[i].role) == ("\\text", word)
+            ]
+            parts = list(zip([self.at, *(i + 1 for i in cuts)], [*cuts, self.end], strict=True))
+            if cuts and all(self.has_relation(*part) for part in parts):
+                self.at = self.end
+                return call(word, *(self.within(*part, self.formula) for part in parts))
+        found, start = [], self.at
+        for first, last in self.split(self.at, self.end, (",",)):
+            if self.has_relation(first, last) or last == self.end:
+                found.append(self.within(start, last, self._chain))
+                start = last + 1
+        self.at = self.end
+        return all_of(found)
+
+    def has_relation(self, start: int, end: int) -> bool:
+        return self.find(start, end, (*v.RELATIONS, "\\in")) is not None
+
+    def _chain(self) -> Term:
+        """As in `0 < a \\le b`, `a, b > 0` and `x \\in [0, 1]`."""
+        start, end, self.at = self.at, self.end, self.end
+        if (at := self.find(start, end, ("\\in",))) is not None:
+            return all_of(
+                [membership(self, self.expression(*part), at + 1, end) for part in self._list(start, at)]
+            )
+        sides = self.split(start, end, v.RELATIONS)
+        if len(sides) == 1:
+            if self.partner.get(start) == end - 1 and self.has_relation(start + 1, end - 1):
+                return self.within(start + 1, end - 1, self.formula)
+            raise self.error("a relation is missing")
+        values = [[self.expression(*part) for part in self._list(*side)] for side in sides]
+        signs = [self.tokens[last].text for _, last in sides[:-1]]
+        pairs = zip(signs, pairwise(values), strict=True)
+        return all_of([related(a, sign, b) for sign, (left, right) in pairs for a in left for b in right])
+
+    def _list(self, start: int, end: int) -> list[tuple[int, int]]:
+        return [part for part in self.split(start, end, (",",)) if self.text(*part) != "\\dots"]
+
+    def expression(self, start: int, end: int) -> Term:
+        return self.within(start, end, self.sum)
+
+    def condition(self, start: int, end: int) -> Term:
+        """An event. One that is not read is an unknown."""
+        if self.find(start, end, ("\\mid",)) is not None:
+            raise self.error("conditioning on an event is not read")
+        found = self.attempt(lambda: self.within(start, end, self.formula))
+        return found or call(">", self.unknown(start, end, tag="the event "), number(0))
+
+    def sum(self) -> Term:
+        start = self.at
+        if self.find(start, self.end, ("\\dots",)) is not None:
+            self.at = self.end
+            return self.unknown(start, self.end)
+        for sign, function in (("\\wedge", "min"), ("\\vee", "max")):
+            if len(parts := self.split(start, self.end, (sign,))) > 1:
+                self.at = self.end
+                return self.placed(call(function, *(self.within(*p, self.product) for p in parts)), start)
+        terms: list[Term] = []
+        while not terms or self.peek() in ("+", "-"):
+            first, negative = self.at, False
+            while self.peek() in ("+", "-"):
+                negative, self.at = negative != (self.peek() == "-"), self.at + 1
+            term = self.attempt(self._summand) or self.unknown_term()
+            terms.append(self.placed(Term("neg", args=(term,)), first) if negative else term)
+        return terms[0] if len(terms) == 1 else self.placed(Term("add", args=tuple(terms)), start)
+
+    def _summand(self) -> Term:
+        term = self.product()
+        if self.peek() not in ("", "+", "-"):
+            raise self.error()
+        return term
+
+    def term_end(self, start: int) -> int:
+        signs = (i for i in self.outer(start, self.end) if self.tokens[i].text in ("+", "-") and i > start)
+        return next((i for i in signs if self.tokens[i - 1].text not in (*_TIMES, "/")), self.end)
+
+    def unknown_term(self) -> Term:
+        """All up to the next sign, or further if an operator here may bind a letter that comes later."""
+        start, end = self.at, self.term_end(self.at)
+        for index in range(start, end):
+            if (token := self.tokens[index]).text in _NEVER and (token.text != "\\infty" or end == start + 1):
+                raise Unreadable(token, _NEVER[token.text])
+        stray = self.find(
+            start, end, (",", ";", ":", "\\text", "\\mid", "&", *v.RELATIONS, *v.OTHER_RELATIONS)
+        )
+        if stray is not None or start == end:
+            self.at = start if stray is None else stray
+            raise self.error()
+        for index in self.outer(start, end):
+            if self.tokens[index].text.startswith("\\") and not self.is_plain_letter(index):
+                below = [(a, b) for kind, a, b in self.scripts(index + 1, end)[0] if kind == "_"]
+                reaches = self.tokens[index].text == "\\int" and not operators.differential(self, index, end)
+                if reaches or (
+                    below and operators.is_free_in(self, self.letters(*below[0])[:1], end, self.end)
+                ):
+                    end = self.end
+        self.at = end
+        return self.unknown(start, end)
+
+    def is_plain_letter(self, at: int) -> bool:
+        token = self.tokens[at]
+        return is_letter(token) and not operators.is_operator(token) and not token.role.startswith("arg")
+
+    def starts_factor(self) -> bool:
+        if not (text := self.peek()):
+            return False
+        token = self.tokens[self.at]
+        return text in _STARTS or is_letter(token) or text.isdecimal() or token.role == "open"
+
+    def product(self) -> Term:
+        start, factors, dotted = self.at, [self.factor()], False
+        while True:
+            if self.accept(*_TIMES):
+                dotted = True
+                factors.append(Term("neg", args=(self.factor(),)) if self.accept("-") else self.factor())
+            elif self.peek() == "/":
+                top = self._joined(factors, start, dotted)
+                factors = [self.placed(Term("div", args=(top, self._divisor())), start)]
+            elif self.starts_factor():
+                factors.append(self.factor())
+            else:
+                return self._joined(factors, start, dotted)
+
+    def _joined(self, factors: list[Term], start: int, dotted: bool = False) -> Term:
+        return (
+            factors[0] if len(factors) == 1 else self.placed(Term("mul", "." * dotted, tuple(factors)), start)
+        )
+
+    def _divisor(self) -> Term:
+        """After a slash, as in 1/2L. Plain letters that follow are in the denominator by convention."""
+        slash, self.at = self.at, self.at + 1
+        factors, first_end = [self.factor()], self.at
+        if not self.starts_factor():
+            return factors[0]
+        while self.starts_factor() and (self.peek() == "\\sqrt" or self.is_plain_letter(self.at)):
+            factors.append(self.factor())
+        short, long = (
+            f"/{self.text(slash + 1, first_end)} ends there",
+            "the denominator takes what follows too",
+        )
+        if len(factors) == 1:
+            return self.within_product(slash + 1) if self.doubt(slash, short, long) else factors[0]
+        if self.doubt(slash, f"all of {self.text(slash + 1, self.at)} is the denominator", short):
+            self.at = first_end
+            return factors[0]
+        return self._joined(factors, slash + 1)
+
+    def within_product(self, start: int) -> Term:
+        self.at = start
+        return self.product()
+
+    def factor(self) -> Term:
+        start = self.at
+        found = self.attempt(lambda: self.raised(self._atom(), start))
+        if found:
+            return found
+        if start in self.partner and self.at < self.end:
+            self.within(*self.group(), self._refuse_what_no_unknown_hides)
+            self.at = self.scripts(self.at, self.end)[1]
+            return self.unknown(start, self.at)
+        if self.peek() in (*operators.BIG, "\\frac", "\\nabla", "\\partial") or (
+            self.peek() and is_letter(self.tokens[start])
+        ):
+            return self.unknown_term()
+        raise self.error()
+
+    def _refuse_what_no_unknown_hides(self) -> None:
+        for token in self.tokens[self.at : self.end]:
+            if token.text in _NEVER and token.text != "\\infty":
+                raise Unreadable(token, _NEVER[token.text])
+        self.at = self.end
+
+    def raised(self, base: Term, start: int) -> Term:
+        """`base` with the scripts and factorial signs that follow."""
+        base = self.placed(base, start)
+        while self.peek() in ("^", "_", "!"):
+            if self.accept("!"):
+                base = call("factorial", base)
+            else:
+                kind, self.at = self.peek(), self.at + 1
+                first, last = self.group()
+                if self.text(first, last) == "+" and self.tokens[start].text in "([":
+                    base = call("max", base, number(0))
+                elif kind == "^":
+                    base = self.power(base, first, last)
+                else:
+                    raise self.error("a subscript on a bracket is not read")
+            base = self.placed(base, start)
+        return base
+
+    def power(self, base: Term, start: int, end: int) -> Term:
+        text = self.text(start, end)
+        if text in _TRANSPOSES:
+            return call("transpose", base)
+        if text.startswith("-") and text[1:] in _TRANSPOSES:
+            return call("transpose", call("inv", base))
+        if len(self.tokens[start:end]) == 1 and not (text.isdecimal() or is_letter(self.tokens[start])):
+            raise self.error(f"the superscript {text} is not read")
+        return Term("pow", args=(base, self.expression(start, end)))
+
+    def _atom(self) -> Term:
+        if not (text := self.peek()):
+            raise self.error()
+        token = self.tokens[self.at]
+        if text.isdecimal() or (text == "." and self.peek(1).isdecimal()):
+            return self._number()
+        if (
+            text in operators.BIG
+            or text == "\\nabla"
+            or text.endswith("cases")
+            or operators.is_operator(token)
+        ):
+            return operators.read(self)
+        if is_letter(token):
+            return letters.read(self)
+        if text in ("\\frac", "\\binom", "\\root", "\\sqrt"):
+            self.at += 1
+            parts = [self.group() for _ in range(1 if text == "\\sqrt" else 2)]
+            return self._built(text, parts)
+        if self.at not in self.partner or text.startswith("\\begin"):
+            raise self.error()
+        start, end = self.group()
+        if self.tokens[end].text != v.BRACKETS.get(text, text):
+            raise self.error(f"{text} is closed by {self.tokens[end].text}")
+        if text == "\\langle":
+            parts = self.split(start, end, (",", "\\mid", ";"))
+            if len(parts) != 2 or self.peek() == "_":
+                raise self.error("this inner product is not read")
+            return call("dot", *(self.expression(*part) for part in parts))
+        inside = self.expression(start, end)
+        if text in BARS:
+            return self._norm(inside, text)
+        return call(text[2:], inside) if text in ("\\lfloor", "\\lceil") else replace(inside)
+
+    def _number(self) -> Term:
+        start = self.at
+        while self.peek().isdecimal() or (self.peek() == "." and self.peek(1).isdecimal()):
+            self.at += 1
+        digits = self.text(start, self.at)
+        if digits.count(".") > 1 or len(digits) > 200:
+            raise self.error(f"{digits:.20} is not read as a number")
+        return number(
+            f"0{digits}" if digits[0] == "." else digits.lstrip("0") or "0" if "." not in digits else digits
+        )
+
+    def _built(self, command: str, parts: list[tuple[int, int]]) -> Term:
+        leading = [self.tokens[start].role or self.tokens[start].text for start, _ in parts]
+        if command == "\\frac" and leading in (["d", "d"], ["\\partial", "\\partial"]):
+            if parts[1][1] > parts[1][0] + 1 and self.tokens[parts[1][0] + 1].text not in "+-_":
+                raise self.error("a derivative in this form is not read")
+        first, *rest = (self.expression(*part) for part in parts)
+        if command == "\\root":
+            return Term("pow", args=(rest[0], Term("div", args=(number(1), first))))
+        if command == "\\frac":
+            return Term("div", args=(first, *rest))
+        return call("sqrt" if command == "\\sqrt" else "binomial", first, *rest)
+
+    def _norm(self, inside: Term, bar: str) -> Term:
+        """`norm` and `abs` are settled once the sort is known. Any other norm is an unknown function."""
+        scripts, after = self.scripts(self.at, self.end)
+        below = next(((start, end) for kind, start, end in scripts if kind == "_"), None)
+        if below is None:
+            return call("abs" if bar == "|" else "norm", inside)
+        kind = "".join(t.role if is_letter(t) else t.text for t in self.tokens[slice(*below)])
+        known = {"2": "norm", "1": "norm1", "\\infty": "norminf", "F": "fronorm", "op": "opnorm"}.get(kind)
+        found = call(known, inside) if known else call("abs", self.unknown(*below, inside, tag="the norm "))
+        self.at = after
+        for kind, start, end in scripts:
+            found = found if kind == "_" else self.power(found, start, end)
+        return found
+
+
+def related(left: Term, sign: str, right: Term) -> Term:
+    """The Loewner order is marked, since it says that its sides are matrices."""
+    found = call(v.RELATIONS[sign], left, right)
+    return replace(found, takes=1) if sign.startswith(("\\prec", "\\succ")) else found

@@ -1,0 +1,104 @@
+"""Membership of intervals and number sets, and the ranges under big operators."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from .terms import INFINITY, Term, all_of, call, name, number, plus
+
+if TYPE_CHECKING:
+    from .grammar import Parser
+
+_NUMBERS = re.compile(r"\\math[a-z]+\{([RNZ])\}(.*)")
+_SIGNS = {
+    "_{+}": ">=",
+    "^{+}": ">=",
+    "_{\\ge0}": ">=",
+    "_{>0}": ">",
+    "_{++}": ">",
+    "^{*}_{+}": ">",
+    "_{+}^{*}": ">",
+}
+#: Calls that only say what sort their argument has.
+SORT_MARKS = {"is_real": "real", "is_integer": "integer", "is_vector": "vector", "is_matrix": "matrix"}
+
+
+def membership(parser: Parser, value: Term, start: int, end: int) -> Term:
+    """What `value \\in` these tokens says."""
+    if limits := counted(parser, start, end):
+        return all_of([call("is_integer", value), *between(value, *limits)])
+    if found := _NUMBERS.fullmatch(parser.text(start, end)):
+        kind, rest = found.groups()
+        sign = _SIGNS.get(rest) or (">=" if kind == "N" and rest in ("", "_{0}") else None)
+        if sign or not rest:
+            mark = call("is_real" if kind == "R" else "is_integer", value)
+            return all_of([mark, *([call(sign, value, number(0))] if sign else [])])
+        if kind == "R" and re.fullmatch(r"\^\{[^+*]*\}", rest):
+            return call("is_matrix" if "\\times" in rest else "is_vector", value)
+    opening, closing = parser.tokens[min(start, end - 1)].text, parser.tokens[end - 1].text
+    if parser.partner.get(start) == end - 1:
+        parts = parser.split(start + 1, end - 1, (",", ";"))
+        if opening == "\\{" and parser.find(start + 1, end - 1, (":", "\\mid", "\\dots")) is None:
+            return call("or", *(call("==", value, parser.expression(*part)) for part in parts))
+        if opening in "([" and len(parts) == 2:
+            signs = (">" if opening == "(" else ">=", "<" if closing == ")" else "<=")
+            ends = [
+                (s, part) for s, part in zip(signs, parts, strict=True) if "\\infty" not in parser.text(*part)
+            ]
+            return all_of(
+                [call(s, value, parser.expression(*part)) for s, part in ends] or [call("is_real", value)]
+            )
+    if end == start + 1 and parser.notation.says(
+        "sets", letter := parser.notation.short(parser.tokens[start].role)
+    ):
+        return call("in", value, name(letter))
+    raise parser.error(f"membership of {parser.text(start, end):.40} is not read")
+
+
+def between(value: Term, low: Term, high: Term) -> list[Term]:
+    return [call(">=", value, low), *([] if high == INFINITY else [call("<=", value, high)])]
+
+
+def counted(parser: Parser, start: int, end: int) -> tuple[Term, Term] | None:
+    """The ends of `[n]`, `\\{1, \\dots, n\\}`, `1, 2, \\dots` or `\\overline{1, n}`."""
+    if start < end and parser.tokens[start].text == "\\overline" and parser.partner.get(start + 1) == end - 1:
+        parts = parser.split(start + 2, end - 1, (",",))
+        return (parser.expression(*parts[0]), parser.expression(*parts[1])) if len(parts) == 2 else None
+    if parser.partner.get(start) == end - 1 and (opening := parser.tokens[start].text) in ("[", "\\{"):
+        start, end = start + 1, end - 1
+        if opening == "[" and parser.find(start, end, (",", ";", ":")) is None:
+            return number(1), parser.expression(start, end)
+    parts = [part for part in parser.split(start, end, (",", "\\dots")) if part[0] < part[1]]
+    if (dots := parser.find(start, end, ("\\dots",))) is None or not parts:
+        return None
+    firsts = [parser.text(*part) for part in parts if part[1] <= dots]
+    if len(firsts) > 1 and all(map(str.isdecimal, firsts)) and int(firsts[1]) != int(firsts[0]) + 1:
+        return None
+    return parser.expression(*parts[0]), parser.expression(*parts[-1]) if parts[-1][0] > dots else INFINITY
+
+
+def limits(parser: Parser, start: int, end: int, top: Term | None) -> tuple[list[str], Term, Term] | None:
+    """The letters and ends of a range of integers, as in `i = 1` below `top`, `1 \\le i < n` or `i \\in [n]`."""
+    at = parser.find(start, end, ("=", "\\in", "\\le", "<", "\\ge", ">"))
+    if at is None:
+        return None
+    sign, second = parser.tokens[at].text, parser.find(at + 1, end, ("\\le", "<"))
+    if sign in ("\\le", "<") and second is not None:
+        low, high = parser.expression(start, at), parser.expression(second + 1, end)
+        low = plus(low, 1) if sign == "<" else low
+        found = (low, plus(high, -1) if parser.tokens[second].text == "<" else high)
+        start, at = at + 1, second
+    elif sign in ("=", "\\in") and (ends := counted(parser, at + 1, end)):
+        found = ends
+    elif sign == "=" and top:
+        found = (parser.expression(at + 1, end), top)
+    elif sign in ("\\ge", ">"):
+        low = parser.expression(at + 1, end)
+        found = (plus(low, 1) if sign == ">" else low, top or INFINITY)
+    else:
+        return None
+    names = parser.split(start, at, (",",))
+    if any(last != first + 1 or not parser.is_plain_letter(first) for first, last in names):
+        return None
+    return [parser.tokens[first].role for first, _ in names], *found

@@ -1,0 +1,132 @@
+"""A link and some of its context as the keys of a claim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from verify.claims.tex.sorts import REAL, Sorts
+from verify.claims.tex.tables import apart, declarations, described_functions, sorts_of
+from verify.claims.tex.terms import BINDERS, RANGED, UNKNOWN, Symbol, Term, call, number
+from verify.claims.tex.writing import Writer
+
+from ..reading.quantifiers import head_of, unquantified
+from .tasks import Offer, Vocabulary
+
+MEANS = ("expect", "expect_at", "variance", "prob")
+_PROBABILISTIC = (*MEANS, "known", "independent", "iid", "normal", "bernoulli", "uniform", "subgaussian")
+#: Letters that are parameters by convention, unless the paper takes the mean of one.
+_PARAMETERS = frozenset("eta gamma alpha beta lambda mu sigma delta kappa rho tau L G D C c h".split())
+
+
+def table(show: Term, offers: Sequence[Offer], vocabulary: Vocabulary) -> dict[str, Any]:
+    """Raises SortError."""
+    show, *given = terms = apart([show, *(offer.term for offer in offers)])
+    sorts, needed = sorts_of(terms, vocabulary.declared, vocabulary.sorts), described_functions(terms)
+    lets: dict[Symbol, Term] = {}
+    for offer, term in zip(offers, list(given), strict=True):
+        body = unquantified(term)
+        if (
+            offer.defines
+            and offer.defines not in {*needed, *lets}
+            and not any(offer.defines in d.symbols and lets.keys() & body.symbols for d in lets.values())
+        ):
+            lets[offer.defines] = body
+            given.remove(term)
+    writer = Writer(sorts, terms, lets)
+    found = {"show": writer.text(show), "given": list(dict.fromkeys(map(writer.text, given)))}
+    found |= declarations(terms, writer, vocabulary.declared, lets)
+    names = {symbol: text for symbol, text in writer.names.items() if symbol not in lets}
+    extra = {
+        "let": {writer.text(body.args[0]): writer.text(body.args[1]) for body in lets.values()},
+        "random": [names[s] for s in sorted(random_symbols(terms, vocabulary, sorts)) if s in names],
+        "shapes": {
+            text: vocabulary.shapes[s.name] for s, text in names.items() if s.name in vocabulary.shapes
+        },
+        "dimension": next(
+            (n for n in sorted(vocabulary.declared.get("dimension", ())) if Symbol(n) in names), ""
+        ),
+    }
+    return found | {key: value for key, value in extra.items() if value}
+
+
+def written(term: Term, vocabulary: Vocabulary, beside: Sequence[Term] = ()) -> str:
+    terms = [term, *beside]
+    return Writer(sorts_of(terms, vocabulary.declared, vocabulary.sorts), terms).text(term)
+
+
+def random_symbols(terms: Sequence[Term], vocabulary: Vocabulary, sorts: Sorts) -> set[Symbol]:
+    """Those declared so and those defined by them. Where a mean has none, all that is not shown to be fixed."""
+    means = [part for term in terms for part in term.walk() if part.is_call(*_PROBABILISTIC) and part.args]
+    if not means:
+        return set()
+    free = frozenset[Symbol]().union(*(term.symbols for term in terms))
+    declared = vocabulary.declared.get("random", frozenset())
+    times = {s for mean in means if mean.is_call("expect_at", "known") for s in mean.args[-1].symbols}
+    indices = {s for term in terms for s in term.indices}
+    found = {
+        s for s in free if s.name in declared or (s.name.startswith(UNKNOWN) and s not in times | indices)
+    }
+    equations = [body for body in map(unquantified, terms[1:]) if head_of(body)]
+
+    def spread() -> None:
+        for body in equations * len(equations):
+            if found & _outside_means(body.args[1]):
+                found.add(body.args[0].symbol)
+
+    spread()
+    for mean in means:
+        if not declared or not found & mean.args[0].symbols:
+            inside = (mean.args[0].symbols & free) - indices
+            is_alone = len(inside) == 1
+            found |= {s for s in inside if is_alone or not _is_fixed(s, vocabulary, sorts)}
+    spread()
+    return {s for s in found if not s.arguments or s.name in declared or s.name.startswith(UNKNOWN)}
+
+
+def _outside_means(term: Term) -> set[Symbol]:
+    if term.is_call("expect", "variance", "prob"):
+        return set()
+    return ({term.symbol} if term.kind == "name" else set()).union(*map(_outside_means, term.args))
+
+
+def _is_fixed(symbol: Symbol, vocabulary: Vocabulary, sorts: Sorts) -> bool:
+    is_parameter = symbol.name.split("_")[0] in _PARAMETERS and not symbol.indices and sorts[symbol] == REAL
+    return (
+        is_parameter
+        or symbol in vocabulary.constants
+        or (symbol.name.endswith("star") and not symbol.indices)
+    )
+
+
+def presuppositions(term: Term) -> Iterator[Term]:
+    """What must hold for a printed formula to mean anything, where its form does not ensure it."""
+    if term.is_call(*BINDERS):
+        if term.is_call(*RANGED) and term.args[2] == number(1) and term.args[3].kind == "name":
+            yield call(">=", term.args[3], number(1))
+        inner = list(presuppositions(term.args[0]))
+        yield from (part for part in inner if Symbol(term.binds) not in part.symbols)
+        bound = [part for part in inner if Symbol(term.binds) in part.symbols]
+        if term.is_call(*RANGED) and term.args[3].symbols:
+            yield from (call("forall", part, *term.args[1:]) for part in bound)
+        elif bound or not term.is_call(*RANGED) or term.args[3].is_call("oo"):
+            yield call("==", Term("add", args=(term, number(0))), term)
+        return
+    if term.is_call("piecewise", "prob"):
+        return
+    for part in term.args:
+        yield from presuppositions(part)
+    if term.is_call("grad") and term.args:
+        yield call("differentiable", term.args[0])
+    if not term.args or not term.args[-1].symbols | (term.args[0].symbols if term.kind == "pow" else set()):
+        return
+    if term.kind == "div" and term.args[1].symbols:
+        yield call("!=", term.args[1], number(0))
+    elif term.is_call("log", "gamma"):
+        yield call(">", term.args[0], number(0))
+    elif term.is_call("sqrt"):
+        yield call(">=", term.args[0], number(0))
+    elif term.is_call("inv") or (
+        term.kind == "pow" and term.args[1].kind != "number" and term.args[0].symbols
+    ):
+        yield call("==", term, term)

@@ -1,0 +1,265 @@
+"""Small edits of a link: a factor, a sign, an exponent, an index or the relation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verify.claims.tex.cleaning import clean, is_letter
+from verify.claims.tex.terms import RANGED, Term
+from verify.claims.tex.tokens import Token, spelled, tokenize
+
+Span = tuple[int, int]
+_OTHER_SIGNS = {
+    "=": ("\\le", "\\ge"),
+    "\\le": ("\\ge",),
+    "\\ge": ("\\le",),
+    "<": ("\\le", ">"),
+    ">": ("\\ge", "<"),
+    "\\preceq": ("\\succeq",),
+    "\\succeq": ("\\preceq",),
+}
+
+
+class Change(NamedTuple):
+    """`pattern` replaces the tokens in `span`, and # in it stands for them."""
+
+    span: Span
+    pattern: str
+
+
+class Edit(NamedTuple):
+    kind: str
+    changes: tuple[Change, ...]
+    #: The tokens to quote around it.
+    around: Span
+
+    def applied(self, tokens: Sequence[Token]) -> list[Token]:
+        found = list(tokens)
+        for (start, end), pattern in sorted(self.changes, reverse=True):
+            found[start:end] = clean(list(tokenize(pattern.replace("#", f" {spelled(tokens[start:end])} "))))
+        return found
+
+
+def edits(
+    term: Term, tokens: Sequence[Token], sign: int, sides: Sequence[int], letters: Sequence[str]
+) -> list[Edit]:
+    """The likeliest first. `letters` are the numbers, as LaTeX, that may have been lost as factors."""
+    found = [
+        entry for side in sides for entry in _Editor(tokens, letters).of_side(term.args[side], 3 * (not side))
+    ]
+    place = (sign, sign + 1)
+    found += [
+        (5, Edit("relation", (Change(place, other),), place))
+        for other in _OTHER_SIGNS.get(tokens[sign].text, ())
+    ]
+    return list(dict.fromkeys(edit for _, edit in sorted(found, key=lambda entry: entry[0])))
+
+
+class _Editor:
+    def __init__(self, tokens: Sequence[Token], letters: Sequence[str]) -> None:
+        self.tokens, self.letters = tokens, letters
+
+    def of_side(self, side: Term, cost: int) -> Iterator[tuple[int, Edit]]:
+        summands = side.args if side.kind == "add" else (side,)
+        for summand in summands:
+            start, end = _unsigned(summand).span
+            around = (start - (start > 0 and self.tokens[start - 1].text in "+-"), end)
+            for extra, kind, change in self._within(summand, is_summand=True):
+                if change.span[0] < change.span[1]:
+                    yield cost + extra, Edit(kind, (change,), around)
+        if len(summands) > 1:
+            for factor in ("2", "\\frac{1}{2}"):
+                yield (
+                    cost + 2,
+                    Edit(
+                        "factor",
+                        tuple(_times(_unsigned(s), factor, self.tokens) for s in summands),
+                        side.span,
+                    ),
+                )
+
+    def _within(self, term: Term, is_summand: bool = False) -> Iterator[tuple[int, str, Change]]:
+        tokens, (start, end) = self.tokens, term.span
+        if is_summand:
+            yield from self._of_summand(term)
+        if term.kind == "number" and term.value.isdecimal() and tokens[start].text.isdecimal():
+            value = int(term.value)
+            for cost, other in enumerate(
+                (
+                    2 * value,
+                    value // 2 * (1 - value % 2),
+                    value + 1,
+                    value - 1,
+                    value + 2,
+                    value - 2,
+                    value**2,
+                    4 * value,
+                )
+            ):
+                if other > 0 and other != value:
+                    yield cost // 2, "factor", Change(term.span, str(other))
+        elif term.kind == "pow":
+            yield from self._of_power(term)
+        elif term.is_call("sqrt") and tokens[start].text == "\\sqrt":
+            yield 2, "exponent", Change(term.span, f"({spelled(tokens[start + 2 : end - 1])})")
+        elif term.kind == "name" or term.is_call("norm", "abs"):
+            yield (
+                2,
+                "exponent",
+                Change(
+                    term.span,
+                    "#^{2}"
+                    if "^" not in spelled(tokens[start:end]) or term.args[:1] and term.kind != "name"
+                    else "(#)^{2}",
+                ),
+            )
+            if term.kind == "name" and not term.args:
+                yield 4, "exponent", Change(term.span, "\\sqrt{#}")
+        indices = term.args if term.kind == "name" else term.args[2:] if term.is_call(*RANGED) else ()
+        for index in indices:
+            yield from ((1, "index", change) for change in self._shifts(index))
+        inner = (
+            ()
+            if term.kind == "name"
+            else term.args[:1]
+            if term.is_call(*RANGED) or term.kind == "pow"
+            else term.args
+        )
+        for part in inner:
+            yield from self._within(part, is_summand=term.kind == "add")
+        if term.kind == "mul":
+            for part in term.args:
+                if part.kind in ("number", "name", "div", "pow") and len(part.symbols) < 2:
+                    yield 1, "factor", Change(part.span, "")
+        elif term.kind == "div" and tokens[start].text == "\\frac":
+            top, bottom = (spelled(tokens[slice(*part.span)]) for part in term.args)
+            yield 3, "factor", Change(term.span, f"\\frac{{{bottom}}}{{{top}}}")
+            if term.args[1].kind in ("number", "name"):
+                yield 1, "factor", Change(term.span, top if term.args[0].kind != "add" else f"({top})")
+
+    def _of_summand(self, term: Term) -> Iterator[tuple[int, str, Change]]:
+        body = _unsigned(term)
+        start = body.span[0]
+        before = self.tokens[start - 1].text if start else ""
+        if before in ("+", "-"):
+            yield 0, "sign", Change((start - 1, start), "+" if before == "-" else "-")
+        else:
+            yield 2, "sign", Change(body.span, "-#")
+        if body.kind != "number":
+            costs = {"2": 0, "\\frac{1}{2}": 0, "4": 3, "3": 4} | dict.fromkeys(self.letters, 2)
+            for factor, cost in (costs | {f"\\frac{{1}}{{{letter}}}": 3 for letter in self.letters}).items():
+                yield cost, "factor", _times(body, factor, self.tokens)
+
+    def _of_power(self, term: Term) -> Iterator[tuple[int, str, Change]]:
+        exponent = term.args[1]
+        start, end = exponent.span
+        if start < 2 or self.tokens[start - 2].text != "^":
+            return
+        yield 1, "exponent", Change((start - 2, end + 1), "")
+        if exponent.kind in ("div", "neg"):
+            yield from (
+                (cost + 1, "exponent", change) for cost, _, change in self._within(exponent, is_summand=True)
+            )
+        else:
+            yield from ((1, "exponent", change) for change in self._shifts(exponent))
+            yield from (
+                (3, "exponent", Change(exponent.span, p))
+                for p in ("2#", "#/2", "-#")
+                if exponent.kind == "name"
+            )
+
+    def _shifts(self, index: Term) -> Iterator[Change]:
+        """One more and one less."""
+        if index.kind == "number" and index.value.isdecimal():
+            yield from (
+                Change(index.span, str(int(index.value) + step))
+                for step in (1, -1)
+                if int(index.value) + step >= 0
+            )
+        elif index.kind == "add" and _unsigned(last := index.args[-1]).kind == "number":
+            start, end = _unsigned(last).span
+            value = int(float(_unsigned(last).value)) * (-1 if last.kind == "neg" else 1)
+            for other in (value - 1, value + 1, -value):
+                yield Change((start - 1, end), f"{other:+}" if other else "")
+        else:
+            yield from (Change(index.span, f"#{step}") for step in ("+1", "-1"))
+
+
+def _unsigned(term: Term) -> Term:
+    return term.args[0] if term.kind == "neg" else term
+
+
+def _times(term: Term, factor: str, tokens: Sequence[Token]) -> Change:
+    """Into a fraction that the term begins with, or else before the term."""
+    first = term.args[0] if term.kind == "mul" else term
+    if first.kind == "div" and tokens[first.span[0]].text == "\\frac":
+        below = factor.startswith("\\frac")
+        part, factor = first.args[below], factor.removeprefix("\\frac{1}{")[: -1 if below else None]
+        if part.kind == "number" and part.value == "1":
+            return Change(part.span, factor)
+        return Change(part.span, f"{factor}(#)") if part.kind == "add" else _times(part, factor, tokens)
+    if first.kind == "number" and first.value.isdecimal() and tokens[first.span[0]].text.isdecimal():
+        return Change(
+            first.span,
+            str(int(factor) * int(first.value))
+            if factor.isdecimal()
+            else f"#\\cdot {factor}"
+            if factor[:5] == "\\frac"
+            else f"#{factor} ",
+        )
+    dot = (
+        "\\cdot "
+        if not factor.isdecimal()
+        and tokens[term.span[0]].text in "(["
+        or tokens[term.span[0]].text.isdecimal()
+        else ""
+    )
+    return Change(term.span, f"{factor}{' ' * factor[-1].isalpha()}{dot}#")
+
+
+class Source(NamedTuple):
+    """A link's tokens, and the author's text from the character `offset` on."""
+
+    tokens: Sequence[Token]
+    text: str
+    offset: int
+
+    def _place(self, span: Span) -> Span | None:
+        """The characters that give these tokens and no others, if there are such."""
+        inside = self.tokens[slice(*span)]
+        if not inside or not self.text:
+            return None
+        start, end = min(t.start for t in inside), max(t.end for t in inside)
+        outside = (*self.tokens[: span[0]], *self.tokens[span[1] :])
+        if any(start <= t.start and t.end <= end and t.start < t.end for t in outside):
+            return None
+        quoted = self.text[start - self.offset : end - self.offset]
+        is_whole = quoted.count("{") == quoted.count("}") and not any(s in quoted for s in ("%", "\\\\", "&"))
+        return (start - self.offset, end - self.offset) if is_whole else None
+
+    def quoted(self, span: Span) -> str:
+        place = self._place(span)
+        return " ".join(self.text[slice(*place)].split()) if place else spelled(self.tokens[slice(*span)])
+
+    def before_and_after(self, edit: Edit) -> tuple[str, str]:
+        """In the author's own LaTeX where the edit lies outside the bodies of macros, and else expanded."""
+        places = [self._place(change.span) for change in edit.changes]
+        if not all(places):
+            old, size = self.tokens[slice(*edit.around)], len(self.tokens)
+            new = edit.applied(self.tokens)
+            return spelled(old), spelled(new[edit.around[0] : edit.around[1] + len(new) - size])
+        spans = sorted(place for place in places if place)
+        start, end = self._place(edit.around) or (spans[0][0], spans[-1][1])
+        text = self.text
+        for (first, last), (span, pattern) in sorted(
+            zip(spans, sorted(edit.changes), strict=True), reverse=True
+        ):
+            new_text = pattern.replace("#", text[first:last])
+            opening = self.tokens[span[0] - 1]
+            if opening.text == "{" and opening.start == opening.end and len(new_text) > 1:
+                new_text = f"{{{new_text}}}"
+            is_joined = new_text[:1].isalpha() and span[0] and is_letter(opening) and len(opening.text) > 1
+            text = f"{text[:first]}{' ' * bool(is_joined)}{new_text}{text[last:]}"
+        after = text[start : end + len(text) - len(self.text)]
+        return " ".join(self.text[start:end].split()), " ".join(after.split())

@@ -1,0 +1,89 @@
+"""All that a worker needs to check one link, as plain data."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Literal, NamedTuple
+
+from verify.claims.tex.notation import Notation
+from verify.claims.tex.reading import Reading
+from verify.claims.tex.terms import Symbol, Term
+from verify.claims.tex.tokens import Token
+from verify.records import CheckResult
+
+
+class Offer(NamedTuple):
+    """Something that a proof may use. `number` is its place among the link's offers.
+
+    A `side` condition speaks only of numbers, a `bound` is the range of a free index, and a `presupposed`
+    condition makes the link's own terms defined.
+    """
+
+    number: int
+    term: Term
+    kind: Literal["side", "given", "printed", "bound", "presupposed", "excuse"]
+    #: The symbol for which it can stand as a `let`.
+    defines: Symbol | None = None
+
+
+class Vocabulary(NamedTuple):
+    """What is known of the symbols."""
+
+    declared: Mapping[str, frozenset[str]]
+    shapes: Mapping[str, str]
+    sorts: Mapping[Symbol, str]
+    constants: frozenset[Symbol]
+
+
+class Task(NamedTuple):
+    pending: CheckResult
+    tokens: tuple[Token, ...]
+    sign: int
+    #: The source from the character `offset` on, as far as the tokens reach.
+    source: str
+    offset: int
+    reading: Reading
+    notation: Notation
+    vocabulary: Vocabulary
+    #: Ever larger parts of the context, without the lines that are themselves slips.
+    tiers: Sequence[tuple[Offer, ...]]
+    #: The first of them that has all that is assumed of the link's own functions, sequences and vectors.
+    near: int
+    #: All of the context that bears on the link, if that is not too much to try.
+    whole: tuple[Offer, ...] | None
+    #: What is tried last: with such lines.
+    flawed: Sequence[tuple[Offer, ...]]
+    #: What was not read, and might save the link.
+    gaps: tuple[str, ...]
+    complete: bool
+    #: The author has stated hypotheses in `% verify:` lines.
+    is_annotated: bool
+
+    @property
+    def essence(self) -> str:
+        """All that its answer depends on, whichever line the link stands on."""
+        offers = dict.fromkeys(o for tier in (*self.tiers, self.whole or (), *self.flawed) for o in tier)
+        symbols = self.reading.term.mentioned.union(*(offer.term.mentioned for offer in offers))
+        declared, shapes, sorts, constants = self.vocabulary
+        known = [(s, sorts.get(s), s in constants, shapes.get(s.name)) for s in sorted(symbols)]
+        tiers = [
+            tier and [offer.number for offer in tier] for tier in (*self.tiers, self.whole, *self.flawed)
+        ]
+        words = sorted((word, sorted(names)) for word, names in declared.items())
+        link = self.pending.link and (
+            self.pending.link.notes,
+            self.pending.link.left,
+            self.pending.link.right,
+        )
+        flags = (self.near, len(self.tiers), self.gaps, self.complete, self.is_annotated)
+        return repr((link, self.source, self.reading[:3], [*offers], tiers, known, words, flags))
+
+
+class Answer(NamedTuple):
+    check: CheckResult
+    #: The numbers of the offers that its proof used.
+    used: tuple[int, ...] = ()
+
+    @property
+    def verdict(self) -> str:
+        return self.check.verdict

@@ -1,0 +1,191 @@
+"""The formulas of one sentence, each read and with its part in the sentence."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+
+from verify.claims.tex import vocabulary as v
+from verify.claims.tex.brackets import outermost
+from verify.claims.tex.cleaning import is_letter
+from verify.claims.tex.notation import Notation
+from verify.claims.tex.reading import Reading
+from verify.claims.tex.terms import conjuncts
+from verify.claims.tex.tokens import TexError, Token
+
+from ..source.structure import Block, Piece
+from .displays import Chain
+from .properties import described_by
+from .prose import Role, Sentence
+from .text import Text
+
+_LEADS: dict[Role, re.Pattern[str]] = {
+    "concluded": re.compile(r"\\exists|for some|.*\\i(mplies|ff)"),
+    "each": re.compile(r".*\\forall|(and )?for\b"),
+    "condition": re.compile(r"(and )?(if|when|whenever|provided|s\.?t\.?|such that|subject to|given)\b"),
+    "aside": re.compile(r"(and )?(where|with)\b"),
+}
+
+
+@dataclass(eq=False)
+class Clause:
+    piece: Piece
+    chain: Chain
+    role: Role
+    reading: Reading | TexError
+    names: frozenset[str]
+    #: Its number in the sentence, and whether a claim precedes it there.
+    order: int = 0
+    is_last: bool = False
+    #: For a quantifier: the names that it binds, and whether it is only a list of those.
+    variables: frozenset[str] = frozenset()
+    is_list: bool = False
+    narrows: bool = False
+    #: It speaks of every member of a family, as in "each f_i is convex".
+    is_family: bool = False
+    #: No word said that it is a hypothesis.
+    is_guessed: bool = False
+    is_checked: bool = False
+    is_definition: bool = False
+    cites: tuple[str, ...] = ()
+
+    @property
+    def place(self) -> Token:
+        return self.chain.signs[0] if self.chain.signs else self.piece.place
+
+
+def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) -> list[Clause]:
+    found: list[Clause] = []
+    description = described_by(sentence, block.pieces, text, notation)
+    for index, role in sentence.roles.items():
+        piece = block.pieces[index]
+        for number, chain in enumerate(chains := text.chains(piece)):
+            own = next((r for r, lead in _LEADS.items() if lead.match(chain.lead.lower())), role)
+            if number and not chain.lead and found[-1].role == "each" and _is_simple(chain):
+                own = "each"
+            if number and [sign.text for sign in chain.signs] == ["="] and _is_list(chain.sides[1]):
+                own = "each"
+            following = chains[number + 1].lead if number + 1 < len(chains) else ""
+            if following in ("\\implies", "\\iff") and own in ("claim", "concluded") and not chain.lead:
+                own = "condition"
+            if piece.kind == "display" and not chain.lead and own == role in ("each", "condition", "aside"):
+                own = (
+                    own
+                    if len(chain.signs) < 2 and own != "each" and not _ends(sentence, index, own)
+                    else "claim"
+                )
+            elif piece.kind == "display" and own == "assumed" and not _may_be_assumed(chain, block):
+                own = "claim"
+            found.append(_clause(piece, chain, own, text, notation, index in sentence.narrowing))
+        for reading in description.facts.get(index, ()):
+            found.append(Clause(piece, Chain(), role, reading, frozenset(), is_family=True))
+    if (
+        block.unit.kind in ("result", "assumption")
+        and not block.proof
+        and set(sentence.roles.values()) == {"claim"}
+    ):
+        found = _without_cues(found, block)
+    for order, clause in enumerate(found):
+        clause.order, clause.is_last = (
+            order,
+            any(c.role in ("claim", "concluded") and c.chain.signs for c in found[:order]),
+        )
+        clause.cites = tuple(block.pieces[i].text for i in sentence.pieces if block.pieces[i].kind == "ref")
+    return [c for c in found if c.role != "claim" or c.chain.signs or isinstance(c.reading, Reading)]
+
+
+def _ends(sentence: Sentence, index: int, role: Role) -> bool:
+    """Whether a condition would leave its sentence with no claim, as in "With this choice, DISPLAY."."""
+    return role == "condition" and not any(
+        other in ("claim", "concluded", "assumed") for at, other in sentence.roles.items() if at != index
+    )
+
+
+def _may_be_assumed(chain: Chain, block: Block) -> bool:
+    """In a proof, "Taking expectations, DISPLAY" assumes nothing. Only a display that names something does."""
+    if block.unit.kind in ("result", "assumption") and not block.proof:
+        return True
+    left = outermost(chain.sides[0])
+    is_name = len([token for token in left if token.text not in "^_'"]) == 1 and is_letter(chain.sides[0][0])
+    return is_name and [sign.text for sign in chain.signs] in (["="], [":="])
+
+
+def _is_simple(chain: Chain) -> bool:
+    """Whether it only bounds or places names, as `0 < a, b \\le 1/L` and `x \\in K` do."""
+    parts = [part for side in chain.sides for part in ([side] if chain.signs else [_before(side, "\\in")])]
+    plain = [
+        all(is_letter(t) or t.text in (",", "\\dots", "_", "^") for t in outermost(p))
+        and 0 < len(p) < 12
+        and not any(t.text == "(" for t in p)
+        for p in parts
+    ]
+    return any(plain) and (bool(chain.signs) or any(t.text == "\\in" for t in chain.sides[0]))
+
+
+def _is_list(tokens: list[Token]) -> bool:
+    return {",", "\\dots"} <= {token.text for token in outermost(tokens)}
+
+
+def _before(tokens: list[Token], *texts: str) -> list[Token]:
+    return tokens[: next((i for i, token in enumerate(tokens) if token.text in texts), len(tokens))]
+
+
+def _without_cues(found: list[Clause], block: Block) -> list[Clause]:
+    """In a language other than English: simple bounds before a display are taken for its conditions."""
+    if not any(piece.kind == "display" for piece in block.pieces):
+        return found
+    simple = [c for c in found if c.piece.kind == "inline" and _is_simple(c.chain)]
+    role: Role = "each" if block.unit.kind == "assumption" else "condition"
+    quantifies = {c for c in simple if role == "condition" or not c.chain.signs}
+    return [_quantifier(replace(c, role=role, is_guessed=True)) if c in quantifies else c for c in found]
+
+
+def _clause(piece: Piece, chain: Chain, role: Role, text: Text, notation: Notation, narrows: bool) -> Clause:
+    tokens = chain.tokens
+    if [sign.text for sign in chain.signs] == ["=:"]:
+        tokens = [*chain.sides[1], chain.signs[0], *chain.sides[0]]
+    elif (
+        role == "each"
+        and [sign.text for sign in chain.signs] == ["="]
+        and any(t.text == "\\dots" for t in tokens)
+    ):
+        tokens = [*chain.sides[0], chain.signs[0].reading("\\in"), *chain.sides[1]]
+    reading: Reading | TexError = TexError(piece.place, "it states nothing")
+    is_checked = piece.kind == "display" and role in ("claim", "concluded")
+    if any(t.text in v.RELATIONS or t.text == "\\in" for t in tokens) and not (
+        is_checked and len(chain.signs) > 1
+    ):
+        reading = text.read(tokens, notation)
+    names = frozenset(notation.short(token.role) for token in tokens if is_letter(token))
+    is_definition = any(sign.text in (":=", "=:") for sign in chain.signs[:1])
+    clause = Clause(
+        piece,
+        chain,
+        role,
+        reading,
+        names,
+        narrows=narrows,
+        is_checked=is_checked,
+        is_definition=is_definition,
+    )
+    clause.variables = frozenset(map(notation.short, _bound(chain)))
+    return _quantifier(clause)
+
+
+def _bound(chain: Chain) -> list[str]:
+    """The letters that `x, y \\in K`, `t \\ge 1` or `1 \\le t \\le T` would quantify."""
+    side = chain.sides[
+        len(chain.sides) == 3 or (len(chain.sides) == 2 and not any(map(is_letter, chain.sides[0])))
+    ]
+    tokens = _before(side, "\\in")
+    is_plain = all(is_letter(token) or token.text in ",()" for token in tokens)
+    return [token.role for token in tokens if is_letter(token)] if is_plain else []
+
+
+def _quantifier(clause: Clause) -> Clause:
+    tokens = clause.chain.tokens
+    only_sorts = isinstance(clause.reading, Reading) and all(
+        t.value.startswith("is_") for t in conjuncts(clause.reading.term)
+    )
+    clause.is_list = only_sorts or all(is_letter(token) or token.text == "," for token in tokens)
+    return clause

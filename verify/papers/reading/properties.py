@@ -1,0 +1,88 @@
+"""What phrases such as "$f$ is $L$-smooth" and "a positive integer $n$" say."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from verify.claims.tex import vocabulary as v
+from verify.claims.tex.brackets import Brackets
+from verify.claims.tex.notation import Notation
+from verify.claims.tex.plain import described
+from verify.claims.tex.reading import Reading, read
+from verify.claims.tex.terms import Term, call, number
+from verify.claims.tex.tokens import TexError, Token
+
+from ..source.structure import Piece
+from .prose import Sentence
+from .text import Text
+
+_CALLS = {
+    "smooth": "smooth",
+    "strongly convex": "strongly_convex",
+    "convex": "convex",
+    "differentiable": "differentiable",
+    "symmetric": "symmetric",
+    "positive definite": "pd",
+    "positive semidefinite": "psd",
+    "positive semi definite": "psd",
+    "vector": "is_vector",
+    "vectors": "is_vector",
+    "matrix": "is_matrix",
+    "matrices": "is_matrix",
+    "integer": "is_integer",
+    "integers": "is_integer",
+}
+_SIGNS = {"positive": ">", "nonnegative": ">=", "non negative": ">="}
+
+
+class Description(NamedTuple):
+    #: By the place of the formula that names their subject.
+    facts: dict[int, list[Reading]]
+    declarations: list[tuple[str, list[str]]]
+
+
+def described_by(sentence: Sentence, pieces: Sequence[Piece], text: Text, notation: Notation) -> Description:
+    found = Description(defaultdict(list), [])
+    for at, word, parameter in sentence.properties:
+        with suppress(TexError):
+            tokens = text.tokens(pieces[at])
+            of_gradient = bool(tokens) and tokens[0].text == "\\nabla"
+            size = (
+                [read(text.tokens(pieces[parameter]), notation, term=True).term]
+                if parameter is not None
+                else []
+            )
+            for subject in _subjects(tokens[of_gradient:], notation):
+                if "closed" in word or "compact" in word:
+                    found.declarations.append(("sets", [subject.value]))
+                elif term := _statement(word, subject, size, of_gradient, tokens):
+                    found.facts[at].append(Reading(term))
+    return found
+
+
+def _subjects(tokens: Sequence[Token], notation: Notation) -> list[Term]:
+    """The names that `f \\colon A \\to B` or `a, b \\in X` begins with."""
+    brackets = Brackets(tokens)
+    end = brackets.find(0, len(tokens), (":", *v.RELATIONS, *v.OTHER_RELATIONS))
+    parts = brackets.split(0, len(tokens) if end is None else end, (",",))
+    if any(token.text == "\\dots" for token in tokens[: end or len(tokens)]):
+        return []
+    terms = [read(tokens[first:last], notation, term=True).term for first, last in parts if first < last]
+    heads = [term.args[0] if term.kind == "apply" and len(term.args) == 2 else term for term in terms]
+    return [head for head in heads if head.kind == "name" and not head.value.startswith("unknown")]
+
+
+def _statement(
+    word: str, subject: Term, size: list[Term], of_gradient: bool, tokens: Sequence[Token]
+) -> Term | None:
+    if word.startswith("lipschitz"):
+        return described("smooth" if of_gradient or "gradient" in word else "lipschitz", subject, *size)
+    if of_gradient or (word == "convex" and any(t.text.startswith("\\subset") for t in tokens)):
+        return None
+    if word in _SIGNS:
+        is_function = subject.takes or any(token.text == ":" for token in tokens)
+        return None if is_function else call(_SIGNS[word], subject, number(0))
+    return described(_CALLS[word], subject, *size) if word in _CALLS else None

@@ -1,0 +1,132 @@
+"""What the English around a formula says of it: that it is assumed, defined, claimed or quantified.
+
+A claim that is taken for a hypothesis would prove itself, so a formula is a claim unless a cue says otherwise.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from ..source.structure import Piece
+
+#: `assumed` follows "let" or "suppose", `condition` "if" or "with", `aside` "where", and `each` "for all".
+Role = Literal["assumed", "condition", "aside", "each", "claim", "concluded"]
+
+_CUES = re.compile(
+    r"(?P<formula>⟨\d+⟩)|(?P<comma>[,:])|\b(?:"
+    r"(?P<exists>there (?:exists?|is|are)|for some|one can (?:find|choose))"
+    r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|letting|suppos(?:e|ing)|assum(?:e|ing)|put|putting"
+    r"|set(?= ⟨\d+⟩(?! (?:of|is|be)))|setting|defin(?:e|ing|ed (?:as|by))|denot(?:e|ing)|choos(?:e|ing)|pick(?:ing)?"
+    r"|fix|take|taking|consider|introduc(?:e|ing)|write(?= ⟨)|given by|updates?|iterates(?= ⟨))"
+    r"|(?P<each>for (?:all|any|every|each|arbitrary)|for(?= ⟨))"
+    r"|(?P<condition>if and only if|if|whenever|when|provided|as long as|case|given|with(?! (?:high )?prob| respect)"
+    r"|such that|satisfying)"
+    r"|(?P<aside>where)"
+    r"|(?P<concluded>then|thus|hence|therefore|so|consequently|we (?:have|get|obtain|see|find|conclude|can|know|claim)"
+    r"|one (?:has|gets)|it (?:holds|follows)|impl(?:y|ies)|gives?|yields?|leads?|shows?|prove|results? in|follows"
+    r"|since|because|note|notice|observe|recall|us(?:e|es|ed|ing)|by(?! ⟨)|the following|which|becomes|is (?:at|bounded))"
+    r")\b"
+)
+_END = re.compile(
+    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\beq)(?<!\bresp)(?<!\bs\.t)(?<!\bw\.r\.t)(?<!\bi\.i\.d)[.;!?](?:\s|$)"
+)
+_F = r"⟨(\d+)⟩"
+_PROPERTY = re.compile(
+    rf"(?<!non-)(?<!non)(?<!not )(?<!quasi-)(?<!locally )(?:{_F}[- ]+(smooth|strongly[- ]convex|lipschitz(?:[- ]continuous)?"
+    r"(?: gradients?)?)|\b(closed,? (?:and )?convex|convex,? (?:and )?(?:closed|compact)|compact,? (?:and )?convex|convex"
+    r"|differentiable|symmetric|positive[- ]semi-?definite|positive[- ]definite|positive|non-?negative|integers?"
+    r"|vectors?|matri(?:x|ces)|random variables?)\b)"
+)
+_FILLER = r"(?:\s|,|-|\b(?:an?|and|both|also|some|any|real|fixed|strictly|continuously|twice|non-?empty|functions?|loss(?:es)?|numbers?|reals|constants?|scalars?|sets?|arbitrary|two|three)\b|¤)*"
+_SUBJECT_BEFORE = re.compile(rf"((?:⟨\d+⟩(?:,? and |, )?)+)\s*(?:is|are|be)\b{_FILLER}$")
+_SUBJECT_AFTER = re.compile(rf"{_FILLER}((?:⟨\d+⟩(?:,? and |, )?)+)")
+
+
+class Property(NamedTuple):
+    """The formula `subject` is said to be `word`, as in "$f$ is $L$-smooth"."""
+
+    subject: int
+    word: str
+    parameter: int | None
+
+
+class Sentence(NamedTuple):
+    """Formulas are named by their place among the pieces."""
+
+    pieces: list[int]
+    roles: dict[int, Role]
+    properties: list[Property]
+    #: The formulas that narrow a quantifier, as in "for all x with x > 0".
+    narrowing: set[int]
+
+
+def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
+    """`ends_sentence` holds the displays that end with a full stop."""
+    text, inside = "", list[int]()
+    for index, piece in enumerate(pieces):
+        if piece.kind == "words":
+            *finished, rest = _END.split(re.sub("[⟨⟩¤]", "", piece.text.lower()))
+            for part in finished:
+                yield _sentence(text + part, inside)
+                text, inside = "", []
+            text += rest
+            continue
+        inside.append(index)
+        text += f"⟨{index}⟩" if piece.kind == "inline" else f" ⟨{index}⟩ " if piece.kind == "display" else ""
+        if piece.kind in ("break", "item") or index in ends_sentence:
+            yield _sentence(text, inside)
+            text, inside = "", []
+    yield _sentence(text, inside)
+
+
+def _sentence(text: str, pieces: list[int]) -> Sentence:
+    if "⟨" not in text:
+        return Sentence(pieces, {}, [], set())
+    text = " ".join(text.split())
+    roles: dict[int, Role] = {}
+    narrowing: set[int] = set()
+    main: Role = "claim"
+    clause: Role | None = None
+    quantified = existential = False
+    last = 0
+    for cue in _CUES.finditer(text):
+        kind, between, last = cue.lastgroup, text[last : cue.start()].split(), cue.end()
+        if kind == "formula":
+            index = int(cue[0][1:-1])
+            is_far = clause is not None and len(between) > 4
+            clause = (
+                None if is_far or (clause == "each" and between[-1:] in (["that"], ["holds"])) else clause
+            )
+            roles[index] = "concluded" if existential and clause != "each" else clause or main
+            narrowing |= {index} if quantified and clause == "condition" else set()
+        elif kind == "comma":
+            is_list = re.match(r" ?(and )?⟨\d+⟩(,| and ⟨| then| we)", text[last:]) and cue[0] == ","
+            clause, quantified = (clause, quantified) if is_list else (None, False)
+            if main == "assumed" and re.match(r" ?(the|this|it|we|one|our) ", text[last:]):
+                main = "claim"
+        elif kind == "exists":
+            existential = main != "assumed"
+        elif kind in ("assumed", "concluded"):
+            main, clause, quantified = kind, None, False  # type: ignore[assignment]
+        elif not (kind == "condition" and main == "assumed" and not quantified and cue[0] != "if"):
+            clause, quantified = kind, quantified or kind == "each"  # type: ignore[assignment]
+    return Sentence(pieces, roles, list(_properties(text)), narrowing)
+
+
+def _properties(text: str) -> Iterator[Property]:
+    found = list(_PROPERTY.finditer(text))
+    masked = text
+    for match in found:
+        masked = masked[: match.start()] + "¤" * len(match[0]) + masked[match.end() :]
+    for match in found:
+        subjects = _SUBJECT_BEFORE.search(masked, max(match.start() - 200, 0), match.start())
+        subjects = subjects or _SUBJECT_AFTER.match(masked, match.end())
+        if "gradient" in match[0] and not subjects:
+            subjects = re.search(rf"({_F}) (?:has|have|with) (?:an? )?$", masked[: match.start()])
+        for subject in re.findall(r"\d+", subjects[1]) if subjects else ():
+            is_set = re.match(rf"{_FILLER}?\s*(?:sub)?sets?\b", masked[match.end() :])
+            word = (match[2] or match[3]).replace("-", " ")
+            if word != "convex" or not is_set:
+                yield Property(int(subject), word, int(match[1]) if match[1] else None)

@@ -1,0 +1,96 @@
+"""Free indices, their ranges, and facts that hold for all of them."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterable, Sequence
+
+from verify.claims.tex.terms import INFINITY, RANGED, Symbol, Term, all_of, call, name, number, plus
+
+_MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
+
+
+def subscripts(term: Term) -> list[Symbol]:
+    """The free small letters that index something. A capital, such as T, is a horizon."""
+    holders = (p for p in term.walk() if p.kind == "name" or p.is_call("expect_at", "known"))
+    found = {s for p in holders for index in p.args[p.kind == "call" :] for s in index.symbols}
+    return sorted(s for s in found & term.symbols if s == Symbol(s.name) and not s.name[0].isupper())
+
+
+def horizons(term: Term) -> set[Symbol]:
+    """The symbols in the limits of its sums and ranges."""
+    ranged = (p for p in term.walk() if p.is_call(*RANGED, "forall") and len(p.args) == 4)
+    return {s for part in ranged for limit in part.args[2:] for s in limit.symbols} & term.symbols
+
+
+def bound_on(term: Term, variable: Symbol) -> tuple[str, Term] | None:
+    """If the formula only bounds the variable, as `1 <= t` does: the relation, with it on the left, and the bound."""
+    if term.is_call(*_MIRRORED):
+        for own, other, sign in ((*term.args, term.value), (*term.args[::-1], _MIRRORED[term.value])):
+            if own == name(variable.name) and variable not in other.symbols:
+                return sign, other
+    return None
+
+
+def unquantified(term: Term) -> Term:
+    while term.is_call("forall"):
+        term = term.args[0]
+    return term
+
+
+def ranges_in(term: Term) -> Iterable[tuple[str, Term, Term]]:
+    while term.is_call("forall"):
+        if len(term.args) == 4:
+            yield term.binds, *term.args[2:]
+        term = term.args[0]
+
+
+def for_all(
+    body: Term, variables: Sequence[Symbol], guards: Sequence[Term], integers: Collection[Symbol]
+) -> Term:
+    """`body` under its guards, for all values of the variables. Bounds on an integer become its range."""
+    guards = list(dict.fromkeys(guards))
+    for position, variable in reversed(list(enumerate(variables))):
+        own, ends = [guard for guard in guards if variable in guard.symbols], dict[str, Term]()
+        guards = [guard for guard in guards if guard not in own]
+        for guard in list(own) if variable in integers else ():
+            sign, limit = bound_on(guard, variable) or ("", guard)
+            is_whole = all(p.kind in ("name", "add", "neg") or p.value.isdecimal() for p in limit.walk())
+            if sign and is_whole and sign[0] not in ends and (sign[0] == ">" or _has_floor(own, variable)):
+                ends[sign[0]] = limit if sign[1:] else plus(limit, 1 if sign == ">" else -1)
+                own.remove(guard)
+        if "<" in ends and ">" not in ends:
+            own.append(call("<=", name(variable.name), ends.pop("<")))
+        body = call("implies", all_of(own), body) if own else body
+        limits = (ends[">"], ends.get("<", INFINITY)) if ends else ()
+        body = call("forall", body, name(variable.name), *limits)
+    return call("implies", all_of(guards), body) if guards else body
+
+
+def _has_floor(guards: Sequence[Term], variable: Symbol) -> bool:
+    return any((bound_on(guard, variable) or " ")[0][0] == ">" for guard in guards)
+
+
+def usual_start(term: Term, variable: Symbol) -> Term:
+    """`t >= 0`, or `t >= 1` if the formula looks back from t, sums from 1 up to it, or computes with it."""
+    own = name(variable.name)
+    erased = term.mapped(
+        lambda p: name(p.value) if p.kind == "name" and p.args in ((own,), (plus(own, 1),)) else p
+    )
+    is_shifted = any(plus(own, 1) in part.args for part in term.walk() if part.kind == "name")
+    looks_back = any(plus(own, -1) in part.args for part in term.walk())
+    divides = any(p.kind == "div" and variable in p.args[1].symbols for p in erased.walk())
+    return call(">=", own, number(int(looks_back or (divides and not is_shifted) or variable.name in "ij")))
+
+
+def head_of(term: Term) -> Term | None:
+    """The left side of an equation that could define it: a name, perhaps with plain indices and arguments."""
+    if not term.is_call("==") or (left := term.args[0]).kind not in ("name", "apply"):
+        return None
+    arguments = left.args[1:] if left.kind == "apply" else ()
+    if left.symbol.name.startswith("unknown") or any(part.kind != "name" or part.args for part in arguments):
+        return None
+    return None if left in term.args[1].walk() else left
+
+
+def parameters(head: Term) -> list[Symbol]:
+    return [*subscripts(head), *(part.symbol for part in head.args[1:] if head.kind == "apply")]
