@@ -109,11 +109,19 @@ def _stored(path: str, name: str) -> Report:
 
 @click.command()
 @click.argument("path")
-def new(path: str) -> None:
+@click.option(
+    "--from", "paper", metavar="PAPER.tex", help="Fill the folder PATH with a module for each result."
+)
+def new(path: str, paper: str | None) -> None:
     """Write a lemma module to start from. Never overwrites."""
     import shlex
     from pathlib import Path
 
+    if paper is not None:
+        from .from_paper import write_modules
+
+        write_modules(Path(paper), Path(path))
+        return
     if os.path.isdir(path) or path.endswith(("/", os.sep)) or not Path(path).name:
         raise BadInput(f"{path!r} is a folder: name a file, such as {os.path.join(path, 'lemma_1.py')}")
     if path.lower().endswith(".toml"):

@@ -26,8 +26,8 @@ from . import options
 def run(watch: bool, **choices: Any) -> None:
     """Run checks and write reports.
 
-    A TARGET is a bundled paper, a lemma's id, a .tex, .py or .toml file, FILE::ID, or a folder. With none, both
-    bundled papers are checked.
+    A TARGET is a .tex, .py or .toml file, FILE::ID, a folder, a bundled paper or a lemma's id. With none,
+    both bundled papers are checked.
     """
     from .rounds import Request, on_interrupt, show_all
 

@@ -16,7 +16,8 @@ from verify.claims.tex.terms import Term, all_of
 
 from .checking.agenda import located, vocabulary_of
 from .checking.claims import table
-from .checking.context import connected, definable, index_bounds
+from .checking.context import definable
+from .checking.lines import connected, index_bounds
 from .checking.tasks import Offer
 from .reading.model import Fact, Paper
 from .reading.quantifiers import for_all, subscripts
@@ -42,7 +43,14 @@ def _module(paper: Paper, unit: Unit, names: dict[Unit, str]) -> str:
     about = {"source": located(unit.place), "paper": paper.title, "uses": uses}
     wording = "\n".join(textwrap.wrap(paper.statements.get(unit) or unit.title, 100, break_long_words=False))
     wording = "".join(c for c in wording if c.isprintable() or c == "\n").replace('"', "'")
-    lines = [f'r"""{wording}\n"""', "", "from verify import Lemma", "", *_call("lemma = Lemma", [unit.title], about), ""]
+    lines = [
+        f'r"""{wording}\n"""',
+        "",
+        "from verify import Lemma",
+        "",
+        *_call("lemma = Lemma", [unit.title], about),
+        "",
+    ]
     return "\n".join([*lines, *_statement(paper, unit), ""])
 
 
@@ -69,12 +77,24 @@ def _statement(paper: Paper, unit: Unit) -> Iterator[str]:
             text = table(show, offers, vocabulary, hints=[hint])["hints"]
             Statement(keys).hints(text)
             hints += text
-    left_out = [item.place for item in context.unread if item.is_hypothesis and item.names & {s.name for s in show.symbols}]
+    left_out = [
+        item.place
+        for item in context.unread
+        if item.is_hypothesis and item.names & {s.name for s in show.symbols}
+    ]
     left_out += [f.place for f in connected(show.symbols, context.hypotheses) if f.kind == "doubtful"]
-    yield from (_comment(f"Not included: the hypothesis at {at}.") for at in dict.fromkeys(map(located, left_out)))
-    yield from (_comment(f"Not included: the conclusion at {located(f.place)}.") for f in stated if f not in conclusions)
+    yield from (
+        _comment(f"Not included: the hypothesis at {at}.") for at in dict.fromkeys(map(located, left_out))
+    )
+    yield from (
+        _comment(f"Not included: the conclusion at {located(f.place)}.")
+        for f in stated
+        if f not in conclusions
+    )
     yield "# Compare this with the paper. What the prose assumes may be missing."
-    yield from _call("lemma.statement", ["As read from the source", keys.pop("show")], keys | {"hints": hints})
+    yield from _call(
+        "lemma.statement", ["As read from the source", keys.pop("show")], keys | {"hints": hints}
+    )
 
 
 def _steps(paper: Paper, unit: Unit, show: Term, hypotheses: Sequence[Fact]) -> Iterator[Term]:

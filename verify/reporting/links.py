@@ -114,7 +114,7 @@ def first_screen(report: Report) -> Iterator[Block]:
             [[Code(line), f" ({counted(count, 'link')}, first at {at})"] for line, count, at in lines]
         )
     counts = [(lemma, link_checks([lemma])) for lemma in report.lemmas]
-    rows = [
+    rows: list[tuple[str, list[Line]]] = [
         (anchor(l), [[Link(name(l), anchor(l))], [l.source], [tally(found)]]) for l, found in counts if found
     ]
     if len(rows) > 1:

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from ..claim import Claim
 from ..errors import ClaimError
 from ..expr import Expr, compare, conjuncts, variables_of
 from ..sorts import Sort
 from ..syntax import Node, parse_syntax
+from ..tex import is_latex
 from . import forms, laws
 from .declarations import LISTS, Declarations
 from .finishing import Subgradients, almost_surely, plain, with_constants
@@ -20,6 +22,9 @@ from .nodes import settled
 from .notation import Law, Notation, listed
 from .terms import Reader
 from .tuples import flatten
+
+if TYPE_CHECKING:
+    from ..tex.front import Translation
 
 KEYS = ("show", "given", *LISTS, "dimension", "shapes", "let", "laws", "form", "released")
 
@@ -37,11 +42,19 @@ class Statement:
         """With `vectors_as` "real" or "matrix", each name that would be a vector is of that kind instead."""
         if unknown := [key for key in table if key not in KEYS]:
             raise ClaimError(f"a claim has no key {unknown[0]!r:.60}")
+        self._table = table
+        let = table.get("let")
+        formulas = (
+            table.get("show"),
+            *listed(table.get("given", ())),
+            *(let.values() if isinstance(let, Mapping) else ()),
+        )
+        table = self._latex.table if any(map(is_latex, formulas)) else table
         self._declared, self._form = Declarations(table, vectors_as), table.get("form") or None
         self._notation = Notation(_table_of(table, "let"), list(map(_law, listed(table.get("laws", ())))))
         #: It was stored in format 1, whose language allowed a name such as `a_t` under a sum over `t`.
         self._is_released = bool(table.get("released"))
-        self._texts = {"given": listed(table.get("given", ())), "show": [table.get("show")]}
+        self._texts: dict[str, Any] = {"given": listed(table.get("given", ())), "show": [table.get("show")]}
         places = {**self._texts, "form": list(forms.texts(self._form)) if self._form else []}
         self._inference = Inference(self._declared.kinds, self._declared.lists["functions"], self._notation)
         self._syntax: list[Node] = []
@@ -57,6 +70,12 @@ class Statement:
         self._validate()
         self._reader = Reader(self._reader.names, self._notation)
         self._reader.protected = {v.value for v in self.claim.variables}
+
+    @cached_property
+    def _latex(self) -> Translation:
+        from ..tex.front import Translation
+
+        return Translation(self._table)
 
     def _read_with(self, protected: set[str], arguments: Mapping[str, list[Sort]]) -> None:
         """Read it, and again if that shows which names are free, or where a function's argument lies."""
@@ -180,7 +199,7 @@ class Statement:
     def term(self, text: str, place: str) -> Expr:
         """Any further text in the statement's own names. It may be a tuple."""
         with _in(place):
-            node = parse_syntax(text)
+            node = parse_syntax(self._latex.text(text, place) if is_latex(text) else text)
             if self.subgradients.closed:
                 self._learn_names(node)
             return self.subgradients.named(plain(settled(self._reader.read(node))))

@@ -171,7 +171,8 @@ class _Cleaner:
     def _with_arguments(self, token: Token) -> None:
         out = self.out
         if token.text in "^_" and out and out[-1].text in v.RELATIONS:
-            return self._labelled(token, self.cursor.argument(), [out.pop()])
+            self._labelled(token, self.cursor.argument(), [out.pop()])
+            return
         out.append(token)
         if token.text == "\\sqrt" and (degree := self.cursor.option()):
             out[-1:] = [token.reading("\\root"), *braced(self._inner(degree), token)]
@@ -228,9 +229,10 @@ class _Cleaner:
     def _text(self, token: Token) -> None:
         content = self.cursor.argument()
         whole, words = self._through(token), plain_words(content)
-        if re.fullmatch(r"[A-Za-z][A-Za-z\d-]*", words) and not _CONNECTIVES.fullmatch(words):
-            if content[0].text != " " and not any(t.text in v.REFERENCES or t.text == "$" for t in content):
-                return self.out.append(whole.reading(f"\\mathrm{{{words}}}", words.replace("-", "")))
+        is_word = re.fullmatch(r"[A-Za-z][A-Za-z\d-]*", words) and not _CONNECTIVES.fullmatch(words)
+        if is_word and content[0].text != " " and not any(t.text in (*v.REFERENCES, "$") for t in content):
+            self.out.append(whole.reading(f"\\mathrm{{{words}}}", words.replace("-", "")))
+            return
         pieces: list[list[Token]] = [[]]
         for part in content:
             pieces.append([]) if part.text in ("$", "\\(", "\\)") else pieces[-1].append(part)

@@ -22,6 +22,10 @@ from .vocabulary import RELATIONS
 from .writing import SortError, Writer
 
 MAX_LENGTH = 100_000
+#: What is left of \beta, \frac, \nabla, \rho or \theta in a string that has escapes.
+_ESCAPED = re.compile(
+    r"[\a\b\f\v]|\n(abla|u|eq?)\b|\r(ho|ight|angle|[vV]ert)\b|\t(heta|au|imes|op|ilde|ext|frac|o)\b"
+)
 _LISTS = ("integers", "vectors", "matrices", "functions", "sets", "random")
 
 
@@ -30,7 +34,11 @@ class Translation:
 
     def __init__(self, table: Mapping[str, Any]) -> None:
         let = table.get("let") if isinstance(table.get("let"), Mapping) else {}
-        places = {"show": [table.get("show")], "given": listed(table.get("given", ())), "let": [*(let or {}).values()]}
+        places = {
+            "show": [table.get("show")],
+            "given": listed(table.get("given", ())),
+            "let": [*(let or {}).values()],
+        }
         texts = {text: place for place, found in places.items() for text in found if isinstance(text, str)}
         declared = {key: frozenset(names(table.get(key, ()))) for key in _LISTS}
         heads = [re.findall(r"\w+", str(head)) for head in let or {}]
@@ -40,7 +48,10 @@ class Translation:
             with suppress(ClaimError):  # it is reported when it is read in earnest
                 self._terms.append(read_plain(text, declared["functions"]))
         plain = frozenset(symbol.name for term in self._terms for symbol in term.mentioned)
-        declared |= {"functions": declared["functions"] | {head[0] for head in heads if head[1:]}, "named": plain}
+        declared |= {
+            "functions": declared["functions"] | {head[0] for head in heads if head[1:]},
+            "named": plain,
+        }
         latex = {text: _cleaned(text, place) for text, place in texts.items() if is_latex(text)}
         usage = survey(latex.values())
         self._notation = Notation(declared, usage, usage)
@@ -70,12 +81,20 @@ class Translation:
         except TexError as error:
             raise _error(text, place, error.token, error.cause) from None
         for unknown in unknowns_of(reading.term):
-            key = next(k for k, number in self._notation.unknowns.items() if f"unknown{number}" == unknown.value)
+            key = next(
+                k for k, number in self._notation.unknowns.items() if f"unknown{number}" == unknown.value
+            )
             at = tokens[min(unknown.span[0], len(tokens) - 1)]
-            raise _error(text, place, at, f"the claim language has no reading of {re.sub(r'#.', '_', key):.80}")
+            raise _error(
+                text, place, at, f"the claim language has no reading of {re.sub(r'#.', '_', key):.80}"
+            )
         for doubt in reading.doubts:
             if doubt.settle or tokens[doubt.at].text == "/":
-                advice = "list the name in 'functions', or write \\cdot" if "functions" in doubt.settle else "add brackets"
+                advice = (
+                    "list the name in 'functions', or write \\cdot"
+                    if "functions" in doubt.settle
+                    else "add brackets"
+                )
                 cause = f"this can be read in two ways: {doubt.taken}, or {doubt.other}; {advice}"
                 raise _error(text, place, tokens[doubt.at], cause)
         if any(part.value.startswith("is_") and part.kind == "call" for part in reading.term.walk()):
@@ -97,6 +116,9 @@ def _cleaned(text: str, place: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise ClaimError(f"in '{place}': the formula is longer than the limit of {MAX_LENGTH:,} characters")
     try:
+        if escape := _ESCAPED.search(text):
+            cause = "a backslash was taken for an escape here; in a claim file, put LaTeX in 'single quotes'"
+            raise TexError(Token("", start=escape.start()), cause)
         if comment := re.search(r"(?<!\\)%", text):
             raise TexError(Token("%", start=comment.start()), "% would begin a comment")
         tokens = clean([t for t in tokenize(text) if t.text not in ("\\(", "\\)", "\\[", "\\]")])

@@ -25,7 +25,7 @@ _NEVER = {
     "\\infty": "infinity is read only as a limit of a sum or an integral",
     HIDDEN_GROUP: "braces, which do not print, hold this sum together; put brackets around it",
     "\\broken macro": "a macro here could not be expanded",
-    "\\broken line": "this line break may stand for a product, or begin a new formula; write \\cdot or a comma",
+    "\\broken line": "this line break may be a product, or begin a new formula; write \\cdot or a comma",
     "\ufffd": "a character here is not UTF-8",
 }
 
@@ -284,9 +284,9 @@ class Parser(Scanner):
 
     def _built(self, command: str, parts: list[tuple[int, int]]) -> Term:
         leading = [self.tokens[start].role or self.tokens[start].text for start, _ in parts]
-        if command == "\\frac" and leading in (["d", "d"], ["\\partial", "\\partial"]):
-            if parts[1][1] > parts[1][0] + 1 and self.tokens[parts[1][0] + 1].text not in "+-_":
-                raise self.error("a derivative in this form is not read")
+        (start, end), is_d = parts[-1], leading in (["d", "d"], ["\\partial", "\\partial"])
+        if command == "\\frac" and is_d and end > start + 1 and self.tokens[start + 1].text not in "+-_":
+            raise self.error("a derivative in this form is not read")
         first, *rest = (self.expression(*part) for part in parts)
         if command == "\\root":
             return Term("pow", args=(rest[0], Term("div", args=(number(1), first))))

@@ -178,7 +178,7 @@ def _is_called(parser: Parser, start: int, role: str, has_subscript: bool) -> bo
     notation, letter = parser.notation, parser.tokens[start].text
     if parser.bound.get(role) or notation.says("reals", notation.short(role)):
         return False
-    if is_argument_list(parser, parser.at) or letter.startswith("\\mathrm") and len(role) > 1:
+    if is_argument_list(parser, parser.at) or (letter.startswith("\\mathrm") and len(role) > 1):
         return notation.is_function(role, has_subscript) is not False or is_argument_list(parser, parser.at)
     if (known := notation.is_function(role, has_subscript)) is not None:
         return known

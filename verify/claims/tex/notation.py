@@ -66,7 +66,7 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
     texts = [*(token.text for token in tokens), "", ""]
     for at, token in enumerate(tokens):
         if token.text in ("\\sum", "\\prod"):
-            for _, start, end in brackets.scripts(at + 1, size)[0]:
+            for _, start, _ in brackets.scripts(at + 1, size)[0]:
                 if texts[start + 1] in ("=", "}", "-", "+") and is_letter(tokens[start]):
                     usage.counters.add(tokens[start].role)
         if not is_letter(token):

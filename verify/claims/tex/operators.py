@@ -146,9 +146,8 @@ def _given(parser: Parser, body: Term, history: tuple[int, int] | None, is_filtr
         is_filtration
         and parser.tokens[first].role[:2] in ("F_", "H_", "G_")
         and parser.tokens[first + 1].text == "_"
-    ):
-        if parser.partner[first + 2] == last - 1:
-            return call("expect_at", body, parser.expression(first + 3, last - 1))
+    ) and parser.partner[first + 2] == last - 1:
+        return call("expect_at", body, parser.expression(first + 3, last - 1))
     used = parser.letters(first, last)
     simple = all(is_letter(t) or t.text in "+-" or t.text.isdecimal() for t in parser.tokens[first:last])
     if not is_filtration and simple and all(x not in "ij" and parser.notation.is_index(x) for x in used):

@@ -12,7 +12,18 @@ from .terms import Term, applied, call, name, number
 
 #: The place of the function among the arguments of each call that takes one.
 TAKES_FUNCTION = dict.fromkeys(
-    "grad prox smooth convex strongly_convex lipschitz differentiable continuous increasing decreasing".split(),
+    [
+        "grad",
+        "prox",
+        "smooth",
+        "convex",
+        "strongly_convex",
+        "lipschitz",
+        "differentiable",
+        "continuous",
+        "increasing",
+        "decreasing",
+    ],
     0,
 ) | {"subgradient": 1}
 

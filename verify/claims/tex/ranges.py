@@ -79,7 +79,7 @@ def counted(parser: Parser, start: int, end: int) -> tuple[Term, Term] | None:
 
 
 def limits(parser: Parser, start: int, end: int, top: Term | None) -> tuple[list[str], Term, Term] | None:
-    """The letters and ends of a range of integers, as in `i = 1` below `top`, `1 \\le i < n` or `i \\in [n]`."""
+    """The letters and ends of a range, as in `i = 1` below `top`, `1 \\le i < n` or `i \\in [n]`."""
     at = parser.find(start, end, ("=", "\\in", "\\le", "<", "\\ge", ">"))
     if at is None:
         return None

@@ -11,11 +11,40 @@ REAL, VECTOR, MATRIX, ROW = "real", "vector", "matrix", "row"
 #: The sorts of a call's arguments and of its value. "" is any, and the last argument's repeats.
 SIGNATURES: dict[str, tuple[tuple[str, ...], str]] = {
     **dict.fromkeys(
-        "exp log sin cos tan asin acos atan sinh cosh tanh sign floor ceil min max factorial binomial gamma erf "
-        "normal_cdf lambertw variance max_over min_over prod pi".split(),
+        [
+            "exp",
+            "log",
+            "sin",
+            "cos",
+            "tan",
+            "asin",
+            "acos",
+            "atan",
+            "sinh",
+            "cosh",
+            "tanh",
+            "sign",
+            "floor",
+            "ceil",
+            "min",
+            "max",
+            "factorial",
+            "binomial",
+            "gamma",
+            "erf",
+            "normal_cdf",
+            "lambertw",
+            "variance",
+            "max_over",
+            "min_over",
+            "prod",
+            "pi",
+        ],
         ((REAL,), REAL),
     ),
-    **dict.fromkeys("trace det opnorm fronorm eigmin eigmax symmetric psd pd".split(), ((MATRIX,), REAL)),
+    **dict.fromkeys(
+        ["trace", "det", "opnorm", "fronorm", "eigmin", "eigmax", "symmetric", "psd", "pd"], ((MATRIX,), REAL)
+    ),
     **dict.fromkeys(
         ("abs", "norm", "norm1", "norminf", "prob", "indicator", "entry", "sup", "inf"), (("",), REAL)
     ),
@@ -121,7 +150,7 @@ class Sorts:
         return MATRIX if last == ROW or all(sorts[sorts.index(last) :]) else ""
 
     def _need(self, term: Term, sort: str) -> None:
-        if not sort or self.of(term) and not (term.kind == "add" or (term.kind == "mul" and sort == REAL)):
+        if not sort or (self.of(term) and not (term.kind == "add" or (term.kind == "mul" and sort == REAL))):
             if sort == VECTOR and term.kind == "pow" and self.of(term) == REAL:
                 self._note_raised(term)
             return
@@ -133,7 +162,7 @@ class Sorts:
                 self._need(part, sort)
         elif term.kind == "mul":
             self._need_product(term, sort)
-        elif term.is_call("transpose") or is_transpose(term) and sort == ROW:
+        elif term.is_call("transpose") or (is_transpose(term) and sort == ROW):
             self._need(term.args[0], {ROW: VECTOR, VECTOR: ROW}.get(sort, sort))
         elif term.is_call("grad", "prox"):
             self._need(term.args[1], sort)
@@ -244,16 +273,17 @@ class Sorts:
         for index, factor in enumerate(factors):
             rest = [part for part in factors[index + 1 :] if self.of(part) != REAL]
             if (
-                is_transpose(factor)
-                and rest
-                and self._guessing
-                and not self.of(factor)
-                and factor.args[0].kind == "name"
+                (
+                    is_transpose(factor)
+                    and rest
+                    and self._guessing
+                    and not self.of(factor)
+                    and factor.args[0].kind == "name"
+                )
+                and len(rest[-1].symbols)
+                and not any(s.name in _GREEK_NUMBERS for s in factor.args[0].symbols)
             ):
-                if len(rest[-1].symbols) and not any(
-                    s.name in _GREEK_NUMBERS for s in factor.args[0].symbols
-                ):
-                    self._array(factor.args[0], MATRIX)
+                self._array(factor.args[0], MATRIX)
             if self.of(factor) == ROW and rest and VECTOR not in map(self.of, rest):
                 self._need(rest[-1], VECTOR)
             elif self._guessing and factor.kind in ("name", "pow") and not self.of(factor) and rest:

@@ -8,10 +8,10 @@ def commands(names: str) -> frozenset[str]:
 
 
 GREEK = commands(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi pi "
-    "varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi Sigma "
-    "Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi varPi varSigma varPhi varPsi varOmega "
-    "ell imath jmath hbar aleph"
+    "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda mu nu xi "
+    "pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta Theta Lambda Xi Pi "
+    "Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varXi varPi varSigma varPhi varPsi "
+    "varOmega ell imath jmath hbar aleph"
 )
 #: What each accent or font adds to a letter's name.
 DECORATIONS = {
@@ -49,11 +49,12 @@ SWITCHES = {
     "\\it": "\\mathit",
 }
 SPACES = commands(
-    ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere qed "
-    "allowdisplaybreaks displaybreak allowbreak nobreak thinspace medspace thickspace enspace enskip negthinspace "
-    "negmedspace negthickspace hfill relax protect xspace mathstrut strut small footnotesize scriptsize tiny "
-    "normalsize large Large par noindent centering boldmath unboldmath delimsize middle nonscript thickmuskip "
-    "medmuskip thinmuskip begingroup endgroup numberthis IEEEnonumber"
+    ", ; : ! > / displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag "
+    "qedhere qed allowdisplaybreaks displaybreak allowbreak nobreak thinspace medspace thickspace enspace "
+    "enskip negthinspace negmedspace negthickspace hfill relax protect xspace mathstrut strut small "
+    "footnotesize scriptsize tiny normalsize large Large par noindent centering boldmath unboldmath "
+    "delimsize middle nonscript thickmuskip medmuskip thinmuskip begingroup endgroup numberthis "
+    "IEEEnonumber"
 ) | {" ", "~", "\\ ", "$"}
 #: Commands that print nothing of their arguments, with the number of those.
 INVISIBLE = {
@@ -148,8 +149,16 @@ BRACKETS = {
 }
 #: Functions that may be written without brackets, by their LaTeX name.
 FUNCTIONS = {
-    **{name: name for name in "exp log sin cos tan sinh cosh tanh det sign erf diag".split()},
-    **{"arcsin": "asin", "arccos": "acos", "arctan": "atan", "ln": "log", "sgn": "sign", "Diag": "diag"},
+    **{
+        name: name
+        for name in ["exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh", "det", "sign", "erf", "diag"]
+    },
+    "arcsin": "asin",
+    "arccos": "acos",
+    "arctan": "atan",
+    "ln": "log",
+    "sgn": "sign",
+    "Diag": "diag",
     **dict.fromkeys(("tr", "Tr", "trace", "Trace"), "trace"),
     **dict.fromkeys(("Var", "var", "V_bb"), "variance"),
 }

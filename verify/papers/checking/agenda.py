@@ -12,10 +12,11 @@ from verify.claims.tex.tokens import TexError, Token, spelled
 from verify.claims.tex.writing import SortError
 from verify.records import CheckResult, LemmaResult, LinkText, Place
 
-from ..reading.model import Fact, Link, Paper
+from ..reading.model import Context, Fact, Link, Paper
 from ..source.structure import Unit
 from .claims import written
-from .context import Selection, Standing, index_bounds
+from .context import Selection
+from .lines import Standing, index_bounds
 from .tasks import Answer, Offer, Task, Vocabulary
 
 NOT_RUN = "not run"
@@ -23,6 +24,12 @@ NOT_RUN = "not run"
 
 def located(token: Token) -> str:
     return f"{token.file}:{token.line}"
+
+
+def vocabulary_of(paper: Paper, unit: Unit, context: Context) -> Vocabulary:
+    return Vocabulary(
+        context.notation.declared, context.shapes, paper.sorts.get(unit, {}), frozenset(paper.constants)
+    )
 
 
 class Agenda:
@@ -61,7 +68,7 @@ class Agenda:
     def begin(self) -> Iterator[tuple[Link, Task]]:
         """The first link of each unit."""
         previous: dict[object, Link] = {}
-        first = []
+        first: list[Link] = []
         for link in self.links:
             (self._waiting[previous[link.unit]] if link.unit in previous else first).append(link)
             previous[link.unit] = link
@@ -101,7 +108,10 @@ class Agenda:
     ) -> CheckResult:
         assert check.link and isinstance(link.reading, Reading)
         beside = [link.reading.term, *(offer.term for offer, _ in used)]
-        texts = [(offer, fact, written(offer.term, self._vocabulary(link), beside)) for offer, fact in used]
+        texts = [
+            (offer, fact, written(offer.term, vocabulary_of(self.paper, link.unit, link.context), beside))
+            for offer, fact in used
+        ]
         lines = [f"{located(fact.place)}: {text}" for _, fact, text in texts if fact]
         ranges = " and ".join(text for offer, _, text in texts if offer.kind == "bound")
         assumed = tuple(
@@ -114,18 +124,13 @@ class Agenda:
         check = replace(check, assumptions=(*check.assumptions, *assumed), trusts=(*check.trusts, *assumed))
         return replace(check, message=message, link=replace(check.link, used=tuple(lines)))  # type: ignore[type-var]
 
-    def _vocabulary(self, link: Link) -> Vocabulary:
-        context, paper = link.context, self.paper
-        return Vocabulary(
-            context.notation.declared,
-            context.shapes,
-            paper.sorts.get(link.unit, {}),
-            frozenset(paper.constants),
-        )
-
     def _task(self, link: Link) -> Task | Link | CheckResult:
         """Its task, or a link that it must wait for, or its finding if it cannot be read."""
-        pending, reading, vocabulary = self._pending[link], link.reading, self._vocabulary(link)
+        pending, reading, vocabulary = (
+            self._pending[link],
+            link.reading,
+            vocabulary_of(self.paper, link.unit, link.context),
+        )
         assert pending.link
         if isinstance(reading, TexError):
             return _unread(
@@ -151,7 +156,7 @@ class Agenda:
                 pending, f"its sorts do not fit: {error}", f"% verify: vectors, matrices or reals {letters}"
             )
         selection = Selection(link, vocabulary.sorts, self._standings)
-        for other in (other for fact in selection.lines() for other in fact.links):
+        for other in (other for fact in selection.lines for other in fact.links):
             if self._order.get(other, len(self.links)) < self._order[link] and other not in self.results:
                 return other
         self._selections[link], pending = selection, replace(pending, link=text, message="")
@@ -170,7 +175,7 @@ class Agenda:
             reading,
             context.notation,
             vocabulary,
-            *selection.tiers(),
+            selection.tiers(),
             tuple(selection.gaps()),
             context.complete,
             is_annotated,

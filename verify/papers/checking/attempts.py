@@ -34,7 +34,11 @@ class Attempt(NamedTuple):
 
     @property
     def is_open(self) -> bool:
-        return not (self.is_proved or self.is_refuted or self.decision.message == CONTRADICTORY)
+        return not (self.is_proved or self.is_refuted or self.is_contradictory)
+
+    @property
+    def is_contradictory(self) -> bool:
+        return self.decision.message == CONTRADICTORY
 
 
 class Attempts:
@@ -50,11 +54,11 @@ class Attempts:
         return self._deadline - time.monotonic()
 
     def statement(self, show: Term, offers: Sequence[Offer]) -> tuple[Statement, tuple[Offer, ...]]:
-        """With those of the offers that can be stated beside it. Raises ClaimError if `show` cannot be stated."""
+        """With the offers that can stand beside it. Raises ClaimError if `show` cannot be stated."""
         kept = [offer for offer in offers if offer not in self.misfits]
         with suppress(ClaimError):
             return Statement(table(show, kept, self.vocabulary)), tuple(kept)
-        found, fitting = Statement(table(show, (), self.vocabulary)), []
+        found, fitting = Statement(table(show, (), self.vocabulary)), list[Offer]()
         for offer in kept:
             try:
                 found = Statement(table(show, [*fitting, offer], self.vocabulary))

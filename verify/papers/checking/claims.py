@@ -16,12 +16,35 @@ from .tasks import Offer, Vocabulary
 MEANS = ("expect", "expect_at", "variance", "prob")
 _PROBABILISTIC = (*MEANS, "known", "independent", "iid", "normal", "bernoulli", "uniform", "subgaussian")
 #: Letters that are parameters by convention, unless the paper takes the mean of one.
-_PARAMETERS = frozenset("eta gamma alpha beta lambda mu sigma delta kappa rho tau L G D C c h".split())
+_PARAMETERS = frozenset(
+    [
+        "eta",
+        "gamma",
+        "alpha",
+        "beta",
+        "lambda",
+        "mu",
+        "sigma",
+        "delta",
+        "kappa",
+        "rho",
+        "tau",
+        "L",
+        "G",
+        "D",
+        "C",
+        "c",
+        "h",
+    ]
+)
 
 
-def table(show: Term, offers: Sequence[Offer], vocabulary: Vocabulary) -> dict[str, Any]:
+def table(
+    show: Term, offers: Sequence[Offer], vocabulary: Vocabulary, hints: Sequence[Term] = ()
+) -> dict[str, Any]:
     """Raises SortError."""
-    show, *given = terms = apart([show, *(offer.term for offer in offers)])
+    show, *given = terms = apart([show, *(offer.term for offer in offers), *hints])
+    given, hints = given[: len(offers)], given[len(offers) :]
     sorts, needed = sorts_of(terms, vocabulary.declared, vocabulary.sorts), described_functions(terms)
     lets: dict[Symbol, Term] = {}
     for offer, term in zip(offers, list(given), strict=True):
@@ -38,6 +61,7 @@ def table(show: Term, offers: Sequence[Offer], vocabulary: Vocabulary) -> dict[s
     found |= declarations(terms, writer, vocabulary.declared, lets)
     names = {symbol: text for symbol, text in writer.names.items() if symbol not in lets}
     extra = {
+        "hints": list(map(writer.text, hints)),
         "let": {writer.text(body.args[0]): writer.text(body.args[1]) for body in lets.values()},
         "random": [names[s] for s in sorted(random_symbols(terms, vocabulary, sorts)) if s in names],
         "shapes": {
@@ -56,7 +80,7 @@ def written(term: Term, vocabulary: Vocabulary, beside: Sequence[Term] = ()) -> 
 
 
 def random_symbols(terms: Sequence[Term], vocabulary: Vocabulary, sorts: Sorts) -> set[Symbol]:
-    """Those declared so and those defined by them. Where a mean has none, all that is not shown to be fixed."""
+    """Those declared so, and those that they define. Where a mean has none: all that is not fixed."""
     means = [part for term in terms for part in term.walk() if part.is_call(*_PROBABILISTIC) and part.args]
     if not means:
         return set()

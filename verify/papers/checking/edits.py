@@ -99,6 +99,8 @@ class _Editor:
             ):
                 if other > 0 and other != value:
                     yield cost // 2, "factor", Change(term.span, str(other))
+        elif term.kind == "add" and _unsigned(term.args[-1]).kind == "number":
+            yield from ((0, "index", change) for change in self._shifts(term))
         elif term.kind == "pow":
             yield from self._of_power(term)
         elif term.is_call("sqrt") and tokens[start].text == "\\sqrt":
@@ -110,7 +112,7 @@ class _Editor:
                 Change(
                     term.span,
                     "#^{2}"
-                    if "^" not in spelled(tokens[start:end]) or term.args[:1] and term.kind != "name"
+                    if "^" not in spelled(tokens[start:end]) or (term.args[:1] and term.kind != "name")
                     else "(#)^{2}",
                 ),
             )
@@ -145,7 +147,7 @@ class _Editor:
         if before in ("+", "-"):
             yield 0, "sign", Change((start - 1, start), "+" if before == "-" else "-")
         else:
-            yield 2, "sign", Change(body.span, "-#")
+            yield 4, "sign", Change(body.span, "-#")
         if body.kind != "number":
             costs = {"2": 0, "\\frac{1}{2}": 0, "4": 3, "3": 4} | dict.fromkeys(self.letters, 2)
             for factor, cost in (costs | {f"\\frac{{1}}{{{letter}}}": 3 for letter in self.letters}).items():
@@ -210,8 +212,7 @@ def _times(term: Term, factor: str, tokens: Sequence[Token]) -> Change:
         )
     dot = (
         "\\cdot "
-        if not factor.isdecimal()
-        and tokens[term.span[0]].text in "(["
+        if (not factor.isdecimal() and tokens[term.span[0]].text in "([")
         or tokens[term.span[0]].text.isdecimal()
         else ""
     )

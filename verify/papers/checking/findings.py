@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -10,7 +10,7 @@ from verify.claims import ClaimError
 from verify.claims.tex.reading import Reading, reading_of, unknowns_of
 from verify.claims.tex.scanner import Doubt
 from verify.kernel.witness import witness_to_json
-from verify.lemmas.deciding import recorded
+from verify.lemmas.deciding import decided, stating
 from verify.records import CheckResult, Finding
 
 from .attempts import Attempt, Attempts
@@ -41,130 +41,140 @@ class _Check:
         self.tried: list[Attempt] = []
 
     def _try(self, offers: Sequence[Offer], share: float, brief: bool = True) -> Attempt:
-        self.tried.append(self.attempts.run(self.term, offers, share, brief=brief))
+        """A point that meets more hypotheses meets these too."""
+        known = next((t for t in self.tried if t.is_refuted and {*offers} <= {*t.offers}), None)
+        self.tried.append(known or self.attempts.run(self.term, offers, share, brief=brief))
         return self.tried[-1]
 
-    def run(self) -> Answer:
-        task = self.task
-        if proof := self._proof():
-            return self._follows(proof)
-        whole = self._try(task.whole, 0.15) if task.whole is not None else None
-        if whole and whole.is_proved:
-            return self._follows(whole)
-        for offers in task.flawed:
-            if (tried := self.attempts.run(self.term, offers, 0.1)).is_proved:
-                return self._follows(tried)
-        near = {*task.tiers[task.near]} - self.attempts.misfits if task.near < len(task.tiers) else None
-        partial = [t for t in self.tried if t.is_refuted and near is not None and near <= {*t.offers}]
-        failure = whole if whole and whole.is_refuted else partial[-1] if partial else None
-        if failure:
-            return Answer(self._fails(failure, is_whole=failure is whole))
-        left = list({id(t): t for t in self.tried if t.is_open}.values())
-        for tried in left[:1] + left[1:][-1:]:
-            if (
-                tried := self._try(tried.offers, 0.3 if tried is left[0] and left[1:] else 1, brief=False)
-            ).is_proved:
-                return self._follows(tried)
-            if tried.is_refuted and whole and tried.offers == whole.offers:
-                return Answer(self._fails(tried, is_whole=True))
-        if not left and not any(t.is_refuted for t in self.tried):
-            return Answer(
-                found(task.pending, "open", "Its context contradicts itself, and so proves nothing.")
-            )
-        return Answer(found(task.pending, "open", "No proof and no counterexample was found."))
+    def _first_proof(
+        self, tiers: Iterable[Sequence[Offer]], share: float, brief: bool = True
+    ) -> Attempt | None:
+        return next((tried for offers in tiers if (tried := self._try(offers, share, brief)).is_proved), None)
 
-    def _proof(self) -> Attempt | None:
-        """From the smallest part of the context that gives one."""
-        for offers in self.task.tiers:
-            if any(t.is_refuted and {*offers} <= {*t.offers} for t in self.tried):
-                continue
-            if (tried := self._try(offers, 0.12)).is_proved:
-                return tried
-        return None
+    def _open(self, tiers: Iterable[tuple[Offer, ...]]) -> list[tuple[Offer, ...]]:
+        return [offers for offers in dict.fromkeys(tiers) if self._try(offers, 0.1).is_open]
+
+    def run(self) -> Answer:
+        growing, near, whole, flawed = self.task.tiers
+        wide = [offers for offers in (near, whole) if offers is not None]
+        proof = self._first_proof(growing, 0.1) or self._first_proof([*wide, *flawed], 0.1)
+        if not proof and (left := self._open([*growing, *wide, *flawed])):
+            is_failing = any(self._try(offers, 0.1).is_refuted for offers in wide)
+            chosen = [offers for offers in left if not is_failing or offers in (whole, *flawed)]
+            chosen = list(
+                dict.fromkeys(
+                    [*chosen[:2], *[o for o in left if o in flawed][-1:], *(o for o in wide[:1] if o in left)]
+                )
+            )
+            share = (
+                0.2
+                if is_failing
+                else max(self.attempts.left / self.attempts.seconds - 0.1, 0) / max(len(chosen), 1)
+            )
+            proof = self._first_proof(chosen, share, brief=False)
+        if proof:
+            return self._follows(proof)
+        failure = next((tried for offers in wide[::-1] if (tried := self._settled(offers)).is_refuted), None)
+        if failure and any(self._settled(offers).is_open for offers in flawed):
+            message = "It fails on its own, but may only hand on an earlier slip."
+            return Answer(found(self.task.pending, "open", message, point=_point(failure)))
+        if failure:
+            is_whole = whole is not None and {*whole} - self.attempts.misfits <= {*failure.offers}
+            return Answer(self._fails(failure, is_whole))
+        is_void = any(tried.is_contradictory for tried in self.tried if tried.offers not in flawed)
+        message = (
+            "Its context contradicts itself." if is_void else "No proof and no counterexample was found."
+        )
+        return Answer(found(self.task.pending, "open", message))
+
+    def _settled(self, offers: Sequence[Offer]) -> Attempt:
+        """The most telling of the attempts that were made with these."""
+        fitting = {*offers} - self.attempts.misfits
+        tried = [t for t in self.tried if fitting == {*t.offers} or (t.is_refuted and fitting <= {*t.offers})]
+        return min(
+            tried or [self._try(offers, 0.1)], key=lambda attempt: (not attempt.is_refuted, attempt.is_open)
+        )
 
     def _follows(self, proof: Attempt) -> Answer:
-        pruned = self.attempts.pruned(proof, _PRUNED)
-        needed = [offer for offer in pruned.offers if offer.kind != "presupposed"]
-        if self.task.complete and len(needed) < len(pruned.offers):
-            if (
-                bare := self.attempts.run(
-                    self.term, [o for o in self.task.whole or needed if o.kind != "presupposed"], 0.1
-                )
-            ).is_refuted:
-                message = "It follows where it is defined, but the context lets it be undefined."
-                return Answer(found(self.task.pending, "needs context", message, point=_point(bare)))
-        check = recorded(self.task.pending, pruned.statement, replace(pruned.decision, message=""))
-        return Answer(found(check, "follows", ""), tuple(offer.number for offer in pruned.offers))
+        task, pruned = self.task, self.attempts.pruned(proof, _PRUNED)
+        if task.complete and any(offer.kind == "presupposed" for offer in pruned.offers):
+            stated = [offer for offer in task.tiers.whole or pruned.offers if offer.kind != "presupposed"]
+            if (bare := self.attempts.run(self.term, stated, 0.1)).is_refuted:
+                message = "It follows where its terms are defined, but the context does not ensure that."
+                return Answer(found(task.pending, "needs context", message, point=_point(bare)))
+        check = found(_recorded(task.pending, pruned), "follows", "")
+        return Answer(check, tuple(offer.number for offer in pruned.offers))
 
     def _fails(self, failure: Attempt, is_whole: bool) -> CheckResult:
-        task, slips = self.task, Slips(self.task, self.attempts)
-        pending, point = task.pending, _point(failure)
-        gaps = [
-            *task.gaps,
-            *(
-                ["a hypothesis does not fit its sorts"]
-                if any(o.kind in ("given", "side") for o in self.attempts.misfits)
-                else []
-            ),
-        ]
+        task, point = self.task, _point(failure)
         doubts = [
-            *(["it holds a term that was not read"] if unknowns_of(self.term) else []),
+            *["it holds a term that was not read"] * bool(unknowns_of(self.term)),
             *task.reading.guesses,
         ]
-        for doubt in task.reading.doubts[:4]:
+        for doubt in task.reading.doubts:
             other = self._other_reading(doubt, failure)
             if other and other.is_proved:
                 message = (
                     f"It can be read in two ways. It fails if {doubt.taken}, and follows if {doubt.other}."
                 )
                 advice = "" if doubt.settle else " Brackets would settle it."
-                return found(pending, "unread", message + advice, settle=(doubt.settle,) * bool(doubt.settle))
+                return found(
+                    task.pending, "unread", message + advice, settle=(doubt.settle,) * bool(doubt.settle)
+                )
             if other and not other.is_refuted:
                 doubts.append(doubt.settle or f"it may hold if {doubt.other}")
-        is_rounded = self.term.value == "==" and any(
-            "." in p.value for p in self.term.walk() if p.kind == "number"
-        )
-        is_certain = not doubts and not is_rounded and len(task.reading.doubts) < 5
-        contexts = [
-            t
-            for t in dict.fromkeys((task.tiers[0], failure.offers))
-            if t == failure.offers or {*t} < {*failure.offers}
-        ]
-        if is_certain and (
-            not self.term.symbols or (task.complete and is_whole and not gaps and "undefined" not in point)
+        if self.term.value == "==" and any("." in p.value for p in self.term.walk() if p.kind == "number"):
+            doubts.append("its decimals may be rounded")
+        is_misfit = any(offer.kind in ("given", "side") for offer in self.attempts.misfits)
+        gaps = [*task.gaps, *["a hypothesis does not fit its sorts"] * is_misfit]
+        counterexample = failure.decision.counterexample
+        is_closed = task.complete and is_whole and not gaps
+        if (
+            not doubts
+            and counterexample
+            and not counterexample.undefined
+            and (is_closed or not self.term.symbols)
         ):
-            mend = slips.mend([failure], contexts, (*_EDITS, "relation"))
-            check = recorded(pending, failure.statement, failure.decision)
-            return found(check, "false", "", mend=_advice(mend), point=point)
+            mend = Slips(task, self.attempts).mend([failure], self._contexts(failure), (*_EDITS, "relation"))
+            return found(_recorded(task.pending, failure), "false", "", mend=_advice(mend), point=point)
+        return self._slip_or_gap(failure, is_whole, doubts, gaps)
+
+    def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
+        """From which a mended link is sought: parts of the context, and the last is what the link fails in."""
+        smaller = [offers for offers in self.task.tiers.growing[:4] if offers != failure.offers]
+        return [*smaller, failure.offers]
+
+    def _slip_or_gap(
+        self, failure: Attempt, is_whole: bool, doubts: list[str], gaps: list[str]
+    ) -> CheckResult:
+        """A slip is an edit that mends it where no usual hypothesis would.
+
+        Where the author has stated no hypotheses, only a mend that makes an equation an identity counts.
+        """
+        task, slips, positive = self.task, Slips(self.task, self.attempts), failure
         settle = [line for line in doubts if line.startswith("% verify")]
-        reasons = [reason for reason in (*doubts, *gaps) if reason not in settle]
-        positive = failure
-        if not task.complete and (signs := slips.signs()):
+        if signs := slips.signs():
             positive, needed = slips.sufficient(failure, signs)
             if needed:
-                return self._needs(point, needed, settle)
-            point = _point(positive) if positive.is_refuted else point
+                return self._needs(_point(failure), needed, settle)
+        point = _point(positive if positive.is_refuted else failure)
         is_trusted = (task.is_annotated or task.complete) and not gaps
-        may_accuse = is_certain and positive.is_refuted and (is_trusted or self.term.value == "==")
-        kinds = (*_EDITS, "relation") if is_trusted else _EDITS
-        mend = (
-            slips.mend([failure, positive], contexts if is_trusted else contexts[:1], kinds)
-            if may_accuse
-            else None
-        )
-        if self.term.value != "==" and not task.complete and positive.is_refuted:
-            for excuse in slips.sizes():
-                if self.attempts.left < self.attempts.seconds / (20 if mend else 2):
-                    mend = mend if is_trusted else None
-                    break
-                if needed := slips.sufficient(positive, [excuse])[1]:
-                    return self._needs(point, needed, settle)
+        mend, is_equation = None, self.term.value == "=="
+        if not doubts and not positive.is_open and is_trusted:
+            mend = slips.mend([failure, positive], self._contexts(failure), (*_EDITS, "relation"))
+        elif not doubts and positive.is_refuted and is_equation:
+            mend = slips.mend([failure, positive], task.tiers.growing[:1], _EDITS)
+        for excuse in slips.sizes() if not is_equation and not (mend and task.complete) else ():
+            if self.attempts.left < self.attempts.seconds / (20 if mend else 2):
+                break
+            if needed := slips.sufficient(positive if positive.is_refuted else failure, [excuse])[1]:
+                return self._needs(point, needed, settle)
         if mend:
-            part = "the context that was read" if is_whole else "all that is assumed of its own terms"
-            return found(pending, "suspect", f"It fails in {part}.", mend=_advice(mend), point=point)
-        because = f": {reasons[0]}" if reasons else ""
+            part = "the context that was read" if is_whole else "all that is said of its own terms"
+            return found(task.pending, "suspect", f"It fails in {part}.", mend=_advice(mend), point=point)
+        because = next((f": {reason}" for reason in (*doubts, *gaps) if reason not in settle), "")
         message = f"It fails in the context that was read, and may rest on something that was not{because}."
-        return found(pending, "needs context", message, point=point, settle=tuple(settle))
+        return found(task.pending, "needs context", message, point=point, settle=tuple(settle))
 
     def _needs(self, point: str, hypotheses: Sequence[str], settle: Sequence[str]) -> CheckResult:
         lines = (*(f"% verify: given {text}" for text in hypotheses), *settle)
@@ -180,6 +190,10 @@ class _Check:
             return self.attempts.run(reading.term, failure.offers, 0.12)
         except ClaimError:
             return None
+
+
+def _recorded(pending: CheckResult, attempt: Attempt) -> CheckResult:
+    return decided(stating(pending, attempt.statement), attempt.decision)
 
 
 def _point(failure: Attempt) -> str:

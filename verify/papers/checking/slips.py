@@ -100,7 +100,7 @@ class Slips:
     def mend(
         self, failures: Sequence[Attempt], contexts: Sequence[Sequence[Offer]], kinds: Sequence[str]
     ) -> Mend | None:
-        """The likeliest edit with which it follows from one of the `contexts`, of which the last has the others.
+        """The likeliest edit with which it follows from one of the `contexts`, the last of which is largest.
 
         The counterexamples in `failures` meet that context, so they rule out most edits at once.
         """

@@ -11,6 +11,8 @@ from verify.claims.tex.terms import Symbol, Term
 from verify.claims.tex.tokens import Token
 from verify.records import CheckResult
 
+OfferKind = Literal["side", "given", "printed", "bound", "presupposed", "excuse"]
+
 
 class Offer(NamedTuple):
     """Something that a proof may use. `number` is its place among the link's offers.
@@ -21,7 +23,7 @@ class Offer(NamedTuple):
 
     number: int
     term: Term
-    kind: Literal["side", "given", "printed", "bound", "presupposed", "excuse"]
+    kind: OfferKind
     #: The symbol for which it can stand as a `let`.
     defines: Symbol | None = None
 
@@ -35,6 +37,18 @@ class Vocabulary(NamedTuple):
     constants: frozenset[Symbol]
 
 
+class Tiers(NamedTuple):
+    """Parts of a link's context. Only `flawed` has lines that are themselves slips."""
+
+    #: From which to seek a proof, the smallest first.
+    growing: Sequence[tuple[Offer, ...]]
+    #: All that is said of the link's own functions, sequences and vectors, and all that bears on it at all.
+    #: Each is None if it is too much to try.
+    near: tuple[Offer, ...] | None
+    whole: tuple[Offer, ...] | None
+    flawed: Sequence[tuple[Offer, ...]]
+
+
 class Task(NamedTuple):
     pending: CheckResult
     tokens: tuple[Token, ...]
@@ -45,14 +59,7 @@ class Task(NamedTuple):
     reading: Reading
     notation: Notation
     vocabulary: Vocabulary
-    #: Ever larger parts of the context, without the lines that are themselves slips.
-    tiers: Sequence[tuple[Offer, ...]]
-    #: The first of them that has all that is assumed of the link's own functions, sequences and vectors.
-    near: int
-    #: All of the context that bears on the link, if that is not too much to try.
-    whole: tuple[Offer, ...] | None
-    #: What is tried last: with such lines.
-    flawed: Sequence[tuple[Offer, ...]]
+    tiers: Tiers
     #: What was not read, and might save the link.
     gaps: tuple[str, ...]
     complete: bool
@@ -62,20 +69,19 @@ class Task(NamedTuple):
     @property
     def essence(self) -> str:
         """All that its answer depends on, whichever line the link stands on."""
-        offers = dict.fromkeys(o for tier in (*self.tiers, self.whole or (), *self.flawed) for o in tier)
+        growing, near, whole, flawed = self.tiers
+        offers = dict.fromkeys(o for tier in (*growing, near, whole, *flawed) for o in tier or ())
         symbols = self.reading.term.mentioned.union(*(offer.term.mentioned for offer in offers))
         declared, shapes, sorts, constants = self.vocabulary
         known = [(s, sorts.get(s), s in constants, shapes.get(s.name)) for s in sorted(symbols)]
-        tiers = [
-            tier and [offer.number for offer in tier] for tier in (*self.tiers, self.whole, *self.flawed)
-        ]
+        tiers = [tier and [offer.number for offer in tier] for tier in (*growing, near, whole, *flawed)]
         words = sorted((word, sorted(names)) for word, names in declared.items())
         link = self.pending.link and (
             self.pending.link.notes,
             self.pending.link.left,
             self.pending.link.right,
         )
-        flags = (self.near, len(self.tiers), self.gaps, self.complete, self.is_annotated)
+        flags = (len(growing), self.gaps, self.complete, self.is_annotated)
         return repr((link, self.source, self.reading[:3], [*offers], tiers, known, words, flags))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from verify.claims.tex.sorts import Sorts
@@ -39,19 +39,19 @@ def read_paper(main: Path) -> Paper:
     for block in outline.blocks:
         if block.unit.kind != "section" and not block.proof:
             paper.statements[block.unit] = f"{paper.statements.get(block.unit, '')} {_wording(block)}".strip()
-    paper.constants = {s for terms in reader.terms.values() for s in _coefficients(terms)}
+    paper.constants = {s for terms in reader.at.terms.values() for s in _coefficients(terms)}
     return paper
 
 
 def _settle_sorts(paper: Paper, reader: Reader) -> bool:
     """Give each unit its sorts, and say whether they show more superscripts to be indices."""
-    declared = {unit: declared_sorts(reader.declared.get(unit, {})) for unit in reader.terms}
+    declared = {unit: declared_sorts(reader.at.declared.get(unit, {})) for unit in reader.at.terms}
     votes: dict[Symbol, Counter[str]] = defaultdict(Counter)
-    for unit, terms in reader.terms.items():
+    for unit, terms in reader.at.terms.items():
         for symbol, sort in Sorts(terms, declared[unit], None).evident.items():
             votes[symbol][sort] += 1
     usual, changed = {symbol: count.most_common(1)[0][0] for symbol, count in votes.items()}, False
-    for unit, terms in reader.terms.items():
+    for unit, terms in reader.at.terms.items():
         sorts = Sorts(terms, declared[unit], usual)
         paper.sorts[unit] = sorts.known
         changed |= not sorts.raised_vectors <= reader.text.near[unit].indexed

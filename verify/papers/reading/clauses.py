@@ -49,6 +49,12 @@ class Clause:
     is_definition: bool = False
     cites: tuple[str, ...] = ()
 
+    def is_under(self, quantifier: Clause, has_claim: bool) -> bool:
+        """Whether the quantifier is about this hypothesis, and not about a claim in the same sentence."""
+        if self.narrows or self.is_last != quantifier.is_last:
+            return False
+        return self.role == "assumed" or not has_claim or quantifier.order > self.order
+
     @property
     def place(self) -> Token:
         return self.chain.signs[0] if self.chain.signs else self.piece.place
@@ -102,7 +108,7 @@ def _ends(sentence: Sentence, index: int, role: Role) -> bool:
 
 
 def _may_be_assumed(chain: Chain, block: Block) -> bool:
-    """In a proof, "Taking expectations, DISPLAY" assumes nothing. Only a display that names something does."""
+    """In a proof, "Taking expectations, DISPLAY" assumes nothing, unless the display names something."""
     if block.unit.kind in ("result", "assumption") and not block.proof:
         return True
     left = outermost(chain.sides[0])

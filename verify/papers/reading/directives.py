@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from difflib import get_close_matches
 
 from verify.claims import ClaimError
@@ -128,9 +129,16 @@ def shape(tokens: Sequence[Token], notation: Notation) -> tuple[str, str]:
     return names("shape", _trimmed(first[:cut]), notation)[0], ", ".join(sizes)
 
 
-def hypotheses(tokens: Sequence[Token], notation: Notation) -> list[Reading]:
+def hypotheses(tokens: Sequence[Token], notation: Notation, defines: bool = False) -> list[Reading]:
     """`A and B for t in 1..T for all x`, as one reading for each part."""
     body, *ranges = _cut(tokens, "for")
+    head = clean(_cut(body, "=")[0]) if defines else []
+    if head and is_letter(head[0]) and any(token.text == "(" for token in head):
+        word = re.match(r"[A-Za-z]\w*(?=\()", spelled(body))
+        functions = notation.declared.get("functions", frozenset()) | {
+            word[0] if word else notation.short(head[0].role)
+        }
+        notation = replace(notation, declared=notation.declared | {"functions": functions})
     parts = [_formula(part, notation) for part in _cut(body, "and")]
     found = [part._replace(term=term) for part in parts for term in conjuncts(part.term)]
     for words in ranges:
@@ -179,7 +187,7 @@ def _formula(tokens: Sequence[Token], notation: Notation, term: bool = False) ->
                 return Reading(found)
         except ClaimError as error:
             failure = TexError(tokens[0], str(error).split(" (at character")[0])
-            if "**" in text or re.search(r"[a-z]{3}", text) and not re.match(r"\w+\(.*\)$", text):
+            if "**" in text or (re.search(r"[a-z]{3}", text) and not re.match(r"\w+\(.*\)$", text)):
                 raise failure from None
     head = re.fullmatch(r"([a-z_]+)\(.*\)", text)
     if head and head[1] in built_in() and _is_one_call(tokens, len(head[1])):

@@ -32,8 +32,6 @@ class Chain:
     labels: dict[str, int] = field(default_factory=dict)
     #: What stands before it: "", an arrow, `\forall`, or words such as "where".
     lead: str = ""
-    #: A remark beside it holds a formula or a citation, which was not read.
-    has_remark: bool = False
 
     @property
     def tokens(self) -> list[Token]:
@@ -141,32 +139,30 @@ class _Cutter:
                 in_remark = False
                 self._row_ends(index)
             elif in_remark:
-                chain.has_remark |= text in _SIGNS
+                pass
             elif text in ("&", "\\quad"):
-                following = self._next(index, ("&", "\\quad"))
-                apart = text == "\\quad" or self._next(index, ()) == "&" or (chain.signs and index and side)
-                if apart and not self.depths[index] and side and side[-1].text not in _OPERATORS:
-                    if following not in (
-                        "",
-                        "\\\\",
-                        "\\text",
-                        "\\label",
-                        *_SIGNS,
-                        *_OPERATORS,
-                        *_PUNCTUATION,
-                    ):
-                        if self._row_has_sign(index) or following in ("\\forall", *_ARROWS):
-                            self._begin()
-                        elif chain.signs and (
-                            following in ("(", "\\ref") or self.tokens[index + 1].text.startswith("\\mathrm")
-                        ):
-                            in_remark = True
+                in_remark = self._gap(index)
             elif self.depths[index]:
                 side.append(token)
             else:
                 in_remark = self._outer(index, token)
         self._row_ends(len(self.tokens))
         return [chain for chain in self.found if chain.signs or chain.sides[0]]
+
+    def _gap(self, index: int) -> bool:
+        """A gap between two complete terms begins another formula, or a remark: say whether a remark."""
+        side, following = self.found[-1].sides[-1], self._next(index, ("&", "\\quad"))
+        has_sign = bool(self.found[-1].signs)
+        is_wide = self.tokens[index].text == "\\quad" or self._next(index, ()) == "&" or has_sign
+        is_continued = following in ("", "\\\\", "\\text", "\\label", *_SIGNS, *_OPERATORS, *_PUNCTUATION)
+        if not is_wide or is_continued or self.depths[index] or not side or side[-1].text in _OPERATORS:
+            return False
+        if side[-1].text == "\\broken line":
+            return False
+        if self._row_has_sign(index) or following in ("\\forall", *_ARROWS):
+            self._begin()
+            return False
+        return has_sign and (following in ("(", "\\ref") or following.startswith("\\mathrm"))
 
     def _outer(self, index: int, token: Token) -> bool:
         """Take a token outside all brackets, and say whether a remark begins with it."""
@@ -182,10 +178,9 @@ class _Cutter:
                 chain.sides.append([])
                 chain.references.append([])
             self.main = chain if not chain.lead or chain.lead in _ARROWS else self.main
-        elif text == "\\text" and _NO_CONDITION.match(token.role) and (side or chain.signs):
-            chain.has_remark = True
-            return True
-        elif text in v.OTHER_RELATIONS and chain.signs and side and not chain.lead:
+        elif (text == "\\text" and _NO_CONDITION.match(token.role) and (side or chain.signs)) or (
+            text in v.OTHER_RELATIONS and chain.signs and side and not chain.lead
+        ):
             return True
         elif text in ("\\text", "\\forall", "\\exists", *_ARROWS):
             self._begin(token.role if text == "\\text" else text)
@@ -197,10 +192,9 @@ class _Cutter:
                 and is_list
                 and self._next(index) not in ("", "\\\\", "\\text", "\\forall")
                 and side
-            ):
-                if chain.signs or not any(t.text in v.OTHER_RELATIONS for t in side):
-                    side.append(token)
-                    return False
+            ) and (chain.signs or not any(t.text in v.OTHER_RELATIONS for t in side)):
+                side.append(token)
+                return False
             if self._next(index, ("&", "\\quad", "\\\\", "\\label", "\\ref")) not in _OPERATORS or chain.lead:
                 self._begin()
         elif (
@@ -235,13 +229,15 @@ class _Cutter:
             and side[-1].text not in _OPERATORS
             and following not in (*_SIGNS, *_OPERATORS, *_PUNCTUATION, "\\text")
         ):
-            if self._row_has_sign(index) and chain.signs or following in _ARROWS:
-                self._begin()
-            elif (
-                chain.signs
-                and self._next_row_continues(index)
-                and self.tokens[index + 1].text == "&" != self._next(index + 1, ())
-                and not self._is_indented(index)
+            if (
+                (self._row_has_sign(index) and chain.signs)
+                or following in _ARROWS
+                or (
+                    chain.signs
+                    and self._next_row_continues(index)
+                    and self.tokens[index + 1].text == "&" != self._next(index + 1, ())
+                    and not self._is_indented(index)
+                )
             ):
                 self._begin()
             else:

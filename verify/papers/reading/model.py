@@ -14,6 +14,8 @@ from verify.claims.tex.vocabulary import RELATIONS
 
 from ..source.structure import Unit
 
+FactKind = Literal["given", "doubtful", "line"]
+
 
 @dataclass(eq=False)
 class Fact:
@@ -21,7 +23,7 @@ class Fact:
     something that the paper claims; a proof that uses either trusts it as printed, unless it was proved.
     """
 
-    kind: Literal["given", "doubtful", "line"]
+    kind: FactKind
     term: Term
     place: Token
     unit: Unit
@@ -73,8 +75,6 @@ class Link:
     cites: tuple[str, ...]
     in_proof: bool
     reading: Reading | TexError
-    #: It is a result's conclusion.
-    concludes: bool = False
 
     @property
     def place(self) -> Token:
@@ -102,10 +102,11 @@ class Paper:
     links: list[Link] = field(default_factory=list)
     problems: list[TexError] = field(default_factory=list)
     texts: Mapping[str, str] = field(default_factory=dict)
-    #: By unit: its statement in words, its hypotheses and conclusions, the labels that its proof cites, and
-    #: the sorts that its formulas show.
+    #: By unit: its statement in words, its conclusions and their context, the labels that its proof
+    #: cites, and the sorts that its formulas show.
     statements: dict[Unit, str] = field(default_factory=dict)
     stated: dict[Unit, list[Fact]] = field(default_factory=dict)
+    contexts: dict[Unit, Context] = field(default_factory=dict)
     cites: dict[Unit, list[str]] = field(default_factory=dict)
     sorts: dict[Unit, dict[Symbol, str]] = field(default_factory=dict)
     #: The names that multiply an expectation somewhere, and so are not random.

@@ -41,7 +41,8 @@ _SIGNS = {"positive": ">", "nonnegative": ">=", "non negative": ">="}
 class Description(NamedTuple):
     #: By the place of the formula that names their subject.
     facts: dict[int, list[Reading]]
-    declarations: list[tuple[str, list[str]]]
+    #: The names that are said to be closed convex sets.
+    sets: list[str]
 
 
 def described_by(sentence: Sentence, pieces: Sequence[Piece], text: Text, notation: Notation) -> Description:
@@ -57,7 +58,7 @@ def described_by(sentence: Sentence, pieces: Sequence[Piece], text: Text, notati
             )
             for subject in _subjects(tokens[of_gradient:], notation):
                 if "closed" in word or "compact" in word:
-                    found.declarations.append(("sets", [subject.value]))
+                    found.sets.append(subject.value)
                 elif term := _statement(word, subject, size, of_gradient, tokens):
                     found.facts[at].append(Reading(term))
     return found

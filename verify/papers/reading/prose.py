@@ -1,6 +1,6 @@
 """What the English around a formula says of it: that it is assumed, defined, claimed or quantified.
 
-A claim that is taken for a hypothesis would prove itself, so a formula is a claim unless a cue says otherwise.
+A claim taken for a hypothesis would prove itself, so a formula is a claim unless a cue says otherwise.
 """
 
 from __future__ import annotations
@@ -17,29 +17,34 @@ Role = Literal["assumed", "condition", "aside", "each", "claim", "concluded"]
 _CUES = re.compile(
     r"(?P<formula>⟨\d+⟩)|(?P<comma>[,:])|\b(?:"
     r"(?P<exists>there (?:exists?|is|are)|for some|one can (?:find|choose))"
-    r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|letting|suppos(?:e|ing)|assum(?:e|ing)|put|putting"
-    r"|set(?= ⟨\d+⟩(?! (?:of|is|be)))|setting|defin(?:e|ing|ed (?:as|by))|denot(?:e|ing)|choos(?:e|ing)|pick(?:ing)?"
-    r"|fix|take|taking|consider|introduc(?:e|ing)|write(?= ⟨)|given by|updates?|iterates(?= ⟨))"
+    r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|letting|suppos(?:e|ing)|assum(?:e|ing)"
+    r"|put|putting|set(?= ⟨\d+⟩(?! (?:of|is|be)))|setting|defin(?:e|ing|ed (?:as|by))|denot(?:e|ing)"
+    r"|choos(?:e|ing)|pick(?:ing)?|fix|take|taking|consider|introduc(?:e|ing)|write(?= ⟨))"
     r"|(?P<each>for (?:all|any|every|each|arbitrary)|for(?= ⟨))"
-    r"|(?P<condition>if and only if|if|whenever|when|provided|as long as|case|given|with(?! (?:high )?prob| respect)"
-    r"|such that|satisfying)"
-    r"|(?P<aside>where)"
-    r"|(?P<concluded>then|thus|hence|therefore|so|consequently|we (?:have|get|obtain|see|find|conclude|can|know|claim)"
-    r"|one (?:has|gets)|it (?:holds|follows)|impl(?:y|ies)|gives?|yields?|leads?|shows?|prove|results? in|follows"
-    r"|since|because|note|notice|observe|recall|us(?:e|es|ed|ing)|by(?! ⟨)|the following|which|becomes|is (?:at|bounded))"
+    r"|(?P<condition>if and only if|if|whenever|when|provided|as long as|case|given(?! by)"
+    r"|with(?! (?:high )?prob| respect)|such that|satisfying)"
+    r"|(?P<aside>where|updates?(?= ⟨)|iterates(?= ⟨))"
+    r"|(?P<concluded>then|thus|hence|therefore|so|consequently|one (?:has|gets)|it (?:holds|follows)"
+    r"|we (?:have|get|obtain|see|find|conclude|can|know|claim)|impl(?:y|ies)|gives?|yields?|leads?|shows?"
+    r"|prove|results? in|follows|since|because|note|notice|observe|recall|us(?:e|es|ed|ing)|by(?! ⟨)"
+    r"|the following|which|becomes|is (?:at|bounded))"
     r")\b"
 )
-_END = re.compile(
-    r"(?<!\bi\.e)(?<!\be\.g)(?<!\bcf)(?<!\beq)(?<!\bresp)(?<!\bs\.t)(?<!\bw\.r\.t)(?<!\bi\.i\.d)[.;!?](?:\s|$)"
-)
+_SHORTENED = ("i.e", "e.g", "cf", "eq", "resp", "s.t", "w.r.t", "i.i.d", "w.p", "a.s")
+_END = re.compile("".join(rf"(?<!\b{re.escape(word)})" for word in _SHORTENED) + r"[.;!?](?:\s|$)")
 _F = r"⟨(\d+)⟩"
 _PROPERTY = re.compile(
-    rf"(?<!non-)(?<!non)(?<!not )(?<!quasi-)(?<!locally )(?:{_F}[- ]+(smooth|strongly[- ]convex|lipschitz(?:[- ]continuous)?"
-    r"(?: gradients?)?)|\b(closed,? (?:and )?convex|convex,? (?:and )?(?:closed|compact)|compact,? (?:and )?convex|convex"
-    r"|differentiable|symmetric|positive[- ]semi-?definite|positive[- ]definite|positive|non-?negative|integers?"
-    r"|vectors?|matri(?:x|ces)|random variables?)\b)"
+    rf"(?<!non-)(?<!non)(?<!not )(?<!quasi-)(?<!locally )(?:{_F}[- ]+"
+    r"(smooth|strongly[- ]convex|lipschitz(?:[- ]continuous)?(?: gradients?)?)"
+    r"|\b((?:closed|compact),? (?:and )?convex|convex,? (?:and )?(?:closed|compact)|convex|differentiable"
+    r"|symmetric|positive[- ]semi-?definite|positive[- ]definite|positive|non-?negative|integers?|vectors?"
+    r"|matri(?:x|ces)|random variables?)\b)"
 )
-_FILLER = r"(?:\s|,|-|\b(?:an?|and|both|also|some|any|real|fixed|strictly|continuously|twice|non-?empty|functions?|loss(?:es)?|numbers?|reals|constants?|scalars?|sets?|arbitrary|two|three)\b|¤)*"
+#: What may stand between a name and its property. ¤ masks the other properties.
+_FILLER = (
+    r"(?:[\s,¤-]|\b(?:an?|and|both|also|some|any|real|fixed|strictly|continuously|twice|non-?empty|two|three"
+    r"|functions?|loss(?:es)?|numbers?|reals|constants?|scalars?|sets?|arbitrary)\b)*"
+)
 _SUBJECT_BEFORE = re.compile(rf"((?:⟨\d+⟩(?:,? and |, )?)+)\s*(?:is|are|be)\b{_FILLER}$")
 _SUBJECT_AFTER = re.compile(rf"{_FILLER}((?:⟨\d+⟩(?:,? and |, )?)+)")
 

@@ -23,9 +23,10 @@ def horizons(term: Term) -> set[Symbol]:
 
 
 def bound_on(term: Term, variable: Symbol) -> tuple[str, Term] | None:
-    """If the formula only bounds the variable, as `1 <= t` does: the relation, with it on the left, and the bound."""
+    """If it only bounds the variable, as `1 <= t` does: the sign, with that on its left, and the bound."""
     if term.is_call(*_MIRRORED):
-        for own, other, sign in ((*term.args, term.value), (*term.args[::-1], _MIRRORED[term.value])):
+        left, right = term.args
+        for own, other, sign in ((left, right, term.value), (right, left, _MIRRORED[term.value])):
             if own == name(variable.name) and variable not in other.symbols:
                 return sign, other
     return None
@@ -49,7 +50,7 @@ def for_all(
 ) -> Term:
     """`body` under its guards, for all values of the variables. Bounds on an integer become its range."""
     guards = list(dict.fromkeys(guards))
-    for position, variable in reversed(list(enumerate(variables))):
+    for variable in reversed(variables):
         own, ends = [guard for guard in guards if variable in guard.symbols], dict[str, Term]()
         guards = [guard for guard in guards if guard not in own]
         for guard in list(own) if variable in integers else ():

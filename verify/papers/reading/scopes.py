@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import reduce
 
 from verify.claims.tex.terms import Term
 
@@ -26,7 +28,11 @@ class Scope:
     def declare(self, word: str, *names: str) -> None:
         self.declared = self.declared | {word: self.declared.get(word, frozenset()) | frozenset(names)}
 
-    def with_(self, inner: Scope) -> Scope:
+    @staticmethod
+    def joined(layers: Iterable[Scope]) -> Scope:
+        return reduce(Scope._around, layers)
+
+    def _around(self, inner: Scope) -> Scope:
         """Both together. An inner sort or definition of a name replaces the outer one."""
         sorted_anew = frozenset[str]().union(*(inner.declared.get(word, ()) for word in _SORTS))
         declared = {w: names - sorted_anew if w in _SORTS else names for w, names in self.declared.items()}
@@ -66,7 +72,3 @@ def _defined(fact: Fact) -> tuple[object, ...]:
     head: Term = unquantified(fact.term).args[0]
     indices = (head.args[0] if head.kind == "apply" else head).args
     return (fact.head, *(index if not index.symbols else None for index in indices))
-
-
-def doubted(fact: Fact) -> Fact:
-    return replace(fact, kind="doubtful")

@@ -38,7 +38,7 @@ class Text:
                 words = spelled(piece.tokens).split(" for ")[0]
                 if not any(word in words for word in ("smooth(", "convex(", "lipschitz(")):
                     start = next((i for i, token in enumerate(piece.tokens) if token.text == " "), 0)
-                    yield clean([t for t in _before_for(piece.tokens[start:])])
+                    yield clean(_before_for(piece.tokens[start:]))
         if piece.kind not in ("inline", "display"):
             return
         try:

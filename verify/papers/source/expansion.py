@@ -30,7 +30,7 @@ _FIXED = re.compile(
 
 
 class Expander:
-    """Reads as TeX would, as far as definitions go, and runs nothing. Problems are noted, and reading goes on.
+    """Reads as TeX would, as far as definitions go. Problems are noted, and reading goes on.
 
     An environment's ends become single tokens such as `\\begin proof`, and a `% verify:` comment becomes
     itself, its expanded tokens, and `%`.
@@ -47,7 +47,7 @@ class Expander:
         self._calls: set[tuple[str, int]] = set()
         self._call, self._spent, self._total = Token(""), 0, 0
         self._conditions = Conditions(self.stream, self.macros)
-        self._commands: dict[str, Callable[[Token], None]] = {
+        self._commands: dict[str, Callable[[Token], object]] = {
             **dict.fromkeys(DEFINERS, self._define),
             **dict.fromkeys(("\\input", "\\include", "\\subfile", "\\import", "\\subimport"), self._input),
             **dict.fromkeys(("\\usepackage", "\\RequirePackage"), self._package),

@@ -19,7 +19,7 @@ _KINDS: dict[Kind, re.Pattern[str]] = {
     "definition": re.compile(r"def|dfn|notation"),
     "aside": re.compile(r"rem|rmk|exam|exer|note|problem|solution|question|conj"),
 }
-_USUAL = "theorem lemma proposition corollary claim fact observation definition assumption remark example conjecture"
+_USUAL = "theorem lemma proposition corollary claim fact observation definition assumption remark example"
 _DISPLAYS = re.compile(
     r"(equation|align|alignat|flalign|gather|multline|eqnarray|displaymath|dmath|IEEEeqnarray|empheq)\*?"
 )
@@ -131,7 +131,7 @@ class Outline:
             self.title = plain_words(cursor.argument())
         elif not self._in_body:
             self._in_body = text == "\\begin document"
-        elif len(text) == 1 and text != "$" or text in v.SPACES and text not in ("$", PARAGRAPH):
+        elif (len(text) == 1 and text != "$") or (text in v.SPACES and text not in ("$", PARAGRAPH)):
             letter = "" if text in "{}" else text if len(text) == 1 and text != "~" else " "
             if pieces and pieces[-1].kind == "words":
                 pieces[-1] = pieces[-1]._replace(text=pieces[-1].text + letter)

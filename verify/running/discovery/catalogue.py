@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -38,7 +39,7 @@ def catalogue(
 
 def described(sources: Sequence[Source], executor: Executor, timeout: float, seed: int) -> list[Entry]:
     """Modules are imported in workers, so one that fails costs only itself."""
-    found = [() if source.is_module else describe(source, seed).value for source in sources]
+    found = [() if s.is_module else _in_paper(s) if s.is_paper else describe(s, seed).value for s in sources]
     modules = [index for index, source in enumerate(sources) if source.is_module]
     with closing(executor.map([_importing(sources[i], timeout, seed) for i in modules])) as outcomes:
         for number, outcome in outcomes:
@@ -48,6 +49,12 @@ def described(sources: Sequence[Source], executor: Executor, timeout: float, see
     return [
         entry for source, entries in zip(sources, found, strict=True) for entry in _chosen(source, entries)
     ]
+
+
+def _in_paper(source: Source) -> list[Entry]:
+    from verify.running.papers import agenda_of
+
+    return [Entry(source, replace(lemma, uses=())) for lemma in agenda_of(source).lemmas()]
 
 
 def _importing(source: Source, timeout: float, seed: int) -> Job:

@@ -1,0 +1,122 @@
+"""Put in force what a paper assumes or defines, in `% verify:` lines and in its own words."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from verify.claims.tex.reading import Reading
+from verify.claims.tex.terms import Symbol, Term, conjuncts
+from verify.claims.tex.tokens import TexError, Token
+
+from . import directives
+from .clauses import Clause
+from .model import Fact, Unread
+from .position import Position
+from .quantifiers import for_all, head_of, parameters, subscripts, unquantified, usual_start
+
+
+def obey(at: Position, word: str, tokens: Sequence[Token], place: Token) -> None:
+    """Raises TexError."""
+    scope = at.scope
+    if word in directives.LISTS:
+        scope.declare(word, *(names := directives.names(word, tokens, at.notation())))
+        scope.declare("integers", *names * (word == "dimension"))
+    elif word == "shape":
+        letter, sizes = directives.shape(tokens, at.notation())
+        scope.shapes = scope.shapes | {letter: sizes}
+        scope.declare("matrices" if "," in sizes else "vectors", letter)
+        scope.declare("integers", *sizes.split(", "))
+    elif word == "complete":
+        scope.complete = True
+    else:
+        for reading in directives.hypotheses(tokens, at.notation(), defines=word == "let"):
+            _declare(at, reading, place, defines=word == "let")
+
+
+def _declare(at: Position, reading: Reading, place: Token, defines: bool) -> None:
+    term, head = reading.term, head_of(unquantified(reading.term))
+    if defines and not head:
+        raise TexError(place, "write `let name = formula`, with plain letters for the name's arguments")
+    if defines and head:
+        term = for_all(term, [s for s in parameters(head) if s in term.symbols], (), ())
+        at.scope.declare("functions", *[head.symbol.name] * (head.kind == "apply"))
+    at.terms[at.unit].append(term)
+    if not _only_sorts(at, term):
+        fact = at.fact("given", reading._replace(term=term), place)
+        at.scope.assume(replace(fact, declared=True, head=head.symbol if head else None))
+
+
+def _only_sorts(at: Position, term: Term) -> bool:
+    if term.is_call("is_integer") and term.args[0].kind == "name":
+        at.scope.declare("integers", term.args[0].value)
+    return term.kind == "call" and term.value.startswith("is_")
+
+
+def defines(at: Position, clause: Clause) -> bool:
+    """With := it does. Without, an equation for a name that has no definition yet may."""
+    if len(clause.chain.signs) != 1:
+        return False
+    head = head_of(clause.reading.term) if isinstance(clause.reading, Reading) else None
+    if clause.is_definition or not head:
+        return clause.is_definition
+    is_displayed = clause.piece.kind == "display"
+    if at.block.defines or (at.unit.kind == "definition" and is_displayed):
+        return True
+    is_new = all(fact.head != head.symbol for fact in at.in_force().hypotheses)
+    in_text = at.unit.kind in ("section", "aside") and not at.block.proof
+    is_announced = in_text and is_displayed and clause.role == "claim" and not clause.cites
+    return is_new and (clause.role == "aside" or is_announced)
+
+
+def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> set[str]:
+    """Put a hypothesis or a definition in force, and give the names over which it was quantified."""
+    if not isinstance(clause.reading, Reading):
+        if clause.names and not clause.is_list:
+            scope = at.sentence if at.in_running_text and not clause.is_definition else at.scope
+            scope.unread.append(Unread(clause.place, clause.names, True))
+        return set()
+    quantified: set[str] = set()
+    for term in conjuncts(clause.reading.term):
+        if _only_sorts(at, term):
+            continue
+        head = head_of(term) if clause.role != "condition" else None
+        binding = [each for each in quantifiers if each.variables & {s.name for s in term.symbols}]
+        variables = [Symbol(name) for each in binding for name in sorted(each.variables)]
+        if head:
+            variables += parameters(head)
+        elif at.unit.kind == "assumption" or clause.is_family:
+            variables += subscripts(term)
+        variables = [s for s in dict.fromkeys(variables) if s in term.symbols]
+        variables = [s for s in variables if s.name not in clause.reading.hidden]
+        said = (each.reading.term for each in binding if isinstance(each.reading, Reading))
+        guards = [g for t in said for g in conjuncts(t) if g.symbols & {*variables} and g.value[:3] != "is_"]
+        unbounded = [s for s in variables if s in term.indices and not any(s in g.symbols for g in guards)]
+        guards += [usual_start(term, symbol) for symbol in unbounded]
+        quantified |= {symbol.name for symbol in variables}
+        reading = clause.reading._replace(term=for_all(term, variables, guards, term.indices))
+        fact = at.fact("given", reading, clause.place, clause.chain.labels)
+        is_narrower = any(not isinstance(each.reading, Reading) and not each.is_list for each in binding)
+        is_doubtful = is_narrower or clause.is_guessed or any(doubt.settle for doubt in reading.doubts)
+        _put(at, replace(fact, head=head.symbol if head else None), clause, is_doubtful)
+    return quantified
+
+
+def _put(at: Position, fact: Fact, clause: Clause, is_doubtful: bool) -> None:
+    """Choose how long it lasts, and whether it is certain. What a `% verify:` line says has priority."""
+    body, declared = unquantified(fact.term), [old for old in at.in_force().hypotheses if old.declared]
+    if any(unquantified(old.term) == body or (fact.head and old.head == fact.head) for old in declared):
+        return
+    scope = at.scope
+    if at.in_statement:
+        is_doubtful |= at.unit in at.concluded and not fact.head
+        if clause.is_definition:
+            at.document.assume(fact)
+    elif at.unit.kind == "assumption" or fact.head:
+        is_in_passing = at.in_running_text and clause.piece.kind == "inline" and not clause.is_definition
+        is_doubtful |= is_in_passing or at.block.defines
+    elif clause.role == "assumed":
+        scope, is_doubtful = at.local, True
+    else:
+        scope = at.sentence
+    scope.assume(at.doubted(fact) if is_doubtful else fact)
