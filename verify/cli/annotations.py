@@ -17,8 +17,11 @@ _TEXT = str.maketrans({"%": "%25", "\r": "%0D", "\n": "%0A"})
 _PROPERTY = _TEXT | str.maketrans({":": "%3A", ",": "%2C"})
 
 
-def annotated(lines: Iterable[str], report: Report, strict: bool) -> Iterator[str]:
-    """In GitHub Actions, the lines as text that can give no command, and then the annotations."""
+def annotated(lines: Iterable[str], report: Report, strict: bool, folder: str = "") -> Iterator[str]:
+    """In GitHub Actions, the lines as text that can give no command, and then the annotations.
+
+    The places of a LaTeX source's links are relative to its `folder`.
+    """
     if os.environ.get("GITHUB_ACTIONS") != "true":
         yield from lines
         return
@@ -26,21 +29,29 @@ def annotated(lines: Iterable[str], report: Report, strict: bool) -> Iterator[st
     yield from (f"::stop-commands::{token}", *lines, f"::{token}::")
     findings = [(l.id, c) for l in report.lemmas for c in l.checks if c.exit_code(strict=True)]
     for code, level in _LEVELS.items():
-        yield from (_command(level, *finding) for finding in findings if finding[1].exit_code(strict) == code)
+        yield from (
+            _command(level, *finding, folder) for finding in findings if finding[1].exit_code(strict) == code
+        )
 
 
-def _command(level: str, lemma: str, check: CheckResult) -> str:
-    title = f"{check.verdict}{' (a declared erratum)' * check.erratum}: {lemma}"
+def _command(level: str, lemma: str, check: CheckResult, folder: str) -> str:
+    title = f"{check.finding or check.verdict}{' (a declared erratum)' * check.erratum}: {lemma}"
     properties = {"title": title}
     if check.source:
         file, root = (
-            Path(check.source.file).absolute(),
+            Path(folder if check.source.file.endswith(".tex") else "", check.source.file).absolute(),
             Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve(),
         )
         name = file.relative_to(root).as_posix() if file.is_relative_to(root) else check.source.file
         properties = {"file": name, "line": str(check.source.line), "title": title}
     at = f"At {point(check.witness)}" if check.witness else ""
-    parts = (check.title, check.erratum_note, at, check.sides or check.message)
+    parts = (
+        check.title,
+        check.erratum_note,
+        check.link.mend if check.link else "",
+        at,
+        check.sides or check.message,
+    )
     text = "\n".join(filter(None, parts))[:2000] or title
     listed = ",".join(f"{key}={value.translate(_PROPERTY)}" for key, value in properties.items())
     return f"::{level} {listed}::{text.translate(_TEXT)}"

@@ -103,7 +103,7 @@ class Request(NamedTuple):
                 with options.writing(folder):
                     lines = [self._write(report, folder, store)]
             finally:
-                terminal.show(annotated([*summary(done), *done.notes(), *lines], report, self.strict))
+                terminal.show(annotated([*summary(done), *done.notes(), *lines], report, self.strict, paper))
         return done
 
     def _write(self, report: Report, folder: Path, store: Store) -> str:

@@ -36,7 +36,8 @@ def check_paper(
     agenda: Agenda, executor: Executor, timeout: float | None, seed: int, progress: Progress, found: Found
 ) -> None:
     """With no `timeout`, the search for each link stops after `LINK_SECONDS`."""
-    seconds, limit = (0.7 * timeout, timeout) if timeout else (LINK_SECONDS, 5 * LINK_SECONDS)
+    usual = next(time for most, time in LINK_SECONDS.items() if most is None or len(agenda.links) <= most)
+    seconds, limit = (0.8 * timeout, timeout) if timeout else (usual, 2 * usual + 5)
     jobs: list[Job] = []
     asked: list[tuple[Link, Task]] = []
 

@@ -114,9 +114,7 @@ class _Check:
         for doubt in task.reading.doubts:
             other = self._other_reading(doubt, failure)
             if other and other.is_proved:
-                message = (
-                    f"It can be read in two ways. It fails if {doubt.taken}, and follows if {doubt.other}."
-                )
+                message = f"It has two readings. It fails if {doubt.taken}, and follows if {doubt.other}."
                 advice = "" if doubt.settle else " Brackets would settle it."
                 return found(
                     task.pending, "unread", message + advice, settle=(doubt.settle,) * bool(doubt.settle)
@@ -140,7 +138,7 @@ class _Check:
         return self._slip_or_gap(failure, is_whole, doubts, gaps)
 
     def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
-        """From which a mended link is sought: parts of the context, and the last is what the link fails in."""
+        """The parts of the context to seek a mended link from. The last is what the link fails in."""
         smaller = [offers for offers in self.task.tiers.growing[:4] if offers != failure.offers]
         return [*smaller, failure.offers]
 
@@ -201,7 +199,8 @@ def _point(failure: Attempt) -> str:
     assert counterexample
     values = witness_to_json(counterexample.witness)
     where = ", ".join(f"{name} = {_value(value)}" for name, value in values.items())
-    return f"{f'At {where}: ' if where else ''}{counterexample.reason()}"
+    reason = counterexample.reason().rpartition(" is false: ")[2]
+    return f"at {where}: {reason}" if where else reason
 
 
 def _value(value: Any) -> str:
