@@ -70,7 +70,7 @@ class Settling:
             for c, found in named
             if not found
         ]
-        script = Script(Search(effort.share(0.5).deadline, premises), claim)
+        script = Script(Search(effort.share(0.5).deadline), claim)
         for premise, values in (found for _, found in named if found and found[1]):
             try:
                 script.use(

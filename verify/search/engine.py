@@ -6,7 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 from verify.claims import Claim, Expr
@@ -38,7 +38,21 @@ class Search:
     def attempt(self, claim: Claim, level: int, plans: int = PLANS_PER_LEVEL) -> Theorem | None:
         """A proof within the budgets of one level. Raises OutOfTime."""
         self.level, self.plans = level, plans
-        return self.prove(claim, min(level + 1, _MAX_DEPTH))
+        depth = min(level + 1, _MAX_DEPTH)
+        if not self.premises:
+            return self.prove(claim, depth)
+        from .tactics.logic.citing import from_other_checks
+
+        alone = self._alone
+        theorem = alone.attempt(claim, level, plans) or from_other_checks(alone, self.premises, claim, depth)
+        return theorem or (self.prove(claim, depth) if level and not claim.is_elementary else None)
+
+    @cached_property
+    def _alone(self) -> Search:
+        """The same search with no premises. It goes first, so that a proof applies only what it needs."""
+        twin = Search(self.deadline)
+        twin.scalar = self.scalar
+        return twin
 
     def tick(self) -> None:
         if time.monotonic() > self.deadline:

@@ -56,7 +56,7 @@ def useful_instances(
 ) -> list[dict[str, Expr]]:
     """Values at which the theorem's hypotheses are proved, and its conclusion is new."""
     goal, prove, found = script.goal, script.search.at(depth - 1), {}
-    for values in islice(_proposals(goal, theorem.claim, when, start or {}), _MAX_TRIED):
+    for values in islice(proposals(goal, theorem.claim, when, start or {}), _MAX_TRIED):
         named = {v.value: value for v, value in values.items()}
         with suppress(Rejected, ClaimError):
             needed, conclusion = instance_of(theorem.claim, tuple(named.items()))
@@ -69,7 +69,7 @@ def useful_instances(
     return list(found.values())
 
 
-def _proposals(goal: Claim, theorem: Claim, when: Sequence[Expr] | None, start: Values) -> Iterator[Values]:
+def proposals(goal: Claim, theorem: Claim, when: Sequence[Expr] | None, start: Values) -> Iterator[Values]:
     """By the whole conclusion, by its parts, and by names. What is left is matched in the hypotheses."""
     unknown, terms = theorem.variables, terms_at_hand(goal, goal.formulas[::-1])
     shown = [v for v in unknown if v in theorem.show.variables]
