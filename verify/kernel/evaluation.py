@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 from fractions import Fraction
-from math import floor
+from math import floor, isqrt
 
 from flint import ctx
 
@@ -13,7 +13,9 @@ from verify.claims.domain import own_conditions
 from verify.claims.expr import (
     CONNECTIVES,
     INFINITY,
+    ONE,
     RELATIONS,
+    TWO,
     ZERO,
     add,
     bits,
@@ -41,22 +43,22 @@ _MAX_WORK, _DERIVATIVE_WORK = 2_000_000, 1000
 @within_bounds()
 def holds(formula: Expr) -> bool:
     """Whether a closed scalar formula is true. Raises Undefined, or Rejected if it cannot tell."""
-    return _Evaluation().holds(formula)
+    return Evaluation().holds(formula)
 
 
 @within_bounds()
 def value(expr: Expr) -> Expr:
     """A closed term as a defined one with no binder, branch or jump; a number if it is plainly rational."""
-    return _Evaluation().value(expr)
+    return Evaluation().value(expr)
 
 
 @within_bounds()
 def extended_value(expr: Expr) -> Expr:
     """Like `value`, but a limit may be infinite."""
-    return _Evaluation().extended_value(expr)
+    return Evaluation().extended_value(expr)
 
 
-class _Evaluation:
+class Evaluation:
     """One budget for all the sums and derivatives of an expression, since nesting multiplies their cost."""
 
     def __init__(self) -> None:
@@ -67,6 +69,10 @@ class _Evaluation:
         self._work += work
         if self._work > _MAX_WORK:
             raise OutOfBudget("the sums and derivatives take too long to write out")
+
+    def knows(self, expr: Expr) -> bool:
+        """Whether it is a value, and so is defined."""
+        return expr.rational is not None or expr in self._values
 
     def holds(self, formula: Expr) -> bool:
         answer = self._truth(formula)
@@ -163,7 +169,7 @@ def compare_with_infinity(left: Expr, relation: str, right: Expr) -> bool:
 
 def _compare(left: Expr, relation: str, right: Expr) -> bool | None:
     """For defined terms that hold no binder."""
-    difference = Expr("add", (left, -right))
+    difference = ZERO if left == right else Expr("add", (left, -right))
     if difference.rational is not None:
         return signs.verdict(signs.of_number(difference.rational), relation)
     answer = signs.verdict(closed_signs(difference, PRECISIONS[:2]), relation)
@@ -200,6 +206,17 @@ def _settled(node: Expr) -> Expr:
             return term(abs(x.rational))
         case "min" | "max", args if all(arg.rational is not None for arg in args):
             return (min if node.op == "min" else max)(args, key=lambda arg: arg.rational or 0)
+        case "sqrt", [x] if x.rational is not None:
+            root = Fraction(isqrt(x.rational.numerator), isqrt(x.rational.denominator))
+            return term(root) if root**2 == x.rational else node
+        case "pow", [x, power] if x.op == "sqrt" and power == TWO:
+            return x.args[0]
+        case "mul", factors if ZERO in factors:
+            return ZERO
+        case ("exp", [x]) if x == ZERO:
+            return ONE
+        case ("log", [x]) if x == ONE:
+            return ZERO
     return node
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import InitVar, dataclass
 from typing import Any
@@ -10,17 +10,26 @@ from typing import Any
 from flint import ctx
 
 from verify.claims import Claim, ClaimError, Expr, parse
-from verify.claims.expr import RELATIONS, bits, call, compare, conjuncts, is_infinite
+from verify.claims.expr import FALSE, RELATIONS, TRUE, all_of, bits, call, compare, conjuncts, is_infinite, negate, variables_of
+from verify.claims.reading.plain import parse_stored
 from verify.claims.vectors import in_coordinates
 
 from . import interval
 from .errors import Rejected, Undefined, within_bounds
 from .evaluation import extended_value, holds, value
 from .field import PRECISIONS, closed_signs
+from .models.arrays import entries
+from .models.choices import with_choices
+from .models.failing import failing_part
+from .models.grounding import Grounding
+from .models.reading import NEWS, WEIGHTS, key, model, size_keys, terms_in
+from .proof import Theorem
 from .signs import POSITIVE
 
-#: A closed term for each variable's name, or a sequence of them for a vector.
-Witness = Mapping[str, Expr | Sequence[Expr]]
+#: A closed term for each variable's name, or a sequence of them for a vector. The values of other sorts are
+#: lists and tables of terms, which `models.reading` reads.
+Witness = Mapping[str, Any]
+Prove = Callable[[Claim], Theorem | None]
 
 _SEAL = object()
 _SHOWN_DIGITS = 8
@@ -35,6 +44,10 @@ class Counterexample:
     #: What is undefined there, or "" if the conclusion is false.
     undefined: str
     seal: InitVar[object]
+    #: Of what evaluation could not settle, in the order in which they were asked for.
+    theorems: tuple[Theorem, ...] = ()
+    #: What it rests on outside the kernel, with what those theorems rest on.
+    trusts: frozenset[str] = frozenset()
 
     def __post_init__(self, seal: object) -> None:
         if seal is not _SEAL:
@@ -44,7 +57,15 @@ class Counterexample:
         """Why the conclusion fails, with both sides of each false comparison evaluated."""
         if self.undefined:
             return self.undefined
-        return "; ".join(filter(None, map(self._describe, conjuncts(self.claim.show))))
+        if self.claim.is_elementary:
+            return "; ".join(filter(None, map(self._describe, conjuncts(self.claim.show))))
+        claim = _chosen(self.claim, self.witness)
+        with suppress(Rejected):
+            part, where, sides = failing_part(model(claim, self.witness), claim.show)
+            text = f"{part} is false{where}"
+            is_shown = sides and all(Claim((), x).is_elementary and not x.variables for x in entries(sides))
+            return f"{text}: {_sides(*sides)}" if is_shown else text
+        return f"{self.claim.show} is false"
 
     def _describe(self, part: Expr) -> str:
         closed = at(part, self.claim, self.witness)
@@ -58,16 +79,27 @@ class Counterexample:
         return f"{part} is false: {_sides(*map(extended_value, closed.args))}"
 
 
-def _sides(left: Expr, right: Expr) -> str:
-    text = f"the left side is {approximate(left)} and the right side is {approximate(right)}"
+def _shown(value: Any) -> str:
+    return approximate(value) if isinstance(value, Expr) else f"({', '.join(map(_shown, value))})"
+
+
+def _sides(left: Any, right: Any) -> str:
+    text = f"the left side is {_shown(left)} and the right side is {_shown(right)}"
+    if not isinstance(left, Expr):
+        return text
     margin = call("abs", left) - call("abs", left - right) * 10 ** (_SHOWN_DIGITS - 1)
     alike = "about" in text and closed_signs(margin, PRECISIONS[:1]) == POSITIVE
     return f"{text} (left minus right is {approximate(left - right)})" if alike else text
 
 
 @within_bounds()
-def refute(claim: Claim, witness: Witness) -> Counterexample:
-    """Confirm that `witness` is a counterexample, or raise Rejected."""
+def refute(claim: Claim, witness: Witness, prove: Prove | None = None) -> Counterexample:
+    """Confirm that `witness` is a counterexample, or raise Rejected.
+
+    `prove` is asked, always in the same order, for each claim that evaluation leaves open.
+    """
+    if not claim.is_elementary:
+        return _refute_in_a_model(claim, witness, prove)
     require_in_domain(claim, witness)
     covering = {v.value: witness[v.value] for v in claim.variables}
     try:
@@ -78,18 +110,70 @@ def refute(claim: Claim, witness: Witness) -> Counterexample:
     return Counterexample(claim, covering, "", _SEAL)
 
 
+def _chosen(claim: Claim, witness: Witness) -> Claim:
+    chosen = with_choices(claim)
+    return chosen if all(key(v) in witness or v in claim.variables for v in chosen.variables) else claim
+
+
+def _refute_in_a_model(claim: Claim, witness: Witness, prove: Prove | None) -> Counterexample:
+    chosen = _chosen(claim, witness)
+    grounding = model(chosen, witness)
+    undefined = require_failure(grounding, chosen)
+    theorems = _theorems(grounding, prove)
+    names = (*size_keys(chosen).values(), *map(key, chosen.variables), WEIGHTS, NEWS)
+    given = {name.strip("{}"): data for name, data in witness.items()}
+    trusts = frozenset(grounding.trusts).union(*(theorem.trusts for theorem in theorems))
+    return Counterexample(claim, {n: given[n] for n in names if n in given}, undefined, _SEAL, theorems, trusts)
+
+
+def require_failure(grounding: Grounding, claim: Claim) -> str:
+    """Require that the hypotheses hold and the conclusion does not. Returns what is undefined, if anything."""
+    _require_hypotheses(grounding, claim)
+    try:
+        parts = conjuncts(grounding.of(claim.show))
+    except Undefined as error:
+        return str(error)
+    if parts == [TRUE]:
+        raise Rejected("the conclusion holds at the witness")
+    if FALSE not in parts:
+        grounding.require(negate(all_of(parts)))
+    return ""
+
+
+def _require_hypotheses(grounding: Grounding, claim: Claim) -> None:
+    for hypothesis in claim.given:
+        if (formula := grounding.of(hypothesis)) == FALSE:
+            raise Rejected(f"the hypothesis {hypothesis} is false at the witness")
+        grounding.require(formula)
+
+
+def _theorems(grounding: Grounding, prove: Prove | None) -> tuple[Theorem, ...]:
+    found = []
+    for obligation in grounding.obligations:
+        theorem = prove(obligation) if prove else None
+        if not isinstance(theorem, Theorem) or theorem.claim != obligation:
+            raise Rejected(f"the witness needs a proof of {obligation!s:.300}")
+        found.append(theorem)
+    return tuple(found)
+
+
 @within_bounds()
-def require_in_domain(claim: Claim, witness: Witness) -> None:
+def require_in_domain(claim: Claim, witness: Witness, prove: Prove | None = None) -> None:
     """Raise Rejected unless the witness gives each variable a value of its sort, and the hypotheses hold."""
+    if not claim.is_elementary:
+        chosen = _chosen(claim, witness)
+        _require_hypotheses(grounding := model(chosen, witness), chosen)
+        _theorems(grounding, prove)
+        return
     dimensions = set()
     for v in claim.variables:
         given = witness.get(v.value)
-        if given is None or isinstance(given, Expr) == (v.op == "vec"):
+        if given is None or not isinstance(given, list | tuple if v.op == "vec" else Expr):
             raise Rejected(f"the witness needs {'a list' if v.op == 'vec' else 'a number'} for {v}")
-        entries = [given] if isinstance(given, Expr) else given
-        if any(entry.is_formula or entry.variables for entry in entries):
+        numbers = [given] if isinstance(given, Expr) else given
+        if any(not isinstance(x, Expr) or x.is_formula or x.variables for x in numbers):
             raise Rejected(f"the value of {v} is not a number")
-        numbers = [value(entry) for entry in entries]
+        numbers = list(map(value, numbers))
         if v.op == "vec":
             dimensions.add(len(numbers))
         if v.op == "int" and not holds(compare(call("floor", numbers[0]), "==", numbers[0])):
@@ -102,7 +186,14 @@ def require_in_domain(claim: Claim, witness: Witness) -> None:
 
 
 def at(expr: Expr, claim: Claim, witness: Witness) -> Expr:
-    """A scalar term or formula of `claim` at the witness, as a closed expression."""
+    """A scalar term or formula of `claim` at the witness, in no variables but those of its values."""
+    if not claim.is_elementary:
+        grounding = model(claim, witness, variables_of(terms_in(witness)))
+        grounding.obligations.clear()  # as for numbers, the values are the caller's concern
+        result: Expr = grounding.of(expr)
+        if grounding.obligations or grounding.trusts:
+            raise Rejected(f"{expr!s:.200} cannot be written out at the witness")
+        return result
     values = {v: witness[v.value] for v in claim.variables}
     scalars = {v: given for v, given in values.items() if isinstance(given, Expr)}
     vectors = {v: given for v, given in values.items() if not isinstance(given, Expr)}
@@ -131,14 +222,21 @@ def _equals(number: Expr, whole: int) -> bool:
     return False
 
 
-def witness_to_json(witness: Witness) -> dict[str, str | list[str]]:
-    return {name: str(v) if isinstance(v, Expr) else list(map(str, v)) for name, v in witness.items()}
+def _mapped(function: Callable[[Any], Any], data: Any) -> Any:
+    if isinstance(data, Mapping):
+        return {name: _mapped(function, part) for name, part in data.items()}
+    return [_mapped(function, part) for part in data] if isinstance(data, list | tuple) else function(data)
 
 
-def witness_from_json(data: Any) -> Witness:
+def witness_to_json(witness: Witness) -> dict[str, Any]:
+    """The same lists and tables, with each term as text."""
+    return {name.strip("{}"): _mapped(str, data) for name, data in witness.items()}
+
+
+def witness_from_json(data: Any, constants: Sequence[Expr] = ()) -> Witness:
     if not isinstance(data, Mapping):
         raise Rejected("the witness is not a table of values")
     try:
-        return {name: list(map(parse, v)) if isinstance(v, list) else parse(v) for name, v in data.items()}
+        return dict(_mapped(lambda text: parse_stored(text, constants) if constants else parse(text), data))
     except ClaimError as error:
         raise Rejected(f"the witness cannot be read: {error}") from None

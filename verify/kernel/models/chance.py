@@ -1,0 +1,110 @@
+"""Means, events and laws on a probability space with finitely many outcomes."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from verify.claims import Expr
+from verify.claims.expr import FALSE, TRUE, ZERO, add, all_of, call, compare, mul
+
+from ..errors import Rejected
+from .arrays import entrywise, equal, whole
+
+if TYPE_CHECKING:
+    from .grounding import Grounding, Place
+
+HOEFFDING = "Hoeffding's lemma"
+
+
+class Chance:
+    """`weights` are positive and add up to 1. `news` gives, for some times, a label to each outcome.
+
+    The history up to a time tells two outcomes apart if they have had different labels by then.
+    """
+
+    def __init__(self, grounding: Grounding, weights: Sequence[Expr], news: Mapping[int, Sequence[Any]]) -> None:
+        self.grounding, self.weights, self.news = grounding, weights, news
+        self.outcomes = range(len(weights))
+
+    def of(self, node: Expr, place: Place) -> Any:
+        """None if the operator is to be read by its meaning."""
+        grounding, (first, *rest) = self.grounding, node.args
+        if node.op == "surely":
+            return grounding.joined("and", [grounding.holds(first, p) for p in self._places(place)])
+        if node.is_binder:
+            family = [self._values(first, p) for p in grounding.over(node, place, only_finite=True) or ()]
+            return all_of([self._independent(family), *(self._alike(family) if node.op == "iid" else ())])
+        values = self._values(first, place)
+        if node.op == "independent":
+            return self._independent([values, self._values(rest[0], place)])
+        args = [grounding.of(arg, place) for arg in rest]
+        match node.op:
+            case "expect":
+                return self._total(values, self.outcomes)
+            case "expect_at":
+                cell = self.cell(place.outcome, whole(args[0]))
+                mean = entrywise(lambda x: x / self._mass(cell), self._total(values, cell))
+                return grounding.keeping(mean, values)
+            case "known":
+                firsts = ((o, self.cell(o, whole(args[0]))[0]) for o in self.outcomes)
+                return grounding.keeping(all_of(equal(values[o], values[p]) for o, p in firsts if o != p), values)
+            case "normal" | "uniform":
+                return grounding.keeping(FALSE, [*values, *args])
+            case "subgaussian":
+                return grounding.keeping(self.subgaussian(values, args[0]), [*values, *args])
+        return None
+
+    def _places(self, place: Place) -> list[Place]:
+        return [place._replace(outcome=o) for o in self.outcomes]
+
+    def _values(self, variable: Expr, place: Place) -> list[Any]:
+        return [self.grounding.of(variable, p) for p in self._places(place)]
+
+    def cell(self, outcome: int, time: int) -> list[int]:
+        past = [labels for t, labels in self.news.items() if t <= time]
+        return [o for o in self.outcomes if all(labels[o] == labels[outcome] for labels in past)]
+
+    def _mass(self, event: Iterable[int]) -> Expr:
+        return add(self.weights[o] for o in event)
+
+    def _total(self, values: Sequence[Any], event: Sequence[int]) -> Any:
+        weights = [self.weights[o] for o in event]
+        return entrywise(lambda *xs: add(map(mul, zip(weights, xs, strict=True))), *(values[o] for o in event))
+
+    def is_same(self, a: Any, b: Any) -> bool:
+        if (answer := self.grounding.settled(equal(a, b))) not in (TRUE, FALSE):
+            raise Rejected("a law needs values that are plain numbers")
+        return answer == TRUE
+
+    def _labels(self, values: Sequence[Any]) -> list[int]:
+        """For each value, the first place at which it occurs."""
+        return [next(i for i, other in enumerate(values) if self.is_same(other, value)) for value in values]
+
+    def _law(self, labels: Sequence[Hashable]) -> dict[Hashable, Expr]:
+        return {label: self._mass(o for o in self.outcomes if labels[o] == label) for label in labels}
+
+    def _independent(self, family: Sequence[Sequence[Any]]) -> Expr:
+        """If the values that occur together have the products as their masses, no mass is left for others."""
+        labels = [self._labels(values) for values in family]
+        laws, joint = [self._law(own) for own in labels], self._law(list(zip(*labels, strict=True)))
+        products = {key: mul(law[k] for law, k in zip(laws, key, strict=True)) for key in joint}  # type: ignore[call-overload]
+        return all_of(compare(joint[key], "==", products[key]) for key in joint)
+
+    def _alike(self, family: Sequence[Sequence[Any]]) -> Iterable[Expr]:
+        for values in family[1:]:
+            labels = self._labels([*family[0], *values])
+            ours, theirs = self._law(labels[: len(values)]), self._law(labels[len(values) :])
+            yield from (compare(mass, "==", theirs.get(label, ZERO)) for label, mass in ours.items())
+
+    def variance(self, values: Sequence[Expr]) -> Expr:
+        mean = self._total(values, self.outcomes)
+        return self._total([(x - mean) ** 2 for x in values], self.outcomes)  # type: ignore[no-any-return]
+
+    def subgaussian(self, values: Sequence[Expr], scale: Expr) -> Expr | None:
+        """True if the range is short enough, and false if the bound fails in its second order at 0."""
+        span = call("max", *values, values[0]) - call("min", *values, values[0])
+        if self.grounding.settled(compare(span**2, "<=", 4 * scale**2)) == TRUE:
+            self.grounding.trusts.add(HOEFFDING)
+            return TRUE
+        return FALSE if self.grounding.settled(compare(self.variance(values), ">", scale**2)) == TRUE else None
