@@ -88,16 +88,8 @@ def _refutation(check: Check, statement: Statement, theorems: list[Theorem]) -> 
         return theorems[-1]
 
     if not statement.constants:
-        found = refute(statement.claim, witness_from_json(check.get("witness")))
-        return set(getattr(found, "trusts", ()))
-    if not isinstance(values := check.get("witness") or {}, Mapping):
-        raise Rejected("the witness is not a table of values")
-    witness = {
-        name: [parse_stored(text, statement.constants) for text in v]
-        if isinstance(v, list)
-        else parse_stored(v, statement.constants)
-        for name, v in values.items()
-    }
+        return set(refute(statement.claim, witness_from_json(check.get("witness")), prove).trusts)
+    witness = witness_from_json(check.get("witness") or {}, statement.constants)
     for claim in families.obligations(statement.claim, statement.constants, statement.range, witness):
         prove(claim)
     return set()

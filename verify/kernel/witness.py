@@ -10,7 +10,19 @@ from typing import Any
 from flint import ctx
 
 from verify.claims import Claim, ClaimError, Expr, parse
-from verify.claims.expr import FALSE, RELATIONS, TRUE, all_of, bits, call, compare, conjuncts, is_infinite, negate, variables_of
+from verify.claims.expr import (
+    FALSE,
+    RELATIONS,
+    TRUE,
+    all_of,
+    bits,
+    call,
+    compare,
+    conjuncts,
+    is_infinite,
+    negate,
+    variables_of,
+)
 from verify.claims.reading.plain import parse_stored
 from verify.claims.vectors import in_coordinates
 
@@ -123,11 +135,13 @@ def _refute_in_a_model(claim: Claim, witness: Witness, prove: Prove | None) -> C
     names = (*size_keys(chosen).values(), *map(key, chosen.variables), WEIGHTS, NEWS)
     given = {name.strip("{}"): data for name, data in witness.items()}
     trusts = frozenset(grounding.trusts).union(*(theorem.trusts for theorem in theorems))
-    return Counterexample(claim, {n: given[n] for n in names if n in given}, undefined, _SEAL, theorems, trusts)
+    return Counterexample(
+        claim, {n: given[n] for n in names if n in given}, undefined, _SEAL, theorems, trusts
+    )
 
 
 def require_failure(grounding: Grounding, claim: Claim) -> str:
-    """Require that the hypotheses hold and the conclusion does not. Returns what is undefined, if anything."""
+    """Require that the hypotheses hold and the conclusion does not. Returns what is undefined, or ""."""
     _require_hypotheses(grounding, claim)
     try:
         parts = conjuncts(grounding.of(claim.show))

@@ -50,8 +50,13 @@ def decided(result: CheckResult, decision: Decision) -> CheckResult:
 
 
 def refuted(result: CheckResult, counterexample: Counterexample) -> CheckResult:
-    witness = witness_to_json(counterexample.witness)
-    return replace(result, verdict="refuted", witness=witness, sides=counterexample.reason())
+    return replace(
+        trusting(result, more=sorted(counterexample.trusts)),
+        verdict="refuted",
+        witness=witness_to_json(counterexample.witness),
+        sides=counterexample.reason(),
+        proof=[theorem.to_json() for theorem in counterexample.theorems] or None,
+    )
 
 
 def trusting(result: CheckResult, *theorems: Theorem, more: Sequence[str] = ()) -> CheckResult:

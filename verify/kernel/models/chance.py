@@ -23,7 +23,9 @@ class Chance:
     The history up to a time tells two outcomes apart if they have had different labels by then.
     """
 
-    def __init__(self, grounding: Grounding, weights: Sequence[Expr], news: Mapping[int, Sequence[Any]]) -> None:
+    def __init__(
+        self, grounding: Grounding, weights: Sequence[Expr], news: Mapping[int, Sequence[Any]]
+    ) -> None:
         self.grounding, self.weights, self.news = grounding, weights, news
         self.outcomes = range(len(weights))
 
@@ -48,7 +50,9 @@ class Chance:
                 return grounding.keeping(mean, values)
             case "known":
                 firsts = ((o, self.cell(o, whole(args[0]))[0]) for o in self.outcomes)
-                return grounding.keeping(all_of(equal(values[o], values[p]) for o, p in firsts if o != p), values)
+                return grounding.keeping(
+                    all_of(equal(values[o], values[p]) for o, p in firsts if o != p), values
+                )
             case "normal" | "uniform":
                 return grounding.keeping(FALSE, [*values, *args])
             case "subgaussian":
@@ -70,7 +74,9 @@ class Chance:
 
     def _total(self, values: Sequence[Any], event: Sequence[int]) -> Any:
         weights = [self.weights[o] for o in event]
-        return entrywise(lambda *xs: add(map(mul, zip(weights, xs, strict=True))), *(values[o] for o in event))
+        return entrywise(
+            lambda *xs: add(map(mul, zip(weights, xs, strict=True))), *(values[o] for o in event)
+        )
 
     def is_same(self, a: Any, b: Any) -> bool:
         if (answer := self.grounding.settled(equal(a, b))) not in (TRUE, FALSE):
@@ -107,4 +113,6 @@ class Chance:
         if self.grounding.settled(compare(span**2, "<=", 4 * scale**2)) == TRUE:
             self.grounding.trusts.add(HOEFFDING)
             return TRUE
-        return FALSE if self.grounding.settled(compare(self.variance(values), ">", scale**2)) == TRUE else None
+        return (
+            FALSE if self.grounding.settled(compare(self.variance(values), ">", scale**2)) == TRUE else None
+        )

@@ -51,7 +51,9 @@ class _Names:
             guard, body = self._opened(formula, indices)
             inside = guard if is_asserted else holds(guard)
             body = self.stronger(body, indices, is_asserted)
-            there = body if inside == TRUE or is_asserted or not defined(body) else call("implies", inside, body)
+            there = (
+                body if inside == TRUE or is_asserted or not defined(body) else call("implies", inside, body)
+            )
             return all_of([inside, there, *defined(formula)])
         return formula
 

@@ -30,7 +30,9 @@ def _options(grounding: Grounding, formula: Expr, place: Place) -> list[tuple[Ex
         case "implies", [premise, conclusion] if grounding.of(premise, place) == TRUE:
             return [(conclusion, place, "")]
         case "forall_in", [body, k, *_]:
-            return [(body, there, f"{k} = {there.bound[k]}") for there in grounding.over(formula, place) or ()]
+            return [
+                (body, there, f"{k} = {there.bound[k]}") for there in grounding.over(formula, place) or ()
+            ]
         case "surely", [event]:
             return [(event, place._replace(outcome=o), f"outcome {o + 1}") for o in grounding.chance.outcomes]
     return []

@@ -14,8 +14,22 @@ from typing import Any, NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import defined, explicit_conditions, holds, is_total
-from verify.claims.expr import FALSE, ONE, RELATIONS, TRUE, ZERO, all_of, any_of, call, conjuncts, finite
-from verify.claims.expr import is_infinite, negate, term, variable
+from verify.claims.expr import (
+    FALSE,
+    ONE,
+    RELATIONS,
+    TRUE,
+    ZERO,
+    all_of,
+    any_of,
+    call,
+    conjuncts,
+    finite,
+    is_infinite,
+    negate,
+    term,
+    variable,
+)
 from verify.claims.reading.meanings import meaning
 from verify.claims.regions import bounds
 from verify.claims.sorts import REAL, Sort

@@ -52,7 +52,10 @@ class Map:
         if self._guess is None:
             raise Rejected("the witness gives no formula for prox")
         point = self._guess(x, step)
-        slope, y = entrywise(lambda a, p: (a - p) / step, x, point), entrywise(lambda _: grounding.fresh("y"), x)
+        slope, y = (
+            entrywise(lambda a, p: (a - p) / step, x, point),
+            entrywise(lambda _: grounding.fresh("y"), x),
+        )
         rise = add(entries(entrywise(lambda g, z, p: g * (z - p), slope, y, point)))
         grounding.require(compare(self.at(y), ">=", self.at(point) + rise))
         return point

@@ -99,7 +99,9 @@ class _Reader:
 
     def chance(self, data: Any, history: Any) -> Chance:
         weights = [self.number(weight, {}) for weight in _listed(data)]
-        self.grounding.require(all_of([*(compare(p, ">") for p in weights), compare(add(weights), "==", ONE)]))
+        self.grounding.require(
+            all_of([*(compare(p, ">") for p in weights), compare(add(weights), "==", ONE)])
+        )
         news = {t: _listed(labels, len(weights)) for t, labels in _indexed(_table(history)).items()}
         return Chance(self.grounding, weights, news)
 
@@ -142,7 +144,9 @@ class _Reader:
             names = [name for part in data for name in self._names(part, inner)]
         else:
             names = [data]
-        if not all(isinstance(name, Expr) and name.op == "var" for name in names) or len({*names}) < len(names):
+        if not all(isinstance(name, Expr) and name.op == "var" for name in names) or len({*names}) < len(
+            names
+        ):
             raise Rejected("the parameters of a formula must be distinct names")
         return names
 
@@ -186,5 +190,7 @@ class _Reader:
         values = [self.number(value, parameters) for value in _listed(data["values"], len(points))]
         slopes = points
         if kind.smooth is not None or kind.strongly_convex is not None:
-            slopes = [self.value(slope, domain, parameters) for slope in _listed(data.get("slopes"), len(points))]
+            slopes = [
+                self.value(slope, domain, parameters) for slope in _listed(data.get("slopes"), len(points))
+            ]
         return Samples(self.grounding, kind, list(map(Row, points, values, slopes)))

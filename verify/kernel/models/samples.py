@@ -78,7 +78,9 @@ def inequalities(kind: Kind, rows: Sequence[Row]) -> Iterator[Expr]:
     if low is not None and mu is not None:
         yield from (compare(_square(rows[0].slope), "=="), compare(rows[0].value, ">=", low))
     elif low is not None:
-        yield from (compare(a.value - (0 if L is None else _square(a.slope) / (2 * L)), ">=", low) for a in rows)
+        yield from (
+            compare(a.value - (0 if L is None else _square(a.slope) / (2 * L)), ">=", low) for a in rows
+        )
 
 
 def _between(a: Row, b: Row, mu: Expr | None, L: Expr | None) -> Iterator[Expr]:

@@ -21,7 +21,9 @@ _FIRST_DRAWS, _EVIDENCE_DRAWS = 128, 20_000
 def find_model(claim: Claim, effort: int, seed: int) -> Witness | None:
     """A point at which the kernel has confirmed the hypotheses. `effort` is as for counterexamples."""
     if not claim.is_elementary:
-        return None
+        from ..models import model
+
+        return model(claim, effort, seed)
     rng, budget = np.random.default_rng([seed, effort]), BUDGETS[effort]
     budget = budget if effort else budget._replace(draws=_FIRST_DRAWS)
     with np.errstate(all="ignore"), ctx.workprec(PRECISION):

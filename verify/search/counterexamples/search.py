@@ -35,7 +35,9 @@ def find_counterexample(claim: Claim, effort: int, seed: int) -> Counterexample 
     `effort` is 0 (milliseconds), 1 (about 0.1 s) or 2 (about 1 s). It counts work, so results are repeatable.
     """
     if not claim.is_elementary:
-        return None
+        from ..models import counterexample
+
+        return counterexample(claim, effort, seed)
     if not claim.variables:
         with suppress(Rejected):
             return refute(claim, {})

@@ -1,0 +1,127 @@
+"""The lengths, sizes and families that are tried for a claim, small ones first."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from itertools import count
+from random import Random
+from typing import NamedTuple
+
+from verify.claims import Claim, Expr
+from verify.claims.expr import conjuncts, term, variables_of
+from verify.kernel import Rejected
+from verify.kernel.evaluation import holds
+from verify.kernel.models.reading import size_keys
+
+_MAX_LENGTH, _TRIES = 200, 30
+_EIGENVALUES = frozenset({"eigmin", "eigmax", "opnorm", "matsqrt"})
+_MINORS = frozenset({"det", "inv", "psd", "pd", "matrix<", "matrix<=", "matrix>", "matrix>="})
+
+
+class Shape(NamedTuple):
+    integers: Mapping[Expr, int]
+    sizes: Mapping[str, int]
+    length: int
+    #: Which family the functions come from, and how many outcomes there are: 0 is the simplest.
+    variant: int
+    #: For every other choice. With 0, each is the most usual one.
+    seed: int
+
+
+class Outline:
+    """What of a claim a shape has to fix."""
+
+    def __init__(self, claim: Claim) -> None:
+        nodes = list(dict.fromkeys(node for part in claim.formulas for node in part.walk()))
+        ends = variables_of(a for n in nodes if n.is_binder and n.args[1].op == "int" for a in n.args[2:])
+        places = (
+            a for n in nodes if n.op in ("index", "entry", "matpow", "expect_at", "known") for a in n.args[1:]
+        )
+        structural = {*ends, *variables_of(places)}
+        self.integers = [v for v in claim.variables if v.op == "int" and v in structural]
+        self.lengths = [v for v in self.integers if v in ends] or self.integers
+        self.spaces = list(size_keys(claim))
+        self.counts_coordinates = "dim" in claim.ops or not claim.ops.isdisjoint(("norm1", "norminf"))
+        self.largest = 2 if claim.ops & _EIGENVALUES else 3 if claim.ops & _MINORS else _MAX_LENGTH
+        self.has_functions = any(_is_function(v.sort) for v in claim.variables)
+        self.is_random = "random" in claim.ops
+        parts = (part for formula in claim.given for part in conjuncts(formula))
+        self._tests = [p for p in parts if {*p.variables} <= {*self.integers} and p.ops <= _PLAIN]
+        numbers = (n.rational for test in self._tests for n in test.walk() if n.op == "num")
+        self._least = max((int(n) for n in numbers if n and 3 < n <= _MAX_LENGTH), default=0)
+
+    def shape(self, length: int, dimension: int, variant: int, seed: int) -> Shape | None:
+        """One whose integers meet the hypotheses about them, with none far above `length`."""
+        rng = Random(seed * 1009 + length)
+        for attempt in range(_TRIES if self._tests else 1):
+            top = length + (attempt // 10 if attempt % 2 else self._least * (attempt > 1))
+            is_usual = not (seed or attempt > 2)
+            sizes = {
+                s: dimension if is_usual or s == self.spaces[0] else rng.randint(1, dimension + 1)
+                for s in self.spaces
+            }
+            sizes = {space: min(size, self.largest) for space, size in sizes.items()}
+            longest = rng.choice(self.lengths or [None])
+            integers = {
+                v: top
+                if v == longest or (is_usual and v in self.lengths)
+                else min(top, 1)
+                if is_usual
+                else rng.choice([1, 2, 2, top, rng.randint(0, top + 1)])
+                for v in self.integers
+            }
+            if all(_holds(test, integers, sizes) for test in self._tests):
+                return Shape(integers, sizes, max([top, *integers.values()]), variant, seed)
+        return None
+
+    def shapes(self, plan: Sequence[tuple[int, int, int]], seed: int) -> Iterator[Shape]:
+        """For each length, dimension and variant that makes a difference; then again with other choices."""
+        seen: list[Shape] = []
+        for turn in count(seed):
+            before = len(seen)
+            for length, dimension, variant in plan:
+                if self.counts_coordinates and not self.lengths:
+                    dimension = max(dimension, length)
+                variant *= self.has_functions or self.is_random
+                shape = self.shape(length if self.integers else 2, dimension, variant, turn)
+                if shape and shape not in seen:
+                    seen.append(shape)
+                    yield shape
+            if len(seen) == before:
+                return
+
+
+_PLAIN = frozenset(
+    {
+        "int",
+        "dim",
+        "num",
+        "add",
+        "neg",
+        "mul",
+        "div",
+        "pow",
+        "and",
+        "or",
+        "not",
+        "floor",
+        "ceil",
+        "min",
+        "max",
+    }
+    | {"<", "<=", ">", ">=", "==", "!="}
+)
+
+
+def _is_function(sort: object) -> bool:
+    parts = getattr(sort, "parts", ())
+    return bool(parts) and (parts[0].kind != "integer" or _is_function(parts[1]))
+
+
+def _holds(test: Expr, integers: Mapping[Expr, int], sizes: Mapping[str, int]) -> bool:
+    for node in (node for node in test.walk() if node.op == "dim"):
+        test = test.replace(node, term(sizes[node.value]))
+    with suppress(Rejected):
+        return holds(test.substitute({v: term(n) for v, n in integers.items()}))
+    return False
