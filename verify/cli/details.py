@@ -3,10 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
 import click
 
-from verify.records import CheckResult, ClaimText, LemmaResult, Obligation, ProofLine, Trial, sentences
+from verify.records import (
+    CheckResult,
+    ClaimText,
+    LemmaResult,
+    Obligation,
+    ProofLine,
+    Trial,
+    sentences,
+    witnesses,
+)
 from verify.running.answers import Constant
 
 from .terminal import block, counted, inline
@@ -24,9 +34,13 @@ def verdict_of(check: CheckResult) -> str:
     return badge(check.verdict) + (f", assuming {inline('; '.join(check.assumptions))}" if assuming else "")
 
 
-def point(witness: Mapping[str, str | list[str]]) -> str:
-    values = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in witness.items()}
-    return ", ".join(f"{name} = {value}" for name, value in values.items()) or "(the claim has no variables)"
+def point(witness: Mapping[str, Any]) -> str:
+    return ", ".join(map(" = ".join, witnesses.assignments(witness))) or "(the claim has no variables)"
+
+
+def _counterexample(witness: Mapping[str, Any]) -> list[str]:
+    values, grids = witnesses.laid_out(witness)
+    return [", ".join(map(" = ".join, values)), *map(str, grids)] if grids else [point(witness)]
 
 
 def lemma_lines(lemma: LemmaResult) -> Iterator[str]:
@@ -77,7 +91,7 @@ def check_lines(check: CheckResult) -> Iterator[str]:
         yield from _obligations(derivation.obligations)
     yield from _field("Proof", *_steps(check.outline))
     if check.witness is not None:
-        yield from _field("Counterexample", point(check.witness), check.sides)
+        yield from _field("Counterexample", *_counterexample(check.witness), check.sides)
     if check.trial:
         yield from _field("Tested on", *_trial(check.trial))
     yield from _field("Figures", *(figure.title for figure in check.figures))

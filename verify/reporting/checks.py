@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from verify.records import CheckResult, ClaimText, Obligation, ProofLine, Trial, sentences
+from verify.records import CheckResult, ClaimText, Obligation, ProofLine, Trial, sentences, witnesses
 
 from .document import (
     Badge,
@@ -63,7 +63,7 @@ class Account:
 
     def brief(self) -> list[Block]:
         """One paragraph, with all that it asserts and trusts but no proof."""
-        rows = [*self.statement(), *self.outcome(), *self.grounds()]
+        rows = [*self.statement(), *self.outcome(with_tables=False), *self.grounds()]
         return [Paragraph(joined(([f"{label}: ", *_stopped(line)] for label, line in rows), " "))]
 
     def statement(self) -> Rows:
@@ -91,12 +91,12 @@ class Account:
         rows: Rows = [("Given", given)] if given else []
         return [*rows, ("Claim", [self.scope.formula(claim.show, display=True)])]
 
-    def outcome(self) -> Rows:
+    def outcome(self, with_tables: bool = True) -> Rows:
         check, printed = self.check, self.scope.printed
-        rows: Rows = [("Counterexample", self.witness(check.witness))] if check.witness else []
+        rows: Rows = [("Counterexample", self.witness(check.witness, with_tables))] if check.witness else []
         if check.sides:
             rows.append(("Fails because", printed(check.sides)))
-        if not self.listing():
+        if check.verdict != "error":
             label = "Note" if check.status in ("pass", "fail") else "Why"
             lines = self.message.splitlines()
             rows += [(label, printed(line)) for line in lines if line.strip() and line != check.sides]
@@ -108,14 +108,21 @@ class Account:
         return _FOLDERS.sub("", text) if self.detail.reproducible and self.check.verdict == "error" else text
 
     def listing(self) -> list[Block]:
-        """An error's message keeps its layout, since it may point at a place."""
-        return [Verbatim(self.message)] if self.check.verdict == "error" and self.message else []
+        """What keeps its layout: a counterexample's tables, and an error, which may point at a place."""
+        if self.check.verdict == "error" and self.message:
+            return [Verbatim(self.message)]
+        return [Verbatim(str(grid)) for grid in witnesses.laid_out(self.check.witness or {}).grids]
 
-    def witness(self, values: Mapping[str, str | list[str]]) -> Line:
+    def witness(self, values: Mapping[str, Any], with_tables: bool = False) -> Line:
+        """`with_tables`, it leaves out what `listing` shows."""
+        pairs, grids = witnesses.laid_out(values) if with_tables else (witnesses.assignments(values), [])
         formula = self.scope.formula
-        texts = {name: v if isinstance(v, str) else f"({', '.join(v)})" for name, v in values.items()}
+        lines: list[Line] = [
+            [n if n.startswith("the ") else formula(n), "\xa0=\xa0", formula(t)] for n, t in pairs
+        ]
         return joined(
-            ([formula(name), "\xa0=\xa0", formula(text)] for name, text in texts.items()), ",\u2003"
+            [*lines, *[["and as tabulated below" if lines else "as tabulated below"]] * bool(grids)],
+            ",\u2003",
         )
 
     def grounds(self) -> Rows:

@@ -6,6 +6,7 @@ from collections import Counter
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from verify.records import CheckResult, LemmaResult, Report, sentences
+from verify.records.witnesses import assignments
 
 from .document import printable
 
@@ -62,10 +63,7 @@ def _case(suite: str, check: CheckResult) -> Element:
 
 
 def _details(check: CheckResult, verdict: str) -> str:
-    values = (
-        f"{k} = {v if isinstance(v, str) else ', '.join(v).join('()')}"
-        for k, v in (check.witness or {}).items()
-    )
+    values = map(" = ".join, assignments(check.witness or {}))
     lines = {
         check.role: check.title,
         "verdict": verdict,

@@ -153,7 +153,7 @@ class _Reader:
     def _sequence(self, data: Mapping[str, Any], sort: Sort, parameters: Parameters) -> Map:
         """Some entries, and perhaps a formula for the others."""
         listed = {k: self.value(value, sort.parts[1], parameters) for k, value in _indexed(data).items()}
-        names = self._names(data.get("of"), REAL) if "is" in data else []
+        names = self._names(data["at"], REAL) if "at" in data else []
 
         def at(index: Expr) -> Any:
             if index.rational is not None and whole(index) in listed:
@@ -162,7 +162,7 @@ class _Reader:
                 raise Rejected(f"the witness gives no entry {index!s:.100} of a sequence")
             cases = {compare(index, "==", k): v for k, v in listed.items() if index.rational is None}
             with self.grounding.assuming(*(call("!=", *case.args) for case in cases)):
-                value = self.value(data["is"], sort.parts[1], {**parameters, names[0]: index})
+                value = self.value(data.get("is"), sort.parts[1], {**parameters, names[0]: index})
             for case, entry in cases.items():
                 value = entrywise(lambda a, b, case=case: call("piecewise", a, case, b), entry, value)
             return value

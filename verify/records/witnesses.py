@@ -1,0 +1,147 @@
+"""A stored counterexample laid out for a reader: values by name, and tables of entries and outcomes."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from decimal import Context, Decimal
+from typing import Any, NamedTuple
+
+_WEIGHTS, _NEWS = "the probabilities", "the history"
+_LONG = 40  # characters
+_CLASSES = {"strongly_convex": "{}-strongly convex", "smooth": "{}-smooth", "lipschitz": "{}-Lipschitz"}
+
+
+class Grid(NamedTuple):
+    caption: str
+    #: The header first.
+    rows: Sequence[Sequence[str]]
+
+    def __str__(self) -> str:
+        widths = [max(map(len, column)) for column in zip(*self.rows, strict=True)]
+        lines = ("  ".join(map(str.ljust, row, widths)).rstrip() for row in self.rows)
+        return "\n".join(filter(None, [self.caption, *lines]))
+
+
+class Layout(NamedTuple):
+    values: list[tuple[str, str]]
+    grids: list[Grid]
+
+
+def laid_out(witness: Mapping[str, Any]) -> Layout:
+    found, by_outcome = Layout([], []), dict[str, list[str]]()
+    sequences: dict[int, dict[str, dict[tuple[str, ...], str]]] = {}
+    for name, data in witness.items():
+        if name in (_WEIGHTS, _NEWS):
+            continue
+        if isinstance(data, Mapping) and isinstance(data.get("outcomes"), list):
+            for outcome, value in enumerate(data["outcomes"]):
+                for head, text in _assignments(name, value):
+                    by_outcome.setdefault(head, [""] * len(data["outcomes"]))[outcome] = text
+            continue
+        for indices, entry in _entries(data):
+            if indices and not isinstance(entry, Mapping) and "is" not in data:
+                sequences.setdefault(len(indices), {}).setdefault(name, {})[indices] = _text(entry)
+            elif isinstance(entry, Mapping) and "points" in entry:
+                found.grids.append(_samples(_head(name, indices), entry))
+            else:
+                found.values.extend(_described(_head(name, indices), entry))
+    found.grids.extend(map(_by_index, sequences.values()))
+    if isinstance(witness.get(_WEIGHTS), list):
+        found.grids.append(_by_outcome(witness[_WEIGHTS], witness.get(_NEWS), by_outcome))
+    return found
+
+
+def assignments(witness: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """The same without tables, for a single line."""
+    return [pair for name, data in witness.items() for pair in _assignments(name, data)]
+
+
+def _assignments(name: str, data: Any) -> Iterator[tuple[str, str]]:
+    if isinstance(data, Mapping) and isinstance(data.get("outcomes"), list):
+        tables = [dict(_assignments(name, value)) for value in data["outcomes"]]
+        for head in dict.fromkeys(head for table in tables for head in table):
+            yield head, f"{' or '.join(table.get(head, 'anything') for table in tables)}"
+    else:
+        yield from (
+            pair for indices, entry in _entries(data) for pair in _described(_head(name, indices), entry)
+        )
+
+
+def _entries(data: Any, *indices: str) -> Iterator[tuple[tuple[str, ...], Any]]:
+    """Each listed entry of a sequence, and its formula; or else the value itself."""
+    if not isinstance(data, Mapping) or not data.keys().isdisjoint(("points", "from", "law")):
+        yield indices, data
+        return
+    for index in (index for index in data if re.fullmatch(r"-?\d{1,18}", index)):
+        yield from _entries(data[index], *indices, index)
+    if "at" in data:
+        yield from _entries(data.get("is"), *indices, _text(data["at"]))
+    elif "is" in data:
+        yield indices, data
+
+
+def _head(name: str, indices: Sequence[str]) -> str:
+    return f"{name}[{', '.join(indices)}]" if indices else name
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list):
+        return _text(value[0]) if len(value) == 1 else f"({', '.join(map(_text, value))})"
+    fraction = re.fullmatch(r"(-?\d+)/([1-9]\d*)", text := str(value))
+    if len(text) > _LONG and fraction:
+        return f"about {Context(prec=8).divide(*map(Decimal, fraction.groups()))}"
+    return text if len(text) < 10 * _LONG else "(see report.json)"
+
+
+def _described(head: str, data: Any) -> Iterator[tuple[str, str]]:
+    if not isinstance(data, Mapping):
+        is_plain = isinstance(data, list) and all(isinstance(part, str) for part in data)
+        yield head, f"({', '.join(data)})" if is_plain else data if isinstance(data, str) else _text(data)
+    elif "from" in data:
+        yield head, " × ".join(f"[{a}, {b}]" for a, b in zip(data["from"], data.get("to", ()), strict=False))
+    elif "law" in data:
+        yield head, f"independent {data['law']}({', '.join(map(_text, data.get('with', ())))})"
+    elif "points" in data:
+        for point, value in zip(data["points"], data.get("values", ()), strict=False):
+            yield f"{head}({_text(point)})", _text(value)
+    else:
+        arguments, body = [], data
+        while isinstance(body, Mapping):
+            arguments.append(_text(body.get("of")))
+            body = body.get("is")
+        yield (
+            f"{head}({arguments[0].strip('()') if len(arguments) == 1 else ', '.join(arguments)})",
+            _text(body),
+        )
+
+
+def _by_index(columns: Mapping[str, Mapping[tuple[str, ...], str]]) -> Grid:
+    places = sorted({at for column in columns.values() for at in column}, key=lambda at: [*map(int, at)])
+    rows = ([", ".join(at), *(column.get(at, "") for column in columns.values())] for at in places)
+    return Grid("", [["index", *columns], *rows])
+
+
+def _by_outcome(weights: Sequence[Any], news: Any, columns: Mapping[str, Sequence[str]]) -> Grid:
+    seen = {f"seen at {t}": labels for t, labels in (news if isinstance(news, Mapping) else {}).items()}
+    table = {"outcome": range(1, len(weights) + 1), "probability": weights, **columns, **seen}
+    caption = "The history up to a time is what has been seen by then." if seen else ""
+    return Grid(
+        caption, [list(table), *(list(map(_text, row)) for row in zip(*table.values(), strict=False))]
+    )
+
+
+def _samples(name: str, data: Mapping[str, Any]) -> Grid:
+    words = [
+        word.format(data[key]).replace("0-strongly ", "", data[key] == "0")
+        for key, word in _CLASSES.items()
+        if key in data
+    ]
+    words += [f"nowhere below {data['above']}"] if "above" in data else []
+    slope = f"grad({name}, x)" if "smooth" in data else "a subgradient"
+    table = {"x": data["points"], f"{name}(x)": data.get("values", ())}
+    table |= {slope: data["slopes"]} if "slopes" in data else {}
+    caption = f"{name} is {', '.join(words) or 'any function'}, with:"
+    return Grid(
+        caption, [list(table), *(list(map(_text, row)) for row in zip(*table.values(), strict=False))]
+    )
