@@ -96,8 +96,15 @@ def _text(value: Any) -> str:
 
 def _described(head: str, data: Any) -> Iterator[tuple[str, str]]:
     if not isinstance(data, Mapping):
-        is_plain = isinstance(data, list) and all(isinstance(part, str) for part in data)
-        yield head, f"({', '.join(data)})" if is_plain else data if isinstance(data, str) else _text(data)
+        is_whole = head.isidentifier() and isinstance(data, list) and all(isinstance(x, str) for x in data)
+        yield (
+            head,
+            f"({', '.join(data)})"
+            if is_whole
+            else _text(data)
+            if head[-1:] == "]" or not isinstance(data, str)
+            else data,
+        )
     elif "from" in data:
         yield head, " × ".join(f"[{a}, {b}]" for a, b in zip(data["from"], data.get("to", ()), strict=False))
     elif "law" in data:

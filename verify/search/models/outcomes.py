@@ -65,7 +65,13 @@ class Outcomes(Chance):
         self.outcomes = range(len(self.weights))
         self._times = [self._time(source) for source in self._sources]
         labels = {
-            t: [sum(d * size**k for k, d in enumerate(row) if self._times[k] == t) for row in self._digits]
+            t: [
+                sum(
+                    d * size**k
+                    for k, d in enumerate(d for d, when in zip(row, self._times, strict=True) if when == t)
+                )
+                for row in self._digits
+            ]
             for t in sorted({t for t in self._times if t is not None})
         }
         self.news = labels
