@@ -115,3 +115,13 @@ def test_a_new_library_or_no_place_for_the_cache_runs_everything(rerun, tmp_path
     assert len(rerun()) == 4
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "m.py"))
     assert len(rerun()) == 4
+
+
+def test_a_link_that_was_left_open_is_tried_again_under_another_limit(rerun, pool):
+    Path("p.tex").write_text(r"\begin{document} \[ x^2 \ge 0 \] \[ y \le z \] \end{document}")
+    runs = []
+    for limit in (20, 20, 40):
+        cached = Cached(pool, Store())
+        Runner(cached, link_timeout=limit).run(find_sources("p.tex"))
+        runs.append(len(cached.run))
+    assert runs == [2, 0, 1]

@@ -81,6 +81,7 @@ def test_an_environment_is_not_entered(tmp_path, marker):
         ("_a.py", LEMMA, "begins with _"),
         ("_old/a.toml", "[[claim]]", "begins with _"),
         ("a.toml", "[[lemma]]\nshow = '1 > 2'", "no line [[claim]]"),
+        ("main.tex", "\\begin{document}", "name it as a target"),
         ("a.ipynb", '"lemma = Lemma(1)"', "notebook"),
     ],
 )

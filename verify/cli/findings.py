@@ -46,6 +46,12 @@ def _slip(check: CheckResult, folder: str) -> Iterator[str]:
     yield f"    {_cut(check.link.point)}"
 
 
+def link_lines(check: CheckResult, folder: str) -> list[str]:
+    assert check.link
+    text = check.link.read_as if check.finding == "follows" else check.message
+    return list(_slip(check, folder)) if check.finding in SLIPS else [_line(check, folder, text)]
+
+
 def paper_lines(report: Report, folder: str) -> Iterator[str]:
     checks = link_checks(report.lemmas)
     checks.sort(key=lambda check: (check.source.file, check.source.line) if check.source else ("", 0))

@@ -94,7 +94,8 @@ class Request(NamedTuple):
             runner = Runner(cached, self.timeout, self.seed, self.link_timeout, announcer(paper))
             report = runner.run(sources, self.keyword, progress, skipped)
         if not any(lemma.checks for lemma in report.lemmas) and not report.partial:
-            terminal.show(skipped_lines(skipped))
+            for line in skipped_lines(skipped):
+                terminal.show([line])
             raise options.nothing_found(self.targets, self.keyword)
         with on_interrupt(signal.SIG_IGN):  # the work is done, so keep it
             done, lines = Round(report, skipped, cached, paper), []

@@ -19,10 +19,9 @@ from verify.running.workers.pool import Pool
 from verify.running.workers.shipping import needs
 
 from . import terminal
-from .details import badge
+from .changes import changes
 from .options import BadInput
-from .rounds import Request, Round, show_all
-from .summary import count_lines, finding_lines
+from .rounds import Request, Round
 
 _PAUSE = 0.1  # seconds between two looks at the files, at the least
 _TEX = (".tex", ".sty", ".cls")
@@ -45,7 +44,7 @@ def keep_running(request: Request) -> NoReturn:
                 _wait(request, seen, others)
             before = _snapshot(_written(request))
             try:
-                last = request.perform(executor, partial(_changes, known))
+                last = request.perform(executor, partial(changes, known))
             except BadInput as error:
                 if seen is None:
                     raise
@@ -98,32 +97,3 @@ def _snapshot(files: Iterable[str]) -> Snapshot:
                 status = os.stat(file)
                 found[file] = (status.st_size, status.st_mtime_ns, status.st_ctime_ns)
     return found
-
-
-def _changes(known: dict[tuple[str, str], CheckResult], done: Round) -> Iterator[str]:
-    """Each check that is new or gone, or whose verdict or reason for not passing has changed.
-
-    `known` is brought up to date. It keeps the checks of a file that cannot be loaded just now.
-    """
-    is_first, old, lines = not known, dict(known), []
-    for lemma in done.report.lemmas:
-        for check in lemma.checks:
-            before, known[lemma.id, check.id] = old.pop((lemma.id, check.id), None), check
-            if not before or _gist(before) != _gist(check):
-                name, *details = finding_lines(lemma, check)
-                lines += [f"{badge(before.verdict) if before else 'new'} -> {badge(check.verdict)}{name}"]
-                lines += details if check.status != "pass" else []
-    broken = {c.source.file for l in done.report.lemmas for c in l.checks if c.id == "load" and c.source}
-    for key, check in old.items():
-        if not (check.source and check.source.file in broken):
-            del known[key]
-            name = key[0] + (f", {check.title}" if check.title else "")
-            lines += [terminal.inline(f"{'loads again' if check.id == 'load' else 'gone'}  {name}")]
-    if is_first:
-        yield from show_all(done)
-    else:
-        yield from ["", *(lines or ["No verdict changed."]), *count_lines(done.report)]
-
-
-def _gist(check: CheckResult) -> object:
-    return check.verdict, check.erratum, check.status != "pass" and (check.witness, check.message)

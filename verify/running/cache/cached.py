@@ -7,7 +7,6 @@ from contextlib import closing
 from functools import cache
 from itertools import count, takewhile
 
-from verify.records import CheckResult
 from verify.running.isolation.inputs import state_of, unchanged
 from verify.running.workers.jobs import Executor, Job, Outcome
 
@@ -54,7 +53,7 @@ class Cached:
         if job.key is None or not self._store or not (found := self._store.get(job.key)):
             return None
         limit, outcome = found
-        is_open = outcome.timed_out or getattr(outcome.value, "verdict", "") == "undecided"
+        is_open = outcome.timed_out or _verdict(outcome) == "undecided"
         in_time = limit == job.call.seconds or (not is_open and outcome.seconds < job.call.seconds / 2)
         return outcome if in_time and unchanged(outcome.inputs, self._state) else None
 
@@ -64,8 +63,7 @@ class Cached:
             return
         if outcome.timed_out and job.is_data:
             outcome = outcome._replace(inputs={})
-        is_error = isinstance(outcome.value, CheckResult) and outcome.value.verdict == "error"
-        if outcome.inputs is not None and not is_error and unchanged(outcome.inputs):
+        if outcome.inputs is not None and _verdict(outcome) != "error" and unchanged(outcome.inputs):
             self._store.put(job.key, (job.call.seconds, outcome))
         else:
             self._store.drop(job.key)
@@ -74,3 +72,8 @@ class Cached:
         self.asked.update([job.check] if job.check else [])
         self.files.update(name for kind, name in outcome.inputs or () if kind != "variable")
         return outcome
+
+
+def _verdict(outcome: Outcome) -> str:
+    """That of a check, or of the check in the answer for a paper's link."""
+    return getattr(getattr(outcome.value, "check", outcome.value), "verdict", "")

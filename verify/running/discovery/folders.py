@@ -11,11 +11,12 @@ from pathlib import Path
 from .code import Code
 from .places import packages_above
 
-SUFFIXES = (".py", ".toml", ".ipynb")
+SUFFIXES = (".py", ".toml", ".ipynb", ".tex")
 
 _CLAIMS = re.compile(
     rb"""^[^#\w\n\[]*+(\[[^\w\n]*+claims?\b|claims?["']?\s*+=\s*+\[(\s|#.*+)*+\{)""", re.MULTILINE | re.I
 )
+_PAPER = re.compile(rb"^[ \t]*+\\begin\{document\}", re.MULTILINE)
 _LIKE_A_CLAIM = re.compile(rb"^[ \t]*+show[ \t]*+=", re.MULTILINE)
 _LIKE_A_LEMMA = re.compile(rb"Lemma\(|\.statement\(|\nlemma\w* *=.*\(")
 #: A folder that holds one of these is an environment, full of other people's code.
@@ -102,6 +103,10 @@ def lemma_files(folder: Path, skipped: Skipped, deep: bool = True) -> Iterator[P
     for path, reason in found:
         suffix, module = path.suffix.lower(), real[path]
         text = code.text(module).replace(b"\0", b"").replace("\u00a0".encode(), b" ")
+        if suffix == ".tex":
+            if _PAPER.search(text) and not text.startswith(b"% Written by verify"):
+                skipped.add(path, f"a paper is not checked as part of a folder; {_NAME_IT}")
+            continue
         is_lemma = _CLAIMS.search(text) if suffix == ".toml" else module in near and code.makes_lemmas(module)
         if not reason and (is_lemma or not os.access(path, os.R_OK)):  # reading it will report the cause
             if module in near:
