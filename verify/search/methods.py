@@ -3,18 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.kernel import Rejected
 
 from .script import Script
 from .tactics.functions import conditions, inequalities, properties, sets
-from .tactics.logic import closing, indices, instances, structure, theorems
+from .tactics.logic import closing, indices, induction, instances, structure, theorems
+from .tactics.sums import exchange, known, summing, termwise
 
 if TYPE_CHECKING:
     from .engine import Method, Search
+
+Hook = Callable[[Script, Sequence[Expr]], None]
 
 
 class _Entry(NamedTuple):
@@ -36,16 +37,25 @@ _METHODS = (
     _Entry(theorems.of_premises, 0),
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
+    _Entry(induction.along_a_recursion, 1),
+    _Entry(termwise.by_terms, -1, ("sum",)),
+    _Entry(summing.by_normal_forms, 0, summing.BINDERS),
+    _Entry(induction.by_induction, 1),
     _Entry(instances.by_a_boundary, -1),
+    _Entry(exchange.by_exchange, 1, ("sum",)),
 )
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.
-_FOR_THE_WHOLE: tuple[_Entry, ...] = ()
+_FOR_THE_WHOLE = (_Entry(induction.as_a_whole, 1),)
 
 #: Before each leaf, each is given the terms at hand that it has not had yet, if one has one of its operators.
 #: It adds what its theory knows of them to the script. It runs for side conditions too, so it must be quick.
-_HOOKS: tuple[tuple[Callable[[Script, Sequence[Expr]], None], tuple[str, ...]], ...] = (
+_HOOKS: tuple[tuple[Hook, tuple[str, ...]], ...] = (
     (properties.spell_out, ("smooth", "lipschitz", "strongly_convex")),
+    (known.of_extremes, ("max_over", "min_over")),
+    (known.of_sums, ("sum", "prod")),
+    (known.of_indicators, ("indicator",)),
+    (known.of_powers, ("pow",)),
 )
 
 
@@ -66,9 +76,5 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
             yield entry.method
 
 
-def add_facts(script: Script, terms: Sequence[Expr]) -> None:
-    ops = {term.op for term in terms}
-    for hook, wanted in _HOOKS:
-        if not ops.isdisjoint(wanted):
-            with suppress(Rejected):
-                hook(script, terms)
+def hooks_for(ops: set[str]) -> list[Hook]:
+    return [hook for hook, wanted in _HOOKS if not ops.isdisjoint(wanted)]

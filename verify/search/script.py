@@ -31,7 +31,7 @@ class Script:
 
     def __init__(self, search: Search, goal: Claim) -> None:
         self.search, self.goal = search, goal
-        self._steps: list[tuple[Step, list[Theorem]]] = []
+        self._steps: list[tuple[Step, list[Theorem], tuple[Any, ...]]] = []
 
     def fork(self) -> Script:
         twin = Script(self.search, self.goal)
@@ -42,6 +42,18 @@ class Script:
         """A fork that goes on with the steps of `other`, which began at this script's goal."""
         twin = Script(self.search, other.goal)
         twin._steps = [*self._steps, *other._steps]
+        return twin
+
+    def become(self, fork: Script) -> None:
+        self.goal, self._steps = fork.goal, list(fork._steps)
+
+    def again(self, goal: Claim) -> Script:
+        """The same steps from a goal with another conclusion. They must not have looked at the old one."""
+        twin = Script(self.search, goal)
+        for _, sides, call in self._steps:
+            step = Step(twin.goal, *call)
+            twin._steps.append((step, sides, call))
+            twin.goal = step.subgoals[-1]
         return twin
 
     def prepared(self, rule: str, *args: Any, **budget: int) -> Step:
@@ -59,9 +71,8 @@ class Script:
     def step(self, rule: str, *args: Any, side: Prove | None = None) -> Script:
         """Side goals are proved by `side`, or else as routine ones. Raises Rejected."""
         step = self.prepared(rule, *args)
-        self._steps.append(
-            (step, [_proved(goal, side or self.search.routine) for goal in step.subgoals[:-1]])
-        )
+        sides = [_proved(goal, side or self.search.routine) for goal in step.subgoals[:-1]]
+        self._steps.append((step, sides, (rule, *args)))
         self.goal = step.subgoals[-1]
         return self
 
@@ -117,7 +128,7 @@ class Script:
 
     def above(self, theorem: Theorem) -> Theorem:
         """The theorem for the first goal, from one for the present goal."""
-        for step, sides in reversed(self._steps):
+        for step, sides, _ in reversed(self._steps):
             theorem = step.conclude([*sides, theorem])
         return theorem
 

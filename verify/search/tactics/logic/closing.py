@@ -80,9 +80,7 @@ def _quickly(script: Script) -> Theorem | Script | None:
         return script
     except Rejected:
         atoms = Algebra.of(goal.given, [goal.show]).atoms
-        knows_more = any(
-            a.op in TRANSCENDENTAL and Claim((), a.expr).is_elementary >= (a.op == "sum") for a in atoms
-        )
+        knows_more = any(atom.op in TRANSCENDENTAL and atom.op != "sum" for atom in atoms)
         return script if knows_more or has_vectors or "piecewise" in goal.ops else None
 
 
@@ -121,11 +119,7 @@ def as_elementary(script: Script) -> Script:
 
 def _bearing_on(claim: Claim) -> tuple[Expr, ...]:
     """The hypotheses, less those that say nothing, or only bound a number that nothing else speaks of."""
-    kept = [
-        h
-        for h in hypotheses(claim)
-        if h.op not in ("==", "<=", ">=") or h.args[0] != h.args[1] or "sum" in h.ops
-    ]
+    kept = [h for h in hypotheses(claim) if h.op not in ("==", "<=", ">=") or h.args[0] != h.args[1]]
     while True:
         counts = Counter(v for formula in (*kept, claim.show) for v in formula.variables)
         idle = {h for h in kept if h.op in RELATIONS and any(counts[v] == 1 for v in _free_to_move(h))}
@@ -154,7 +148,7 @@ def _is_about_terms(formula: Expr) -> bool:
 
 def _opaque(expr: Expr) -> Iterator[Expr]:
     """The largest numbers and vectors in it that are not elementary."""
-    if Claim((), expr).is_elementary:
+    if "sum" not in expr.ops and Claim((), expr).is_elementary:
         return
     is_plain = expr.operator.roles == "s" and Claim((), expr.with_args(())).is_elementary
     if is_plain and not expr.is_variable and all(arg.sort.kind != "matrix" for arg in expr.args):

@@ -48,6 +48,11 @@ def _written(form: Iterable[tuple[Expr, int]]) -> Expr:
     return tidied(add(term(abs(n)) * x if n > 0 else -(term(abs(n)) * x) for x, n in form))
 
 
+def slope(expr: Expr, k: Expr) -> int:
+    """How much it grows with `k`, if it is linear; or else 0."""
+    return dict(linear(expr) or ()).get(k, 0)
+
+
 def distance(a: Expr, b: Expr) -> int | None:
     """`a - b`, if that is the same whole number whatever the variables are."""
     form = linear(a - b)

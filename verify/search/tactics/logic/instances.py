@@ -17,7 +17,7 @@ from verify.kernel.rules.quantifiers import instance
 from ...script import Script
 from .closing import with_what_it_has
 from .indices import follows, is_about_indices
-from .patterns import UNIVERSAL, terms_at_hand, values_for
+from .patterns import UNIVERSAL, open_binders, terms_at_hand, values_for
 
 _MAX_INSTANCES, _MAX_HYPOTHESES, _MAX_NESTED, _MAX_SPLITS = 40, 200, 4, 2
 _instance = lru_cache(maxsize=20_000)(instance)
@@ -55,8 +55,6 @@ def enriched(script: Script) -> Script:
 
 
 def _round(script: Script, terms: Sequence[Expr], seen: frozenset[Expr]) -> tuple[Script, frozenset[Expr]]:
-    from ...methods import add_facts
-
     known = set(script.goal.given)
 
     def at_hand() -> list[Expr]:
@@ -69,6 +67,15 @@ def _round(script: Script, terms: Sequence[Expr], seen: frozenset[Expr]) -> tupl
     later = [term for term in at_hand() if term not in seen]
     add_facts(script, later)
     return script, seen | {*later}
+
+
+def add_facts(script: Script, terms: Sequence[Expr]) -> None:
+    """Let each theory add what it knows of these terms."""
+    from ...methods import hooks_for
+
+    for hook in hooks_for({term.op for term in terms}):
+        with suppress(Rejected):
+            hook(script, terms)
 
 
 def quantified(claim: Claim) -> list[Expr]:
@@ -128,7 +135,7 @@ def _is_met(script: Script, condition: Expr) -> bool:
 
 def by_a_boundary(script: Script, depth: int) -> Theorem | None:
     """Set aside the one index at which a hypothesis does not apply, an empty range, or equal indices."""
-    for condition in islice(dict.fromkeys(_boundaries(script.goal, depth)), _MAX_SPLITS):
+    for condition in islice(dict.fromkeys(_boundaries(script, depth)), _MAX_SPLITS):
         with suppress(Rejected):
             return script.fork().close(
                 "cases", condition, each=script.search.at(min(depth, max(depth - 1, 0)))
@@ -136,8 +143,9 @@ def by_a_boundary(script: Script, depth: int) -> Theorem | None:
     return None
 
 
-def _boundaries(goal: Claim, depth: int) -> Iterator[Expr]:
+def _boundaries(script: Script, depth: int) -> Iterator[Expr]:
     """Conditions on indices that are still open. Where one holds, the goal is usually the simpler case."""
+    goal = script.goal
 
     def is_open(condition: Expr) -> bool:
         return is_about_indices(condition) and not any(
@@ -153,10 +161,10 @@ def _boundaries(goal: Claim, depth: int) -> Iterator[Expr]:
     yield from map(negate, near)
     if depth < 0:
         return
-    ranges = (node.args[2:] for node in terms if node.op in ("sum", "prod"))
+    ranges = (node.args[2:] for node in open_binders(script, [goal.show], ("sum", "prod")))
     yield from filter(is_open, (compare(last, "<", first) for first, last in ranges))
-    ground = terms_at_hand(goal, goal.formulas)
-    for a, b in combinations([node for node in ground if node.op == "index"], 2):
+    tests = (n for f in goal.formulas for n in f.walk() if n.op in ("==", "!=") and n.args[0].op == "int")
+    for a, b in combinations([node for node in terms if node.op == "index"] if any(tests) else (), 2):
         differing = [compare(i, "==", j) for i, j in zip(a.args[1:], b.args[1:], strict=False) if i != j]
-        if a.args[0] == b.args[0] and len(differing) == 1 and a in terms and b in terms:
+        if a.args[0] == b.args[0] and len(differing) == 1:
             yield from filter(is_open, differing)

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import lru_cache
 
 from verify.claims import Claim, Expr
-from verify.claims.canonical import tidied
+from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import CONNECTIVES, RELATIONS, ZERO
 from verify.claims.operators import ELEMENTARY
 
-from .indices import linear
+from ...script import Script
+from .indices import slope
 from .matching import Values, matches
 
 UNIVERSAL = ("forall", "forall_in")
@@ -22,6 +24,27 @@ def terms_at_hand(claim: Claim, formulas: Sequence[Expr]) -> list[Expr]:
     """The parts of `formulas` that have no bound variable, leaving out quantified hypotheses."""
     ground = (f for f in formulas if f == claim.show or f.op not in UNIVERSAL)
     return list(dict.fromkeys(node for formula in ground for node in _closed_parts(formula)))
+
+
+def open_binders(script: Script, formulas: Sequence[Expr], ops: Sequence[str] = ("sum",)) -> list[Expr]:
+    """The sums, or the like, in `formulas` that are under no binder, and that no method further up holds constant."""
+    held: list[Expr] = script.search.remember(holding, list)
+    nodes = (n for f in formulas if f.op != "==" or f.args[0] != f.args[1] for n in f.subterms if n.op in ops)
+    found = {
+        canonical(n): n for n in nodes if canonical(n) not in held and all(e.is_integer for e in n.args[2:])
+    }
+    return list(found.values())
+
+
+@contextmanager
+def holding(script: Script, nodes: Sequence[Expr]) -> Iterator[None]:
+    held: list[Expr] = script.search.remember(holding, list)
+    count = len(held)
+    held += map(canonical, nodes)
+    try:
+        yield
+    finally:
+        del held[count:]
 
 
 @lru_cache(maxsize=50_000)
@@ -57,15 +80,15 @@ def indices_for(hypothesis: Expr, terms: Sequence[Expr]) -> list[Expr]:
     body, k = hypothesis.args[:2]
     wanted: dict[Hashable, list[tuple[int, Expr]]] = {}
     for key, index in _places(body):
-        if abs(slope := dict(linear(index) or ()).get(k, 0)) == 1:
-            wanted.setdefault(key, []).append((slope, tidied(index.substitute({k: ZERO}))))
+        if abs(step := slope(index, k)) == 1:
+            wanted.setdefault(key, []).append((step, tidied(index.substitute({k: ZERO}))))
     if not wanted:
         patterns = triggers(body, [k]) if not body.ops <= ELEMENTARY else []
         matched = [values[k] for values in assignments(patterns, [k], terms)]
         return list(dict.fromkeys([*matched, *(t for t in terms if t.op == "int")]))
     places = dict.fromkeys(place for t in terms if t.op not in _ARITHMETIC for place in _places(t))
-    found = ((slope, index - rest) for key, index in places for slope, rest in wanted.get(key, ()))
-    return list(dict.fromkeys(tidied(value if slope > 0 else -value) for slope, value in found))
+    found = ((step, index - rest) for key, index in places for step, rest in wanted.get(key, ()))
+    return list(dict.fromkeys(tidied(value if step > 0 else -value) for step, value in found))
 
 
 def values_for(hypothesis: Expr, terms: Sequence[Expr]) -> Iterator[tuple[Expr, ...]]:

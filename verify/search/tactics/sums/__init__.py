@@ -1,0 +1,1 @@
+"""Finite sums, products and extremes of any length."""

@@ -1,0 +1,119 @@
+"""Classical facts about sums and products that are too many, or too slow, to add before every leaf."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations_with_replacement
+
+from verify.claims import Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import ONE, call, compare, mul
+from verify.kernel import Rejected, Theorem, signs
+
+from ...script import Script
+from ..logic.indices import follows, slope
+from ..logic.structure import hypotheses
+from .inside import Inside, at, fact_about
+from .known import single_terms
+from .ranges import relatives, split
+
+_MAX_CAUCHY_SCHWARZ = 4
+
+
+def of_one_binder(script: Script, node: Expr) -> Iterator[Theorem]:
+    goal = script.goal
+    parents = [n for f in (goal.show, *hypotheses(goal)) for n in f.subterms if node in n.args]
+    yield from split(script, node, relatives(goal, node, [node.op]))
+    if node.op == "prod":
+        names = ["log of a product"] * ("log" in goal.ops) + ["product below an exponential"] * (
+            "exp" in goal.ops
+        )
+        for name in names:
+            with suppress(Rejected):
+                yield fact_about(script, name, node)
+        return
+    if any(parent.op in ("abs", "norm") for parent in parents):
+        yield fact_about(script, "norm of a sum", node)
+    if node.is_scalar:
+        yield from _geometric(script, node)
+        yield from _chosen(script, node)
+        if any(parent.op in ("<", ">", ">=") and parent.args[0] == node for parent in parents):
+            others = (v for v in goal.variables if v.op == "int" and v not in node.variables)
+            yield from single_terms(script, node, others)
+
+
+def _geometric(script: Script, node: Expr) -> Iterator[Theorem]:
+    body, k, first, last = node.args
+    if any(v.sort.kind == "map" for v in body.variables) or not follows(
+        script.goal, compare(first, "<=", last)
+    ):
+        return
+    if body.op == "pow" and k not in body.args[0].variables and (step := slope(body.args[1], k)):
+        yield fact_about(
+            script, f"{'rising' if step > 0 else 'falling'} geometric sum", node, q=body.args[0] ** abs(step)
+        )
+    elif k in body.variables:
+        inside = Inside(script, [node])
+        algebra = inside.algebra(following := at(node, inside.k + 1))
+        ratio = algebra.expr(algebra.normal(following) / algebra.normal(inside.bodies[0]))
+        if inside.k not in ratio.variables:
+            yield fact_about(script, "rising geometric sum", node, q=ratio)
+
+
+def _chosen(script: Script, node: Expr) -> Iterator[Theorem]:
+    """A factor `indicator(k == c)` leaves one term."""
+    body, k, first, last = node.args
+    for event in (n for n in body.subterms if n.op == "indicator" and n.args[0].op == "=="):
+        for c in (
+            b for a, b in (event.args[0].args, event.args[0].args[::-1]) if a == k and k not in b.variables
+        ):
+            rest = node.with_args((body.replace(event, ONE), k, first, last))
+            with suppress(Rejected):
+                theorem = fact_about(script, "chosen term of a sum", rest, c=c)
+                yield Inside(script, [node]).summed(compare(node, "==", theorem.claim.show.args[0]))
+                yield theorem
+
+
+def cauchy_schwarz(script: Script, nodes: Sequence[Expr]) -> list[Theorem]:
+    """For three sums at hand, of which one may be the number of terms; or else for two, and their quotient."""
+    found: list[Theorem] = []
+    squared = _under_a_power([script.goal.show, *hypotheses(script.goal)])
+    for ends in dict.fromkeys(node.args[2:] for node in nodes) if squared else ():
+        group = [node for node in nodes if node.args[2:] == ends]
+        with suppress(Rejected):
+            inside = Inside(script, group)
+            for x, u, v in _triples(inside, [node in squared for node in group]):
+                with suppress(Rejected):
+                    maps = {"u": call("fun", u, inside.k), "v": call("fun", v, inside.k)}
+                    found.append(fact_about(script, "Cauchy-Schwarz for sums", inside.total(x), **maps))
+                if len(found) >= _MAX_CAUCHY_SCHWARZ:
+                    return found
+    return found
+
+
+def _under_a_power(formulas: Sequence[Expr]) -> set[Expr]:
+    """The sums that are squared, under a root, or multiplied or divided by another."""
+    outer = (n for f in formulas for n in f.subterms if n.op in ("pow", "sqrt", "norm", "mul", "div", "dot"))
+    found = ((n, [inner for inner in n.subterms if inner.op == "sum"]) for n in outer)
+    return {s for n, sums in found for s in sums if n.op in ("pow", "sqrt", "norm") or len(sums) > 1}
+
+
+def _triples(inside: Inside, squared: Sequence[bool]) -> Iterator[tuple[Expr, Expr, Expr]]:
+    algebra, search = inside.algebra(), inside.script.search
+    bodies = [*inside.bodies, ONE]
+    sizes = [b for b in bodies if b.is_scalar and algebra.sign_of(b) <= signs.NONNEGATIVE]
+    squares = {x: x**2 if x.is_scalar else call("dot", x, x) for x in bodies}
+    is_found = False
+    for x, (u, v) in ((x, pair) for x in bodies for pair in combinations_with_replacement(sizes, 2)):
+        enough = compare(squares[x], "<=", mul([u, v]))
+        if x not in (u, v) and u != v:
+            is_likely = any(n.op in ("dot", "norm") for n in x.subterms) or x.is_vector
+            if algebra.truth(enough) or (is_likely and search.glance(inside.script.goal.showing(enough))):
+                is_found = True
+                yield x, u, v
+    for x, u in ((x, u) for x, is_squared in zip(bodies, squared, strict=False) if is_squared for u in sizes):
+        if not is_found and x != u:
+            quotient = algebra.normal(squares[x]) / algebra.normal(u)
+            if not any(0 in algebra.sign(f) for f, n in quotient.factors if n < 0):
+                yield x, u, tidied(algebra.expr(quotient))

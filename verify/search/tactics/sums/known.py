@@ -1,0 +1,160 @@
+"""What is known of a sum, product, extreme, power or indicator, whatever the goal. These are hooks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+
+from verify.claims import Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import ONE, all_of, any_of, call, compare, negate
+from verify.kernel import Rejected, Theorem, signs
+from verify.kernel.algebra import Algebra
+from verify.kernel.rules.base import is_stated
+
+from ...script import Script
+from ..logic.indices import distance, follows
+from ..logic.instances import add_facts
+from ..logic.patterns import indices_for, terms_at_hand
+from ..logic.structure import new_name
+from .inside import Inside, at, fact_about, from_fact
+from .ranges import NAMES, has_the_terms_of, peeled, relatives, split
+
+_MAX_SINGLED_OUT, _MAX_POWER_STEPS = 3, 3
+
+
+def found(theorems: Iterable[Theorem]) -> list[Theorem]:
+    """Those that come before a step is rejected."""
+    kept: list[Theorem] = []
+    with suppress(Rejected):
+        for theorem in theorems:
+            kept.append(theorem)
+    return kept
+
+
+def _defined(script: Script, terms: Sequence[Expr], ops: Iterable[str]) -> list[Expr]:
+    nodes = [term for term in terms if term.op in ops and all(end.is_integer for end in term.args[2:])]
+    algebra = Algebra.of(script.goal.given, [script.goal.show]) if nodes else None
+    return [node for node in nodes if algebra and algebra.is_defined(node)]
+
+
+def of_sums(script: Script, terms: Sequence[Expr]) -> None:
+    """End terms and parts, where another range is near; the number of terms; and signs."""
+    goal, theorems = script.goal, []
+    nodes = _defined(script, terms, NAMES)
+    for node in nodes:
+        others = relatives(goal, node, [node.op])
+        ends = found(peeled(script, node, others))
+        theorems += ends
+        theorems += found(split(script, node, [o for o in others if has_the_terms_of(node, o)]))
+        if node.op == "sum" and node.args[0] == ONE:
+            if follows(goal, compare(node.args[2] - 1, "<=", node.args[3])):
+                theorems.append(from_fact(script, "number of terms", a=node.args[2], b=node.args[3]))
+        elif node.is_scalar and not ends:
+            theorems += found(_signs(script, node))
+    script.know(*theorems)
+
+
+def _signs(script: Script, node: Expr) -> Iterator[Theorem]:
+    goal = script.goal
+    if any(is_stated(goal, compare(node, op, 0)) for op in (">", ">=", "<=")) and node.op == "prod":
+        return
+    inside = Inside(script, [node])
+    [body] = inside.bodies
+    add_facts(inside.script, [n for n in body.subterms if inside.k in n.variables and n.op in _SIGNED])
+    possible = inside.algebra().sign_of(body)
+    if not signs.side(possible) and any(h.op in ("==", "or") or "sqrt" in h.ops for h in inside.facts()):
+        likely = inside.script.search.glance(inside.script.goal.showing(compare(body, ">=")))
+        possible = signs.NONNEGATIVE if likely else possible
+    if node.op == "prod":
+        yield from _of_a_product(script, node, inside, possible)
+    elif signs.side(possible):
+        has_terms = follows(goal, compare(inside.first, "<=", inside.last))
+        op = signs.RELATION[possible if has_terms and possible else possible | signs.NULL]
+        if not is_stated(goal, compare(node, op, 0)):
+            yield inside.summed(compare(node, op, 0))
+        at_hand = terms_at_hand(goal, [f for f in goal.formulas if f.op != "defined"])
+        at_hand = [term for term in at_hand if term.op in ("index", "entry")]
+        if signs.side(possible) > 0 and any(n.op in ("index", "entry") for n in body.walk()):
+            yield from single_terms(script, node, indices_for(node, at_hand))
+
+
+def single_terms(script: Script, node: Expr, indices: Iterable[Expr]) -> Iterator[Theorem]:
+    """That a sum of nonnegative terms is at least each of these."""
+    first, last = node.args[2:]
+    inner = (
+        i
+        for i in indices
+        if all(follows(script.goal, compare(a, "<=", b)) for a, b in ((first, i), (i, last)))
+    )
+    for index in islice(inner, _MAX_SINGLED_OUT):
+        if not is_stated(script.goal, compare(at(node, index), "<=", node)):
+            yield fact_about(script, "one term of a sum", node, c=index)
+
+
+def _of_a_product(script: Script, node: Expr, inside: Inside, possible: signs.Signs) -> Iterator[Theorem]:
+    [body], search = inside.bodies, script.search
+
+    def holds(op: str, bound: int) -> bool:
+        return bool(search.glance(inside.script.goal.showing(compare(body, op, bound))))
+
+    if possible <= signs.NONNEGATIVE or holds(">=", 0):
+        yield fact_about(script, "positive product" if holds(">", 0) else "nonnegative product", node)
+        for name, op in (("small", "<="), ("large", ">=")):
+            if holds(op, 1):
+                yield fact_about(script, f"product of {name} factors", node)
+
+
+def of_extremes(script: Script, terms: Sequence[Expr]) -> None:
+    """It bounds each term, and is one of them."""
+    for node in _defined(script, terms, ("max_over", "min_over")):
+        name = f"{node.op[:3]}imum"
+        bound = call(
+            "forall_in", compare(node.args[0], "<=" if node.op[1] == "a" else ">=", node), *node.args[1:]
+        )
+        if not is_stated(script.goal, bound):
+            attained = fact_about(script, f"{name} is attained", node)
+            script.know(fact_about(script, f"{name} bounds", node), attained)
+            exists = attained.claim.show
+            script.step("obtain", exists, new_name(script.goal, node.args[1]))
+            script.step("restate", tuple(h for h in script.goal.given if h != exists))
+
+
+def of_powers(script: Script, terms: Sequence[Expr]) -> None:
+    """Link whole powers of a base that may be 0, where their exponents differ by a few."""
+    goal, theorems = script.goal, []
+    own = [t for t in terms if t.op == "pow" and t.args[1].variables and t.args[1].is_integer]
+    others = [t for t in terms_at_hand(goal, goal.formulas) if t.op == "pow"] if own else []
+    for base, exponent in (node.args for node in own):
+        gaps = [distance(exponent, other.args[1]) or 0 for other in others if other.args[0] == base]
+        steps = max((gap for gap in gaps if gap <= _MAX_POWER_STEPS), default=0)
+        if steps > 0 and not Algebra.of(goal.given, [goal.show]).truth(compare(base, "!=")):
+            lower = (tidied(exponent - n) for n in range(1, steps + 1))
+            theorems += found(from_fact(script, "next power", q=base, a=n) for n in lower)
+    script.know(*theorems)
+
+
+def of_indicators(script: Script, terms: Sequence[Expr]) -> None:
+    """It is 1 where its formula holds, and 0 elsewhere."""
+    theorems = []
+    for node in _defined(script, terms, ["indicator"]):
+        [event] = node.args
+        cases = any_of(
+            [all_of([event, compare(node, "==", 1)]), all_of([negate(event), compare(node, "==", 0)])]
+        )
+        if not is_stated(
+            script.goal, formula := all_of([cases, compare(node, ">="), compare(node, "<=", 1)])
+        ):
+            proof = script.showing(formula).step("unfold", "indicator", False)
+            branching = [n for n in proof.goal.show.subterms if n.op == "piecewise"][-1]
+            with suppress(Rejected):
+                theorems.append(
+                    proof.close(
+                        "branches", branching, each=lambda g: Script(script.search, g).close("polynomial")
+                    )
+                )
+    script.know(*theorems)
+
+
+_SIGNED = ("sum", "prod", "indicator")

@@ -1,0 +1,89 @@
+"""Prove a goal from the normal forms of its sums, the hypotheses summed, and the classical inequalities."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from verify.claims import Expr
+from verify.kernel import Rejected, Theorem
+
+from ...script import Script
+from ..logic.instances import enriched, of_hypotheses
+from ..logic.patterns import open_binders
+from ..logic.structure import hypotheses
+from .classical import cauchy_schwarz, of_one_binder
+from .exchange import exchanged
+from .known import found
+from .normal import Summands, normal_forms
+from .ranges import NAMES, peeled, relatives
+from .weights import summed_hypotheses
+
+BINDERS = (*NAMES, "max_over", "min_over")
+
+
+def by_normal_forms(script: Script, depth: int) -> Theorem | None:
+    """Each stage adds more, and ends with an attempt to close the goal."""
+    if not open_binders(script, [script.goal.show, *hypotheses(script.goal)], BINDERS):
+        return None
+    stage, search = script, script.search
+    for add in (_plain, _summed, _classical, _exchanged):
+        before = stage
+        stage = search.remember((add, stage.goal), lambda: _after(add, Script(search, before.goal)))  # noqa: B023
+        stage = before.then(stage)
+        if stage.goal != before.goal and (theorem := of_hypotheses(stage.fork(), depth)):
+            return theorem
+    return None
+
+
+def _after(add: Callable[[Script], None], script: Script) -> Script:
+    with suppress(Rejected):
+        add(script)
+    return script
+
+
+def _at_hand(script: Script, ops: tuple[str, ...] = tuple(NAMES)) -> list[Expr]:
+    """Those that no equation has rewritten yet, the conclusion's first."""
+    stated = hypotheses(script.goal)
+    rewritten = {
+        h.args[0] for h in stated if h.op == "==" and h.args[0] != h.args[1] and h.args[1].ops & {*NAMES}
+    }
+    return [node for node in open_binders(script, [script.goal.show, *stated], ops) if node not in rewritten]
+
+
+def _plain(script: Script) -> None:
+    script.become(enriched(script))
+    normal_forms(script, open_binders(script, [script.goal.show, *hypotheses(script.goal)], [*NAMES]))
+
+
+def _summed(script: Script) -> None:
+    """Over ranges that are first cut down to those of the hypotheses."""
+    for node in _at_hand(script):
+        script.know(*found(peeled(script, node, relatives(script.goal, node, ["forall_in"]))))
+    done: set[Expr] = set()
+    passes: dict[tuple[Expr, Expr], int] = {}
+
+    def extra(inside: Summands) -> Iterator[Theorem]:
+        count = passes[inside.first, inside.last] = passes.get((inside.first, inside.last), 0) + 1
+        if count <= 1 + any(node.op not in NAMES for node in inside.nodes):
+            yield from summed_hypotheses(inside, done)
+
+    normal_forms(script, _at_hand(script, BINDERS), extra=extra)
+
+
+def _classical(script: Script) -> None:
+    nodes = open_binders(script, [script.goal.show, *hypotheses(script.goal)], [*NAMES])
+    theorems = [theorem for node in nodes for theorem in found(of_one_binder(script, node))]
+    theorems += cauchy_schwarz(script, [node for node in nodes if node.op == "sum"])
+    _add(script, theorems)
+
+
+def _exchanged(script: Script) -> None:
+    _add(script, [theorem for node in _at_hand(script) if (theorem := exchanged(script, node))][:3])
+
+
+def _add(script: Script, theorems: list[Theorem]) -> None:
+    old = set(_at_hand(script))
+    script.know(*theorems)
+    if not old.issuperset(nodes := _at_hand(script)):
+        normal_forms(script, nodes)

@@ -1,0 +1,66 @@
+"""Sum what is known at each index, with the weights that bring out the sums at hand."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from verify.claims import Expr
+from verify.claims.expr import ONE, compare, mul, zero
+from verify.kernel import Rejected, Theorem, signs
+from verify.kernel.ratio import Ratio
+
+from ..logic.indices import is_about_indices
+from .monomials import Monomial, Monomials
+from .normal import Summands
+
+_MAX_SUMMED = 10
+
+
+def gaps(formula: Expr) -> list[tuple[Expr, str]]:
+    """Terms that the formula says are `>=` or `==` 0. A bound on an absolute value gives two more."""
+    if formula.op not in ("<", "<=", ">", ">=", "==") or formula.args[0] == formula.args[1]:
+        return []
+    small, large = formula.args if formula.op[0] == "<" else formula.args[::-1]
+    if formula.op == "==":
+        return [(large - small, "==")]
+    sides = [small, *((small.args[0], -small.args[0]) if small.op == "abs" else ())]
+    return [(large - side, ">=") for side in sides]
+
+
+def weights(monomials: Monomials, own: dict[Monomial, Ratio], wanted: list[Monomial]) -> Iterator[Ratio]:
+    """What turns a monomial of its `own` into a `wanted` one, and so uses up one of its factors."""
+    for (scale, direction), (target, other) in ((mine, theirs) for theirs in wanted for mine in own):
+        weight = target / scale
+        if direction == other and (direction or monomials.moving(scale) - monomials.moving(weight)):
+            if not any(0 in monomials.algebra.sign(f) for f, n in weight.factors if n < 0):
+                yield weight
+
+
+def summed_hypotheses(inside: Summands, done: set[Expr]) -> Iterator[Theorem]:
+    """Those not `done` yet, lightest weights first."""
+    facts = [pair for h in inside.facts() if not is_about_indices(h) for pair in gaps(h)]
+    monomials = inside.monomials(*(gap for gap, _ in facts))
+    algebra, wanted, options = monomials.algebra, [], []
+    for body in inside.bodies:
+        with suppress(Rejected):
+            wanted += monomials.of(inside.rewritten(body))
+    atoms = {index for scale, _ in wanted for index in monomials.moving(scale)}
+    for gap, op in facts:
+        with suppress(Rejected):
+            own = monomials.of(gap)
+            shares = any(monomials.moving(scale) & atoms for scale, _ in own) and len(own) > 1
+            for weight in dict.fromkeys([*[algebra.one] * shares, *weights(monomials, own, wanted)]):
+                side = 1 if op == "==" else signs.side(algebra.sign(weight))
+                if side and (len(own) > 1 or op == "==" or weight != algebra.one):
+                    options.append((monomials.written(weight * side), gap, op))
+    for factor, gap, op in islice(sorted(options, key=lambda option: option[0].size), _MAX_SUMMED):
+        with suppress(Rejected):
+            body = gap if factor == ONE else mul([factor, gap])
+            formula = compare(
+                inside.combined(inside.monomials(body, *(g for g, _ in facts)), body), op, zero(gap.sort)
+            )
+            if formula not in done and formula.args[0] != formula.args[1]:
+                done.add(formula)
+                yield inside.summed(formula)
