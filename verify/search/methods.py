@@ -40,9 +40,9 @@ _METHODS = (
     _Entry(induction.along_a_recursion, 1),
     _Entry(termwise.by_terms, -1, ("sum",)),
     _Entry(summing.by_normal_forms, 0, summing.BINDERS),
-    _Entry(induction.by_induction, 1),
-    _Entry(instances.by_a_boundary, -1),
     _Entry(exchange.by_exchange, 1, ("sum",)),
+    _Entry(instances.by_a_boundary, -1),
+    _Entry(induction.by_induction, 1),
 )
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.

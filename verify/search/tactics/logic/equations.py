@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
 from verify.claims.expr import add, compare, finite, zero
 from verify.claims.operators import ELEMENTARY
 from verify.kernel import Rejected, Theorem
@@ -32,7 +33,10 @@ def eliminate(script: Script, wanted: Callable[[Claim, Expr], bool]) -> None:
         if pair is None or goal.show.size > _MAX_SIZE:
             return
         tried.add(pair)
-        script.attempt("replace", *pair, side=lambda equation: _at_once(Script(script.search, equation)))
+        old, new = pair
+        spelt = (n for f in goal.formulas for n in f.subterms if n.op == old.op and n.is_binder)
+        for same in dict.fromkeys((*(n for n in spelt if n != old and canonical(n) == canonical(old)), old)):
+            script.attempt("replace", same, new, side=lambda goal: _at_once(Script(script.search, goal)))
 
 
 def _at_once(script: Script) -> Theorem | None:

@@ -1,4 +1,4 @@
-"""Induction on a new variable that runs up or down to one of the goal's, so the hypotheses stay as they are."""
+"""Induction on a new variable that runs up or down to one of the goal's, so no hypothesis changes."""
 
 from __future__ import annotations
 
@@ -8,11 +8,11 @@ from itertools import islice
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ZERO, call, fresh
+from verify.claims.expr import ZERO, call, compare, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
-from .indices import ends, slope
+from .indices import ends, follows, slope
 from .instances import quantified
 
 _MAX_VARIABLES = 2
@@ -47,6 +47,8 @@ def inductively(
 
 def up_to(script: Script, n: Expr, invariant: Expr, m: Expr, end: Expr, depth: int, **how: bool) -> Script:
     """Go on with the invariant at `n`, proved for each `m` from `end` to `n`. Raises Rejected."""
+    if not how.get("down") and not follows(script.goal, compare(n, ">=", end)):
+        script.step("cases", compare(n, "<", end), side=script.search.at(depth))
     formula = tidied(call("forall_in", invariant, m, *((n, end) if how.get("down") else (end, n))))
     return script.know(inductively(script, formula, depth, **how)).step("instantiate", ((formula, (n,)),))
 
@@ -57,14 +59,14 @@ def counters(claim: Claim) -> list[Expr]:
     stepped = {head for hypothesis in quantified(claim) for head in recursive(hypothesis)}
     for node in claim.show.walk():
         if node.op in ("index", "apply"):
-            places = [(i, 3) for n, i in enumerate(node.args) if (node.args[0], n) in stepped]
+            places = [(i, 6) for n, i in enumerate(node.args) if (node.args[0], n) in stepped]
         elif node.op in ("sum", "prod", *_EXTREMES):
-            places = [(node.args[3], 2), (node.args[2], 1)]
+            places = [(node.args[3], 2 if node in claim.show.subterms else 1), (node.args[2], 1)]
         else:
             places = [(node.args[1], 1)] if node.op in ("pow", "matpow") else []
             places += [(node.args[0], 1)] if node.op in ("factorial", "binomial") else []
         for v, rank in ((v, rank) for place, rank in places for v in place.variables if v.op == "int"):
-            ranks[v] = max(rank, ranks.get(v, 0))
+            ranks[v] = rank + ranks.get(v, 0)
     return sorted((v for v in claim.show.variables if v in ranks), key=lambda v: -ranks[v])
 
 
@@ -91,7 +93,7 @@ def running(show: Expr, n: Expr, m: Expr) -> Expr:
 
 
 def along_a_recursion(script: Script, depth: int) -> Theorem | None:
-    """Induction comes before other methods if a hypothesis is a recursion, or the conclusion has a product."""
+    """Induction comes early if a hypothesis is a recursion, or the conclusion has a product."""
     is_likely = "prod" in script.goal.show.ops or any(map(recursive, quantified(script.goal)))
     return by_induction(script, depth) if is_likely else None
 
@@ -109,10 +111,16 @@ def by_induction(script: Script, depth: int) -> Theorem | None:
 def _ways(goal: Claim, is_thorough: bool) -> Iterator[tuple[Expr, Expr, dict[str, bool]]]:
     variables = counters(goal)[:_MAX_VARIABLES]
     for side, n in ((side, n) for side in ((1, -1) if is_thorough else (1,)) for n in variables):
-        for end in islice((end for end in ends(goal, n, side)), 2):
+        for end in islice(ends(goal, n, side) or (empty_at(goal, n) if side > 0 else ()), 2):
             yield n, end, {"down": side < 0}
     if is_thorough and _looks_far_back(goal):
         yield from ((n, end, {"strong": True}) for n in variables[:1] for end in ends(goal, n, 1)[:1])
+
+
+def empty_at(goal: Claim, n: Expr) -> list[Expr]:
+    """The values of `n` at which a range of the conclusion that grows with it has no terms yet."""
+    ranges = (node.args[2:] for node in goal.show.subterms if node.op in ("sum", "prod"))
+    return list(dict.fromkeys(tidied(n - b + a - 1) for a, b in ranges if slope(b - a, n) == 1))
 
 
 def _looks_far_back(goal: Claim) -> bool:

@@ -27,7 +27,7 @@ def terms_at_hand(claim: Claim, formulas: Sequence[Expr]) -> list[Expr]:
 
 
 def open_binders(script: Script, formulas: Sequence[Expr], ops: Sequence[str] = ("sum",)) -> list[Expr]:
-    """The sums, or the like, in `formulas` that are under no binder, and that no method further up holds constant."""
+    """The sums, or the like, that are under no binder, and that no method further up holds constant."""
     held: list[Expr] = script.search.remember(holding, list)
     nodes = (n for f in formulas if f.op != "==" or f.args[0] != f.args[1] for n in f.subterms if n.op in ops)
     found = {

@@ -118,8 +118,18 @@ def by_a_witness(script: Script, depth: int) -> Theorem | None:
 
 
 def by_branches(script: Script, depth: int) -> Theorem | None:
-    """Split on an `indicator` or a `piecewise` in the conclusion."""
-    if any(node.op == "indicator" for node in script.goal.show.subterms):
-        script.step("unfold", "indicator")
-    node = next((node for node in script.goal.show.subterms if node.op == "piecewise"), None)
-    return script.close("branches", node, each=script.search.at(depth)) if node else None
+    """Split on a `piecewise` or an `indicator` in the conclusion."""
+    prove = script.search.at(depth)
+    node = next((node for node in script.goal.show.subterms if node.op in ("piecewise", "indicator")), None)
+    if node is None or node.op == "piecewise":
+        return node and script.close("branches", node, each=prove)
+
+    def each(case: Claim) -> Theorem:
+        value = term(int(node.args[0] in case.given))
+        return Script(script.search, case).step("replace", node, value, side=by_its_value).finish(prove)
+
+    def by_its_value(goal: Claim) -> Theorem:
+        proof = Script(script.search, goal).step("unfold", "indicator", False)
+        return proof.close("branches", proof.goal.show.args[0])
+
+    return script.close("cases", node.args[0], each=each)

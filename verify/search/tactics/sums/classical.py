@@ -76,7 +76,7 @@ def _chosen(script: Script, node: Expr) -> Iterator[Theorem]:
 
 
 def cauchy_schwarz(script: Script, nodes: Sequence[Expr]) -> list[Theorem]:
-    """For three sums at hand, of which one may be the number of terms; or else for two, and their quotient."""
+    """For three sums at hand, one of which may be their length; or else for two and their quotient."""
     found: list[Theorem] = []
     squared = _under_a_power([script.goal.show, *hypotheses(script.goal)])
     for ends in dict.fromkeys(node.args[2:] for node in nodes) if squared else ():

@@ -47,7 +47,7 @@ def fact_about(script: Script, name: str, node: Expr, side: Prove | None = None,
 
 
 class Inside:
-    """For binders over one range. `script` holds what is known at the index `k`, and has no goal of its own."""
+    """For binders over one range. `script` only collects what is known at the index `k`."""
 
     def __init__(self, outer: Script, nodes: Sequence[Expr]) -> None:
         self.outer, (index, self.first, self.last) = outer, nodes[0].args[1:]

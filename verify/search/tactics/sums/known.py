@@ -2,25 +2,29 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
-from verify.claims import Expr
-from verify.claims.canonical import tidied
+from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical, tidied
+from verify.claims.domain import conditions
 from verify.claims.expr import ONE, all_of, any_of, call, compare, negate
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import is_stated
 
+from ...engine import Search
 from ...script import Script
 from ..logic.indices import distance, follows
 from ..logic.instances import add_facts
-from ..logic.patterns import indices_for, terms_at_hand
-from ..logic.structure import new_name
+from ..logic.patterns import UNIVERSAL, indices_for, terms_at_hand
+from ..logic.structure import hypotheses, new_name
 from .inside import Inside, at, fact_about, from_fact
 from .ranges import NAMES, has_the_terms_of, peeled, relatives, split
 
+_SIGNED = ("sum", "prod", "indicator")
 _MAX_SINGLED_OUT, _MAX_POWER_STEPS = 3, 3
 
 
@@ -58,26 +62,36 @@ def of_sums(script: Script, terms: Sequence[Expr]) -> None:
 
 def _signs(script: Script, node: Expr) -> Iterator[Theorem]:
     goal = script.goal
-    if any(is_stated(goal, compare(node, op, 0)) for op in (">", ">=", "<=")) and node.op == "prod":
-        return
+    stated = [op for op in (">", ">=", "==", "<", "<=") if is_stated(goal, compare(node, op, 0))]
+    bearing = (h for h in goal.given if not {*h.variables}.isdisjoint(node.args[0].variables))
+    key = canonical(node), frozenset(h for h in bearing if h.op in UNIVERSAL or h.ops.isdisjoint(NAMES))
+    unsigned: set[Hashable] = script.search.remember(_signs, set)
+    if not stated and key not in unsigned:
+        theorems = found(_from_the_terms(script, node))
+        unsigned.update([] if theorems else [key])
+        stated = [theorem.claim.show.op for theorem in theorems]
+        yield from theorems
+    if node.op == "sum" and {">", ">="} & {*stated} and not node.ops.isdisjoint(("index", "entry")):
+        at_hand = terms_at_hand(goal, [h for h in (goal.show, *hypotheses(goal)) if h.op != "defined"])
+        yield from single_terms(
+            script, node, indices_for(node, [t for t in at_hand if t.op in ("index", "entry")])
+        )
+
+
+def _from_the_terms(script: Script, node: Expr) -> Iterator[Theorem]:
     inside = Inside(script, [node])
     [body] = inside.bodies
     add_facts(inside.script, [n for n in body.subterms if inside.k in n.variables and n.op in _SIGNED])
     possible = inside.algebra().sign_of(body)
     if not signs.side(possible) and any(h.op in ("==", "or") or "sqrt" in h.ops for h in inside.facts()):
-        likely = inside.script.search.glance(inside.script.goal.showing(compare(body, ">=")))
+        likely = script.search.glance(inside.script.goal.showing(compare(body, ">=")))
         possible = signs.NONNEGATIVE if likely else possible
     if node.op == "prod":
         yield from _of_a_product(script, node, inside, possible)
     elif signs.side(possible):
-        has_terms = follows(goal, compare(inside.first, "<=", inside.last))
+        has_terms = follows(script.goal, compare(inside.first, "<=", inside.last))
         op = signs.RELATION[possible if has_terms and possible else possible | signs.NULL]
-        if not is_stated(goal, compare(node, op, 0)):
-            yield inside.summed(compare(node, op, 0))
-        at_hand = terms_at_hand(goal, [f for f in goal.formulas if f.op != "defined"])
-        at_hand = [term for term in at_hand if term.op in ("index", "entry")]
-        if signs.side(possible) > 0 and any(n.op in ("index", "entry") for n in body.walk()):
-            yield from single_terms(script, node, indices_for(node, at_hand))
+        yield inside.summed(compare(node, op, 0))
 
 
 def single_terms(script: Script, node: Expr, indices: Iterable[Expr]) -> Iterator[Theorem]:
@@ -137,24 +151,15 @@ def of_powers(script: Script, terms: Sequence[Expr]) -> None:
 
 def of_indicators(script: Script, terms: Sequence[Expr]) -> None:
     """It is 1 where its formula holds, and 0 elsewhere."""
-    theorems = []
-    for node in _defined(script, terms, ["indicator"]):
-        [event] = node.args
-        cases = any_of(
-            [all_of([event, compare(node, "==", 1)]), all_of([negate(event), compare(node, "==", 0)])]
-        )
-        if not is_stated(
-            script.goal, formula := all_of([cases, compare(node, ">="), compare(node, "<=", 1)])
-        ):
-            proof = script.showing(formula).step("unfold", "indicator", False)
-            branching = [n for n in proof.goal.show.subterms if n.op == "piecewise"][-1]
-            with suppress(Rejected):
-                theorems.append(
-                    proof.close(
-                        "branches", branching, each=lambda g: Script(script.search, g).close("polynomial")
-                    )
-                )
-    script.know(*theorems)
+    search, nodes = script.search, _defined(script, terms, ["indicator"])
+    script.know(*(search.remember((_two_values, n), partial(_two_values, search, n)) for n in nodes))
 
 
-_SIGNED = ("sum", "prod", "indicator")
+def _two_values(search: Search, node: Expr) -> Theorem:
+    cases = [
+        all_of([event, compare(node, "==", n)]) for n, event in enumerate((negate(*node.args), *node.args))
+    ]
+    formula = all_of([any_of(cases), compare(node, ">="), compare(node, "<=", 1)])
+    proof = Script(search, Claim(tuple(conditions(node)), formula)).step("unfold", "indicator", False)
+    branching = [n for n in proof.goal.show.subterms if n.op == "piecewise"][-1]
+    return proof.close("branches", branching, each=lambda goal: Script(search, goal).close("polynomial"))

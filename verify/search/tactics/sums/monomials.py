@@ -74,7 +74,7 @@ class Monomials:
         return mul([term(ratio.leading), *above]) / mul(below)
 
     def combined(self, expr: Expr, total: Callable[[Expr], Expr]) -> Expr:
-        """What `total(expr)` is if `total` is linear. In each product, the factor from `total` is the last."""
+        """What `total(expr)` is if `total` is linear. That factor is the last of each product."""
         parts = []
         for monomial, coefficient in self.of(expr).items():
             sign = 1 if coefficient.leading > 0 else -1

@@ -33,9 +33,9 @@ def weights(monomials: Monomials, own: dict[Monomial, Ratio], wanted: list[Monom
     """What turns a monomial of its `own` into a `wanted` one, and so uses up one of its factors."""
     for (scale, direction), (target, other) in ((mine, theirs) for theirs in wanted for mine in own):
         weight = target / scale
-        if direction == other and (direction or monomials.moving(scale) - monomials.moving(weight)):
-            if not any(0 in monomials.algebra.sign(f) for f, n in weight.factors if n < 0):
-                yield weight
+        fits = direction == other and (direction or monomials.moving(scale) - monomials.moving(weight))
+        if fits and not any(0 in monomials.algebra.sign(f) for f, n in weight.factors if n < 0):
+            yield weight
 
 
 def summed_hypotheses(inside: Summands, done: set[Expr]) -> Iterator[Theorem]:
