@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Hashable
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from math import gcd, lcm
 
 from flint import ctx, fmpq_mpoly_ctx
@@ -228,6 +228,7 @@ class Field:
         return interval.OPERATIONS[atom.op](*args) if atom.op in interval.OPERATIONS else WHOLE
 
 
+@lru_cache(maxsize=10_000)
 def _split_constant(ratio: Ratio) -> tuple[Ratio, Fraction]:
     """(body, c) such that `ratio` is its leading coefficient times (body - c)."""
     monic = ratio / ratio.leading

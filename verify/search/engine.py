@@ -12,7 +12,8 @@ from typing import Any, TypeVar
 from verify.claims import Claim, Expr
 from verify.kernel import Premise, Rejected, Theorem
 
-from .prover import PLANS_PER_LEVEL, OutOfTime, Prover
+from .prover import PLANS_PER_LEVEL, OutOfTime
+from .scalar import ScalarSearch
 from .script import Prove, Script, weakened
 
 T = TypeVar("T")
@@ -28,7 +29,7 @@ class Search:
 
     def __init__(self, deadline: float, premises: Sequence[Premise] = ()) -> None:
         self.deadline, self.premises = deadline, tuple(premises)
-        self.scalar = Prover(deadline)
+        self.scalar = ScalarSearch(deadline)
         self.level, self.plans = 0, PLANS_PER_LEVEL
         self._proved: dict[Expr, list[Theorem]] = defaultdict(list)
         self._failed: dict[Claim, tuple[int, int, int]] = {}

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property
 from math import lcm, prod
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import RELATIONS, compare, conjuncts
@@ -81,7 +81,7 @@ class Goal:
         """The distinct subterms, innermost first, and the conclusion's before the hypotheses'."""
         return list(dict.fromkeys(node for formula in (self.show, *self.given) for node in formula.subterms))
 
-    def remember(self, analysis: Callable[[Goal], T]) -> T:
+    def remember(self, analysis: Callable[[Self], T]) -> T:
         """An analysis of this goal that several tactics share, done once."""
         if analysis not in self._analyses:
             self._analyses[analysis] = analysis(self)

@@ -20,6 +20,8 @@ class Open:
 
     cost: int = 0
     tactics: tuple[Tactic, ...] = ()
+    #: It is seldom in doubt, so only a quick look is spent on whether it is true.
+    routine: bool = False
 
 
 OPEN = Open()

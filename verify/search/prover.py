@@ -16,10 +16,11 @@ from verify.kernel import OutOfBudget, Rejected, Step, Theorem, Unproved
 from .counterexamples.sampling import Sample
 from .goal import Goal
 from .plans import OPEN, By, Open, Plan, Tactic
-from .schedule import LEVELS, tactics_at
+from .schedule import AT_ONCE, LEVELS, tactics_at
 from .trimming import trimmed
 
 _MAX_NESTING = 60
+_AT_ONCE = -1  # a level below the first, with its budgets
 PLANS_PER_LEVEL = 12
 
 
@@ -47,7 +48,7 @@ class Prover:
 
     def __init__(self, deadline: float) -> None:
         self._deadline = deadline
-        self._level = self._work = self._allowed = 0
+        self._level = self.work = self._allowed = 0
         self._proved: dict[Claim, Theorem] = {}
         self._failed: dict[tuple[Claim, Any], tuple[int, int]] = {}
         self._open: list[Claim] = []
@@ -60,16 +61,28 @@ class Prover:
 
     def attempt(self, claim: Claim, level: int, plans: int = PLANS_PER_LEVEL) -> Theorem | None:
         """A proof within the budgets of one of `LEVELS`, for so many `plans`. Raises OutOfTime."""
-        self._level, self._work, self.stuck = level, 0, None
-        self._allowed = plans * LEVELS[level].steps
+        return self._search(claim, level, LEVELS[level].depth, plans * LEVELS[level].steps)
+
+    def at_once(self, claim: Claim) -> Theorem | None:
+        """A proof with no choice in it: from signs, or by a short call to z3."""
+        return self._search(claim, _AT_ONCE, 0, LEVELS[0].steps)
+
+    def _search(self, claim: Claim, level: int, depth: int, steps: int) -> Theorem | None:
+        self._level, self._allowed, self.work, self.stuck = level, steps, 0, None
         try:
-            return self._prove(claim, LEVELS[level].depth, OPEN, needed=True)
+            return self._prove(claim, depth, OPEN, needed=True)
         except _OutOfWork:
             return None
 
     def seems_true(self, claim: Claim) -> bool:
         """False if it fails at a sampled point."""
         return self._plausible(claim)
+
+    def _tactics(self) -> tuple[Tactic, ...]:
+        return AT_ONCE if self._level == _AT_ONCE else tactics_at(self._level)
+
+    def _effort_at(self, depth: int) -> tuple[int, int]:
+        return self._level, depth
 
     def _goal(self, claim: Claim) -> Goal:
         if claim not in self._goals:
@@ -83,15 +96,15 @@ class Prover:
         return self._samples[key]
 
     def _prove(self, claim: Claim, depth: int, leaf: Open, needed: bool = False) -> Theorem | None:
-        key, effort = (claim, leaf.tactics), (self._level, depth)
-        if claim in self._proved or self._failed.get(key, (-1, 0)) >= effort:
+        key, effort = (claim, leaf.tactics), self._effort_at(depth)
+        if claim in self._proved or self._failed.get(key, (-2, 0)) >= effort:
             return self._proved.get(claim)
         if (claim in self._open and not leaf.tactics) or len(self._open) > _MAX_NESTING:
             return None
         self._open.append(claim)
         theorem = None
         try:
-            theorem = self._try_tactics(claim, depth, leaf.tactics or tactics_at(self._level), needed)
+            theorem = self._try_tactics(claim, depth, leaf.tactics or self._tactics(), needed)
         finally:
             self._open.pop()
             if needed and not theorem:
@@ -108,7 +121,7 @@ class Prover:
         for plan in (plan for tactic in tactics for plan in self._proposals(claim, tactic)):
             if isinstance(plan, Theorem):
                 return plan
-            if plan.level > self._level or plan.cost > depth:
+            if plan.level > max(self._level, 0) or plan.cost > depth:
                 continue
             try:
                 tree = self._expand(claim, plan, depth)
@@ -116,7 +129,7 @@ class Prover:
                 if plan.decisive and not isinstance(error, OutOfBudget):
                     return None
                 continue
-            plausible = all(self._plausible(subgoal) for subgoal, _ in _leaves(tree))
+            plausible = all(self._plausible(subgoal) for subgoal, _ in leaves(tree))
             close = self._close if plan.commit else self._venture
             theorem = close(tree, depth, needed and plan.commit) if plausible else None
             if theorem or plan.commit:
@@ -129,10 +142,10 @@ class Prover:
         return copy(self._plans[claim, tactic])
 
     def _plausible(self, claim: Claim) -> bool:
-        return _is_immediate(claim) or claim in self._proved or self._goal(claim).plausible(claim.show)
+        return is_immediate(claim) or claim in self._proved or self._goal(claim).plausible(claim.show)
 
     def _expand(self, claim: Claim, plan: Plan, depth: int) -> _Tree:
-        if _is_immediate(claim):
+        if is_immediate(claim):
             return Step(claim, "evaluate" if claim.show == TRUE else "assumption").conclude()
         if isinstance(plan, Open):
             return claim, plan
@@ -160,7 +173,7 @@ class Prover:
         raise Rejected(f"{condition} was not proved")
 
     def _step(self, claim: Claim, plan: By, depth: int) -> Step:
-        budget = LEVELS[self._level].budget(plan, depth)
+        budget = LEVELS[max(self._level, 0)].budget(plan, depth)
         key = claim, plan.rule, plan.args
         outcome, spent = self._steps.get(key, (OutOfBudget(), -1))
         if isinstance(outcome, OutOfBudget) and spent < budget:
@@ -175,20 +188,20 @@ class Prover:
         return outcome
 
     def _tick(self) -> None:
-        self._work += 1
+        self.work += 1
         if time.monotonic() > self._deadline:
             raise OutOfTime
-        if self._work > self._allowed:
+        if self.work > self._allowed:
             raise _OutOfWork
 
     def _venture(self, tree: _Tree, depth: int, needed: bool) -> Theorem | None:
         """Follow a plan that may be a wrong turn, but leave work for the plans after it."""
         before = self._allowed
-        self._allowed = min(before, self._work + LEVELS[self._level].steps)
+        self._allowed = min(before, self.work + LEVELS[max(self._level, 0)].steps)
         try:
             return self._close(tree, depth, needed)
         except _OutOfWork:
-            if self._work > before:
+            if self.work > before:
                 raise
             return None
         finally:
@@ -207,7 +220,7 @@ class Prover:
         return trimmed(tree.step.conclude(premises))
 
 
-def _is_immediate(claim: Claim) -> bool:
+def is_immediate(claim: Claim) -> bool:
     return claim.show == TRUE or any(claim.show in conjuncts(formula) for formula in claim.given)
 
 
@@ -219,9 +232,9 @@ def _guarded(tactic: Tactic, goal: Goal) -> Iterator[By | Theorem]:
         return
 
 
-def _leaves(tree: _Tree) -> Iterator[tuple[Claim, Open]]:
+def leaves(tree: _Tree) -> Iterator[tuple[Claim, Open]]:
     if isinstance(tree, tuple):
         yield tree
     elif isinstance(tree, _Node):
         for part in reversed(tree.parts):
-            yield from _leaves(part)
+            yield from leaves(part)

@@ -30,11 +30,11 @@ def numeric(number: Expr) -> Fraction:
     return int(mantissa) * Fraction(2) ** int(exponent)
 
 
-def _simplest(low: Fraction, high: Fraction) -> Fraction:
+def simplest(low: Fraction, high: Fraction) -> Fraction:
     """The fraction with the smallest terms in the positive interval [low, high]."""
     if ceil(low) <= high:
         return Fraction(ceil(low))
-    return floor(low) + 1 / _simplest(1 / (high - floor(low)), 1 / (low - floor(low)))
+    return floor(low) + 1 / simplest(1 / (high - floor(low)), 1 / (low - floor(low)))
 
 
 def recognise(low: Fraction, high: Fraction) -> Expr | None:
@@ -57,20 +57,20 @@ def _guesses(low: Fraction, high: Fraction) -> Iterator[tuple[int, Expr]]:
     yield from _multiples(low, high)
     for height, square in _multiples(low**2, high**2):
         yield 4 * height, call("sqrt", square)
-    cube = _simplest(low**3, high**3)
+    cube = simplest(low**3, high**3)
     yield 6 * _height(cube), term(cube) ** Fraction(1, 3)
     for base in map(parse, _SHIFTED):
         for unit in (base + shift if numeric(base) + shift > 0 else -shift - base for shift in _SHIFTS):
-            ratio = _simplest(low / numeric(unit), high / numeric(unit))
+            ratio = simplest(low / numeric(unit), high / numeric(unit))
             yield 64 * _height(ratio), term(ratio.numerator) * unit / ratio.denominator
 
 
 def _multiples(low: Fraction, high: Fraction) -> Iterator[tuple[int, Expr]]:
-    ratio = _simplest(low, high)
+    ratio = simplest(low, high)
     yield _height(ratio), term(ratio)
     for unit in map(parse, _UNITS):
         size = numeric(unit)
-        times, over = _simplest(low / size, high / size), _simplest(low * size, high * size)
+        times, over = simplest(low / size, high / size), simplest(low * size, high * size)
         yield 8 * _height(times), term(times.numerator) * unit / times.denominator
         yield 8 * _height(over), over.numerator / (over.denominator * unit)
 

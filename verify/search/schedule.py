@@ -113,6 +113,14 @@ _SCHEDULE: tuple[tuple[Tactic, int], ...] = (
     (cases.signs, 1),
     (monotone.algebraic, 2),
 )
+#: What settles most small claims in one step, or in one for each part.
+AT_ONCE = (
+    connectives.closed,
+    connectives.conjunction,
+    connectives.definedness,
+    connectives.evident,
+    polynomial.direct,
+)
 
 
 @cache

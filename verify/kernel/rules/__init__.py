@@ -4,6 +4,7 @@ from .analysis import by_definition, differentiate, enclose, monotone, take_limi
 from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
 from .base import Rule
 from .discrete import branches, induction, last_term, pull_out, write_out
+from .estimates import estimate
 from .logic import (
     absurd,
     assumption,
@@ -18,6 +19,7 @@ from .logic import (
     tidy,
     unfold,
 )
+from .long_sums import split_sum, tabulate, telescope
 from .quantifiers import exhibit, instantiate, introduce, obtain
 from .simplex import subdivide
 from .sums import termwise
@@ -30,6 +32,7 @@ RULES: dict[str, Rule] = {
         *(introduce, instantiate, exhibit, obtain, apply, specialise, generalise),
         *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial, subdivide),
         *(monotone, enclose, differentiate, by_definition, take_limit),
+        *(estimate, telescope, split_sum, tabulate),
         *(induction, last_term, write_out, pull_out, termwise, branches),
     )
 }

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -88,6 +88,13 @@ class Axis:
 
     def passes(self, earlier: Sequence[Floats], value: Floats) -> np.ndarray:
         return np.asarray(self._tests([*earlier, value])[0] >= 0)
+
+    def is_excluded(self, earlier: Sequence[Floats], value: Floats) -> np.ndarray:
+        """Whether it lies on a strict bound."""
+        roots = (
+            root for bound, root in zip(self.bounds, self._ends(earlier)[::2], strict=False) if bound.strict
+        )
+        return reduce(np.logical_or, (value == root for root in roots), np.array(False))
 
     def range(self, earlier: Sequence[Floats]) -> tuple[Floats, Floats, list[Floats]]:
         """The lowest value, the highest value and the marks, at each point."""

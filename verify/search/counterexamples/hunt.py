@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .climbing import Chart
 from .descent import Walkers, descend
 from .drawing import EXTREME, MODERATE, consecutive, draw, origin, tamest_first
 from .exact import Judge, Point
@@ -16,6 +17,7 @@ from .polishing import further_out, movable, newton, nudged, recognised
 _ORDINARY_SIZE = 60
 _MAX_POLISHED_COORDINATES, _NEWTON_ROUNDS = 8, 8
 _INTEGERS_PER_DRAW = 30
+_CLIMBERS, _BROOD, _MAX_CLIMBS, _REACH = 48, 10, 4, 150.0
 
 
 class Budget(NamedTuple):
@@ -51,6 +53,26 @@ class Hunt:
     def __iter__(self) -> Iterator[Point]:
         """Points at which the conclusion seems to fail in balls, cheapest first."""
         return filter(self._is_suspect, self._candidates())
+
+    def climbed(self, rounds: int) -> Iterator[Point]:
+        """The same, from climbs on each part's slack relative to its terms."""
+        return filter(self._is_suspect, self._summits(rounds))
+
+    def _summits(self, rounds: int) -> Iterator[Point]:
+        target, chart = self._target, Chart(self._target.space, _REACH)
+        walkers = _CLIMBERS // (3 if "sum" in target.claim.ops else 1)
+        starts = chart.scattered(self._rng, 10 * walkers)
+        last = {part: i for i, (part, _) in enumerate(target.measures)}
+        for row in list(last.values())[:_MAX_CLIMBS] if starts.size else ():
+
+            def score(points: Floats, row: int = row) -> Floats:
+                return np.asarray(target.scores(points)[row])
+
+            best = np.argsort(chart.scores(starts, score))[: walkers // 2]
+            z = np.hstack([starts[:, best], starts[:, : walkers // 2]])
+            z, ends = chart.climb(score, z, self._rng, rounds, _BROOD, -1e-6)
+            for column in tamest_first(chart.points(z)[:, ends < 0]).T[:3]:
+                yield from (self._judge.point(column, digits) for digits in (3, 7, 14))
 
     def _is_suspect(self, point: Point) -> bool:
         slack = None if point in self._seen else self._judge.slack(point)

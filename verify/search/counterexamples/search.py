@@ -67,9 +67,11 @@ def settings(claim: Claim, effort: int) -> list[Setting]:
     if effort == 0:
         return [Setting(min(most, 2))]
     ordinary = Setting(min(most, 3), thorough=True, terms=(32, 30_000))
+    climb = Setting(min(most, 3), terms=(300, 3000), climb=True)
     if effort == 1:
-        return [ordinary, ordinary._replace(dimension=min(most, 2), thorough=False, eliminate=False)]
+        return [climb, ordinary, ordinary._replace(dimension=min(most, 2), thorough=False, eliminate=False)]
     return [
+        climb._replace(terms=(2000, 30_000)),
         ordinary._replace(dimension=min(most, 2), backwards=True, lures=3, terms=(150, 100_000)),
         ordinary._replace(dimension=min(most, 6), thorough=False),
         ordinary._replace(thorough=False, eliminate=False),
@@ -92,7 +94,9 @@ def _search(
 
 
 def suspects(judge: Judge, setting: Setting, budget: Budget, rng: np.random.Generator) -> Iterator[Point]:
-    if setting.eliminate:
+    if setting.climb:
+        yield from Hunt(judge, budget, rng).climbed(budget.rounds // 2 + 6) if not judge.target.blind else ()
+    elif setting.eliminate:
         yield from Hunt(judge, budget, rng)
     elif not judge.target.blind and (point := model(judge.target, budget.z3)) is not None:
         yield point

@@ -13,6 +13,7 @@ from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE, ONE, RELATIONS, ZERO, add, any_of, call, compare, conjuncts, negate
 from verify.claims.program import Program
 
+from .climbing import bounded_last
 from .floats import TINY, TRACKING, Floats, is_supported, number, tracked
 from .rewriting import critical_terms, singular_terms, with_limits_taken
 from .space import Frame, Space
@@ -34,6 +35,8 @@ class Setting(NamedTuple):
     lures: int = 0
     #: The most terms in a sum whose body has parameters, and in one whose body has none.
     terms: tuple[int, int] = (16, 1000)
+    #: Only climb, in coordinates that the hypotheses bound: it reaches corners in many variables.
+    climb: bool = False
 
 
 class Reading(NamedTuple):
@@ -61,6 +64,8 @@ class Target:
             [*singular_terms(show), *(critical_terms(show) if setting.thorough else ())]
         )
         coordinates = self.frame.coordinates
+        if setting.climb:
+            coordinates, landmarks = bounded_last(given, coordinates), {}
         self.space = Space(
             [*given, *(length for length in lengths if length.variables)],
             _backwards(coordinates) if setting.backwards else coordinates,

@@ -33,9 +33,15 @@ def triangles(goal: Goal) -> Iterator[By]:
 
 
 def as_numbers(goal: Goal) -> Iterator[By]:
-    """Inside exp or log, treat norms and inner products as numbers, with the bounds that link them."""
+    """Inside exp or log, z3 cannot use the Gram matrix."""
+    if not goal.is_algebraic:
+        yield from linked(goal)
+
+
+def linked(goal: Goal) -> Iterator[By]:
+    """Treat norms and inner products as numbers, with the bounds that link them."""
     nodes = [node for node in goal.nodes if node.op in ("norm", "dot")]
-    if goal.is_algebraic or "vec" not in goal.show.ops or len(nodes) > 6:
+    if "vec" not in goal.show.ops or len(nodes) > 6:
         return
     names = {node: fresh(f"z{i}", goal.claim.formulas) for i, node in enumerate(nodes, 1)}
     norms, dots = ([node for node in nodes if node.op == op] for op in ("norm", "dot"))

@@ -1,0 +1,57 @@
+"""The two searches for a proof of an elementary claim, in the order that suits it."""
+
+from __future__ import annotations
+
+from verify.claims import Claim
+from verify.kernel import Theorem
+
+from .estimator import Estimator
+from .prover import PLANS_PER_LEVEL, Prover
+
+#: A claim with this many variables and nodes is messy: its normal form is too large to guide a search.
+_MANY_VARIABLES, _LARGE = 4, 45
+#: From this level on, the counterexample search has done all that it can.
+_AFTER_REFUTING = 2
+
+
+def _is_messy(claim: Claim) -> bool:
+    """Polynomials in inner products are the certificates' work, however large."""
+    if "vec" in claim.ops and claim.ops.isdisjoint({"sqrt", "exp", "log", "min", "max"}):
+        return any(node.op == "pow" and not node.args[1].is_integer for node in claim.show.subterms)
+    size = sum(formula.size for formula in claim.formulas)
+    return "sum" in claim.ops or (len(claim.variables) >= _MANY_VARIABLES and size >= _LARGE)
+
+
+class ScalarSearch:
+    """The prover works on normal forms, which suits few variables. The estimator keeps a claim's products."""
+
+    def __init__(self, deadline: float) -> None:
+        self._prover = Prover(deadline)
+        self._estimator = Estimator(deadline, self._prover)
+        #: What the prover last could not show of the claim itself.
+        self.stuck: Claim | None = None
+
+    def attempt(self, claim: Claim, level: int, plans: int = PLANS_PER_LEVEL) -> Theorem | None:
+        """A proof within the budgets of one level. With few `plans` it is quick. Raises OutOfTime."""
+        is_messy = _is_messy(claim)
+        if plans <= 1 or not claim.ops.isdisjoint({"diff", "limit", "piecewise"}):
+            return self._by_the_prover(claim, level, plans)
+        if level == 0 and plans < PLANS_PER_LEVEL:
+            return self._prover.at_once(claim) if is_messy else self._by_the_prover(claim, level, plans)
+        if level < _AFTER_REFUTING and self._estimator.doubts(claim):
+            return None
+        if is_messy:
+            theorem = self._prover.at_once(claim) or self._estimator.estimate(claim, level)
+            return theorem or self._by_the_prover(claim, level, plans if level else plans // 3)
+        few = plans if level or len(claim.variables) == 1 else plans // 2
+        return self._by_the_prover(claim, level, few) or self._estimator.estimate(claim, level)
+
+    def seems_true(self, claim: Claim) -> bool:
+        """False if it fails at a sampled point."""
+        return self._prover.seems_true(claim)
+
+    def _by_the_prover(self, claim: Claim, level: int, plans: int) -> Theorem | None:
+        try:
+            return self._prover.attempt(claim, level, plans)
+        finally:
+            self.stuck = self._prover.stuck
