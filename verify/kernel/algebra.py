@@ -15,7 +15,6 @@ from verify.claims.canonical import canonical
 from verify.claims.domain import OPAQUE, conditions, explicit_conditions
 from verify.claims.expr import (
     CONNECTIVES,
-    ONE,
     RELATIONS,
     call,
     compare,
@@ -30,7 +29,7 @@ from verify.claims.reading.meanings import composed
 from . import interval, signs
 from .errors import Rejected, Unproved
 from .field import Atom
-from .functions import Functions
+from .linear import Linear
 from .ratio import Ratio
 from .signs import ALLOWED, ANY, NEGATIVE, NONNEGATIVE, NONPOSITIVE, NULL, POSITIVE, Signs
 from .special import SPECIAL
@@ -39,17 +38,19 @@ _ARITHMETIC = frozenset({"num", "var", "int", "add", "neg", "mul", "div", "pow",
 _HALF = Fraction(1, 2)
 
 
-class Algebra(Functions):
+class Algebra(Linear):
     """`normal(t)` has the value of `t` at each point where the hypotheses hold and `t` is defined."""
 
     def __init__(
-        self, given: Sequence[Expr], capacity: int, expand: bool, units: Mapping[Hashable, Fraction]
+        self,
+        given: Sequence[Expr],
+        capacity: int,
+        expand: bool,
+        units: Mapping[Hashable, Fraction],
+        has_matrices: bool = False,
     ) -> None:
         super().__init__(capacity, expand, units)
         self._normal: dict[Expr, Ratio] = {}
-        self._combinations: dict[Expr, list[tuple[Expr, Ratio]]] = {}
-        #: For each vector or matrix that is not a combination of others, the first term that named it.
-        self._directions: dict[Hashable, Expr] = {}
         stated = [part for formula in given for part in conjuncts(formula)]
         known = [*given, *(finite(part.args[0]) for part in stated if part.op == "defined")]
         #: The keys of the nodes that are known to be defined, and finite.
@@ -59,11 +60,20 @@ class Algebra(Functions):
         self.facts = dict.fromkeys([*stated, *implied])
         self._opaque_facts = {canonical(f) for f in self.facts if not f.ops <= ELEMENTARY}
         ordered = sorted(self.facts, key=lambda f: (not f.ops <= _ARITHMETIC, f.size))
-        for fact in chain(ordered, filter(self._is_product, ordered)):
+        if has_matrices:  # signs come first, since a rule divides by a coefficient
+            self._assume_all(f for f in ordered if f.ops <= _ARITHMETIC)
+            self.use_equations(ordered)
+        self._assume_all(chain(ordered, filter(self._is_product, ordered)))
+        self.forget()  # what was learned last may simplify what was read first
+
+    def _assume_all(self, facts: Iterable[Expr]) -> None:
+        for fact in facts:
             with suppress(Rejected):
                 self._assume(fact)
-        self._normal.clear()  # what was learned last may simplify what was read first
-        self._combinations.clear()
+
+    def forget(self) -> None:
+        super().forget()
+        self._normal.clear()
 
     @staticmethod
     def of(given: Iterable[Expr], exprs: Iterable[Expr] = (), *, expand: bool = True) -> Algebra:
@@ -122,7 +132,7 @@ class Algebra(Functions):
             if any(side.may_be_infinite and _key(side) not in self._defined for side in relation.args):
                 raise Rejected(f"a side of {relation} may be infinite")
             if left.sort.spaces:
-                gap = self._dot(left - right, left - right)
+                gap = self.number(0) if self.is_zero(left - right) else self.dot(left - right, left - right)
             else:
                 gap = self.normal(left) - self.normal(right)
             self._normal[relation] = self.reduce(gap)
@@ -142,9 +152,15 @@ class Algebra(Functions):
             case "pi":
                 return self.pi
             case "dot":
-                return self._dot(*expr.args)
+                return self.dot(*expr.args)
             case "norm":
-                return self.power(self._dot(expr.args[0], expr.args[0]), _HALF)
+                return self.power(self.dot(expr.args[0], expr.args[0]), _HALF)
+            case "trace":
+                return self.trace(self.words(expr.args[0]).items(), expr.args[0].sort.spaces[0])
+            case "fronorm":
+                return self.power(self.dot(expr.args[0], expr.args[0]), _HALF)
+            case "entry" if all(index.is_integer for index in expr.args[1:]):
+                return self.entry(*expr.args)
             case _ if not expr.is_scalar or (
                 expr.op in ("piecewise", "diff", "limit") and expr.ops <= ELEMENTARY
             ):
@@ -225,36 +241,6 @@ class Algebra(Functions):
         }
         return functions[op](x) if op in functions else self.applied(op, x)
 
-    def combination(self, vector: Expr) -> list[tuple[Expr, Ratio]]:
-        """Distinct vectors, or matrices, and coefficients whose weighted sum is `vector`."""
-        if vector not in self._combinations:
-            totals: dict[Expr, Ratio] = {}
-            for v, coefficient in self._combined(vector):
-                totals[v] = totals[v] + coefficient if v in totals else coefficient
-            self._combinations[vector] = list(totals.items())
-        return self._combinations[vector]
-
-    def _combined(self, vector: Expr) -> list[tuple[Expr, Ratio]]:
-        if vector.op in ("add", "zero"):
-            return [part for arg in vector.args for part in self.combination(arg)]
-        if vector.op == "piecewise" and vector.ops <= ELEMENTARY:
-            raise Rejected(f"{vector} has no normal form")
-        if vector.op not in ("neg", "mul", "div"):
-            return [(self._directions.setdefault(self.key(vector), vector), self.one)]
-        inner = next(arg for arg in vector.args if not arg.is_scalar)
-        scale = self.normal(vector.with_args(ONE if a is inner else a for a in vector.args))
-        return [(v, coefficient * scale) for v, coefficient in self.combination(inner)]
-
-    def inner_product(self, u: Expr, v: Expr) -> Ratio:
-        """The atom for two of the vectors that `combination` gives."""
-        u, v = sorted((u, v), key=str)
-        return self.atom((u, v), Atom("dot", (), call("dot", u, v), NONNEGATIVE if u == v else ANY))
-
-    def _dot(self, left: Expr, right: Expr) -> Ratio:
-        mine, theirs = self.combination(left), self.combination(right)
-        products = (a * b * self.inner_product(u, v) for u, a in mine for v, b in theirs)
-        return self.reduce(sum(products, self.number(0)))
-
     # What is evident
 
     def sign_of(self, expr: Expr) -> Signs:
@@ -299,6 +285,8 @@ class Algebra(Functions):
             if (assumed := self.truth(premise)) is False or not self.is_defined(conclusion):
                 return assumed is False or None
             return signs.connect("or", [assumed and False, self.truth(conclusion)])
+        if formula.op == "symmetric":
+            return self.is_zero(call("transpose", *formula.args) - formula.args[0]) or None
         if formula.op not in RELATIONS:
             return None
         found, (left, right) = self.sign(self.difference(formula)), formula.args
@@ -365,9 +353,13 @@ def _finite_parts(known: Sequence[Expr], stated: Sequence[Expr]) -> Iterator[Exp
 
 @lru_cache(maxsize=256)
 def _assuming(
-    given: tuple[Expr, ...], capacity: int, expand: bool, units: tuple[tuple[Hashable, Fraction], ...]
+    given: tuple[Expr, ...],
+    capacity: int,
+    expand: bool,
+    units: tuple[tuple[Hashable, Fraction], ...],
+    has_matrices: bool,
 ) -> Algebra:
-    algebra = Algebra(given, capacity, expand, dict(units))
+    algebra = Algebra(given, capacity, expand, dict(units), has_matrices)
     algebra.read(given)
     return algebra
 
@@ -378,13 +370,16 @@ def _suited(given: tuple[Expr, ...], exprs: tuple[Expr, ...], expand: bool) -> A
     nodes.update(
         [inner for node in nodes if node.op in (*OPAQUE, "implies", "defined") for inner in node.walk()]
     )
-    vectors = sum(bool(node.sort.spaces) and node.op not in _ARITHMETIC for node in nodes)
+    vectors = sum(node.is_vector and node.op not in _ARITHMETIC for node in nodes)
+    has_matrices = any(node.sort.kind == "matrix" for node in nodes)
     atoms = sum(node.is_variable or 2 * (node.op not in _ARITHMETIC or node.op == "pow") for node in nodes)
     atoms += 4 * sum(node.op == "binomial" for node in nodes)
     capacity = 32 * (1 + (16 + atoms + vectors * (vectors + 1) // 2) // 32)
+    if has_matrices:  # few sizes, so that one algebra serves many conclusions
+        capacity = 256 * (1 + min(capacity, 2 * atoms + 4 * vectors) // 256)
     units: dict[Hashable, Fraction] = {}
     for _ in range(3):
-        algebra = _assuming(given, capacity, expand, tuple(units.items())).fork()
+        algebra = _assuming(given, capacity, expand, tuple(units.items()), has_matrices).fork()
         algebra.read(exprs)
         if not algebra.better_units:
             break

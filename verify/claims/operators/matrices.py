@@ -2,8 +2,8 @@
 
 `dim` is the dimension of the space in its `value`. `vector` holds (body, index, dim).
 `zero` and `identity` carry their sort.
-In a meaning, `y` is a vector that the first argument can be multiplied or paired with, `d` is its dimension,
-and `m` is the number of that argument's rows.
+In a meaning, `y` is a vector that the first argument can be multiplied or paired with, and `d` is
+its dimension.
 """
 
 from __future__ import annotations
@@ -15,6 +15,10 @@ from .base import entry, everywhere, termwise, whole
 
 def size(space: str, name: str = "") -> Expr:
     return Expr("dim", (), space, name)
+
+
+def identity(space: str) -> Expr:
+    return Expr("identity", declared=Sort("matrix", (space, space)))
 
 
 def _coordinates(array: Expr, *indices: Expr) -> list[Expr]:

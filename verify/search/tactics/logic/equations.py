@@ -11,6 +11,7 @@ from verify.claims.expr import add, compare, finite, zero
 from verify.claims.operators import ELEMENTARY
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
+from verify.kernel.linear import PRODUCTS
 
 from ...script import Script
 from .structure import hypotheses
@@ -20,7 +21,7 @@ _MAX_ELIMINATED, _MAX_SIZE = 40, 4000
 
 def is_opaque(node: Expr) -> bool:
     """Whether it is a variable, or a term that the algebra can only name."""
-    return node.is_variable or node.op == "sum" or node.op not in (*ELEMENTARY, "zero", "identity", "dim")
+    return node.is_variable or node.op == "sum" or node.op not in (*ELEMENTARY, *PRODUCTS, "zero", "dim")
 
 
 def eliminate(script: Script, wanted: Callable[[Claim, Expr], bool]) -> None:
