@@ -34,7 +34,7 @@ from .models.arrays import entries
 from .models.choices import with_choices
 from .models.failing import failing_part
 from .models.grounding import Grounding
-from .models.reading import NEWS, WEIGHTS, key, model, size_keys, terms_in
+from .models.reading import NEWS, SOURCES, WEIGHTS, key, model, size_keys, terms_in
 from .proof import Theorem
 from .signs import POSITIVE
 
@@ -42,6 +42,9 @@ from .signs import POSITIVE
 #: lists and tables of terms, which `models.reading` reads.
 Witness = Mapping[str, Any]
 Prove = Callable[[Claim], Theorem | None]
+
+#: With this key, what evaluation leaves of the conclusion is to be proved undefined, and not false.
+NO_VALUE = "the conclusion has no value"
 
 _SEAL = object()
 _SHOWN_DIGITS = 8
@@ -130,9 +133,9 @@ def _chosen(claim: Claim, witness: Witness) -> Claim:
 def _refute_in_a_model(claim: Claim, witness: Witness, prove: Prove | None) -> Counterexample:
     chosen = _chosen(claim, witness)
     grounding = model(chosen, witness)
-    undefined = require_failure(grounding, chosen)
+    undefined = require_failure(grounding, chosen, NO_VALUE in witness)
     theorems = _theorems(grounding, prove)
-    names = (*size_keys(chosen).values(), *map(key, chosen.variables), WEIGHTS, NEWS)
+    names = (*size_keys(chosen).values(), *map(key, chosen.variables), WEIGHTS, NEWS, SOURCES, NO_VALUE)
     given = {name.strip("{}"): data for name, data in witness.items()}
     trusts = frozenset(grounding.trusts).union(*(theorem.trusts for theorem in theorems))
     return Counterexample(
@@ -140,7 +143,7 @@ def _refute_in_a_model(claim: Claim, witness: Witness, prove: Prove | None) -> C
     )
 
 
-def require_failure(grounding: Grounding, claim: Claim) -> str:
+def require_failure(grounding: Grounding, claim: Claim, is_undefined: bool = False) -> str:
     """Require that the hypotheses hold and the conclusion does not. Returns what is undefined, or ""."""
     _require_hypotheses(grounding, claim)
     try:
@@ -149,6 +152,9 @@ def require_failure(grounding: Grounding, claim: Claim) -> str:
         return str(error)
     if parts == [TRUE]:
         raise Rejected("the conclusion holds at the witness")
+    if is_undefined:
+        grounding.require(call("not", call("defined", all_of(parts))))
+        return f"{claim.show} is undefined"
     if FALSE not in parts:
         grounding.require(negate(all_of(parts)))
     return ""

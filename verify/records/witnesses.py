@@ -8,6 +8,12 @@ from decimal import Context, Decimal
 from typing import Any, NamedTuple
 
 _WEIGHTS, _NEWS = "the probabilities", "the history"
+_SOURCES, _NO_VALUE = "the sources", "the conclusion has no value"
+_LAWS = {
+    "coin": "1 with probability {} and otherwise 0",
+    "normal": "standard normal",
+    "uniform": "uniform on [0, 1]",
+}
 _LONG = 40  # characters
 _CLASSES = {"strongly_convex": "{}-strongly convex", "smooth": "{}-smooth", "lipschitz": "{}-Lipschitz"}
 
@@ -32,7 +38,10 @@ def laid_out(witness: Mapping[str, Any]) -> Layout:
     found, by_outcome = Layout([], []), dict[str, list[str]]()
     sequences: dict[int, dict[str, dict[tuple[str, ...], str]]] = {}
     for name, data in witness.items():
-        if name in (_WEIGHTS, _NEWS):
+        if name in (_WEIGHTS, _NEWS, _NO_VALUE):
+            continue
+        if name == _SOURCES:
+            found.values.extend(_sources(data))
             continue
         if isinstance(data, Mapping) and isinstance(data.get("outcomes"), list):
             for outcome, value in enumerate(data["outcomes"]):
@@ -54,7 +63,22 @@ def laid_out(witness: Mapping[str, Any]) -> Layout:
 
 def assignments(witness: Mapping[str, Any]) -> list[tuple[str, str]]:
     """The same without tables, for a single line."""
-    return [pair for name, data in witness.items() for pair in _assignments(name, data)]
+    own = (
+        _sources(data) if name == _SOURCES else _assignments(name, data)
+        for name, data in witness.items()
+        if name != _NO_VALUE
+    )
+    return [pair for pairs in own for pair in pairs]
+
+
+def _sources(data: Any) -> Iterator[tuple[str, str]]:
+    groups: dict[str, list[str]] = {}
+    for name, source in data.items() if isinstance(data, Mapping) else ():
+        words = [text.format(_text(source[law])) for law, text in _LAWS.items() if law in source]
+        seen = [f"seen at {source['seen']}"] if "seen" in source else []
+        groups.setdefault(", ".join([*words, *seen]), []).append(name)
+    for words, names in groups.items():
+        yield f"the independent source{'s' * (len(names) > 1)} {', '.join(names)}", words
 
 
 def _assignments(name: str, data: Any) -> Iterator[tuple[str, str]]:
@@ -70,7 +94,7 @@ def _assignments(name: str, data: Any) -> Iterator[tuple[str, str]]:
 
 def _entries(data: Any, *indices: str) -> Iterator[tuple[tuple[str, ...], Any]]:
     """Each listed entry of a sequence, and its formula; or else the value itself."""
-    if not isinstance(data, Mapping) or not data.keys().isdisjoint(("points", "from", "law")):
+    if not isinstance(data, Mapping) or not data.keys().isdisjoint(("points", "from")):
         yield indices, data
         return
     for index in (index for index in data if re.fullmatch(r"-?\d{1,18}", index)):
@@ -107,8 +131,6 @@ def _described(head: str, data: Any) -> Iterator[tuple[str, str]]:
         )
     elif "from" in data:
         yield head, " × ".join(f"[{a}, {b}]" for a, b in zip(data["from"], data.get("to", ()), strict=False))
-    elif "law" in data:
-        yield head, f"independent {data['law']}({', '.join(map(_text, data.get('with', ())))})"
     elif "points" in data:
         for point, value in zip(data["points"], data.get("values", ()), strict=False):
             yield f"{head}({_text(point)})", _text(value)

@@ -118,7 +118,8 @@ class Account:
         pairs, grids = witnesses.laid_out(values) if with_tables else (witnesses.assignments(values), [])
         formula = self.scope.formula
         lines: list[Line] = [
-            [n if n.startswith("the ") else formula(n), "\xa0=\xa0", formula(t)] for n, t in pairs
+            [f"{n} = {t}"] if n.startswith("the ") else [formula(n), "\xa0=\xa0", formula(t)]
+            for n, t in pairs
         ]
         return joined(
             [*lines, *[["and as tabulated below" if lines else "as tabulated below"]] * bool(grids)],

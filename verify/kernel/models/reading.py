@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ONE, add, all_of, call, compare
+from verify.claims.expr import ONE, ZERO, add, all_of, call, compare, variable
 from verify.claims.operators.base import whole as wholeness
 from verify.claims.sorts import INTEGER, MAIN, REAL, Sort
 
@@ -14,11 +14,12 @@ from ..errors import Rejected
 from .arrays import entries, entrywise, whole
 from .chance import Chance
 from .grounding import Grounding
+from .laws import Laws, Source
 from .maps import Box, Map
 from .samples import Kind, Row, Samples
 
 #: Keys that no variable can have.
-WEIGHTS, NEWS, DIMENSION = "the probabilities", "the history", "the dimension"
+WEIGHTS, NEWS, SOURCES, DIMENSION = "the probabilities", "the history", "the sources", "the dimension"
 #: The second parameter of the formula for a proximal point.
 STEP = "step"
 Parameters = Mapping[Expr, Expr]
@@ -58,7 +59,10 @@ def model(claim: Claim, witness: Mapping[str, Any], free: Sequence[Expr] = ()) -
     for space, name in size_keys(claim).items():
         if name in witness:
             reader.fit(space, whole(reader.number(witness[name], {})))
-    if WEIGHTS in witness:
+    sources: dict[Expr, Expr] = {}
+    if SOURCES in witness:
+        grounding.chance = reader.laws(_table(witness[SOURCES]), sources)
+    elif WEIGHTS in witness:
         grounding.chance = reader.chance(witness[WEIGHTS], witness.get(NEWS, {}))
     for v in claim.variables:
         data = witness.get(key(v), witness.get(v.value))
@@ -67,7 +71,7 @@ def model(claim: Claim, witness: Mapping[str, Any], free: Sequence[Expr] = ()) -
                 values = _listed(data["outcomes"], len(grounding.chance.weights))
                 grounding.values[v] = [reader.value(value, v.sort, {}) for value in values]
             else:
-                grounding.values[v] = reader.value(data, v.sort, {})
+                grounding.values[v] = reader.value(data, v.sort, sources if v.is_random else {})
         except Rejected as error:
             raise type(error)(f"in the value of {v}: {error}") from None
     return grounding
@@ -104,6 +108,20 @@ class _Reader:
         )
         news = {t: _listed(labels, len(weights)) for t, labels in _indexed(_table(history)).items()}
         return Chance(self.grounding, weights, news)
+
+    def laws(self, table: Mapping[str, Any], names: dict[Expr, Expr]) -> Laws:
+        """Fills in `names`, with the variable that stands for each source."""
+        sources = {}
+        for name, data in table.items():
+            law = next((law for law in ("coin", "normal", "uniform") if law in _table(data)), None)
+            if law is None:
+                raise Rejected("a source needs a law")
+            chances = [self.number(p, {}) for p in _listed(data[law], 1)] if law == "coin" else []
+            masses = tuple(pair for p in chances for pair in ((ZERO, 1 - p), (ONE, p)))
+            self.grounding.require(all_of(compare(p, ">") for _, p in masses))
+            z = names[variable(name)] = self.grounding.fresh(name, INTEGER if masses else REAL)
+            sources[z] = Source(law, masses, whole(self.number(data["seen"], {})) if "seen" in data else None)
+        return Laws(self.grounding, sources)
 
     def number(self, data: Any, parameters: Parameters) -> Expr:
         """A formula's value must be defined only where it is asked for: elsewhere any value will do."""
@@ -177,7 +195,7 @@ class _Reader:
             return {**parameters, **dict(zip(names, entries(argument), strict=True))}
 
         def guess(x: Any, step: Expr) -> Any:
-            return self.value(data.get("prox"), sort.parts[0], {**given(x), Expr("var", (), STEP): step})
+            return self.value(data.get("prox"), sort.parts[0], {**given(x), variable(STEP): step})
 
         anywhere = given(tuple(self.grounding.fresh("y") for _ in names))
         if sort.parts[1].is_linear:

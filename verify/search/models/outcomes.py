@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from itertools import product
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from verify.claims import Expr
 from verify.claims.expr import ONE, TRUE, add, all_of, call, compare, mul, term, variables_of
@@ -25,7 +25,21 @@ Entry = tuple[str, tuple[int, ...]]
 _FACTORS = (3, 2, 4, 5)
 
 
-class Outcomes(Chance):
+class Symbolic(Chance):
+    """For values that are unknowns."""
+
+    def is_same(self, a: Any, b: Any) -> bool:
+        return bool(a == b)
+
+    def subgaussian(self, values: Sequence[Expr], scale: Expr) -> Expr:
+        if not cast("Sketch", self.grounding).is_assuming:
+            return compare(self.variance(values), "<=", scale**2)
+        distinct = list(dict.fromkeys(values))
+        gaps = (call("abs", a - b) for k, a in enumerate(distinct) for b in distinct[:k])
+        return all_of(compare(gap, "<=", 2 * scale) for gap in gaps)
+
+
+class Outcomes(Symbolic):
     def __init__(self, sketch: Sketch, survey: Outcomes | None) -> None:
         super().__init__(sketch, [ONE], {})
         self._sketch, self._survey = sketch, survey
@@ -119,7 +133,15 @@ class Outcomes(Chance):
     def of(self, node: Expr, place: Place) -> Any:
         if self.is_surveying:
             self._note(node, place)
-            if node.op in ("independent", "independent_over", "iid", "bernoulli", "known"):
+            if node.op in (
+                "independent",
+                "independent_over",
+                "iid",
+                "bernoulli",
+                "known",
+                "normal",
+                "uniform",
+            ):
                 return TRUE
         return super().of(node, place)
 
@@ -141,13 +163,3 @@ class Outcomes(Chance):
             self.members += [set(own) for own in family if own and not any(m & {*own} for m in self.members)]
             for own in family if node.op == "iid" else ():
                 self.alike |= zip(own, family[0], strict=False)
-
-    def is_same(self, a: Any, b: Any) -> bool:
-        return bool(a == b)
-
-    def subgaussian(self, values: Sequence[Expr], scale: Expr) -> Expr:
-        if not self._sketch.is_assuming:
-            return compare(self.variance(values), "<=", scale**2)
-        distinct = list(dict.fromkeys(values))
-        gaps = (call("abs", a - b) for k, a in enumerate(distinct) for b in distinct[:k])
-        return all_of(compare(gap, "<=", 2 * scale) for gap in gaps)

@@ -25,6 +25,8 @@ from .sketch import Sketch, filled_in
 from .tape import Tape, bits
 
 _MAX_VALUE_SIZE, _DIGITS = 6000, 12
+#: The least relative failure that counts, if floats only round and if they estimate.
+_DOUBTS = (1e-8, 5e-3)
 
 
 class Batch(NamedTuple):
@@ -41,7 +43,7 @@ class Batch(NamedTuple):
 
 class Problem:
     def __init__(self, sketch: Sketch) -> None:
-        self._sketch = sketch
+        self._sketch, self.is_approximate = sketch, sketch.is_approximate
         tape = self._tape = Tape(sketch.unknowns)
         given, show = [tape.of(formula) for formula in sketch.given], tape.of(sketch.show)
         count, about = len(tape.unknowns), list(sketch.unknowns.values())
@@ -93,7 +95,10 @@ class Problem:
         fault += ~np.isfinite(sum((cells[n] for n in self._definitions.values()), values.sum(axis=0)))
         slack = cells[self._show] + zeros
         return Batch(
-            values, kept, fault, np.where((slack < 0) & (slack > -1e-8) & (slack < -9 * TINY), 0, slack)
+            values,
+            kept,
+            fault,
+            np.where((slack < 0) & (slack > -_DOUBTS[self.is_approximate]) & (slack < -9 * TINY), 0, slack),
         )
 
     def witness(self, wish: Floats) -> Witness:

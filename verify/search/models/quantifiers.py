@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Expr
 from verify.claims.canonical import canonical
 from verify.claims.expr import (
     FALSE,
+    INFINITY,
     ONE,
     TRUE,
     ZERO,
@@ -20,6 +23,7 @@ from verify.claims.expr import (
     conjuncts,
     is_infinite,
     term,
+    variables_of,
 )
 from verify.claims.regions import bounds
 from verify.kernel import Rejected, Undefined
@@ -29,6 +33,8 @@ from verify.kernel.models.grounding import Grounding, Place
 
 from ..counterexamples.floats import gap
 from ..counterexamples.rewriting import explicit
+from . import approximations
+from .sequences import FAR
 
 if TYPE_CHECKING:
     from .sketch import Sketch
@@ -36,7 +42,7 @@ if TYPE_CHECKING:
 _NUMBERS = (0, 1, -1, Fraction(1, 2), Fraction(-1, 3), 2, -3, 30, -30, Fraction(1, 30), Fraction(-1, 30))
 _STEPS = (Fraction(1, 64), Fraction(-1, 64), 1, -1, 1000, -1000)
 _INEQUALITIES = ("<", "<=", ">", ">=")
-_MAX_POINTS = 16
+_MAX_POINTS, _FAR_STEPS = 16, (15, 100)
 
 
 def sampled(sketch: Sketch, node: Expr, place: Place) -> Any:
@@ -44,9 +50,43 @@ def sampled(sketch: Sketch, node: Expr, place: Place) -> Any:
         return _at_some_points(sketch, node, place)
     if node.op in ("sum", "prod", "forall_in", "exists_in") and not any(map(is_infinite, node.args[2:])):
         return _in_the_window(sketch, node, place)
+    if node.op in ("forall_in", "exists_in"):
+        return _at_some_indices(sketch, node, place)
+    if node.op == "seq_limit":
+        with suppress(Rejected):
+            limit = sketch.of(node.args[0], place.binding(node.args[1], FAR))
+            if FAR not in variables_of(entries(limit)):
+                return limit
+    return entrywise(partial(_estimated, sketch), Grounding.left_open(sketch, node, place))
+
+
+def _estimated(sketch: Sketch, node: Expr) -> Expr:
+    body, x, *rest = node.args
     if node.op == "diff":
-        return explicit(Grounding.left_open(sketch, node, place))
-    raise Rejected(f"floats cannot evaluate {node.op}")
+        return explicit(node)
+    sketch.is_approximate = True
+    if node.op in ("sup", "inf"):
+        return approximations.extreme(node.op, body, x, *rest)
+    if node.op == "integral":
+        return approximations.integral(body, x, *rest)
+    if node.op == "series":
+        return approximations.series(body, x, rest[0])
+    if node.op == "limit" and not is_infinite(rest[0]):
+        body = body.substitute({x: rest[0] + (-1 if node.value == "-" else 1) / call("sqrt", x)})
+    return approximations.limit(body.substitute({x: -x}) if rest[0] == -INFINITY else body, x)
+
+
+def _at_some_indices(sketch: Sketch, node: Expr, place: Place) -> Expr:
+    """For a range with no end."""
+    body, k, *ends = node.args
+    first, last = (sketch.of(end, place) for end in ends)
+    steps = [*range(min(sketch.layout.length, 5) + 4), *_FAR_STEPS]
+    start = (
+        call("ceil", first) if not is_infinite(first) else ZERO if is_infinite(last) else call("floor", last)
+    )
+    indices = [start + sign * n for n in steps for sign, end in ((1, last), (-1, first)) if is_infinite(end)]
+    parts = [sketch.of(body, place.binding(k, sketch.settled(index))) for index in indices]
+    return sketch.joined("and" if node.op == "forall_in" else "or", parts)
 
 
 def _in_the_window(sketch: Sketch, node: Expr, place: Place) -> Any:

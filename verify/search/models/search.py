@@ -15,10 +15,12 @@ from verify.claims.expr import FALSE
 from verify.kernel import Counterexample, Rejected, Theorem, Witness, refute
 from verify.kernel.errors import within_bounds
 from verify.kernel.models.choices import with_choices
+from verify.kernel.witness import NO_VALUE
 
 from ..engine import Search
 from ..prover import OutOfTime
 from . import interpolation
+from .outcomes import Outcomes
 from .problem import Problem
 from .shapes import Outline, Shape
 from .sketch import Sketch
@@ -48,7 +50,17 @@ _SMALL = (
     (5, 1, 2),
     (4, 1, 0),
 )
-_LONG = ((8, 1, 2), (16, 1, 0), (3, 3, 0), (40, 1, 0), (7, 1, 1), (6, 2, 3), (24, 1, 2), (12, 1, 1))
+_LONG = (
+    (8, 1, 2),
+    (16, 1, 0),
+    (3, 3, 0),
+    (40, 1, 0),
+    (7, 1, 1),
+    (6, 2, 3),
+    (24, 1, 2),
+    (12, 1, 1),
+    (100, 1, 0),
+)
 EFFORTS = (
     Effort(_SMALL[:4], work=8_000, draws=192, rounds=0, patience=2),
     Effort((*_SMALL, *_LONG[:2]), work=150_000, draws=384, rounds=9, patience=6),
@@ -104,7 +116,9 @@ def _witnesses(claim: Claim, effort: int, seed: int) -> Iterator[Witness]:
             turns = min(rounds, max(0, work // 3 // problem.size - _SETUP))
             work -= problem.size * (_SETUP + turns) + 150 * turns
             for wish in islice(Walk(problem, rng).suspects(draws, turns), 2):
-                yield problem.witness(wish)
+                yield (witness := problem.witness(wish))
+                if problem.is_approximate and effort:
+                    yield {**witness, NO_VALUE: []}
         if work <= 0:
             break
     if effort == 1 and outline.has_functions and not outline.lengths:
@@ -113,9 +127,9 @@ def _witnesses(claim: Claim, effort: int, seed: int) -> Iterator[Witness]:
 
 def _problem(claim: Claim, shape: Shape) -> Problem:
     sketch = Sketch(claim, shape).written()
-    return Problem(
-        Sketch(claim, shape, sketch.outcomes).written() if sketch.outcomes.is_surveying else sketch
-    )
+    if isinstance(sketch.chance, Outcomes) and sketch.chance.is_surveying:
+        sketch = Sketch(claim, shape, sketch.chance).written()
+    return Problem(sketch)
 
 
 def _by_interpolation(claim: Claim, outline: Outline, seed: int) -> Iterator[Witness]:

@@ -9,7 +9,9 @@ from random import Random
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import conjuncts, term, variables_of
+from verify.claims.expr import conjuncts, is_infinite, term, variables_of
+from verify.claims.operators import ELEMENTARY
+from verify.claims.sorts import Sort
 from verify.kernel import Rejected
 from verify.kernel.evaluation import holds
 from verify.kernel.models.reading import size_keys
@@ -27,6 +29,10 @@ class Shape(NamedTuple):
     variant: int
     #: For every other choice. With 0, each is the most usual one.
     seed: int
+    #: The sequences of which infinitely many entries are read.
+    endless: frozenset[str]
+    #: Whether random names are formulas in sources with named laws, and not tables of outcomes.
+    has_sources: bool
 
 
 class Outline:
@@ -46,8 +52,19 @@ class Outline:
         self.largest = 2 if claim.ops & _EIGENVALUES else 3 if claim.ops & _MINORS else _MAX_LENGTH
         self.has_functions = any(_is_function(v.sort) for v in claim.variables)
         self.is_random = "random" in claim.ops
+        self._has_laws = any(node.op in ("normal", "uniform") for part in claim.given for node in part.walk())
+        self._is_a_product = not claim.ops.isdisjoint(("iid", "independent_over", "expect_at", "subgaussian"))
+        self.endless = frozenset(
+            str(v.value)
+            for binder in filter(_is_endless, nodes)
+            for node in binder.args[0].walk()
+            if node.op == "index" and binder.args[1] in node.args[-1].variables
+            for v in node.args[0].variables
+        )
         parts = (part for formula in claim.given for part in conjuncts(formula))
-        self._tests = [p for p in parts if {*p.variables} <= {*self.integers} and p.ops <= _PLAIN]
+        self._tests = [
+            p for p in parts if {*p.variables} <= {*self.integers} and p.ops <= ELEMENTARY | {"dim"}
+        ]
         numbers = (n.rational for test in self._tests for n in test.walk() if n.op == "num")
         self._least = max((int(n) for n in numbers if n and 3 < n <= _MAX_LENGTH), default=0)
 
@@ -72,7 +89,9 @@ class Outline:
                 for v in self.integers
             }
             if all(_holds(test, integers, sizes) for test in self._tests):
-                return Shape(integers, sizes, max([top, *integers.values()]), variant, seed)
+                top = max([top, *integers.values()])
+                has_sources = self._has_laws or (self._is_a_product and (top > 5 or variant == 3))
+                return Shape(integers, sizes, top, variant, seed, self.endless, has_sources)
         return None
 
     def shapes(self, plan: Sequence[tuple[int, int, int]], seed: int) -> Iterator[Shape]:
@@ -83,8 +102,8 @@ class Outline:
             for length, dimension, variant in plan:
                 if self.counts_coordinates and not self.lengths:
                     dimension = max(dimension, length)
-                variant *= self.has_functions or self.is_random
-                shape = self.shape(length if self.integers else 2, dimension, variant, turn)
+                variant *= self.has_functions or self.is_random or bool(self.endless)
+                shape = self.shape(length if self.integers or self.endless else 2, dimension, variant, turn)
                 if shape and shape not in seen:
                     seen.append(shape)
                     yield shape
@@ -92,30 +111,16 @@ class Outline:
                 return
 
 
-_PLAIN = frozenset(
-    {
-        "int",
-        "dim",
-        "num",
-        "add",
-        "neg",
-        "mul",
-        "div",
-        "pow",
-        "and",
-        "or",
-        "not",
-        "floor",
-        "ceil",
-        "min",
-        "max",
-    }
-    | {"<", "<=", ">", ">=", "==", "!="}
-)
+def _is_endless(node: Expr) -> bool:
+    return (
+        node.is_binder
+        and node.args[1].op == "int"
+        and (node.op in ("forall", "exists", "sup", "inf") or any(map(is_infinite, node.args)))
+    )
 
 
-def _is_function(sort: object) -> bool:
-    parts = getattr(sort, "parts", ())
+def _is_function(sort: Sort) -> bool:
+    parts = sort.parts
     return bool(parts) and (parts[0].kind != "integer" or _is_function(parts[1]))
 
 

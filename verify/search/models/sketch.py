@@ -2,25 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from random import Random
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import FALSE, TRUE, ZERO, add, all_of, any_of, call, compare, mul, term, variable
+from verify.claims.expr import FALSE, TRUE, ZERO, add, all_of, any_of, call, mul, term, variable
 from verify.claims.sorts import INTEGER, Sort
 from verify.kernel import Rejected, Undefined
-from verify.kernel.models.arrays import entrywise, filled, whole
+from verify.kernel.models.arrays import filled
 from verify.kernel.models.grounding import Grounding, Place
-from verify.kernel.models.maps import Box, Map
+from verify.kernel.models.maps import Box
 from verify.kernel.models.reading import DIMENSION, key, size_keys
 
 from . import quantifiers
 from .functions import function
 from .outcomes import Outcomes
+from .sequences import sequence
 from .shapes import Shape
+from .sources import Sources
 
-NO_VALUE = call("div", 1, 0)
+T = TypeVar("T")
+
+
+class _Lazily(dict[Expr, Any]):
+    def __init__(self, make: Callable[[Expr], Any]) -> None:
+        super().__init__()
+        self._make = make
+
+    def __missing__(self, name: Expr) -> Any:
+        return self.setdefault(name, self._make(name))
 
 
 class Unknown(NamedTuple):
@@ -43,31 +54,42 @@ class Sketch(Grounding):
         self.show = FALSE
         #: Whether a hypothesis is being written out, and so may be replaced by one that implies it.
         self.is_assuming = True
+        #: Whether floats only estimate some part, such as an integral.
+        self.is_approximate = False
         self._needs, self._shared = self.given, dict[Any, Any]()
         self.data: dict[str, Any] = {name: term(self.sizes[s]) for s, name in size_keys(claim).items()}
-        if any(v.sort.spaces and not v.is_random and v.sort.kind != "set" for v in claim.variables):
-            self.data.pop(DIMENSION, None) if len(self.sizes) == 1 else None
-        self.chance = self.outcomes = Outcomes(self, survey)
-        for v in claim.variables:
-            if v.is_random:
-                pairs = [self.value(v.sort, Unknown(key(v), (), o), True) for o in self.outcomes.outcomes]
-                self.values[v], self.data[key(v)] = [p[0] for p in pairs], {"outcomes": [p[1] for p in pairs]}
-            elif v in shape.integers:
-                self.values[v] = self.data[key(v)] = term(shape.integers[v])
-            else:
-                self.values[v], self.data[key(v)] = self.value(v.sort, Unknown(key(v)))
+        if len(self.sizes) == 1 and any(v.sort.spaces for v in claim.variables):
+            self.data.pop(DIMENSION, None)
+        self.chance: Outcomes | Sources = (
+            Sources(self, survey) if survey and shape.has_sources else Outcomes(self, survey)
+        )
+        self.values = _Lazily(self._named)
+        for v in (v for v in claim.variables if not v.is_random):
+            self.values[v] = self._named(v)
+
+    def _named(self, v: Expr) -> Any:
+        if v in self.layout.integers:
+            value = self.data[key(v)] = term(self.layout.integers[v])
+        elif v.is_random and isinstance(self.chance, Outcomes):
+            pairs = [self.value(v.sort, Unknown(key(v), (), o), True) for o in self.chance.outcomes]
+            value, self.data[key(v)] = [p[0] for p in pairs], {"outcomes": [p[1] for p in pairs]}
+        else:
+            value, self.data[key(v)] = self.value(v.sort, Unknown(key(v)), v.is_random)
+        return value
 
     def written(self) -> Sketch:
         """Raises Rejected if the hypotheses cannot hold in this shape, or the conclusion cannot fail."""
         for hypothesis in self.claim.given:
             self.given.append(self.of(hypothesis))
-            if self.given[-1] == FALSE and not self.outcomes.is_surveying:
+            if self.given[-1] == FALSE and not self.chance.is_surveying:
                 raise Rejected("a hypothesis is false in this shape")
         self.is_assuming, self._needs = False, []
         try:
             self.show = self.joined("and", [self.of(self.claim.show), *self._needs])
         except Undefined:
             self.show = FALSE
+        for v in self.claim.variables:
+            self.of(v)
         return self
 
     def chooses(self, chance: float) -> bool:
@@ -82,13 +104,20 @@ class Sketch(Grounding):
     def value(self, sort: Sort, what: Unknown, is_random: bool = False) -> tuple[Any, Any]:
         """A new value of the sort, and its part of the witness."""
         if sort.kind == "map" and sort.parts[0] == INTEGER:
-            return self._sequence(sort, what, is_random)
+            return sequence(self, sort, what, is_random)
         if not is_random:
             return self._plain(sort, what)
-        what, fixed = self.outcomes.entry(what, sort)
-        if what not in self._shared:
-            self._shared[what] = self._plain(sort, what) if fixed is None else (fixed, fixed)
-        return self._shared[what]  # type: ignore[no-any-return]
+        if isinstance(self.chance, Sources):
+            return self.chance.new(sort, what)
+        what, fixed = self.chance.entry(what, sort)
+        return self.shared(what, lambda: self._plain(sort, what)) if fixed is None else (fixed, fixed)
+
+    def shared(self, name: Hashable, make: Callable[[], T]) -> T:
+        """What `make` gave the first time that it was asked for under this name."""
+        if name not in self._shared:
+            self._shared[name] = make()
+        made: T = self._shared[name]
+        return made
 
     def _plain(self, sort: Sort, what: Unknown) -> tuple[Any, Any]:
         if sort.kind == "map":
@@ -114,31 +143,6 @@ class Sketch(Grounding):
     def window(self) -> range:
         """The values of an index that is itself unknown."""
         return range(self.layout.length + 2)
-
-    def _sequence(self, sort: Sort, what: Unknown, is_random: bool) -> tuple[Map, Any]:
-        values: dict[int, Any] = {}
-        data: dict[str, Any] = {}
-
-        def entry(k: int) -> Any:
-            if k not in values:
-                values[k], data[str(k)] = self.value(
-                    sort.parts[1], what._replace(indices=(*what.indices, k)), is_random
-                )
-            return values[k]
-
-        def at(index: Expr) -> Any:
-            if index.rational is not None:
-                return entry(whole(index))
-            if not sort.parts[1].is_linear or not {*index.variables} <= self.unknowns.keys():
-                raise Rejected("the index is not known")
-            tests = [compare(index, "==", k) for k in self.window]
-            self.require(call("and", compare(index, ">="), compare(index, "<", len(tests))))
-            return entrywise(
-                lambda *xs: call("piecewise", *(p for pair in zip(xs, tests, strict=True) for p in pair), 0),
-                *map(entry, self.window),
-            )
-
-        return Map(at), data
 
     def require(self, formula: Expr) -> None:
         if not self._context and {*formula.variables} <= self.unknowns.keys():
@@ -177,6 +181,8 @@ def _tidy(expr: Expr) -> Expr:
     if not expr.variables:
         return expr if expr.rational is None else term(expr.rational)
     args = list(map(_tidy, expr.args))
+    if expr.op == "div" and args[0] == ZERO:
+        return ZERO
     if expr.op == "div" and args[1].rational:
         expr, args = call("mul", 1, 1), [term(1 / args[1].rational), args[0]]
     if expr.op == "mul":

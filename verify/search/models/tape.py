@@ -12,7 +12,7 @@ from verify.claims import Expr
 
 _FOLDED = ("add", "mul", "min", "max", "and", "or")
 _TURNED = {">": "<", ">=": "<="}
-_MAX_CONSTANT = 2**2000
+_MAX_CONSTANT, _HUGE = 2**2000, 10**30
 
 
 class Degrees(NamedTuple):
@@ -54,14 +54,10 @@ class Tape:
         return self.nodes[n][1] if self.nodes[n][0] == "num" else None
 
     def of(self, expr: Expr) -> int:
+        if expr.op in ("num", "oo"):
+            return self.number(expr.value if expr.op == "num" else _HUGE)
         if not expr.args:
-            return (
-                self.number(expr.value)
-                if expr.op == "num"
-                else self._of.get(expr, -1)
-                if expr.is_variable and expr in self._of
-                else self.node(expr.op)
-            )
+            return self._of[expr] if expr in self._of else self.node("pi" if expr.op == "pi" else "unbound")
         if id(expr) not in self._read:
             args = [] if expr.op == "defined" else [self.of(arg) for arg in expr.args]
             if expr.op in _FOLDED:
