@@ -21,6 +21,7 @@ from verify.claims.expr import (
     conjuncts,
     is_infinite,
     negate,
+    term,
     variables_of,
 )
 from verify.claims.reading.plain import parse_stored
@@ -34,7 +35,8 @@ from .models.arrays import entries
 from .models.choices import with_choices
 from .models.failing import failing_part
 from .models.grounding import Grounding
-from .models.reading import NEWS, SOURCES, WEIGHTS, key, model, size_keys, terms_in
+from .models.reading import NEWS, SOURCES, WEIGHTS, key, last_entry, model, size_keys, terms_in
+from .models.recurrences import cut_short, recurrences
 from .proof import Theorem
 from .signs import POSITIVE
 
@@ -126,8 +128,14 @@ def refute(claim: Claim, witness: Witness, prove: Prove | None = None) -> Counte
 
 
 def _chosen(claim: Claim, witness: Witness) -> Claim:
+    """A claim whose counterexamples are this one's, given what the witness chooses and leaves to recurrences."""
     chosen = with_choices(claim)
-    return chosen if all(key(v) in witness or v in claim.variables for v in chosen.variables) else claim
+    claim = chosen if all(key(v) in witness or v in claim.variables for v in chosen.variables) else claim
+    tables = {x: last_entry(witness.get(key(x))) for x in recurrences(claim)}
+    if last := {x: term(index) for x, index in tables.items() if index is not None}:
+        shorter, conditions = cut_short(claim, last)
+        return shorter.assuming(*conditions)
+    return claim
 
 
 def _refute_in_a_model(claim: Claim, witness: Witness, prove: Prove | None) -> Counterexample:

@@ -1,6 +1,7 @@
 """Vectors and matrices as tuples of scalar terms, and what each operator makes of them.
 
-Each formula here is right where the operator is defined, which the caller has made sure of.
+Each formula here is right where the operator is defined, which the caller has made sure of. It may leave
+entries out, so the caller must see that those are defined too.
 """
 
 from __future__ import annotations
@@ -59,7 +60,9 @@ def equal(a: Any, b: Any) -> Expr:
 
 def dot(a: Any, b: Any) -> Expr:
     """An entry may itself be a vector, which lets the search leave the dimension open."""
-    return add(call("dot", x, y) if x.is_vector else mul([x, y]) for x, y in _pairs(a, b))
+    return add(
+        call("dot", x, y) if x.is_vector else mul([x, y]) for x, y in _pairs(a, b) if ZERO not in (x, y)
+    )
 
 
 def norm(u: Vector) -> Expr:
@@ -103,6 +106,8 @@ def _minor(a: Matrix, rows: Sequence[int], columns: Sequence[int]) -> Expr:
         raise OutOfBudget(f"the matrix has more than {_MAX_ORDER} rows")
     terms = (
         mul([a[rows[0]][j], _minor(a, rows[1:], [*columns[:k], *columns[k + 1 :]])])
+        if a[rows[0]][j] != ZERO
+        else ZERO
         for k, j in enumerate(columns)
     )
     return add(-term if k % 2 else term for k, term in enumerate(terms)) if rows else ONE

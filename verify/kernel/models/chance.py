@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Expr
-from verify.claims.expr import FALSE, TRUE, ZERO, add, all_of, call, compare, mul
+from verify.claims.expr import FALSE, TRUE, ZERO, add, all_of, call, compare, mul, negate
 
 from ..errors import Rejected
 from .arrays import entrywise, equal, whole
@@ -15,6 +16,12 @@ if TYPE_CHECKING:
     from .grounding import Grounding, Place
 
 HOEFFDING = "Hoeffding's lemma"
+
+
+def _either(case: Expr, a: Expr, b: Expr) -> Expr:
+    if a.is_formula:
+        return all_of([call("implies", case, a), call("implies", negate(case), b)])
+    return call("piecewise", a, case, b)
 
 
 class Chance:
@@ -45,13 +52,11 @@ class Chance:
             case "expect":
                 return self._total(values, self.outcomes)
             case "expect_at":
-                cell = self.cell(place.outcome, whole(args[0]))
-                mean = entrywise(lambda x: x / self._mass(cell), self._total(values, cell))
-                return grounding.keeping(mean, values)
+                mean = self._in_time(args[0], lambda t: self._mean(values, self.cell(place.outcome, t)))
+                return grounding.keeping(mean, [*values, *args])
             case "known":
-                firsts = ((o, self.cell(o, whole(args[0]))[0]) for o in self.outcomes)
                 return grounding.keeping(
-                    all_of(equal(values[o], values[p]) for o, p in firsts if o != p), values
+                    self._in_time(args[0], lambda t: self._known(values, t)), [*values, *args]
                 )
             case "normal" | "uniform":
                 return grounding.keeping(FALSE, [*values, *args])
@@ -68,6 +73,22 @@ class Chance:
     def cell(self, outcome: int, time: int) -> list[int]:
         past = [labels for t, labels in self.news.items() if t <= time]
         return [o for o in self.outcomes if all(labels[o] == labels[outcome] for labels in past)]
+
+    def _in_time(self, time: Expr, at: Callable[[int], Any]) -> Any:
+        """Something that changes only when there is news."""
+        if time.rational is not None or not time.is_integer:
+            return at(whole(time))
+        result = at(min(self.news, default=0) - 1)
+        for t in sorted(self.news):
+            result = entrywise(partial(_either, compare(time, ">=", t)), at(t), result)
+        return result
+
+    def _known(self, values: Sequence[Any], time: int) -> Expr:
+        firsts = ((o, self.cell(o, time)[0]) for o in self.outcomes)
+        return all_of(equal(values[o], values[first]) for o, first in firsts if o != first)
+
+    def _mean(self, values: Sequence[Any], event: Sequence[int]) -> Any:
+        return entrywise(lambda total: total / self._mass(event), self._total(values, event))
 
     def _mass(self, event: Iterable[int]) -> Expr:
         return add(self.weights[o] for o in event)

@@ -65,7 +65,9 @@ class Grounding:
         self.chance = Chance(self, [ONE], {})
         self.obligations: dict[Claim, None] = {}
         self.trusts: set[str] = set()
-        self._taken, self._evaluation, self._work = set(taken), Evaluation(), 0
+        #: How many more parts may be written out.
+        self.allowance = _MAX_WORK
+        self._taken, self._evaluation = set(taken), Evaluation()
         #: What is known of the variables that are bound around the present part.
         self._context: tuple[Expr, ...] = ()
         self._done: dict[Any, Any] = {}
@@ -138,8 +140,8 @@ class Grounding:
         own = (place.bound.get(v) for v in node.variables)
         key = node, node.is_random and place.outcome, self._context, *own
         if key not in self._done:
-            self._work += 1
-            if self._work > _MAX_WORK:
+            self.allowance -= 1
+            if self.allowance < 0:
                 raise OutOfBudget("the claim is too long to write out")
             value = self._written(node, place)
             is_array = isinstance(value, Expr | tuple)
@@ -240,7 +242,7 @@ class Grounding:
         if node.args[1].op == "int" and len(ends) == 2 and not any(map(is_infinite, ends)):
             first, last = self.settled(call("ceil", ends[0])), self.settled(call("floor", ends[1]))
             if first.rational is not None and last.rational is not None:
-                if whole(last) - whole(first) > _MAX_WORK:
+                if whole(last) - whole(first) > self.allowance:
                     raise OutOfBudget("the range is too long to write out")
                 return [place.binding(node.args[1], term(k)) for k in range(whole(first), whole(last) + 1)]
         if only_finite:
@@ -288,6 +290,8 @@ class Grounding:
             raise Rejected(f"{node.op} over {x} cannot be written out")
         place, rest = place.binding(x, own), [self.of(arg, place) for arg in node.evaluated_args]
         known = bounds(last, *rest) if len(rest) == 2 and x.op == "int" else []
+        if node.op == "seq_limit":  # early terms do not matter
+            known = [call(">=", last, 1)]
         if node.operator.roles == "bxb":
             with self.assuming():
                 known = rest = [self.of(node.args[2], place)]

@@ -257,11 +257,15 @@ class Laws(Chance):
         if varying.op == "max" and not is_below:
             return self._event(call("or", *(call(event.op, x, bound) for x in varying.args)), zs)
         line = self._affine(varying.args[0] if varying.op == "abs" else varying, zs)
-        if not line or not self._all_normal(zs):
+        if not line or not (self._all_normal(zs) or [self.sources[z].law for z in zs] == ["uniform"]):
             return None
         start, scale = line[0], call("sqrt", add(slope**2 for slope in line[1]))
         self.grounding.require(compare(scale, ">"))
-        below = call("normal_cdf", (bound - start) / scale)
-        if varying.op == "abs":
-            below = call("max", below - call("normal_cdf", (-bound - start) / scale), 0)
+
+        def up_to(x: Expr) -> Expr:
+            if self._all_normal(zs):
+                return call("normal_cdf", (x - start) / scale)
+            return call("max", 0, call("min", (x - start - call("min", line[1][0], 0)) / scale, 1))
+
+        below = call("max", up_to(bound) - up_to(-bound), 0) if varying.op == "abs" else up_to(bound)
         return below if is_below else 1 - below

@@ -93,6 +93,11 @@ def _indexed(table: Mapping[str, Any]) -> dict[int, Any]:
     return {int(k): value for k, value in table.items() if k.removeprefix("-").isdecimal() and len(k) < 20}
 
 
+def last_entry(data: Any) -> int | None:
+    """The last index at which a sequence has a value, if there is one."""
+    return max(_indexed(data), default=None) if isinstance(data, Mapping) and "at" not in data else None
+
+
 class _Reader:
     def __init__(self, grounding: Grounding, free: Sequence[Expr]) -> None:
         self.grounding, self._free = grounding, free

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
 
 from verify.kernel import Rejected
+from verify.kernel.special import SPECIAL
 
 from ..counterexamples.floats import OPERATIONS, TINY, Floats, number
 from .tape import Tape
@@ -22,8 +24,14 @@ def _slack(small: Any, large: Any) -> Any:
     return gap * (abs(gap) > _NOISE * size + _NOISE / 1000) / (size + _SMALL)
 
 
+def _in_doubles(function: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda *args: function(*map(np.float64, args))
+
+
 _OPERATIONS = {
     **OPERATIONS,
+    **{name: _in_doubles(OPERATIONS[name]) for name in SPECIAL},
+    "normal_cdf": _in_doubles(lambda x: np.vectorize(math.erfc)(-x / math.sqrt(2)) / 2),
     "sqrt": lambda x: np.sqrt(x * (abs(x) > _NOISE / 100)),
     "sign": lambda x: np.sign(x * (abs(x) > _NOISE / 100)),
     "implies": lambda a, b: np.where(a >= 0, b, -a),

@@ -143,14 +143,12 @@ class _Abstract(Sketch):
         raise Rejected("a quantifier is left")
 
 
-def _elementary(formula: Expr) -> Expr:
+def elementary(formula: Expr) -> Expr:
     if formula.op == "defined":
         return all_of(conditions(formula.args[0]))
     if formula.op == "implies":
-        return any_of([negate(_elementary(formula.args[0])), _elementary(formula.args[1])])
-    return (
-        formula.with_args(map(_elementary, formula.args)) if formula.op in ("and", "or", "not") else formula
-    )
+        return any_of([negate(elementary(formula.args[0])), elementary(formula.args[1])])
+    return formula.with_args(map(elementary, formula.args)) if formula.op in ("and", "or", "not") else formula
 
 
 def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | None:
@@ -160,9 +158,9 @@ def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | Non
     sketch = _Abstract(claim, shape)
     sketch.written()
     formulas = [*sketch.given, *(formula for function in sketch.functions for formula in function.closed())]
-    parts = (sketch.settled(part) for formula in formulas for part in conjuncts(_elementary(formula)))
+    parts = (sketch.settled(part) for formula in formulas for part in conjuncts(elementary(formula)))
     given = (part for part in parts if part.op not in ("==", "<=", ">=") or part.args[0] != part.args[1])
-    plain = Claim(tuple(dict.fromkeys(given)), _elementary(sketch.show))
+    plain = Claim(tuple(dict.fromkeys(given)), elementary(sketch.show))
     if not (plain.is_elementary and (found := find_counterexample(plain, effort, seed))):
         return None
     known = {x: found.witness[x.value] for x in plain.variables}

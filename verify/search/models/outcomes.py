@@ -106,6 +106,8 @@ class Outcomes(Symbolic):
         entry, factors = (what.family, what.indices), range(len(self._sources))
         if any(entry in member for member in survey.members):
             own = [k for k in factors if isinstance(self._sources[k], set) and entry in self._sources[k]][:1]
+            if not own and self._sketch.layout.seed % 2:  # it is independent of any one factor
+                return what._replace(outcome=sum(self._digits[what.outcome]) % 2), None
         else:
             last = survey.known.get(entry)
             own = [k for k in factors if last is None or ((t := self._times[k]) is not None and t <= last)]
@@ -143,6 +145,13 @@ class Outcomes(Symbolic):
                 "uniform",
             ):
                 return TRUE
+        if node.op == "independent" and not self._sketch.is_assuming and all(a.is_scalar for a in node.args):
+            x, y = node.args
+            pairs = ((x**i, y**j) for i in (1, 2) for j in (1, 2))
+            moments = (
+                compare(call("expect", a * b), "==", call("expect", a) * call("expect", b)) for a, b in pairs
+            )
+            return self._sketch.of(all_of(moments), place)
         return super().of(node, place)
 
     def _note(self, node: Expr, place: Place) -> None:

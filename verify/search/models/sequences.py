@@ -71,12 +71,12 @@ class Formula(Map):
         self._trend = sketch.rng.choice(_TRENDS) if sketch.chooses(0.5) else usual
         if sort == INTEGER or not sort.is_linear or table.is_random:
             self._trend = "ending"
-        has_start = self._trend == "ending" or not sketch.chooses(0.4)
+        has_start = self._trend == "ending" or (sketch.chooses(0.6) if shape.seed else shape.length % 3 == 2)
         self._start, start = sketch.value(sort, what, table.is_random) if has_start else (ZERO, ZERO)
         self._listed: dict[int, Any] = {}
         if self._trend == "ending":
-            is_summed = "series" in sketch.claim.ops or not sort.is_linear
-            self._listed = {k: table.entry(k) for k in range(0 if is_summed else min(shape.length, 4) + 1)}
+            is_summed = not sketch.claim.ops.isdisjoint(("series", "seq_limit")) or not sort.is_linear
+            self._listed = {k: table.entry(k) for k in range(0 if is_summed else min(shape.length, 5) + 2)}
             table.data |= {"at": _T, "is": start}
             return
         self._scale = sketch.array(sort, what, "scale")

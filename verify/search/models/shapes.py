@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from itertools import count
+from itertools import chain, count
 from random import Random
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from verify.kernel import Rejected
 from verify.kernel.evaluation import holds
 from verify.kernel.models.reading import size_keys
 
-_MAX_LENGTH, _TRIES = 200, 30
+_MAX_LENGTH, _MAX_ORDER, _TRIES = 200, 6, 30
 _EIGENVALUES = frozenset({"eigmin", "eigmax", "opnorm", "matsqrt"})
 _MINORS = frozenset({"det", "inv", "psd", "pd", "matrix<", "matrix<=", "matrix>", "matrix>="})
 
@@ -33,6 +33,7 @@ class Shape(NamedTuple):
     endless: frozenset[str]
     #: Whether random names are formulas in sources with named laws, and not tables of outcomes.
     has_sources: bool
+    is_diagonal: bool
 
 
 class Outline:
@@ -49,7 +50,9 @@ class Outline:
         self.lengths = [v for v in self.integers if v in ends] or self.integers
         self.spaces = list(size_keys(claim))
         self.counts_coordinates = "dim" in claim.ops or not claim.ops.isdisjoint(("norm1", "norminf"))
-        self.largest = 2 if claim.ops & _EIGENVALUES else 3 if claim.ops & _MINORS else _MAX_LENGTH
+        self._largest_full = 2 if claim.ops & _EIGENVALUES else 3 if claim.ops & _MINORS else 4
+        has_matrices = any(node.sort.kind == "matrix" for node in nodes)
+        self._largest = _MAX_ORDER if has_matrices else _MAX_LENGTH
         self.has_functions = any(_is_function(v.sort) for v in claim.variables)
         self.is_random = "random" in claim.ops
         self._has_laws = any(node.op in ("normal", "uniform") for part in claim.given for node in part.walk())
@@ -78,7 +81,7 @@ class Outline:
                 s: dimension if is_usual or s == self.spaces[0] else rng.randint(1, dimension + 1)
                 for s in self.spaces
             }
-            sizes = {space: min(size, self.largest) for space, size in sizes.items()}
+            sizes = {space: min(size, self._largest) for space, size in sizes.items()}
             longest = rng.choice(self.lengths or [None])
             integers = {
                 v: top
@@ -91,13 +94,14 @@ class Outline:
             if all(_holds(test, integers, sizes) for test in self._tests):
                 top = max([top, *integers.values()])
                 has_sources = self._has_laws or (self._is_a_product and (top > 5 or variant == 3))
-                return Shape(integers, sizes, top, variant, seed, self.endless, has_sources)
+                is_diagonal = max(sizes.values(), default=1) > self._largest_full
+                return Shape(integers, sizes, top, variant, seed, self.endless, has_sources, is_diagonal)
         return None
 
     def shapes(self, plan: Sequence[tuple[int, int, int]], seed: int) -> Iterator[Shape]:
         """For each length, dimension and variant that makes a difference; then again with other choices."""
         seen: list[Shape] = []
-        for turn in count(seed):
+        for turn in chain([0], count(seed + 1)):
             before = len(seen)
             for length, dimension, variant in plan:
                 if self.counts_coordinates and not self.lengths:

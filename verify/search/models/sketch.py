@@ -47,7 +47,11 @@ class Sketch(Grounding):
 
     def __init__(self, claim: Claim, shape: Shape, survey: Outcomes | None = None) -> None:
         super().__init__()
-        self.claim, self.layout, self.rng = claim, shape, Random(shape.seed)
+        self.claim, self.layout, self.rng = (
+            claim,
+            shape,
+            Random(shape.seed * 1009 + 31 * shape.length + shape.variant),
+        )
         self.sizes = dict(shape.sizes)
         self.unknowns: dict[Expr, Unknown] = {}
         self.given: list[Expr] = []
@@ -136,7 +140,11 @@ class Sketch(Grounding):
         kind = "int" if sort == INTEGER else "var"
         return filled(
             self.shape(sort),
-            lambda *at: self.unknown(what._replace(family=f"{what.family}:{part}{at}"), kind),
+            lambda *at: (
+                ZERO
+                if self.layout.is_diagonal and len({*at}) > 1
+                else self.unknown(what._replace(family=f"{what.family}:{part}{at}"), kind)
+            ),
         )
 
     @property
@@ -147,6 +155,9 @@ class Sketch(Grounding):
     def require(self, formula: Expr) -> None:
         if not self._context and {*formula.variables} <= self.unknowns.keys():
             self._needs.append(formula)
+
+    def settled(self, expr: Expr) -> Expr:
+        return ZERO if expr.op == "mul" and ZERO in expr.args else super().settled(expr)
 
     def keeping(self, result: Any, parts: Sequence[Any]) -> Any:
         return result

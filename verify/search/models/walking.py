@@ -10,35 +10,11 @@ from ..counterexamples.floats import Floats
 from .problem import Batch, Problem
 
 _INF = np.inf
-_SIMPLE = np.array(
-    [
-        0,
-        0,
-        0,
-        0,
-        1,
-        1,
-        1,
-        1,
-        1,
-        -1,
-        -1,
-        -1,
-        2,
-        2,
-        -2,
-        0.5,
-        0.5,
-        -0.5,
-        3,
-        0.25,
-        0.1,
-        0.9,
-        10,
-        *[_INF, -_INF] * 3,
-    ]
+_SIMPLE = np.repeat(
+    [0, 1, -1, _INF, -_INF, 2, 0.5, -2, -0.5, 3, 0.25, 0.1, 0.9, 10], [4, 5, 3, 3, 3, 2, 2, *[1] * 7]
 )
-_WALKERS, _TAME = 192, 1e4
+_WALKERS, _CHECKED, _TAME = 128, 8, 1e4
+_STRIDES = 3.0 ** np.arange(2, -7, -0.75)
 
 
 class Walk:
@@ -124,12 +100,43 @@ class Walk:
             if turn % 3 == 2:
                 order = np.argsort(_score(batch))
                 batch = _columns(batch, np.concatenate([order[: -len(order) // 4], order[: len(order) // 4]]))
+        best = _columns(batch, _score(batch).argmin(keepdims=True))
+        if _score(best) < 1:
+            yield from self._simplest(self._descended(best, rounds // 2 + 2))
 
     def _simplest(self, batch: Batch) -> Iterator[Floats]:
         size = np.where(batch.values == 0, 0, abs(np.log(abs(batch.values))) + 0.3).sum(axis=0)
         for fails in (_is_false, _is_undefined):
-            if len(found := np.flatnonzero(fails(batch))):
-                yield self._simplified(batch.wishes[:, found[size[found].argmin()]], fails)
+            found = np.flatnonzero(fails(batch))
+            if len(found) and len(
+                found := self._trusted(batch, found[np.argsort(size[found])[:_CHECKED]], fails)
+            ):
+                yield self._simplified(batch.wishes[:, found[0]], fails)
+
+    def _trusted(self, batch: Batch, columns: Floats, fails: Callable[[Batch], Floats]) -> Floats:
+        """Those that fail alike in longer floats, and so not by rounding."""
+        again = self._problem.batch(batch.wishes[:, columns].astype(np.longdouble))
+        return columns[fails(again) & ~(abs(again.slack - batch.slack[columns]) > abs(again.slack) / 100)]
+
+    def _descended(self, start: Batch, steps: int) -> Batch:
+        """From one point, along its gradient and along the path so far, with what is tight kept so."""
+        point, earlier = start, start.values
+        for _ in range(steps):
+            moving, scale = np.isfinite(point.wishes[:, 0]), abs(point.values) + 1e-9
+            probes = self._problem.batch(point.wishes + 1e-6 * scale * np.eye(len(moving))[:, moving])
+            slope = np.zeros_like(scale)
+            slope[moving, 0] = np.where(probes.fault == 0, np.nan_to_num(probes.slack - point.slack), 0)
+            ways = (-slope * scale, -slope / scale, -np.sign(slope) * scale)
+            tries = [way / (abs(way / scale).max() + 1e-300) * _STRIDES for way in ways]
+            tries += [way + (point.values - earlier) * share for way in tries for share in (0.7, 1.5)]
+            tried = self._problem.batch(point.wishes + np.hstack(tries))
+            best = _columns(
+                tried, np.where(_is_false(tried), tried.slack, _score(tried)).argmin(keepdims=True)
+            )
+            if _is_false(best) or not _score(best) < _score(point):
+                return best
+            point, earlier = best, point.values
+        return point
 
     def _simplified(self, wish: Floats, fails: Callable[[Batch], Floats]) -> Floats:
         """Make as many unknowns as possible 0, then 1, then whole, and so on."""
