@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 
 from verify.claims import Claim, Expr
-from verify.claims.domain import conditions
-from verify.claims.expr import all_of, negate, variables_of
+from verify.claims.domain import conditions, holds
+from verify.claims.expr import all_of, call, negate, variables_of
 
 from .errors import Rejected
-from .witness import Witness, at
+from .models.reading import model
+from .witness import Witness, as_witnessed, at, require_failure
 
 
 def obligations(
     claim: Claim, constants: Sequence[Expr], allowed: tuple[Expr, ...], witness: Witness
 ) -> list[Claim]:
     """Claims about the constants alone. If all are proved, no `allowed` values of them make `claim` true."""
+    if not claim.is_elementary:
+        return _in_a_model(claim, constants, allowed, witness)
     others = [v for v in claim.variables if v not in constants]
     if set(witness) != {v.value for v in others}:
         raise Rejected(
@@ -46,6 +50,21 @@ def obligations(
     met = [*(c for value in terms for c in conditions(value)), *(at(h, claim, point) for h in claim.given)]
     fails = Claim(allowed, negate(at(claim.show, claim, point)))
     return [Claim(allowed, all_of(dict.fromkeys(met))), fails] if met else [fails]
+
+
+def _in_a_model(
+    claim: Claim, constants: Sequence[Expr], allowed: tuple[Expr, ...], witness: Witness
+) -> list[Claim]:
+    chosen, point = as_witnessed(claim, witness), {**witness, **{c.value: c for c in constants}}
+    grounding = model(chosen, point, constants)
+    require_failure(grounding, chosen)
+    if grounding.trusts:
+        raise Rejected("a family cannot rest on a named theorem")
+    needs = (
+        reduce(lambda show, known: call("implies", holds(known), show), reversed(o.given), o.show)
+        for o in grounding.obligations
+    )
+    return [Claim(allowed, all_of(needs))]
 
 
 def _fits(entry: Expr, v: Expr) -> bool:

@@ -76,7 +76,7 @@ class Counterexample:
             return self.undefined
         if self.claim.is_elementary:
             return "; ".join(filter(None, map(self._describe, conjuncts(self.claim.show))))
-        claim = _chosen(self.claim, self.witness)
+        claim = as_witnessed(self.claim, self.witness)
         with suppress(Rejected):
             part, where, sides = failing_part(model(claim, self.witness), claim.show)
             text = f"{part} is false{where}"
@@ -127,7 +127,7 @@ def refute(claim: Claim, witness: Witness, prove: Prove | None = None) -> Counte
     return Counterexample(claim, covering, "", _SEAL)
 
 
-def _chosen(claim: Claim, witness: Witness) -> Claim:
+def as_witnessed(claim: Claim, witness: Witness) -> Claim:
     """A claim whose counterexamples are this one's, given what the witness chooses and leaves to recurrences."""
     chosen = with_choices(claim)
     claim = chosen if all(key(v) in witness or v in claim.variables for v in chosen.variables) else claim
@@ -139,7 +139,7 @@ def _chosen(claim: Claim, witness: Witness) -> Claim:
 
 
 def _refute_in_a_model(claim: Claim, witness: Witness, prove: Prove | None) -> Counterexample:
-    chosen = _chosen(claim, witness)
+    chosen = as_witnessed(claim, witness)
     grounding = model(chosen, witness)
     undefined = require_failure(grounding, chosen, NO_VALUE in witness)
     theorems = _theorems(grounding, prove)
@@ -189,7 +189,7 @@ def _theorems(grounding: Grounding, prove: Prove | None) -> tuple[Theorem, ...]:
 def require_in_domain(claim: Claim, witness: Witness, prove: Prove | None = None) -> None:
     """Raise Rejected unless the witness gives each variable a value of its sort, and the hypotheses hold."""
     if not claim.is_elementary:
-        chosen = _chosen(claim, witness)
+        chosen = as_witnessed(claim, witness)
         _require_hypotheses(grounding := model(chosen, witness), chosen)
         _theorems(grounding, prove)
         return

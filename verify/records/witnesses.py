@@ -135,7 +135,8 @@ def _described(head: str, data: Any) -> Iterator[tuple[str, str]]:
         for point, value in zip(data["points"], data.get("values", ()), strict=False):
             yield f"{head}({_text(point)})", _text(value)
     else:
-        arguments, body = [], data
+        arguments: list[str] = []
+        body: Any = data
         while isinstance(body, Mapping):
             arguments.append(_text(body.get("of")))
             body = body.get("is")

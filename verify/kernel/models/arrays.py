@@ -163,7 +163,7 @@ def _entry(array: Any, *indices: Expr) -> Any:
 
 
 #: Any other operator on arrays acts on each entry, or has a meaning in terms of these.
-OPERATIONS: dict[str, Callable[..., Any]] = {
+OPERATIONS: dict[str, Any] = {
     "add": lambda *values: entrywise(lambda *terms: add(terms), *values),
     "mul": lambda *values: entrywise(lambda *factors: mul(factors), *values),
     "==": equal,

@@ -115,7 +115,7 @@ class Chance:
         """If the values that occur together have the products as their masses, no mass is left for others."""
         labels = [self._labels(values) for values in family]
         laws, joint = [self._law(own) for own in labels], self._law(list(zip(*labels, strict=True)))
-        products = {key: mul(law[k] for law, k in zip(laws, key, strict=True)) for key in joint}  # type: ignore[call-overload]
+        products = {key: mul(law[k] for law, k in zip(laws, key, strict=True)) for key in joint}
         return all_of(compare(joint[key], "==", products[key]) for key in joint)
 
     def _alike(self, family: Sequence[Sequence[Any]]) -> Iterable[Expr]:
@@ -126,7 +126,7 @@ class Chance:
 
     def variance(self, values: Sequence[Expr]) -> Expr:
         mean = self._total(values, self.outcomes)
-        return self._total([(x - mean) ** 2 for x in values], self.outcomes)  # type: ignore[no-any-return]
+        return self._total([(x - mean) ** 2 for x in values], self.outcomes)
 
     def subgaussian(self, values: Sequence[Expr], scale: Expr) -> Expr | None:
         """True if the range is short enough, and false if the bound fails in its second order at 0."""

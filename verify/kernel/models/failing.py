@@ -13,7 +13,7 @@ from .grounding import Grounding, Place
 
 def failing_part(grounding: Grounding, formula: Expr) -> tuple[Expr, str, tuple[Any, ...]]:
     """The part, words that say at which indices and outcome, and its two sides if it is a comparison."""
-    place, where = Place(), []
+    place, where = Place(), list[str]()
     while options := _options(grounding, formula, place):
         formula, place, words = next((o for o in options if grounding.of(*o[:2]) != TRUE), options[0])
         where += filter(None, [words])

@@ -279,7 +279,7 @@ class Grounding:
         if low.may_be_infinite:
             return None
         least = self.of(low, place)
-        return self.keeping(self.of(high.args[0], place).has(self, "above", least), [least])  # type: ignore[no-any-return]
+        return self.keeping(self.of(high.args[0], place).has(self, "above", least), [least])
 
     def left_open(self, node: Expr, place: Place) -> Any:
         """The same binder over new scalar variables."""

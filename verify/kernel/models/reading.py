@@ -137,7 +137,7 @@ class _Reader:
         with self.grounding.assuming():
             number = self.grounding.settled(call("add", data, 0) if data.may_be_infinite else data)
             number = self.grounding.settled(number.substitute(parameters))
-        return self.grounding.keeping(number, [number])  # type: ignore[no-any-return]
+        return self.grounding.keeping(number, [number])
 
     def value(self, data: Any, sort: Sort, parameters: Parameters) -> Any:
         if sort.is_scalar:

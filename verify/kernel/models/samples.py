@@ -117,7 +117,7 @@ class Samples(Map):
     def _constant(self, name: str) -> Expr:
         if (constant := self._kind._asdict().get(name)) is None:
             raise Rejected(f"the function's table does not say that it is {name}")
-        return constant  # type: ignore[no-any-return]
+        return constant
 
     def gradient(self, grounding: Grounding, point: Any) -> Any:
         self._constant("smooth")

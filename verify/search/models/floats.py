@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -24,11 +25,16 @@ def _slack(small: Any, large: Any) -> Any:
     return gap * (abs(gap) > _NOISE * size + _NOISE / 1000) / (size + _SMALL)
 
 
+def _against_its_terms(relation: Callable[..., Any], a: Any, b: Any) -> Any:
+    """Compares 0 with `a + b`, whose terms show how large its rounding error can be."""
+    return relation(-a, b)
+
+
 def _in_doubles(function: Callable[..., Any]) -> Callable[..., Any]:
     return lambda *args: function(*map(np.float64, args))
 
 
-_OPERATIONS = {
+_OPERATIONS: dict[str, Callable[..., Any]] = {
     **OPERATIONS,
     **{name: _in_doubles(OPERATIONS[name]) for name in SPECIAL},
     "normal_cdf": _in_doubles(lambda x: np.vectorize(math.erfc)(-x / math.sqrt(2)) / 2),
@@ -59,13 +65,8 @@ class Program:
         if op not in _OPERATIONS:
             raise Rejected(f"floats cannot evaluate {op}")
         function = _OPERATIONS[op]
-        if op in ("<", "<=", "==") and tape.zero in args and tape.nodes[sum(args) - tape.zero][0] == "add":
-            # A sum's terms show how large its rounding error can be.
-            compare, is_left = function, args[1] == tape.zero
-            function, args = (
-                (lambda a, b: compare(a, -b) if is_left else compare(-a, b)),
-                list(tape.nodes[sum(args) - tape.zero][1:]),
-            )
+        if op in ("<", "<=", "==") and args[0] == tape.zero and tape.nodes[args[1]][0] == "add":
+            function, args = partial(_against_its_terms, function), list(tape.nodes[args[1]][1:])
         if tape.degrees[n].any:
             self.steps.append((n, function, args))
         else:

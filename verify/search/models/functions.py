@@ -156,7 +156,7 @@ class Polynomial(Map):
 
     def __init__(self, sketch: Sketch, sort: Sort, what: Unknown) -> None:
         super().__init__(lambda argument: self._given((), argument))
-        self._names, rest = [], sort
+        self._names, rest = list[Any](), sort
         while rest.kind == "map":
             self._names.append(_parameters(sketch, rest.parts[0], "xyzuvw"[len(self._names) % 6]))
             rest = rest.parts[1]

@@ -10,7 +10,7 @@ from typing import Any
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import TRUE, ZERO, all_of, any_of, compare, conjuncts, negate
+from verify.claims.expr import RELATIONS, TRUE, ZERO, all_of, any_of, compare, conjuncts, negate
 from verify.claims.sorts import REAL, Sort
 from verify.claims.vectors import entries, in_coordinates
 from verify.kernel import Rejected, Witness
@@ -25,7 +25,10 @@ from ..counterexamples.search import find_counterexample
 from .shapes import Shape
 from .sketch import Sketch, Unknown
 
-_MAX_ROWS = 12
+_MAX_ROWS, _MAX_SIZE = 12, 6000
+_RATIONAL = frozenset(
+    {*RELATIONS, "and", "num", "var", "vec", "add", "neg", "mul", "div", "pow", "dot", "norm"}
+)
 #: Operators that need coordinates or outcomes.
 _CONCRETE = frozenset({"dim", "entry", "norm1", "norminf", "vector", "outer", "diag", "identity", "random"})
 
@@ -151,6 +154,19 @@ def elementary(formula: Expr) -> Expr:
     return formula.with_args(map(elementary, formula.args)) if formula.op in ("and", "or", "not") else formula
 
 
+def _without_definitions(claim: Claim) -> tuple[Claim, dict[Expr, Expr]]:
+    """With each unknown that stands alone on one side of an equation replaced by the other side."""
+    meanings: dict[Expr, Expr] = {}
+    kept = []
+    for formula in claim.given:
+        x, other = formula.substitute(meanings).args if formula.op == "==" else (ZERO, ZERO)
+        if x.op in ("var", "vec") and x not in other.variables:
+            meanings = {y: meaning.substitute({x: other}) for y, meaning in meanings.items()} | {x: other}
+        else:
+            kept.append(formula)
+    return Claim(tuple(kept), claim.show).substitute(meanings), meanings
+
+
 def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | None:
     """From the search for counterexamples to elementary claims. Raises Rejected if it cannot be asked."""
     if claim.ops & _CONCRETE or len(shape.sizes) > 1:
@@ -161,6 +177,9 @@ def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | Non
     parts = (sketch.settled(part) for formula in formulas for part in conjuncts(elementary(formula)))
     given = (part for part in parts if part.op not in ("==", "<=", ">=") or part.args[0] != part.args[1])
     plain = Claim(tuple(dict.fromkeys(given)), elementary(sketch.show))
+    plain, meanings = _without_definitions(plain)
+    if shape.integers and (sum(f.size for f in plain.formulas) > _MAX_SIZE or not plain.ops <= _RATIONAL):
+        raise Rejected("the semidefinite program would take too long to set up")
     if not (plain.is_elementary and (found := find_counterexample(plain, effort, seed))):
         return None
     known = {x: found.witness[x.value] for x in plain.variables}
@@ -169,6 +188,8 @@ def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | Non
     scalars = {x: known.get(x, ZERO) for x in sketch.unknowns if not x.is_vector}
 
     def exact(data: Any) -> Any:
+        if isinstance(data, Expr | tuple):
+            data = entrywise(lambda entry: entry.substitute(meanings), data)
         if isinstance(data, dict):
             return {name: exact(part) for name, part in data.items()}
         if isinstance(data, tuple):
@@ -179,4 +200,4 @@ def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | Non
             else value(in_coordinates(data, vectors).substitute(scalars))
         )
 
-    return exact(sketch.data)  # type: ignore[no-any-return]
+    return exact(sketch.data)

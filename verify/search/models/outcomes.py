@@ -97,7 +97,7 @@ class Outcomes(Symbolic):
         """When a factor is revealed."""
         if isinstance(source, set) and self._survey:
             return min((self._survey.known[e] for e in source if e in self._survey.known), default=None)
-        return source  # type: ignore[no-any-return]
+        return source
 
     def entry(self, what: Unknown, sort: Sort) -> tuple[Unknown, Expr | None]:
         """The unknown that it shares with the outcomes that it cannot tell apart, or else its fixed value."""
@@ -128,9 +128,9 @@ class Outcomes(Symbolic):
         for part in (
             n for n in node.subterms if n.op in ("random", "index") and n.is_random and n.is_integer
         ):
-            name, *indices = part.args or [part]
+            head, *indices = part.args or [part]
             at = [self._sketch.of(index, place).rational for index in indices]
-            yield from [] if None in at else [(name.value, tuple(map(int, at)))]
+            yield from [] if None in at else [(head.value, tuple(int(k or 0) for k in at))]
 
     def of(self, node: Expr, place: Place) -> Any:
         if self.is_surveying:

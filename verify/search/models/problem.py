@@ -135,7 +135,7 @@ class Problem:
                 if step[0] in self._defining:
                     lazily(step[0])
         numbers = {x: value(self._definitions.get(k, k)) for k, x in enumerate(tape.unknowns)}
-        return filled_in(self._sketch.data, numbers)  # type: ignore[no-any-return]
+        return filled_in(self._sketch.data, numbers)
 
     @property
     def _defining(self) -> set[int]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
+from itertools import product
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Expr
@@ -22,6 +23,7 @@ from verify.claims.expr import (
     compare,
     conjuncts,
     is_infinite,
+    negate,
     term,
     variables_of,
 )
@@ -42,7 +44,7 @@ if TYPE_CHECKING:
 _NUMBERS = (0, 1, -1, Fraction(1, 2), Fraction(-1, 3), 2, -3, 30, -30, Fraction(1, 30), Fraction(-1, 30))
 _STEPS = (Fraction(1, 64), Fraction(-1, 64), 1, -1, 1000, -1000)
 _INEQUALITIES = ("<", "<=", ">", ">=")
-_MAX_POINTS, _FAR_STEPS = 16, (15, 100)
+_MAX_POINTS, _FAR_STEPS = 16, (15, 60, 3000)
 
 
 def sampled(sketch: Sketch, node: Expr, place: Place) -> Any:
@@ -80,13 +82,20 @@ def _at_some_indices(sketch: Sketch, node: Expr, place: Place) -> Expr:
     """For a range with no end."""
     body, k, *ends = node.args
     first, last = (sketch.of(end, place) for end in ends)
-    steps = [*range(min(sketch.layout.length, 5) + 4), *_FAR_STEPS]
     start = (
         call("ceil", first) if not is_infinite(first) else ZERO if is_infinite(last) else call("floor", last)
     )
-    indices = [start + sign * n for n in steps for sign, end in ((1, last), (-1, first)) if is_infinite(end)]
-    parts = [sketch.of(body, place.binding(k, sketch.settled(index))) for index in indices]
+    signs, parts = [sign for sign, end in ((1, last), (-1, first)) if is_infinite(end)], []
+    for step, sign in product([*range(min(sketch.layout.length, 5) + 3), *_FAR_STEPS], signs):
+        formula = sketch.of(body, place.binding(k, sketch.settled(start + sign * step)))
+        is_far = step in _FAR_STEPS and sketch.is_assuming and formula.variables
+        parts.append(all_of(map(_loosely, conjuncts(formula))) if is_far else formula)
     return sketch.joined("and" if node.op == "forall_in" else "or", parts)
+
+
+def _loosely(formula: Expr) -> Expr:
+    """A test that allows for underflow, and that is not solved for any unknown."""
+    return call("not", negate(call(f"{formula.op}=", *formula.args) if formula.op in ("<", ">") else formula))
 
 
 def _in_the_window(sketch: Sketch, node: Expr, place: Place) -> Any:
@@ -196,7 +205,7 @@ def _stationary(
     except Undefined:
         return
     for constraint in (part for part in constraints if part.variables):
-        if constraint.op == "==" or (constraint.op in _INEQUALITIES and sketch.chooses(0.35)):
+        if constraint.op == "==" or (constraint.op in _INEQUALITIES and sketch.rng.random() < 0.4):
             multiplier = sketch.unknown(Unknown("multiplier"))
             lagrangian.append(-multiplier * gap(constraint))
             yield (

@@ -10,6 +10,7 @@ from verify.claims.sorts import INTEGER, REAL, Sort
 from verify.kernel import Rejected
 from verify.kernel.models.arrays import entrywise, whole
 from verify.kernel.models.maps import Map
+from verify.kernel.models.recurrences import recurrences
 
 if TYPE_CHECKING:
     from .sketch import Sketch, Unknown
@@ -67,11 +68,13 @@ class Formula(Map):
     def __init__(self, sketch: Sketch, table: Table) -> None:
         super().__init__(self._at)
         self._sketch, shape, what, sort = sketch, sketch.layout, table.what, table.sort
+        self._what = what
         usual = _TRENDS[(shape.variant + 2 * shape.length) % 4]
         self._trend = sketch.rng.choice(_TRENDS) if sketch.chooses(0.5) else usual
         if sort == INTEGER or not sort.is_linear or table.is_random:
             self._trend = "ending"
         has_start = self._trend == "ending" or (sketch.chooses(0.6) if shape.seed else shape.length % 3 == 2)
+        self._start: Any
         self._start, start = sketch.value(sort, what, table.is_random) if has_start else (ZERO, ZERO)
         self._listed: dict[int, Any] = {}
         if self._trend == "ending":
@@ -82,9 +85,14 @@ class Formula(Map):
         self._scale = sketch.array(sort, what, "scale")
         self._shift = term(sketch.rng.choice([1, 2, 2, 3]) if shape.seed else 1)
         if self._trend == "geometric":
-            self._ratio = sketch.shared("ratio", lambda: sketch.array(REAL, what._replace(family="ratio")))
-            sketch.given += [compare(self._ratio, ">")] if "seq_limit" in sketch.claim.ops else []
+            is_needed = recurrences(sketch.claim) or sketch.chooses(0.3)
+            self._ratio = sketch.shared("ratio", lambda: self._unknown_ratio() if is_needed else term(1) / 2)
         table.data |= {"at": _T, "is": self._at(_T)}
+
+    def _unknown_ratio(self) -> Expr:
+        ratio: Expr = self._sketch.array(REAL, self._what._replace(family="ratio"))
+        self._sketch.given += [compare(ratio, ">")] * ("seq_limit" in self._sketch.claim.ops)
+        return ratio
 
     def _at(self, index: Expr) -> Any:
         if self._trend == "ending":

@@ -72,6 +72,7 @@ class Sketch(Grounding):
             self.values[v] = self._named(v)
 
     def _named(self, v: Expr) -> Any:
+        value: Any
         if v in self.layout.integers:
             value = self.data[key(v)] = term(self.layout.integers[v])
         elif v.is_random and isinstance(self.chance, Outcomes):
@@ -169,7 +170,7 @@ class Sketch(Grounding):
     def holds(self, formula: Expr, place: Place) -> Expr:
         """Floats have no value where a part is undefined, which serves as well."""
         try:
-            return self.of(formula, place)  # type: ignore[no-any-return]
+            return self.of(formula, place)
         except Undefined:
             return FALSE
 

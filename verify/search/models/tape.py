@@ -105,7 +105,7 @@ class Tape:
                 return a
             case "pow" if y == 2 and self.nodes[a][0] in ("sqrt", "abs"):
                 inner = self.nodes[a][1]
-                return inner if self.nodes[a][0] == "sqrt" else self.node("mul", inner, inner)  # type: ignore[no-any-return]
+                return inner if self.nodes[a][0] == "sqrt" else self.node("mul", inner, inner)
             case "pow" if y == 2:
                 return self.node("mul", a, a)
             case "==" | "<=" if a == b:

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ..counterexamples.floats import Floats
 from .problem import Batch, Problem
 
+Array = NDArray[Any]
 _INF = np.inf
 _SIMPLE = np.repeat(
     [0, 1, -1, _INF, -_INF, 2, 0.5, -2, -0.5, 3, 0.25, 0.1, 0.9, 10], [4, 5, 3, 3, 3, 2, 2, *[1] * 7]
@@ -29,7 +31,7 @@ class Walk:
         self._outcome = np.array([what.outcome for what in about], dtype=int)[:, None]
         self._length = int(self._time.max(initial=0)) + 1
 
-    def _numbers(self, rows: int, count: int) -> Floats:
+    def _numbers(self, rows: int, count: int) -> Array:
         """Simple in the first half of the columns, and then of ever more sizes."""
         rng = self._rng
         simple = rng.choice(_SIMPLE, (rows, count))
@@ -37,14 +39,16 @@ class Walk:
         is_simple = rng.random((rows, count)) < np.linspace(2, 0.2, count)
         return np.where(is_simple, simple, np.where(rng.random((rows, count)) < 0.3, -spread, spread))
 
-    def draws(self, count: int) -> Floats:
+    def draws(self, count: int) -> Array:
         rng, family, t = self._rng, self._family, self._time
         loose = self._numbers(len(family), count)
         a, b = (self._numbers(self._families, count)[family] for _ in range(2))
         if self._length == 1 and not self._outcome.any():
             return loose
         pattern = rng.integers(12, size=(self._families, count))[family]
-        when = rng.choice([0, self._length - 1, rng.integers(self._length)], (self._families, count))[family]
+        when = rng.choice([0, self._length - 1, int(rng.integers(self._length))], (self._families, count))[
+            family
+        ]
         ratio = rng.choice([0.5, 0.9, 2, 1.2], (self._families, count))[family]
         patterns = [
             a,
@@ -59,7 +63,7 @@ class Walk:
         ]
         return np.choose(np.minimum(pattern, len(patterns)), [*patterns, loose])
 
-    def _moved(self, batch: Batch) -> Floats:
+    def _moved(self, batch: Batch) -> Array:
         """Each column has one unknown, one family, a few or all of its unknowns nudged or drawn again."""
         rng, (rows, count) = self._rng, batch.values.shape
         one, reach = rng.integers(rows, size=count), rng.integers(4, size=count)
@@ -82,7 +86,7 @@ class Walk:
             chosen, np.where((rng.random(count) < 0.3) & (reach < 3), redrawn, nudged), batch.wishes
         )
 
-    def suspects(self, draws: int, rounds: int) -> Iterator[Floats]:
+    def suspects(self, draws: int, rounds: int) -> Iterator[Array]:
         """Wishes for points at which the hypotheses seem to hold and the conclusion to fail, simplified."""
         batch = self._problem.batch(self.draws(draws))
         yield from self._simplest(batch)
@@ -100,11 +104,11 @@ class Walk:
             if turn % 3 == 2:
                 order = np.argsort(_score(batch))
                 batch = _columns(batch, np.concatenate([order[: -len(order) // 4], order[: len(order) // 4]]))
-        best = _columns(batch, _score(batch).argmin(keepdims=True))
+        best = _columns(batch, _score(batch).argsort()[:1])
         if _score(best) < 1:
             yield from self._simplest(self._descended(best, rounds // 2 + 2))
 
-    def _simplest(self, batch: Batch) -> Iterator[Floats]:
+    def _simplest(self, batch: Batch) -> Iterator[Array]:
         size = np.where(batch.values == 0, 0, abs(np.log(abs(batch.values))) + 0.3).sum(axis=0)
         for fails in (_is_false, _is_undefined):
             found = np.flatnonzero(fails(batch))
@@ -113,7 +117,7 @@ class Walk:
             ):
                 yield self._simplified(batch.wishes[:, found[0]], fails)
 
-    def _trusted(self, batch: Batch, columns: Floats, fails: Callable[[Batch], Floats]) -> Floats:
+    def _trusted(self, batch: Batch, columns: Array, fails: Callable[[Batch], Array]) -> Array:
         """Those that fail alike in longer floats, and so not by rounding."""
         again = self._problem.batch(batch.wishes[:, columns].astype(np.longdouble))
         return columns[fails(again) & ~(abs(again.slack - batch.slack[columns]) > abs(again.slack) / 100)]
@@ -130,15 +134,13 @@ class Walk:
             tries = [way / (abs(way / scale).max() + 1e-300) * _STRIDES for way in ways]
             tries += [way + (point.values - earlier) * share for way in tries for share in (0.7, 1.5)]
             tried = self._problem.batch(point.wishes + np.hstack(tries))
-            best = _columns(
-                tried, np.where(_is_false(tried), tried.slack, _score(tried)).argmin(keepdims=True)
-            )
+            best = _columns(tried, np.where(_is_false(tried), tried.slack, _score(tried)).argsort()[:1])
             if _is_false(best) or not _score(best) < _score(point):
                 return best
             point, earlier = best, point.values
         return point
 
-    def _simplified(self, wish: Floats, fails: Callable[[Batch], Floats]) -> Floats:
+    def _simplified(self, wish: Array, fails: Callable[[Batch], Array]) -> Array:
         """Make as many unknowns as possible 0, then 1, then whole, and so on."""
         batch, is_simple = self._problem.batch(wish[:, None]), np.zeros(len(wish), dtype=bool)
         for rounding in _ROUNDINGS:
@@ -167,20 +169,20 @@ class Walk:
         return batch.wishes[:, 0]
 
     def _changed(
-        self, batch: Batch, changes: Floats, target: Floats, fails: Callable[[Batch], Floats]
-    ) -> tuple[Batch, Floats]:
+        self, batch: Batch, changes: Array, target: Array, fails: Callable[[Batch], Array]
+    ) -> tuple[Batch, Array]:
         tried = self._problem.batch(np.where(changes, target[:, None], batch.wishes))
         return tried, fails(tried) & (~changes | (tried.values == target[:, None])).all(axis=0)
 
 
-def _digits(count: int) -> Callable[[Floats], Floats]:
-    def rounded(x: Floats) -> Floats:
+def _digits(count: int) -> Callable[[Array], Array]:
+    def rounded(x: Array) -> Array:
         return np.array([float(f"{value:.{count}g}") for value in x])
 
     return rounded
 
 
-_ROUNDINGS: tuple[Callable[[Floats], Floats], ...] = (
+_ROUNDINGS: tuple[Callable[[Array], Array], ...] = (
     np.zeros_like,
     lambda x: np.where(x < 0, -1.0, 1.0),
     lambda x: np.sign(x) * np.where(abs(x) < 1, 0.5, 2),
@@ -189,20 +191,20 @@ _ROUNDINGS: tuple[Callable[[Floats], Floats], ...] = (
 )
 
 
-def _is_false(batch: Batch) -> Floats:
-    return (batch.fault == 0) & (batch.slack < 0) & (abs(batch.values) < _TAME**2).all(axis=0)  # type: ignore[no-any-return]
+def _is_false(batch: Batch) -> Array:
+    return (batch.fault == 0) & (batch.slack < 0) & (abs(batch.values) < _TAME**2).all(axis=0)
 
 
-def _is_undefined(batch: Batch) -> Floats:
-    """Floats also have no value where they overflow, so only small points count."""
-    return (batch.fault == 0) & np.isnan(batch.slack) & (abs(batch.values) <= 3).all(axis=0)  # type: ignore[no-any-return]
+def _is_undefined(batch: Batch) -> Array:
+    """Array also have no value where they overflow, so only small points count."""
+    return (batch.fault == 0) & np.isnan(batch.slack) & (abs(batch.values) <= 3).all(axis=0)
 
 
-def _score(batch: Batch) -> Floats:
+def _score(batch: Batch) -> Array:
     """A tie is no sign of a counterexample nearby: it is most often where everything vanishes."""
     is_wild = (abs(batch.values) > _TAME).any(axis=0)
-    return np.where(batch.slack > 1e-7, batch.slack, 1) + 2 * np.sign(batch.fault) + batch.fault + is_wild  # type: ignore[no-any-return]
+    return np.where(batch.slack > 1e-7, batch.slack, 1) + 2 * np.sign(batch.fault) + batch.fault + is_wild
 
 
-def _columns(batch: Batch, columns: Floats) -> Batch:
+def _columns(batch: Batch, columns: Array) -> Batch:
     return Batch(*(part[..., columns] for part in batch))
