@@ -77,8 +77,8 @@ def _sources(data: Any) -> Iterator[tuple[str, str]]:
         words = [text.format(_text(source[law])) for law, text in _LAWS.items() if law in source]
         seen = [f"seen at {source['seen']}"] if "seen" in source else []
         groups.setdefault(", ".join([*words, *seen]), []).append(name)
-    for words, names in groups.items():
-        yield f"the independent source{'s' * (len(names) > 1)} {', '.join(names)}", words
+    for kind, names in groups.items():
+        yield f"the independent source{'s' * (len(names) > 1)} {', '.join(names)}", kind
 
 
 def _assignments(name: str, data: Any) -> Iterator[tuple[str, str]]:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from verify.claims import Expr
 from verify.claims.expr import FALSE, TRUE, ZERO, add, all_of, call, compare, mul, negate
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .grounding import Grounding, Place
 
 HOEFFDING = "Hoeffding's lemma"
+Label = TypeVar("Label", bound=Hashable)
 
 
 def _either(case: Expr, a: Expr, b: Expr) -> Expr:
@@ -108,7 +109,7 @@ class Chance:
         """For each value, the first place at which it occurs."""
         return [next(i for i, other in enumerate(values) if self.is_same(other, value)) for value in values]
 
-    def _law(self, labels: Sequence[Hashable]) -> dict[Hashable, Expr]:
+    def _law(self, labels: Sequence[Label]) -> dict[Label, Expr]:
         return {label: self._mass(o for o in self.outcomes if labels[o] == label) for label in labels}
 
     def _independent(self, family: Sequence[Sequence[Any]]) -> Expr:
