@@ -128,7 +128,7 @@ def refute(claim: Claim, witness: Witness, prove: Prove | None = None) -> Counte
 
 
 def as_witnessed(claim: Claim, witness: Witness) -> Claim:
-    """A claim whose counterexamples are this one's, given what the witness chooses and leaves to recurrences."""
+    """A claim whose counterexamples are this one's, given the witness's choices and finite tables."""
     chosen = with_choices(claim)
     claim = chosen if all(key(v) in witness or v in claim.variables for v in chosen.variables) else claim
     tables = {x: last_entry(witness.get(key(x))) for x in recurrences(claim)}
