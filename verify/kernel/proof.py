@@ -82,7 +82,7 @@ class Step:
             raise Rejected("the theorems given are not the step's subgoals")
         own = ([name] if isinstance(name, str) else name(*self._args) for name in self._rule.trusts)
         trusts = frozenset[str]().union(*own, *(premise.trusts for premise in premises))
-        named = frozenset(arg.name for arg in self._args if isinstance(arg, Premise))
+        named = frozenset(self._rule.cited(self._args))
         cites = named.union(*(premise.cites for premise in premises))
         return Theorem(self._goal, self._rule, self._args, tuple(premises), trusts, cites, _SEAL)
 

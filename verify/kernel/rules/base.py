@@ -7,7 +7,7 @@ Goals mean what claims mean: wherever the hypotheses are defined and true, the c
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
@@ -20,6 +20,7 @@ from verify.claims.sorts import FORMULA
 
 from ..algebra import Algebra
 from ..errors import Rejected
+from ..premises import Premise
 
 Formula = Annotated[Expr, lambda e: e.sort == FORMULA]
 #: A number, a vector or a matrix.
@@ -39,6 +40,11 @@ class Rule:
     says: str
     #: What a step rests on outside the kernel, or a function that says so from the step's arguments.
     trusts: tuple[str | Callable[..., Iterable[str]], ...] = ()
+
+    def cited(self, args: tuple[Any, ...]) -> Iterator[str]:
+        """The theorems that a step applies: each premise, and each name of a fact in `known`."""
+        for name, arg in zip(self.parameters, args, strict=False):
+            yield from [fact for fact, _ in arg] if name == "known" else [arg.name] if isinstance(arg, Premise) else ()
 
     @property
     def name(self) -> str:
