@@ -7,6 +7,7 @@ from itertools import product
 import pytest
 from mpmath import mp
 
+from verify import library
 from verify.claims import Claim, parse
 from verify.claims.domain import conditions
 from verify.claims.expr import all_of, variable
@@ -14,7 +15,6 @@ from verify.kernel import Rejected, Undefined, interval
 from verify.kernel.algebra import Algebra
 from verify.kernel.calculus import derivative, smoothness
 from verify.kernel.evaluation import extended_value, holds
-from verify.kernel.facts import FACTS
 from verify.kernel.limits import limit_value
 
 from ..soundness import generator, oracle
@@ -146,6 +146,13 @@ def test_limits_agree():
             continue
         seen.append(agrees)
     assert seen.count(True) > 80 and seen.count(UNDEFINED) > 20
+
+
+FACTS = {
+    fact.id: fact.entry["show"]
+    for fact in library.facts().values()
+    if fact.theory == "elementary" and {*fact.claim.given} <= {*conditions(fact.claim.show)}
+}
 
 
 @pytest.mark.parametrize("name", FACTS)

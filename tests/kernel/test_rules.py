@@ -1,5 +1,7 @@
 """Every rule takes a true step, and no rule leads from true subgoals to a false goal."""
 
+from importlib import import_module
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
@@ -254,7 +256,12 @@ FALSE_STEPS = [
 
 
 def test_every_rule_has_a_true_step_and_a_false_one():
-    assert set(TRUE_STEPS) == {case.call[0] for case in FALSE_STEPS} == set(RULES)
+    true, false = set(TRUE_STEPS), {case.call[0] for case in FALSE_STEPS}
+    for path in Path(__file__).parent.glob("test_*_rules.py"):
+        theory = import_module(f".{path.stem}", __package__)
+        true |= set(theory.TRUE_STEPS)
+        false |= {call[0] for _, call, *_ in theory.FALSE_STEPS}
+    assert true == false == set(RULES)
 
 
 @pytest.mark.parametrize("name", TRUE_STEPS)

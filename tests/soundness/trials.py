@@ -8,9 +8,10 @@ from importlib import import_module
 from typing import get_args, get_origin
 from unittest.mock import patch
 
+from verify import library
 from verify.claims import Claim, parse
 from verify.claims.expr import INFINITY
-from verify.kernel import Rejected, Step, facts, refute, replay
+from verify.kernel import Rejected, Step, refute, replay
 from verify.kernel.rules import RULES
 from verify.kernel.witness import witness_from_json, witness_to_json
 from verify.search.counterexamples import find_counterexample
@@ -21,6 +22,7 @@ from . import generator
 from .oracle import Oracle, Unsure, certainly_fails, look
 
 decide = import_module("verify.search.decide").decide
+_FACTS = [fact.id for fact in library.facts().values() if fact.theory == "elementary"]
 _JUNK = [
     None,
     True,
@@ -190,7 +192,7 @@ def _argument(rng, kind, goal):
         kinds = details[:1] * rng.randrange(3) if details[-1] is ... else details
         return tuple(_argument(rng, entry, goal) for entry in kinds)
     if not details:
-        return rng.choice({bool: [True, False], int: [-1, 0, 1, 2, 3], str: list(facts.FACTS)}[kind])
+        return rng.choice({bool: [True, False], int: [-1, 0, 1, 2, 3], str: _FACTS}[kind])
     names = [v.value for v in goal.variables if v.op != "vec"] or ["x"]
     integers = [v.value for v in goal.variables if v.op == "int"]
     own = [node for formula in goal.formulas for node in formula.walk()]

@@ -34,6 +34,12 @@ def _forget(fact: library.Fact) -> None:
     _facts_with_triggers.cache_clear()
 
 
+def _store(fact: library.Fact, theorem: Theorem) -> None:
+    stored = {"trusts": sorted(theorem.trusts), "cites": sorted(theorem.cites), "proof": theorem.to_json()}
+    library.stored_proofs(fact.theory)[fact.id] = stored
+    _facts_with_triggers.cache_clear()
+
+
 def _found(fact: library.Fact) -> Theorem | None:
     """A fact's `uses` are other facts that the search should try to apply."""
     with suppress(OutOfTime, Rejected):
@@ -53,19 +59,13 @@ def update(ids: Collection[str]) -> list[str]:
     facts = [fact for fact in library.facts().values() if not fact.is_assumed]
     for fact in (fact for fact in facts if fact.id in ids or not ids):
         try:
-            replay(fact.claim, None if ids else fact.stored.get("proof"))
+            _store(fact, replay(fact.claim, None if ids else fact.stored.get("proof")))
         except Rejected:
             _forget(fact)
     for _ in range(2):  # a fact may need one that comes after it
         for fact in (fact for fact in facts if not fact.stored):
             if theorem := _found(fact):
-                stored = {
-                    "trusts": sorted(theorem.trusts),
-                    "cites": sorted(theorem.cites),
-                    "proof": theorem.to_json(),
-                }
-                library.stored_proofs(fact.theory)[fact.id] = stored
-                _facts_with_triggers.cache_clear()
+                _store(fact, theorem)
     for theory in {fact.theory for fact in facts}:
         lines = [
             f"{json.dumps(f.id)}: {json.dumps(f.stored)}" for f in facts if f.theory == theory and f.stored

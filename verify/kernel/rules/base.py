@@ -44,7 +44,10 @@ class Rule:
     def cited(self, args: tuple[Any, ...]) -> Iterator[str]:
         """The theorems that a step applies: each premise, and each name of a fact in `known`."""
         for name, arg in zip(self.parameters, args, strict=False):
-            yield from [fact for fact, _ in arg] if name == "known" else [arg.name] if isinstance(arg, Premise) else ()
+            if name == "known":
+                yield from (fact for fact, _ in arg)
+            elif isinstance(arg, Premise):
+                yield arg.name
 
     @property
     def name(self) -> str:
