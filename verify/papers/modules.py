@@ -16,9 +16,9 @@ from verify.claims.tex.terms import Term, all_of
 
 from .checking.agenda import located, vocabulary_of
 from .checking.claims import table
-from .checking.context import definable
 from .checking.lines import connected, index_bounds
 from .checking.tasks import Offer
+from .reading.definitions import definable
 from .reading.model import Fact, Paper
 from .reading.quantifiers import for_all, subscripts
 from .source.structure import Unit

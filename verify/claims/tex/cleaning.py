@@ -78,7 +78,9 @@ class _Cleaner:
         if len(text) == 1 and not text.isascii():
             from pylatexenc.latexencode import unicode_to_latex
 
-            known = "-" if text == "−" else unicode_to_latex(text, unknown_char_warning=False)
+            known = {"−": "-", "²": "^2", "³": "^3"}.get(text) or unicode_to_latex(
+                text, unknown_char_warning=False
+            )
             parts = [token.reading(t.text) for t in tokenize(known)]
             out += self._inner(parts) if known.isascii() else [token.reading(text)]
         elif text in v.GREEK:

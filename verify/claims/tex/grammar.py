@@ -156,6 +156,14 @@ class Parser(Scanner):
                 top = self._joined(factors, start, dotted)
                 factors = [self.placed(Term("div", args=(top, self._divisor())), start)]
             elif self.starts_factor():
+                digit, brace = self.tokens[self.at - 2 : self.at] if self.at > 1 else self.tokens[:1] * 2
+                if (
+                    self.peek().isdecimal()
+                    and digit.text.isdecimal()
+                    and brace.start == brace.end
+                    and brace.typed
+                ):
+                    raise Unreadable(digit, "a script takes one digit; put braces around the number")
                 factors.append(self.factor())
             else:
                 return self._joined(factors, start, dotted)
@@ -302,7 +310,16 @@ class Parser(Scanner):
             return call("abs" if bar == "|" else "norm", inside)
         kind = "".join(t.role if is_letter(t) else t.text for t in self.tokens[slice(*below)])
         known = {"2": "norm", "1": "norm1", "\\infty": "norminf", "F": "fronorm", "op": "opnorm"}.get(kind)
-        found = call(known, inside) if known else call("abs", self.unknown(*below, inside, tag="the norm "))
+        role = self.tokens[below[0]].role
+        if known:
+            found = call(known, inside)
+        elif role in self.notation.whole.matrices or self.notation.says(
+            "matrices", self.notation.short(role)
+        ):
+            weight, vector = call("as_matrix", self.expression(*below)), call("as_vector", inside)
+            found = call("sqrt", call("dot", vector, Term("mul", args=(weight, vector))))
+        else:
+            found = call("abs", self.unknown(*below, inside, tag="the norm "))
         self.at = after
         for kind, start, end in scripts:
             found = found if kind == "_" else self.power(found, start, end)

@@ -47,7 +47,8 @@ def read(parser: Parser) -> Term:
                     opaque = True
                 else:
                     label += _label(parser, role, *part, above=kind == "^")
-    head = name(notation.short(role) + marks + label, *indices) if scripts else parser.variable(role)
+    head = name(notation.short(role) + marks + label, *indices)
+    head = head if marks or label or indices else parser.variable(role)
     if opaque:
         head, powers = parser.unknown(start, parser.at), []
     elif head.value == "e" and not indices and _is_eulers(parser, role, bool(powers)):
@@ -61,10 +62,14 @@ def read(parser: Parser) -> Term:
             head = _call(parser, head, role, marks, has_subscript)
     elif _is_operator_word(parser, start, has_subscript):
         raise parser.error(f"{role} may be an operator")
-    elif head == name("pi") and (notation.whole.subscripts.get("pi") or notation.says("reals", "pi")):
+    elif head == name("pi") and (
+        notation.near.subscripts.get("pi") or notation.is_declared("pi") or "pi" in parser.bound
+    ):
         parser.guesses["\\pi may be the constant"] = None
     elif head == name("pi"):
         head = call("pi")
+        if notation.whole.subscripts.get("pi"):
+            parser.guesses["\\pi was read as the constant"] = None
     for first, last in powers:
         if head.kind == "name" and parser.letters(first, last) and role not in notation.whole.raised:
             parser.guesses[f"% verify: index {parser.tokens[start].text}^k"] = None
@@ -83,7 +88,7 @@ def _projection(parser: Parser, role: str, scripts: list[tuple[str, int, int]]) 
 
 def _is_eulers(parser: Parser, role: str, is_raised: bool) -> bool:
     notation = parser.notation
-    if role != "e" or role in parser.bound or any(role in names for names in notation.declared.values()):
+    if role != "e" or role in parser.bound or notation.is_declared(role):
         return False
     if not is_raised:
         parser.guesses["e was read as exp(1)"] = None
@@ -192,7 +197,7 @@ def _is_operator_word(parser: Parser, start: int, has_subscript: bool) -> bool:
     """As in `rank A`: a word that something follows, and that never stands alone."""
     token = parser.tokens[start]
     is_word = token.text.startswith("\\mathrm") and len(token.role) > 1
-    is_declared = any(token.role in names for names in parser.notation.declared.values())
+    is_declared = parser.notation.is_declared(token.role)
     return is_word and not is_declared and parser.starts_factor() and parser.peek() not in ("(", "[")
 
 

@@ -35,6 +35,8 @@ class Usage:
     indexed: set[str] = field(default_factory=set)
     #: Names with a superscript that can only be a power.
     raised: set[str] = field(default_factory=set)
+    #: Capitals that are used as only a matrix is.
+    matrices: set[str] = field(default_factory=set)
 
     def add(self, other: Usage) -> None:
         self.called += other.called
@@ -45,7 +47,7 @@ class Usage:
             self.subscripts.setdefault(name, set()).update(letters)
 
     def _sets(self) -> tuple[set[str], ...]:
-        return self.names, self.counters, self.indexed, self.raised
+        return self.names, self.counters, self.indexed, self.raised, self.matrices
 
     def is_function(self, key: tuple[str, bool]) -> bool | None:
         """None if the uses do not agree, or there are none."""
@@ -72,6 +74,12 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
         if not is_letter(token):
             continue
         usage.names.add(name := token.role)
+        if (
+            name[0].isupper()
+            and "_cal" not in name
+            and _is_matrix(texts, at, brackets.scripts(at + 1, size)[1])
+        ):
+            usage.matrices.add(name)
         if at < skip:
             continue
         scripts, after = brackets.scripts(at + 1, size)
@@ -96,6 +104,11 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
             usage.called[key] += is_argument_list(brackets, after)
         elif texts[after] != "[" and _is_operand(tokens, texts, at, after, above):
             usage.computed_with[key] += 1
+
+
+def _is_matrix(texts: list[str], at: int, after: int) -> bool:
+    is_weight = texts[at - 3 : at] == ["\\|", "_", "{"] and "-1" in "".join(texts[at:after])
+    return is_weight or texts[at - 2] in ("\\top", "\\det") or texts[after].startswith(("\\succ", "\\prec"))
 
 
 def _is_operand(tokens: Sequence[Token], texts: list[str], at: int, after: int, above: str) -> bool:
@@ -134,6 +147,9 @@ class Notation:
 
     def says(self, word: str, name: str) -> bool:
         return name in self.declared.get(word, ())
+
+    def is_declared(self, name: str) -> bool:
+        return any(name in names for names in self.declared.values())
 
     def short(self, name: str) -> str:
         """Without its font, if no other letter of the text is called that."""

@@ -82,7 +82,7 @@ class Sorts:
         self.known: dict[Symbol, str] = {}
         #: Symbols that are raised to a power where a vector must stand, so that it is really an index.
         self.raised_vectors: set[str] = set()
-        self._terms, self._guessing = list(terms), False
+        self._terms, self._capitals, self._guessing = list(terms), False, False
         self._done: set[int] = set()
         #: The sort of each function's first argument.
         self._takes: dict[str, str] = {}
@@ -95,6 +95,8 @@ class Sorts:
         if elsewhere is None:
             return
         self.known = {s: elsewhere[s] for s in symbols if s in elsewhere} | self.known
+        self._spread()
+        self._capitals = True
         self._spread()
         self._guessing = True
         self._spread()
@@ -185,10 +187,10 @@ class Sorts:
             if not any(map(_may_be_row, term.args)) and not term.value:
                 for part in open_:
                     self._need(part, REAL)
-        elif len(open_) == 1 or self._guessing:
-            open_ = [part for part in open_[:-1] if not all(map(is_capital, part.symbols))] + open_[-1:]
+        elif len(open_) == 1 or self._guessing or (self._capitals and sort == MATRIX):
             latin = [part for part in open_ if part.kind != "name" or len(part.value.split("_")[0]) == 1]
-            self._need((latin or open_)[-1], sort)
+            capitals = [part for part in open_ if sort == MATRIX and any(map(is_capital, part.symbols))]
+            self._need((capitals or latin or open_)[-1], sort)
 
     def _array(self, term: Term, capital: str) -> None:
         """Make a term a vector, or if its letters are capitals a `capital`."""
@@ -204,7 +206,9 @@ class Sorts:
             self._visit(part)
         args = term.args
         if term.kind == "add" or term.is_call("==", "!="):
-            found = [self.of(part) for part in args if part.kind != "number" or part.value != "0"]
+            is_shifted = self._capitals and Symbol("I") not in self.known and Term("name", "I") in args
+            found = [MATRIX] * (is_shifted and len(term.symbols) > 1)
+            found += [self.of(part) for part in args if part.kind != "number" or part.value != "0"]
             for part in args:
                 self._need(part, next((s for s in (MATRIX, VECTOR, REAL) if s in found), ""))
         elif term.is_call(*COMPARISONS):
@@ -286,8 +290,13 @@ class Sorts:
                 self._array(factor.args[0], MATRIX)
             if self.of(factor) == ROW and rest and VECTOR not in map(self.of, rest):
                 self._need(rest[-1], VECTOR)
-            elif self._guessing and factor.kind in ("name", "pow") and not self.of(factor) and rest:
-                if all(map(is_capital, factor.symbols)) and self.of(rest[0]) in (VECTOR, MATRIX):
+            elif self._capitals and factor.kind in ("name", "pow", "add") and not self.of(factor) and rest:
+                names = [
+                    s
+                    for s in factor.symbols
+                    if self.known.get(s) != REAL and len(s.name) == 1 or is_capital(s)
+                ]
+                if names and all(map(is_capital, names)) and self.of(rest[0]) in (VECTOR, MATRIX):
                     self._need(factor, MATRIX)
             elif self._guessing and index and not self.of(factor) and self.of(factors[index - 1]) == MATRIX:
                 self._array(factor, MATRIX)

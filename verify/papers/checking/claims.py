@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from verify.claims.tex.sorts import REAL, Sorts
 from verify.claims.tex.tables import apart, declarations, described_functions, sorts_of
-from verify.claims.tex.terms import BINDERS, RANGED, UNKNOWN, Symbol, Term, call, number
+from verify.claims.tex.terms import UNKNOWN, Symbol, Term, all_of, call
 from verify.claims.tex.writing import Writer
 
-from ..reading.quantifiers import head_of, unquantified
+from ..reading.definitions import head_of, presuppositions
+from ..reading.quantifiers import unquantified
 from .tasks import Offer, Vocabulary
 
 MEANS = ("expect", "expect_at", "variance", "prob")
@@ -56,6 +57,8 @@ def table(
         ):
             lets[offer.defines] = body
             given.remove(term)
+        elif offer.defines:
+            given[given.index(term)] = _where_defined(term)
     writer = Writer(sorts, terms, lets)
     found = {"show": writer.text(show), "given": list(dict.fromkeys(map(writer.text, given)))}
     found |= declarations(terms, writer, vocabulary.declared, lets)
@@ -72,6 +75,14 @@ def table(
         ),
     }
     return found | {key: value for key, value in extra.items() if value}
+
+
+def _where_defined(definition: Term) -> Term:
+    """A definition for all arguments is meant for those at which its formula is defined."""
+    if definition.is_call("forall"):
+        return call("forall", _where_defined(definition.args[0]), *definition.args[1:])
+    needed = [term for term in presuppositions(definition) if not term.is_call("differentiable", "==")]
+    return call("implies", all_of(needed), definition) if needed else definition
 
 
 def written(term: Term, vocabulary: Vocabulary, beside: Sequence[Term] = ()) -> str:
@@ -121,36 +132,3 @@ def _is_fixed(symbol: Symbol, vocabulary: Vocabulary, sorts: Sorts) -> bool:
         or symbol in vocabulary.constants
         or (symbol.name.endswith("star") and not symbol.indices)
     )
-
-
-def presuppositions(term: Term) -> Iterator[Term]:
-    """What must hold for a printed formula to mean anything, where its form does not ensure it."""
-    if term.is_call(*BINDERS):
-        if term.is_call(*RANGED) and term.args[2] == number(1) and term.args[3].kind == "name":
-            yield call(">=", term.args[3], number(1))
-        inner = list(presuppositions(term.args[0]))
-        yield from (part for part in inner if Symbol(term.binds) not in part.symbols)
-        bound = [part for part in inner if Symbol(term.binds) in part.symbols]
-        if term.is_call(*RANGED) and term.args[3].symbols:
-            yield from (call("forall", part, *term.args[1:]) for part in bound)
-        elif bound or not term.is_call(*RANGED) or term.args[3].is_call("oo"):
-            yield call("==", Term("add", args=(term, number(0))), term)
-        return
-    if term.is_call("piecewise", "prob"):
-        return
-    for part in term.args:
-        yield from presuppositions(part)
-    if term.is_call("grad") and term.args:
-        yield call("differentiable", term.args[0])
-    if not term.args or not term.args[-1].symbols | (term.args[0].symbols if term.kind == "pow" else set()):
-        return
-    if term.kind == "div" and term.args[1].symbols:
-        yield call("!=", term.args[1], number(0))
-    elif term.is_call("log", "gamma"):
-        yield call(">", term.args[0], number(0))
-    elif term.is_call("sqrt"):
-        yield call(">=", term.args[0], number(0))
-    elif term.is_call("inv") or (
-        term.kind == "pow" and term.args[1].kind != "number" and term.args[0].symbols
-    ):
-        yield call("==", term, term)

@@ -8,9 +8,9 @@ from verify.claims.tex.reading import Reading, unknowns_of
 from verify.claims.tex.sorts import REAL
 from verify.claims.tex.terms import Symbol, Term, call, number
 
+from ..reading.definitions import definable, presuppositions
 from ..reading.model import Fact, Link
-from ..reading.quantifiers import head_of, unquantified
-from .claims import presuppositions
+from ..reading.quantifiers import unquantified
 from .lines import RELATED, Standing, connected, index_bounds, ranked, stated
 from .tasks import Offer, OfferKind, Tiers
 
@@ -32,7 +32,11 @@ class Selection:
         self._in_force = {fact.term for fact in self._hypotheses if fact.kind == "given"}
         self.lines = ranked(link, self.term)
         self._own = [self._offer(bound, "bound") for bound in index_bounds(self.term, self._hypotheses)]
-        self._own += [self._offer(term, "presupposed") for term in presuppositions(self.term)]
+        self._own += [
+            self._offer(term, "presupposed")
+            for term in presuppositions(self.term)
+            if term not in self._in_force
+        ]
 
     def _heavy(self, symbols: Iterable[Symbol]) -> frozenset[Symbol]:
         """The functions, sequences, vectors and matrices among them."""
@@ -58,8 +62,9 @@ class Selection:
     def closed(self, facts: Sequence[Fact], reach: int) -> tuple[Offer, ...]:
         """These lines with the hypotheses that go with them and the link.
 
-        At `reach` 0 those speak only of numbers, or define; at 1 they bring in no new function, sequence or
-        vector; at 2 they are connected to the link through those; at 3 through anything.
+        At `reach` -1 those only bound the link's own numbers. At 0 they speak only of numbers, or define; at
+        1 they bring in no new function, sequence or vector; at 2 they are connected to the link through those;
+        at 3 through anything.
         """
         chosen = [
             self._offer(stated(fact, self._standings, self._in_force), "printed", fact) for fact in facts
@@ -71,12 +76,24 @@ class Selection:
             for fact in list(waiting):
                 heavy, shared = self._heavy(fact.term.symbols), fact.term.symbols & symbols
                 is_defined = fact.head in symbols and fact.head not in unquantified(fact.term).args[1].symbols
+                if fact.head and not is_defined and self._is_idle(fact, reach):
+                    continue
                 is_plain = not any(s.arguments or self._sorts.get(s, REAL) != REAL for s in heavy)
                 is_inside = bool(heavy) and heavy <= symbols
                 is_side = (
-                    not heavy or (is_inside and is_plain) or (is_defined and (is_plain or fact.declared))
+                    not heavy
+                    or (is_inside and is_plain)
+                    or (is_defined and (is_plain or definable(fact.term)))
                 )
-                if any((shared and is_side, is_inside or is_defined, heavy & symbols, shared)[: reach + 1]):
+                is_bound = is_plain and not fact.head and fact.term.symbols <= symbols
+                tests = (
+                    shared and is_bound,
+                    shared and is_side,
+                    is_inside or is_defined,
+                    heavy & symbols,
+                    shared,
+                )
+                if any(tests[: reach + 2]):
                     waiting.remove(fact)
                     symbols |= fact.term.symbols
                     kind: OfferKind = "printed" if fact.kind == "doubtful" else "given" if heavy else "side"
@@ -88,6 +105,13 @@ class Selection:
                 chosen.append(self._offer(call(_SIGNS[body.value], body.args[-1], number(0)), "side", fact))
         return tuple(dict.fromkeys((*self._own, *sorted(chosen, key=lambda offer: offer.kind == "printed"))))
 
+    def _is_idle(self, definition: Fact, reach: int) -> bool:
+        """Whether it only gives a name that nothing here uses."""
+        if definition.head in unquantified(definition.term).args[1].symbols:
+            return False
+        others = (fact for fact in self._hypotheses if fact.head != definition.head)
+        return reach < 2 or not any(definition.head in fact.term.symbols for fact in others)
+
     def _fits(self, fact: Fact, symbols: set[Symbol]) -> bool:
         """A doubtful hypothesis comes early only if it bounds the link's own numbers."""
         return fact.head is None and not self._heavy(fact.term.symbols) and fact.term.symbols <= symbols
@@ -96,9 +120,11 @@ class Selection:
         sound = [fact for fact in self.lines if not self.is_flawed(fact)]
         flawed = [fact for fact in self.lines if self.is_flawed(fact)]
         unproved = [fact for fact in sound if not self.is_proved(fact)]
-        steps = [((), 0), ((), 1), (sound[:1], 0), (sound[:3], 1), ((), 2), (sound[:6], 2)]
+        steps = [((), -1), ((), 0), ((), 1), (sound[:1], 0), (sound[:3], 1), ((), 2), (sound[:6], 2)]
         first, *rest = dict.fromkeys(self.closed(*step) for step in steps)
-        near, whole = self.closed(unproved, 2), self.closed(unproved, 3)
+        own = self._heavy(self.term.symbols.union(*(offer.term.symbols for offer in self.closed((), 2))))
+        beside = [f for f in unproved if not (heavy := self._heavy(f.term.symbols)) or heavy & own]
+        near, whole = self.closed(beside, 2), self.closed(unproved, 3)
         related = [fact for fact in flawed if self.lines[fact] >= RELATED][:3]
         groups = [
             *([fact] for fact in related[:2]),
@@ -127,16 +153,3 @@ class Selection:
             others = [s for s in self.term.symbols if s.name == symbol.name and s.indices > symbol.indices]
             if others and not symbol.arguments:
                 yield f"{symbol.name} with and without an index were read as unrelated"
-
-
-def definable(term: Term) -> Symbol | None:
-    """The symbol that it defines for all arguments, if it does so outright."""
-    bound = []
-    while term.is_call("forall") and len(term.args) == 2:
-        bound.append(term.args[1])
-        term = term.args[0]
-    head = head_of(term)
-    if not head or not bound or head.symbol in term.args[1].symbols:
-        return None
-    slots = [*head.args[0].args, *head.args[1:]] if head.kind == "apply" else list(head.args)
-    return head.symbol if len(slots) == len(bound) and set(slots) == set(bound) else None

@@ -139,7 +139,7 @@ class _Check:
 
     def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
         """The parts of the context to seek a mended link from. The last is what the link fails in."""
-        smaller = [offers for offers in self.task.tiers.growing[:4] if offers != failure.offers]
+        smaller = [offers for offers in self.task.tiers.growing[:5] if offers != failure.offers]
         return [*smaller, failure.offers]
 
     def _slip_or_gap(

@@ -72,8 +72,9 @@ def stated(fact: Fact, standings: Mapping[Link, Standing], in_force: Collection[
     variables = [s for s in subscripts(term) if s not in pinned]
     variables += [s for s in sorted(term.symbols) if s.name in fact.universal and s == Symbol(s.name)]
     variables = [s for s in dict.fromkeys(variables) if s.name not in fact.hidden]
+    integers = {bound.args[0].symbol for bound in index_bounds(term, fact.under)}
     guards = [f.term for f in under if f.term not in in_force or f.term.symbols & {*variables}]
-    return for_all(term, variables, [*guards, *bounds], term.indices)
+    return for_all(term, variables, [*guards, *bounds], term.indices | integers)
 
 
 def connected(symbols: Iterable[Symbol], facts: Sequence[Fact]) -> list[Fact]:

@@ -11,9 +11,10 @@ from verify.claims.tex.tokens import TexError, Token
 
 from . import directives
 from .clauses import Clause
+from .definitions import definable, head_of
 from .model import Fact, Unread
 from .position import Position
-from .quantifiers import for_all, head_of, parameters, subscripts, unquantified, usual_start
+from .quantifiers import for_all, parameters, subscripts, unquantified, usual_start
 
 
 def obey(at: Position, word: str, tokens: Sequence[Token], place: Token) -> None:
@@ -66,7 +67,9 @@ def defines(at: Position, clause: Clause) -> bool:
     is_new = all(fact.head != head.symbol for fact in at.in_force().hypotheses)
     in_text = at.unit.kind in ("section", "aside") and not at.block.proof
     is_announced = in_text and is_displayed and clause.role == "claim" and not clause.cites
-    return is_new and (clause.role == "aside" or is_announced)
+    is_fresh = is_displayed and bool(at.block.proof) and head.symbol.name not in at.met[at.unit]
+    is_fresh &= not any(head.symbol in fact.term.symbols for fact in at.in_force().hypotheses)
+    return is_new and (clause.role == "aside" or is_announced or (is_fresh and head.kind == "apply"))
 
 
 def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> set[str]:
@@ -92,7 +95,8 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
         said = (each.reading.term for each in binding if isinstance(each.reading, Reading))
         guards = [g for t in said for g in conjuncts(t) if g.symbols & {*variables} and g.value[:3] != "is_"]
         unbounded = [s for s in variables if s in term.indices and not any(s in g.symbols for g in guards)]
-        guards += [usual_start(term, symbol) for symbol in unbounded]
+        if guards or not definable(for_all(term, variables, (), ())):
+            guards += [usual_start(term, symbol) for symbol in unbounded]
         quantified |= {symbol.name for symbol in variables}
         reading = clause.reading._replace(term=for_all(term, variables, guards, term.indices))
         fact = at.fact("given", reading, clause.place, clause.chain.labels)

@@ -35,6 +35,8 @@ class Position:
         self.concluded: set[Unit] = set()
         #: Every formula that was read in each unit, and its declarations, for its sorts.
         self.terms: dict[Unit, list[Term]] = defaultdict(list)
+        #: The names that each unit's earlier sentences have used in a relation.
+        self.met: dict[Unit, set[str]] = defaultdict(set)
         self.declared: dict[Unit, dict[str, frozenset[str]]] = {}
         self.doubted = cache(lambda fact: replace(fact, kind="doubtful"))
 

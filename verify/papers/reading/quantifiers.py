@@ -53,22 +53,37 @@ def for_all(
     for variable in reversed(variables):
         own, ends = [guard for guard in guards if variable in guard.symbols], dict[str, Term]()
         guards = [guard for guard in guards if guard not in own]
-        for guard in list(own) if variable in integers else ():
-            sign, limit = bound_on(guard, variable) or ("", guard)
-            is_whole = all(p.kind in ("name", "add", "neg") or p.value.isdecimal() for p in limit.walk())
-            if sign and is_whole and sign[0] not in ends and (sign[0] == ">" or _has_floor(own, variable)):
-                ends[sign[0]] = limit if sign[1:] else plus(limit, 1 if sign == ">" else -1)
+        bounds = {g: found for g in own if variable in integers and (found := _whole_bound(g, variable))}
+        for guard, (side, limit) in bounds.items() if any(s == ">" for s, _ in bounds.values()) else ():
+            (base, offset), (old_base, old) = _shifted(limit), _shifted(ends.setdefault(side, limit))
+            if base == old_base:
+                ends[side] = limit if (offset > old) == (side == ">") else ends[side]
                 own.remove(guard)
-        if "<" in ends and ">" not in ends:
-            own.append(call("<=", name(variable.name), ends.pop("<")))
         body = call("implies", all_of(own), body) if own else body
         limits = (ends[">"], ends.get("<", INFINITY)) if ends else ()
         body = call("forall", body, name(variable.name), *limits)
     return call("implies", all_of(guards), body) if guards else body
 
 
-def _has_floor(guards: Sequence[Term], variable: Symbol) -> bool:
-    return any((bound_on(guard, variable) or " ")[0][0] == ">" for guard in guards)
+def _whole_bound(guard: Term, variable: Symbol) -> tuple[str, Term] | None:
+    """The side, as < or >, and the last integer that the guard allows there."""
+    sign, limit = bound_on(guard, variable) or ("", guard)
+    is_whole = all(part.kind in ("name", "add", "neg") or part.value.isdecimal() for part in limit.walk())
+    return (
+        (sign[0], limit if sign[1:] else plus(limit, 1 if sign == ">" else -1)) if sign and is_whole else None
+    )
+
+
+def _shifted(limit: Term) -> tuple[Term | None, int]:
+    """As a term plus a number."""
+    if limit.kind == "number":
+        return None, int(limit.value)
+    if limit.kind == "neg" and limit.args[0].kind == "number":
+        return None, -int(limit.args[0].value)
+    if limit.kind == "add" and len(limit.args) == 2 and (last := _shifted(limit.args[1]))[0] is None:
+        base, offset = _shifted(limit.args[0])
+        return base, offset + last[1]
+    return limit, 0
 
 
 def usual_start(term: Term, variable: Symbol) -> Term:
@@ -81,16 +96,6 @@ def usual_start(term: Term, variable: Symbol) -> Term:
     looks_back = any(plus(own, -1) in part.args for part in term.walk())
     divides = any(p.kind == "div" and variable in p.args[1].symbols for p in erased.walk())
     return call(">=", own, number(int(looks_back or (divides and not is_shifted) or variable.name in "ij")))
-
-
-def head_of(term: Term) -> Term | None:
-    """The left side of an equation that could define it: a name, perhaps with plain indices and arguments."""
-    if not term.is_call("==") or (left := term.args[0]).kind not in ("name", "apply"):
-        return None
-    arguments = left.args[1:] if left.kind == "apply" else ()
-    if left.symbol.name.startswith("unknown") or any(part.kind != "name" or part.args for part in arguments):
-        return None
-    return None if left in term.args[1].walk() else left
 
 
 def parameters(head: Term) -> list[Symbol]:

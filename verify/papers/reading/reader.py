@@ -104,6 +104,7 @@ class Reader:
                 assume(at, replace(clause, role="condition"))
         for clause in claims:
             self._claim(clause)
+        at.met[at.unit].update(*(clause.names for clause in found if clause.chain.signs))
         at.concluded |= {at.unit} if claims and at.in_statement else set()
         if at.block.proof:
             about = {fact.term.symbols for fact in at.sentence.hypotheses}

@@ -1,0 +1,95 @@
+"""Which links follow and from what, and which are slips."""
+
+
+def test_a_link_says_what_it_follows_from(draft):
+    checks = draft(r"""\begin{lemma} Let $0 < \eta \le 1/L$ and $L > 0$. Then
+    \[ \eta (1 - \eta L / 2) \ge \eta / 4. \] \end{lemma}
+    \begin{proof} \begin{align*} \eta (1 - \eta L / 2)
+      &= \eta - L\eta^2/2 \\
+      &\ge \eta / 2. \end{align*} \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["follows"] * 3
+    assert checks[4].link.used == ()
+    assert "main.tex:1: eta <= 1/L" in checks[5].link.used
+    assert not any(name.startswith("printed") for check in checks.values() for name in check.trusts)
+
+
+def test_an_unproved_line_is_trusted_as_printed_by_all_that_rest_on_it(draft):
+    checks = draft(r"""\begin{proof} By a deep theorem,
+    \[ a \le b. \]
+    Hence \[ a + 1 \le b + 1, \]
+    and \[ 2a + 2 \le 2b + 3. \] \end{proof}""").checked()
+    assert checks[2].finding == "needs context"
+    assert [(checks[n].finding, "printed main.tex:2" in checks[n].trusts) for n in (3, 4)] == [
+        ("follows", True)
+    ] * 2
+
+
+def test_a_conclusion_does_not_prove_itself_even_if_stated_twice(draft):
+    checks = draft(r"""\begin{theorem} It holds that $a \le b$. \end{theorem}
+    \begin{theorem} It holds that $a \le b$. \end{theorem} \begin{proof}
+    \[ a \le b \] \end{proof}""").checked()
+    assert checks[3].finding == "needs context"
+
+
+def test_a_slip_is_mended_in_the_authors_own_macros(draft):
+    checks = draft(r"""\newcommand{\lr}{\eta}\newcommand{\sq}[1]{\left\|#1\right\|^2}
+    \begin{proof} \[ \sq{x - \lr g} = \sq{x} - \lr \langle x, g\rangle + \lr^2 \sq{g} \] \end{proof}""").checked()
+    assert (checks[2].finding, checks[2].verdict, checks[2].exit_code()) == ("suspect", "undecided", 1)
+    assert checks[2].link.mend == r"write `- 2\lr \langle x, g\rangle` for `- \lr \langle x, g\rangle`"
+
+
+def test_a_link_that_lacks_a_hypothesis_is_no_slip(draft):
+    checks = draft(r"""% verify: given c > 0
+    \begin{proof} \[ 3 a b \le 2 a (b + b) \] \end{proof}
+    \begin{proof} \[ c \eta^2 + c \le c (\eta + 1) \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["needs context"] * 2
+    assert checks[2].link.settle == ("% verify: given a > 0", "% verify: given b > 0")
+    assert r"% verify: given \eta \le 1" in checks[3].link.settle
+
+
+def test_only_numbers_or_a_complete_context_make_a_link_false(draft):
+    checks = draft(r"""\begin{proof} \[ \frac13 + \frac15 < \frac12 \] \end{proof}
+    \begin{proof} \[ a \le b \] \end{proof}
+    % verify: complete
+    \begin{proof} \[ a \le b \] \end{proof}
+    \begin{proof} \[ a \le b \otimes c \] \end{proof}
+    \begin{lemma} Let $a \in \mathcal{S}(b)$. \end{lemma} \begin{proof} \[ a \le 0 \] \end{proof}
+    \begin{proof} \[ \log 2 = 0.693 \] \end{proof}""").checked()
+    assert [line for line, check in checks.items() if check.finding != "needs context"] == [1, 4]
+    assert (checks[1].verdict, checks[4].verdict) == ("refuted", "refuted")
+
+
+def test_a_slip_is_reported_once_and_hides_no_other(draft):
+    checks = draft(r"""% verify: complete
+    \begin{lemma} Let $a > 0$. \end{lemma} \begin{proof}
+    \[ b = 2a \] \[ a + a = a \]
+    Hence \[ 3 a = 5 a. \] \end{proof}
+    \begin{lemma} Let $a > 0$ and $b = 3a$. \end{lemma} \begin{proof} We have \[ (a + c)^2 \le a^2 + c^2, \]
+    and so \[ (a + c)^2 + b \le a^2 + c^2 + 3a. \] \end{proof}""").checked()
+    assert [checks[line].finding for line in (3, 4, 5, 6)] == ["false", "false", "false", "follows"]
+    assert "printed main.tex:5" in checks[6].trusts
+
+
+def test_two_readings_are_told_with_the_line_that_settles_them(draft):
+    checks = draft(r"""% verify: complete
+    \begin{proof} \[ 2/3x = \frac{2x}{3} \]
+    \[ u(1 + 1 + z - z) = u(3 - 1 + 0 z) + u(1 - 1) \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] in (["unread", "open"], ["unread", "needs context"])
+    assert "two readings" in checks[2].message
+
+
+def test_a_name_under_a_mean_is_random_unless_shown_otherwise(draft):
+    checks = draft(r"\begin{proof} \[ \mathbb{E}[Z^2] = \mathbb{E}[Z]^2 \] \end{proof}").checked()
+    assert checks[1].finding != "follows"
+    assert checks[1].link.read_as == "expect(Z**2) == expect(Z)**2"
+
+
+def test_a_free_index_has_its_range_and_a_line_holds_throughout_it(draft):
+    checks = draft(r"""% verify: given a_{t+1} \le a_t / 2 and a_t \ge 0 for t in 0..T-1
+    % verify: given T \ge 3
+    \begin{proof} \[ a_{t+1} \le a_t \]
+    \[ b_{t+1} \le a_t + b_t \]
+    \[ b_2 \le a_0 + a_1 + b_0 \] \end{proof}""").checked()
+    assert "t >= 0" in checks[3].message
+    assert "t <= T - 1" in checks[3].message
+    assert (checks[5].finding, "printed main.tex:4" in checks[5].trusts) == ("follows", True)

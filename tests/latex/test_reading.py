@@ -1,0 +1,153 @@
+"""Chains, notation that could be misread, and hypotheses."""
+
+import pytest
+
+
+def proof(text, before=""):
+    return f"{before}\n\\begin{{proof}}\n{text}\n\\end{{proof}}"
+
+
+def aligned(rows):
+    return proof(rf"\begin{{align*}} {rows} \end{{align*}}")
+
+
+@pytest.mark.parametrize(
+    ("rows", "links"),
+    [
+        (r"a &= b \\ &\quad + c \\[2pt] &\le d.", ["a == b + c", "b + c <= d"]),
+        (r"a ={}& b + \\ & + c", ["a == b + c"]),
+        (r"a &\le b, \\ c &\le d", ["a <= b", "c <= d"]),
+        (r"a &\le b & c &\le d", ["a <= b", "c <= d"]),
+        (r"a \le b \quad\text{and}\quad c \le d", ["a <= b", "c <= d"]),
+        (r"& a \\ &\le b \\ &\quad\times c", ["a <= b*c"]),
+        (r"a &\le b && \text{(since $b > 0$)} \\ &< c \tag{by \eqref{x}}", ["a <= b", "b < c"]),
+        (r"a &\le b \quad\text{for all } x > 0 \\ &< c", ["a <= b", "b < c"]),
+        (r"a &\le \left( b \right. \\ & \left. + c \right)^2", ["a <= (b + c)**2"]),
+        (r"a &\le b \intertext{and so, with $c = 1$,} &\le c", ["a <= b", "b <= c"]),
+        (r"a &\stackrel{\text{def}}{=} b \le c", ["b <= c"]),
+        (r"a &\le 2\underbrace{(b + c)}_{= 0} + \overbrace{d - e_1}^{\le 0}", ["a <= 2*(b + c) + d - e_1"]),
+        (r"a \le b \in O(n)", ["a <= b"]),
+        (r"a > 1 \implies a^2 > 1", ["a**2 > 1"]),
+    ],
+)
+def test_a_display_is_cut_into_links(draft, rows, links):
+    assert draft(aligned(rows)).links == links
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        (r"a &= (b + c) \\ &\quad (d + 1)", "line break"),
+        (r"a &= b - \\ & - c", "line break"),
+        (r"a &= -\underbrace{b + c}_{x}", "braces"),
+        (r"a &= {b + c}^2", "braces"),
+        (r"a &= O(1) - O(1)", "hides a constant"),
+        (r"a &\lesssim b", "cannot be checked"),
+        (r"a &\overset{d}{=} b", "cannot be checked"),
+        (r"a &= b \pm c", "two formulas"),
+        (r"a &= 2^10", "one digit"),
+    ],
+)
+def test_what_could_be_misread_is_left_unread(draft, rows, cause):
+    [link] = draft(aligned(rows)).links
+    assert link.startswith("?")
+    assert cause in link
+
+
+@pytest.mark.parametrize(
+    ("before", "formula", "read"),
+    [
+        ("", r"\|x^k\| \le q^k", "norm(x[k]) <= q**k"),
+        ("$a^0$", r"a^k \le 1", "a[k] <= 1"),
+        ("% verify: index y_m^k", r"y_m^{k+1} \le y_m^2", "y[m, k + 1] <= y[m, 2]"),
+        ("", r"\|w^{(t)}\| \le 1", "norm(w[t]) <= 1"),
+        ("% verify: vectors u, v", r"u^T v \le \rho^T", "dot(u, v) <= rho**T"),
+        (r"$\gamma > 0$", r"\gamma(n + 1) \le 1", "gamma*(n + 1) <= 1"),
+        (r"$\gamma(T)$", r"\gamma(n + 1) \le 1", "gamma_fn(n + 1) <= 1"),
+        ("% verify: functions c", r"c(1 - x) \le 1", "c(1 - x) <= 1"),
+        ("", r"\bar x + x^* + x' + \mathbf{x} \le x", "x_bar + x_star + x_prime + x_bold <= x"),
+        ("", r"L_f + \sigma_{\max} + c_1 \le a_t", "L_f + sigma_max + c_1 <= a[t]"),
+        ("", r"\int_0^1 t^2 \,\mathrm{d}t \le a_t", "integral(t_real**2, t_real, 0, 1) <= a[t]"),
+        ("", r"\frac{d}{dx} x^2 \le 1", "unknown1 <= 1"),
+        ("", r"\sum_{i=1}^n (u_i \otimes v) \le u_j \otimes v", "sum(unknown1[i], i, 1, n) <= unknown1[j]"),
+        ("", r"a_1 + \dots + a_n \le b_1 + \dots + b_n", "unknown1[n] <= unknown2[n]"),
+        ("", r"\sup_{x} g_x \le 1", "sup(unknown1(x), x) <= 1"),
+    ],
+)
+def test_notation_is_settled_by_its_use(draft, before, formula, read):
+    assert draft(proof(rf"\[ {formula} \]", before)).links == [read]
+
+
+def result(statement, before=""):
+    return proof(r"\[ 0 < 1 \]", f"{before}\n\\begin{{lemma}} {statement} \\end{{lemma}}")
+
+
+@pytest.mark.parametrize(
+    ("statement", "given"),
+    [
+        (r"Let $0 < \eta \le 1/L$. Then $\eta L \le 1$.", ["0 < eta", "eta <= 1/L"]),
+        (r"If $a, b > 0$, then $ab > 0$.", ["a > 0", "b > 0"]),
+        (r"For all $x \in (0, 1]$, $x^2 \le x$.", ["x > 0", "x <= 1"]),
+        (r"For $a > 0$ and $b > 1$, we have $ab > a$ whenever $c > 0$.", ["c > 0", "a > 0", "b > 1"]),
+        (r"Let $f$ be convex and $L$-smooth. Then $f(x) \ge 0$.", ["convex(f)", "smooth(f, L)"]),
+        (r"Let $f$ be a non-convex function. The iterates satisfy $a \le 1$.", []),
+        (r"Let $n$ be a positive integer. There is $c$ such that $c > n$.", ["n > 0"]),
+        (r"Suppose $a_t \le 1$ for all $t \ge 1$. Then $a_5 \le 1$.", ["forall(a[t] <= 1, t, 1, oo)"]),
+        (r"Suppose $a_t \le 1$. Then $a_{t+1} \le 1$.", ["a[t] <= 1"]),
+        (r"Let $a > 0$. For all $x$ with $x < a$, it holds that $x < 2a$.", ["a > 0", "x < a"]),
+        (r"With the choice $a = 2$, the method satisfies \[ b \le a. \]", ["a == 2"]),
+        (r"Let $a > 0$, the bound $b \le a$ holds.", ["a > 0"]),
+        (r"Given $a > 0$, the output obeys $b \le a$.", ["a > 0"]),
+        (r"With probability $1 - \delta$, $b \le a$.", []),
+    ],
+)
+def test_hypotheses_are_taken_from_a_statement_and_its_conclusion_is_not(draft, statement, given):
+    found = draft(result(statement))
+    assert found.hypotheses() == given
+    assert not found.paper.links[0].context.results
+
+
+def test_an_assumption_that_a_result_passes_over_is_only_trusted(draft):
+    assumptions = r"""
+    \begin{assumption}\label{one} Each $f_i$ is $L$-smooth. \end{assumption}
+    \begin{assumption}\label{two} For all $x$, $\|\nabla g(x)\| \le G$. \end{assumption}"""
+    found = draft(result(r"Under Assumption~\ref{one}, $a \le b$.", assumptions))
+    assert found.hypotheses() == ["forall(smooth(f[i], L), i, 1, oo)"]
+    assert found.hypotheses("doubtful") == ["forall(norm(grad(g, x)) <= G, x)"]
+
+
+@pytest.mark.parametrize(
+    ("line", "given"),
+    [
+        (r"given 0 < \eta \le 1/L and T >= 1", ["0 < eta", "eta <= 1/L", "T >= 1"]),
+        (r"given a_{t+1} \le a_t for t in 0..T-1", ["forall(a[t + 1] <= a[t], t, 0, T - 1)"]),
+        (r"given a_t > 0 for t in 1..\infty", ["forall(a[t] > 0, t, 1, oo)"]),
+        (r"given f(x) \ge f^\star for all x", ["forall(f(x) >= f_star, x)"]),
+        (r"given smooth(f_i, \beta) for i in [n]", ["forall(smooth(f[i], beta), i, 1, n)"]),
+        (r"given eta*L**2 <= 1", ["eta*L**2 <= 1"]),
+        (r"given 2ab < 1", ["2*a*b < 1"]),
+        (r"let \Delta_t = 2 a_t", ["forall(Delta[t] == 2*a[t], t)"]),
+        (r"let \phi(x, y) = xy", ["forall(forall(phi(x, y) == x*y, y), x)"]),
+    ],
+)
+def test_a_comment_states_hypotheses_in_either_language(draft, line, given):
+    found = draft(proof(r"\[ 0 < 1 \]", f"% verify: {line}"))
+    assert (found.hypotheses(), found.problems) == (given, [])
+
+
+def test_a_comment_lasts_to_the_end_of_its_proof_or_result(draft):
+    text = "\\begin{lemma}\n% verify: given a > 0\n\\end{lemma}" + proof(
+        "\\[0<1\\]\n% verify: given b > 0\n\\[0<2\\]"
+    )
+    found = draft(text + r"\[0<3\]")
+    assert [found.hypotheses(number=n) for n in range(3)] == [["a > 0"], ["a > 0", "b > 0"], []]
+
+
+def test_a_proof_belongs_to_the_result_that_it_names(draft):
+    text = r"""\newtheorem{thm}{Theorem}
+    \begin{thm}\label{main} Let $a > 0$. \end{thm} \begin{lemma} Let $b > 0$. \end{lemma}
+    \begin{proof}[Proof of Theorem~\ref{main}] \[ 0 < 1 \] \end{proof}
+    \section{Proof of Theorem \ref{main}} \[ 0 < 2 \] \section{More} \[ 0 < 3 \]"""
+    found = draft(text)
+    assert [link.unit.id for link in found.paper.links] == ["main", "main", "section-1"]
+    assert found.hypotheses() == ["a > 0"]
