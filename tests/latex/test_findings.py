@@ -73,9 +73,10 @@ def test_a_slip_is_reported_once_and_hides_no_other(draft):
 def test_two_readings_are_told_with_the_line_that_settles_them(draft):
     checks = draft(r"""% verify: complete
     \begin{proof} \[ 2/3x = \frac{2x}{3} \]
-    \[ u(1 + 1 + z - z) = u(3 - 1 + 0 z) + u(1 - 1) \] \end{proof}""").checked()
-    assert [check.finding for check in checks.values()] in (["unread", "open"], ["unread", "needs context"])
+    \[ u(1 + z) = u(2 + z) - u(z - z + 1) \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["unread", "unread"]
     assert "two readings" in checks[2].message
+    assert "% verify: reals u" in checks[3].link.settle[0]
 
 
 def test_a_name_under_a_mean_is_random_unless_shown_otherwise(draft):

@@ -239,7 +239,10 @@ class _Cleaner:
         for part in content:
             pieces.append([]) if part.text in ("$", "\\(", "\\)") else pieces[-1].append(part)
         self.out += references(content)
-        remark = words.startswith(("(", "[")) or token.text.endswith("intertext")
+        if token.text.endswith("intertext"):
+            self.out.append(whole.reading("\\\\"))
+            return
+        remark = words.startswith(("(", "["))
         for number, piece in enumerate([list(content)] if remark else pieces):
             if number % 2:
                 self.out += self._inner(piece)

@@ -9,7 +9,7 @@ from . import letters, operators
 from . import vocabulary as v
 from .brackets import BARS
 from .cleaning import HIDDEN_GROUP, is_letter
-from .ranges import membership
+from .ranges import membership, quantified
 from .scanner import Scanner, Unreadable
 from .terms import Term, all_of, call, number
 
@@ -82,7 +82,7 @@ class Parser(Scanner):
         """An event. One that is not read is an unknown."""
         if self.find(start, end, ("\\mid",)) is not None:
             raise self.error("conditioning on an event is not read")
-        found = self.attempt(lambda: self.within(start, end, self.formula))
+        found = self.attempt(lambda: quantified(self, start, end) or self.within(start, end, self.formula))
         return found or call(">", self.unknown(start, end, tag="the event "), number(0))
 
     def sum(self) -> Term:
@@ -156,17 +156,21 @@ class Parser(Scanner):
                 top = self._joined(factors, start, dotted)
                 factors = [self.placed(Term("div", args=(top, self._divisor())), start)]
             elif self.starts_factor():
-                digit, brace = self.tokens[self.at - 2 : self.at] if self.at > 1 else self.tokens[:1] * 2
-                if (
-                    self.peek().isdecimal()
-                    and digit.text.isdecimal()
-                    and brace.start == brace.end
-                    and brace.typed
-                ):
-                    raise Unreadable(digit, "a script takes one digit; put braces around the number")
+                self._refuse_split_number()
                 factors.append(self.factor())
             else:
                 return self._joined(factors, start, dotted)
+
+    def _refuse_split_number(self) -> None:
+        """As in 2^10, which prints as 2 to the 1, and a 0."""
+        if self.peek().isdecimal() and self.at > 3:
+            script, _, digit, brace = self.tokens[self.at - 4 : self.at]
+            if (
+                script.text in ("^", "_")
+                and digit.text.isdecimal()
+                and brace.start == brace.end == self.tokens[self.at].start
+            ):
+                raise Unreadable(digit, "a script takes one digit; put braces around the number")
 
     def _joined(self, factors: list[Term], start: int, dotted: bool = False) -> Term:
         return (
@@ -230,10 +234,24 @@ class Parser(Scanner):
                     base = call("max", base, number(0))
                 elif kind == "^":
                     base = self.power(base, first, last)
+                elif self.notation.declared.get("dimension") and self._are_indices(first, last):
+                    base = call(
+                        "entry",
+                        base,
+                        *(
+                            self.expression(i, i + 1)
+                            for i in range(first, last)
+                            if self.tokens[i].text != ","
+                        ),
+                    )
                 else:
                     raise self.error("a subscript on a bracket is not read")
             base = self.placed(base, start)
         return base
+
+    def _are_indices(self, start: int, end: int) -> bool:
+        roles = [token.role for token in self.tokens[start:end] if token.text != ","]
+        return 0 < len(roles) < 3 and all(map(self.notation.is_index, roles))
 
     def power(self, base: Term, start: int, end: int) -> Term:
         text = self.text(start, end)
@@ -322,7 +340,10 @@ class Parser(Scanner):
             found = call("abs", self.unknown(*below, inside, tag="the norm "))
         self.at = after
         for kind, start, end in scripts:
-            found = found if kind == "_" else self.power(found, start, end)
+            if kind == "^" and found.is_call("sqrt") and self.text(start, end) == "2":
+                found = found.args[0]
+            elif kind != "_":
+                found = self.power(found, start, end)
         return found
 
 

@@ -49,6 +49,7 @@ def read(parser: Parser) -> Term:
                     label += _label(parser, role, *part, above=kind == "^")
     head = name(notation.short(role) + marks + label, *indices)
     head = head if marks or label or indices else parser.variable(role)
+    head = _entry(parser, head, role) if parser.peek() != "(" else head
     if opaque:
         head, powers = parser.unknown(start, parser.at), []
     elif head.value == "e" and not indices and _is_eulers(parser, role, bool(powers)):
@@ -75,6 +76,27 @@ def read(parser: Parser) -> Term:
             parser.guesses[f"% verify: index {parser.tokens[start].text}^k"] = None
         head = parser.power(parser.placed(head, start), first, last)
     return head
+
+
+def _entry(parser: Parser, head: Term, role: str) -> Term:
+    """x_j is a coordinate if j counts the dimensions and x also stands alone. I_d is the identity."""
+    notation, plain = parser.notation, [index.value for index in head.args if index.kind == "name"]
+    size = head.value[2:] if head.value.startswith("I_") else "".join(plain) if head.value == "I" else ""
+    if (
+        size in tuple("dnmp")
+        and not notation.is_declared("I")
+        and not notation.whole.subscripts[role] & {"t", "i"}
+    ):
+        return name("I")
+    count = 2 if notation.says("matrices", head.value) else 1
+    last, depths = head.args[-count:], notation.near.depths.get(role, ())
+    if len(last) < count or not all(
+        index.kind == "name" and notation.is_coordinate(index.value) for index in last
+    ):
+        return head
+    if count == 1 and len(head.args) - 1 not in depths:
+        return head
+    return call("entry", replace(head, args=head.args[:-count]), *last)
 
 
 def _projection(parser: Parser, role: str, scripts: list[tuple[str, int, int]]) -> Term | None:

@@ -29,6 +29,9 @@ class Usage:
     computed_with: Counter[tuple[str, bool]] = field(default_factory=Counter)
     names: set[str] = field(default_factory=set)
     counters: set[str] = field(default_factory=set)
+    #: For each letter that counts, the upper limits of its sums; for each name, its numbers of subscripts.
+    tops: dict[str, set[str]] = field(default_factory=dict)
+    depths: dict[str, set[int]] = field(default_factory=dict)
     #: The letters in the subscripts of each name.
     subscripts: dict[str, set[str]] = field(default_factory=dict)
     #: Names with a superscript that can only be an index.
@@ -43,8 +46,9 @@ class Usage:
         self.computed_with += other.computed_with
         for mine, theirs in zip(self._sets(), other._sets(), strict=True):
             mine |= theirs
-        for name, letters in other.subscripts.items():
-            self.subscripts.setdefault(name, set()).update(letters)
+        for key in ("subscripts", "tops", "depths"):
+            for name, found in getattr(other, key).items():
+                getattr(self, key).setdefault(name, set()).update(found)
 
     def _sets(self) -> tuple[set[str], ...]:
         return self.names, self.counters, self.indexed, self.raised, self.matrices
@@ -71,6 +75,9 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
             for _, start, _ in brackets.scripts(at + 1, size)[0]:
                 if texts[start + 1] in ("=", "}", "-", "+") and is_letter(tokens[start]):
                     usage.counters.add(tokens[start].role)
+            limits = {kind: start for kind, start, _ in brackets.scripts(at + 1, size)[0]}
+            if "_" in limits and "^" in limits:
+                usage.tops.setdefault(tokens[limits["_"]].role, set()).add(texts[limits["^"]])
         if not is_letter(token):
             continue
         usage.names.add(name := token.role)
@@ -85,6 +92,7 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
         scripts, after = brackets.scripts(at + 1, size)
         below = [(start, end) for kind, start, end in scripts if kind == "_"]
         above = "".join(t for kind, start, end in scripts if kind == "^" for t in texts[start:end])
+        usage.depths.setdefault(name, set()).add(sum(len(brackets.split(*part, (",",))) for part in below))
         for start, end in below:
             skip = end
             usage.subscripts.setdefault(name, set()).update(t.role for t in tokens[start:end] if is_letter(t))
@@ -164,6 +172,11 @@ class Notation:
         other = any(self.says(word, letter) for word in ("vectors", "matrices", "functions", "sets", "reals"))
         plain = re.sub("_(hat|bar|tilde)$", "", letter)
         return not other and (plain in USUAL_INDICES or plain in self.whole.counters)
+
+    def is_coordinate(self, letter: str) -> bool:
+        """Whether the letter counts up to the dimension, and to nothing else."""
+        tops = self.near.tops.get(letter) or self.whole.tops.get(letter)
+        return bool(tops) and all(self.says("dimension", top) for top in tops or ())
 
     def has_index_above(self, role: str) -> bool:
         """Whether a superscript on this letter is an index."""

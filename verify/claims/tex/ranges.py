@@ -84,6 +84,8 @@ def limits(parser: Parser, start: int, end: int, top: Term | None) -> tuple[list
     if at is None:
         return None
     sign, second = parser.tokens[at].text, parser.find(at + 1, end, ("\\le", "<"))
+    if second is not None and parser.find(second + 1, end, ("\\le", "<")) is not None:
+        return None
     if sign in ("\\le", "<") and second is not None:
         low, high = parser.expression(start, at), parser.expression(second + 1, end)
         low = plus(low, 1) if sign == "<" else low
@@ -96,9 +98,41 @@ def limits(parser: Parser, start: int, end: int, top: Term | None) -> tuple[list
     elif sign in ("\\ge", ">"):
         low = parser.expression(at + 1, end)
         found = (plus(low, 1) if sign == ">" else low, top or INFINITY)
+    elif sign in ("\\le", "<") and parser.notation.is_index(parser.tokens[start].role):
+        high = parser.expression(at + 1, end)
+        parser.guesses["a range with no lower limit was read from 1"] = None
+        found = (number(1), plus(high, -1) if sign == "<" else high)
     else:
         return None
     names = parser.split(start, at, (",",))
     if any(last != first + 1 or not parser.is_plain_letter(first) for first, last in names):
         return None
     return [parser.tokens[first].role for first, _ in names], *found
+
+
+def quantified(parser: Parser, start: int, end: int) -> Term | None:
+    """An event such as `\\exists i \\le n : P`, or the union over a range of `\\{P\\}`."""
+    opening = parser.tokens[start].text if start < end else ""
+    function = {"\\exists": "exists", "\\bigcup": "exists", "\\forall": "forall", "\\bigcap": "forall"}.get(
+        opening
+    )
+    if function and opening.startswith("\\big"):
+        found, after = parser.scripts(start + 1, end)
+        scripts = {kind: (first, last) for kind, first, last in found}
+        top = parser.expression(*scripts["^"]) if "^" in scripts else None
+        ranged = (
+            limits(parser, *scripts["_"], top)
+            if "_" in scripts and parser.partner.get(after) == end - 1
+            else None
+        )
+        body = (after + 1, end - 1)
+    elif function and (cut := parser.find(start, end, (":", "\\text")) or parser.find(start, end, (",",))):
+        ranged, body = limits(parser, start + 1, cut, None), (cut + 1, end)
+    else:
+        return None
+    if not ranged or len(ranged[0]) > 1:
+        return None
+    with parser.binding(ranged[0], True):
+        return call(
+            function, parser.within(*body, parser.formula), parser.variable(ranged[0][0]), *ranged[1:]
+        )

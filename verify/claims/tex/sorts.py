@@ -264,7 +264,9 @@ class Sorts:
                 if not any(map(is_capital, part.symbols)):
                     self._need(part, VECTOR)
         elif term.value in ("norm", "norm1", "norminf", "entry", "diag") and args:
-            if self._guessing or not any(map(is_capital, args[0].symbols)):
+            if term.value == "entry":
+                self._need(args[0], MATRIX if len(args) > 2 else VECTOR)
+            elif self._guessing or not any(map(is_capital, args[0].symbols)):
                 self._array(args[0], MATRIX if any("_bold" in s.name for s in args[0].symbols) else VECTOR)
         elif term.value == "transpose":
             self._array(args[0], MATRIX)

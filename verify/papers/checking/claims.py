@@ -50,6 +50,8 @@ def table(
     lets: dict[Symbol, Term] = {}
     for offer, term in zip(offers, list(given), strict=True):
         body = unquantified(term)
+        if body is term and all(s == Symbol(s.name) and sorts[s] == REAL for s in body.symbols):
+            continue  # among numbers, an equation serves the search better
         if (
             offer.defines
             and offer.defines not in {*needed, *lets}

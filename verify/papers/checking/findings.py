@@ -18,7 +18,7 @@ from .slips import Mend, Slips
 from .tasks import Answer, Offer, Task
 
 _EDITS = ("factor", "sign", "exponent", "index")
-_PRUNED = ("printed", "presupposed", "bound", "given")
+_PRUNED = ("printed", "presupposed", "bound", "given", "side")
 
 
 def check_link(task: Task, seed: int, seconds: float) -> Answer:

@@ -24,7 +24,7 @@ def definable(term: Term) -> Symbol | None:
         bound.append(term.args[1])
         term = term.args[0]
     head = head_of(term)
-    if not head or not bound or head.symbol in term.args[1].symbols:
+    if not head or head.symbol in term.args[1].symbols:
         return None
     slots = [*head.args[0].args, *head.args[1:]] if head.kind == "apply" else list(head.args)
     return head.symbol if len(slots) == len(bound) and set(slots) == set(bound) else None

@@ -15,7 +15,7 @@ from verify.claims.tex.notation import Notation
 from verify.claims.tex.plain import built_in, described, read_plain
 from verify.claims.tex.reading import Reading, read
 from verify.claims.tex.terms import INFINITY, Term, all_of, call, conjuncts
-from verify.claims.tex.tokens import TexError, Token, spelled
+from verify.claims.tex.tokens import TexError, Token, spelled, tokenize
 
 from ..source.structure import Piece
 
@@ -132,6 +132,7 @@ def shape(tokens: Sequence[Token], notation: Notation) -> tuple[str, str]:
 def hypotheses(tokens: Sequence[Token], notation: Notation, defines: bool = False) -> list[Reading]:
     """`A and B for t in 1..T for all x`, as one reading for each part."""
     body, *ranges = _cut(tokens, "for")
+    body = body[:-1] if ranges and body and body[-1].text == "," else body
     head = clean(_cut(body, "=")[0]) if defines else []
     if head and is_letter(head[0]) and any(token.text == "(" for token in head):
         word = re.match(r"[A-Za-z]\w*(?=\()", spelled(body))
@@ -141,10 +142,16 @@ def hypotheses(tokens: Sequence[Token], notation: Notation, defines: bool = Fals
         notation = replace(notation, declared=notation.declared | {"functions": functions})
     parts = [_formula(part, notation) for part in _cut(body, "and")]
     found = [part._replace(term=term) for part in parts for term in conjuncts(part.term)]
-    for words in ranges:
-        variables, *domain = _cut(
-            [tokens[0].reading(" "), *words[3 * spelled(words).startswith("all") :]], "in"
-        )
+    listed = (_cut(words, ",") for words in ranges)  # as in "for i in 1..n, t in 0..T"
+    ranges = [
+        r
+        for words, parts in zip(ranges, listed, strict=True)
+        for r in (parts if all(len(_cut(p, "in")) > 1 for p in parts) else [words])
+    ]
+    for words in (part for words in ranges for part in _cut(words, "and")):
+        words = words[len(each[0]) if (each := re.match("all|any|each|every", spelled(words))) else 0 :]
+        words = [part for t in words for part in (tokenize(" in ") if t.text == "\\in" else [t])]
+        variables, *domain = _cut([tokens[0].reading(" "), *words], "in")
         for letter in reversed(names("bound", variables, notation)):
             bound = Term("name", letter)
             if any(letter in part.hidden for part in found):

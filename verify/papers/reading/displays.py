@@ -32,6 +32,8 @@ class Chain:
     labels: dict[str, int] = field(default_factory=dict)
     #: What stands before it: "", an arrow, `\forall`, or words such as "where".
     lead: str = ""
+    #: Orders the chains of a display by where they begin.
+    start: int = 0
 
     @property
     def tokens(self) -> list[Token]:
@@ -118,7 +120,7 @@ class _Cutter:
     def _begin(self, lead: str = "") -> None:
         chain = self.found[-1]
         if chain.signs or chain.sides[0]:
-            self.found.append(Chain(lead=lead))
+            self.found.append(Chain(lead=lead, start=max(other.start for other in self.found) + 1))
         else:
             chain.lead = f"{chain.lead} {lead}".strip()
 
@@ -147,7 +149,7 @@ class _Cutter:
             else:
                 in_remark = self._outer(index, token)
         self._row_ends(len(self.tokens))
-        return [chain for chain in self.found if chain.signs or chain.sides[0]]
+        return sorted((chain for chain in self.found if chain.tokens), key=lambda chain: chain.start)
 
     def _gap(self, index: int) -> bool:
         """A gap between two complete terms begins another formula, or a remark: say whether a remark."""

@@ -72,6 +72,17 @@ def defines(at: Position, clause: Clause) -> bool:
     return is_new and (clause.role == "aside" or is_announced or (is_fresh and head.kind == "apply"))
 
 
+def restates(at: Position, clause: Clause) -> bool:
+    """Whether a proof displays a value for a name that is defined already. That is a claim."""
+    head = head_of(clause.reading.term) if isinstance(clause.reading, Reading) else None
+    if not (head and at.block.proof and clause.role == "assumed" and clause.piece.kind == "display"):
+        return False
+    return any(
+        fact.head == head.symbol and (fact.declared or fact.unit is at.unit)
+        for fact in at.in_force().hypotheses
+    )
+
+
 def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> set[str]:
     """Put a hypothesis or a definition in force, and give the names over which it was quantified."""
     if not isinstance(clause.reading, Reading):

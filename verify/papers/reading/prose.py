@@ -17,9 +17,9 @@ Role = Literal["assumed", "condition", "aside", "each", "claim", "concluded"]
 _CUES = re.compile(
     r"(?P<formula>⟨\d+⟩)|(?P<comma>[,:])|\b(?:"
     r"(?P<exists>there (?:exists?|is|are)|for some|one can (?:find|choose))"
-    r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|letting|suppos(?:e|ing)|assum(?:e|ing)"
-    r"|put|putting|set(?= ⟨\d+⟩(?! (?:of|is|be)))|setting|defin(?:e|ing|ed (?:as|by))|denot(?:e|ing)"
-    r"|choos(?:e|ing)|pick(?:ing)?|fix|take|taking|consider|introduc(?:e|ing)|write(?= ⟨))"
+    r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|suppose|assume|put|define|denote|choose|pick"
+    r"|set(?= ⟨\d+⟩(?! (?:of|is|be)))|defined (?:as|by)|fix|take|consider|introduce|write(?= ⟨))"
+    r"|(?P<assuming>(?:lett|suppos|assum|putt|sett|defin|denot|choos|pick|tak|introduc|fix)ing)"
     r"|(?P<each>for (?:all|any|every|each|arbitrary)|for(?= ⟨))"
     r"|(?P<condition>if and only if|if|whenever|when|provided|as long as|case|given(?! by)"
     r"|with(?! (?:high )?prob| respect)|such that|satisfying)"
@@ -78,6 +78,9 @@ def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sent
                 text, inside = "", []
             text += rest
             continue
+        if piece.kind == "directive" and any(pieces[other].kind == "display" for other in inside):
+            yield _sentence(text, inside)
+            text, inside = "", []
         inside.append(index)
         text += f"⟨{index}⟩" if piece.kind == "inline" else f" ⟨{index}⟩ " if piece.kind == "display" else ""
         if piece.kind in ("break", "item") or index in ends_sentence:
@@ -106,16 +109,20 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
             )
             roles[index] = "concluded" if existential and clause != "each" else clause or main
             narrowing |= {index} if quantified and clause == "condition" else set()
-        elif kind == "comma":
+        elif kind == "comma" and not (cue[0] == ":" and re.search(r"case \w+$", text[: cue.start()])):
             is_list = re.match(r" ?(and )?⟨\d+⟩(,| and ⟨| then| we)", text[last:]) and cue[0] == ","
             clause, quantified = (clause, quantified) if is_list else (None, False)
-            if main == "assumed" and re.match(r" ?(the|this|it|we|one|our) ", text[last:]):
+            if main == "assumed" and re.match(r" ?(the|this|it|we|one|our) | ⟨\d+⟩ ?$", text[last:]):
                 main = "claim"
+        elif kind == "assuming":
+            clause, quantified = "assumed", False
         elif kind == "exists":
             existential = main != "assumed"
         elif kind in ("assumed", "concluded"):
             main, clause, quantified = kind, None, False  # type: ignore[assignment]
-        elif not (kind == "condition" and main == "assumed" and not quantified and cue[0] != "if"):
+        elif kind != "comma" and not (
+            kind == "condition" and "assumed" in (main, clause) and not quantified and cue[0] != "if"
+        ):
             clause, quantified = kind, quantified or kind == "each"  # type: ignore[assignment]
     return Sentence(pieces, roles, list(_properties(text)), narrowing)
 

@@ -13,7 +13,7 @@ from verify.claims.tex.tokens import TexError, Token
 from ..source.structure import Piece, Unit
 from . import directives
 from .clauses import Clause, clauses
-from .hypotheses import assume, defines, obey
+from .hypotheses import assume, defines, obey, restates
 from .model import Context, Fact, Link, Paper, Unread, as_link
 from .position import Position
 from .properties import described_by
@@ -91,6 +91,8 @@ class Reader:
                 each.append(clause)
             elif at.unit.kind == "assumption" or (clause.role != "condition" and defines(at, clause)):
                 assumed.append(replace(clause, role="assumed"))
+            elif restates(at, clause):
+                claims.append(replace(clause, is_checked=True))
             elif clause.role in ("assumed", "condition") or (clause.role == "aside" and at.in_statement):
                 assumed.append(clause)
             else:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
@@ -29,6 +30,9 @@ class Text:
         for block in blocks:
             formulas = [tokens for piece in block.pieces for tokens in self._prepare(piece)]
             usage = survey(formulas)
+            for piece in (piece for piece in block.pieces if piece.kind == "directive"):
+                for letter, top in re.findall(r"\b(\w) in 1\.\.(\w)\b", piece.text):
+                    usage.tops.setdefault(letter, set()).add(top)
             self.near[block.unit].add(usage)
             self.whole.add(usage)
 
