@@ -73,7 +73,7 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
     for at, token in enumerate(tokens):
         if token.text in ("\\sum", "\\prod"):
             for _, start, _ in brackets.scripts(at + 1, size)[0]:
-                if texts[start + 1] in ("=", "}", "-", "+") and is_letter(tokens[start]):
+                if texts[start + 1] in ("=", "}", "-", "+", "<", "\\le") and is_letter(tokens[start]):
                     usage.counters.add(tokens[start].role)
             limits = {kind: start for kind, start, _ in brackets.scripts(at + 1, size)[0]}
             if "_" in limits and "^" in limits:
@@ -92,7 +92,7 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
         scripts, after = brackets.scripts(at + 1, size)
         below = [(start, end) for kind, start, end in scripts if kind == "_"]
         above = "".join(t for kind, start, end in scripts if kind == "^" for t in texts[start:end])
-        usage.depths.setdefault(name, set()).add(sum(len(brackets.split(*part, (",",))) for part in below))
+        usage.depths.setdefault(name, set()).add(sum(_depth(brackets, *part) for part in below))
         for start, end in below:
             skip = end
             usage.subscripts.setdefault(name, set()).update(t.role for t in tokens[start:end] if is_letter(t))
@@ -112,6 +112,15 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
             usage.called[key] += is_argument_list(brackets, after)
         elif texts[after] != "[" and _is_operand(tokens, texts, at, after, above):
             usage.computed_with[key] += 1
+
+
+def _depth(brackets: Brackets, start: int, end: int) -> int:
+    """The number of indices in a subscript, as in i,j or ij."""
+    return (
+        end - start
+        if all(map(is_letter, brackets.tokens[start:end]))
+        else len(brackets.split(start, end, (",",)))
+    )
 
 
 def _is_matrix(texts: list[str], at: int, after: int) -> bool:

@@ -10,7 +10,7 @@ from . import letters
 from . import vocabulary as v
 from .cleaning import is_letter
 from .ranges import limits
-from .terms import INFINITY, Term, all_of, call, conjuncts, name, number
+from .terms import INFINITY, Term, all_of, call, conjuncts, name, number, plus
 from .tokens import Token
 
 if TYPE_CHECKING:
@@ -235,6 +235,13 @@ def _sum(parser: Parser, function: str, start: int, scripts: dict[str, tuple[int
     if found := _ranged(parser, scripts):
         return _over(function, _body(parser, start, found[0], True), parser, *found)
     first, last = scripts.get("_", (0, 0))
+    sides = parser.split(first, last, ("<", "\\le"))
+    if len(sides) == 4 and all(end == at + 1 and parser.is_plain_letter(at) for at, end in sides[1:3]):
+        low, outer, inner, high = (parser.expression(*side) for side in sides)  # as in 1 <= i < j <= n
+        gaps = [parser.tokens[end].text == "<" for _, end in sides[:3]]
+        low, after, high = plus(low, gaps[0]), plus(outer, gaps[1]), plus(high, -gaps[2])
+        body = _body(parser, start, parser.letters(sides[1][0], sides[2][1]), True)
+        return call(function, call(function, body, inner, after, high), outer, low, high)
     if function != "sum" or "^" in scripts or first == last or not parser.is_plain_letter(first):
         raise parser.error(f"the range of this {function} is not read")
     bound = [parser.tokens[first].role]

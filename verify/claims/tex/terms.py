@@ -147,6 +147,8 @@ def applied(function: Term, *args: Term) -> Term:
 
 
 def plus(term: Term, amount: int) -> Term:
+    if not amount:
+        return term
     step = number(abs(amount))
     return Term("add", args=(term, step if amount > 0 else Term("neg", args=(step,))))
 

@@ -72,10 +72,10 @@ def table(
         "shapes": {
             text: vocabulary.shapes[s.name] for s, text in names.items() if s.name in vocabulary.shapes
         },
-        "dimension": next(
-            (n for n in sorted(vocabulary.declared.get("dimension", ())) if Symbol(n) in names), ""
-        ),
+        "dimension": min(vocabulary.declared.get("dimension", ()), default=""),
     }
+    if Symbol(str(extra["dimension"])) not in names and not extra["shapes"]:
+        del extra["dimension"]
     return found | {key: value for key, value in extra.items() if value}
 
 

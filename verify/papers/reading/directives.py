@@ -15,7 +15,7 @@ from verify.claims.tex.notation import Notation
 from verify.claims.tex.plain import built_in, described, read_plain
 from verify.claims.tex.reading import Reading, read
 from verify.claims.tex.terms import INFINITY, Term, all_of, call, conjuncts
-from verify.claims.tex.tokens import TexError, Token, spelled, tokenize
+from verify.claims.tex.tokens import TexError, Token, spelled
 
 from ..source.structure import Piece
 
@@ -150,7 +150,7 @@ def hypotheses(tokens: Sequence[Token], notation: Notation, defines: bool = Fals
     ]
     for words in (part for words in ranges for part in _cut(words, "and")):
         words = words[len(each[0]) if (each := re.match("all|any|each|every", spelled(words))) else 0 :]
-        words = [part for t in words for part in (tokenize(" in ") if t.text == "\\in" else [t])]
+        words = [part for t in words for part in (map(t.reading, " in ") if t.text == "\\in" else [t])]
         variables, *domain = _cut([tokens[0].reading(" "), *words], "in")
         for letter in reversed(names("bound", variables, notation)):
             bound = Term("name", letter)
