@@ -33,7 +33,8 @@ def test_a_conclusion_does_not_prove_itself_even_if_stated_twice(draft):
 
 def test_a_slip_is_mended_in_the_authors_own_macros(draft):
     checks = draft(r"""\newcommand{\lr}{\eta}\newcommand{\sq}[1]{\left\|#1\right\|^2}
-    \begin{proof} \[ \sq{x - \lr g} = \sq{x} - \lr \langle x, g\rangle + \lr^2 \sq{g} \] \end{proof}""").checked()
+    \begin{proof} \[ \sq{x - \lr g} = \sq{x} - \lr \langle x, g\rangle + \lr^2 \sq{g} \]
+    \end{proof}""").checked()
     assert (checks[2].finding, checks[2].verdict, checks[2].exit_code()) == ("suspect", "undecided", 1)
     assert checks[2].link.mend == r"write `- 2\lr \langle x, g\rangle` for `- \lr \langle x, g\rangle`"
 

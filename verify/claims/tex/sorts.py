@@ -296,7 +296,7 @@ class Sorts:
                 names = [
                     s
                     for s in factor.symbols
-                    if self.known.get(s) != REAL and len(s.name) == 1 or is_capital(s)
+                    if (self.known.get(s) != REAL and len(s.name) == 1) or is_capital(s)
                 ]
                 if names and all(map(is_capital, names)) and self.of(rest[0]) in (VECTOR, MATRIX):
                     self._need(factor, MATRIX)

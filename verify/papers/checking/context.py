@@ -63,8 +63,8 @@ class Selection:
         """These lines with the hypotheses that go with them and the link.
 
         At `reach` -1 those only bound the link's own numbers. At 0 they speak only of numbers, or define; at
-        1 they bring in no new function, sequence or vector; at 2 they are connected to the link through those;
-        at 3 through anything.
+        1 they bring in no new function, sequence or vector; at 2 they are connected to the link through
+        those; at 3 through anything.
         """
         chosen = [
             self._offer(stated(fact, self._standings, self._in_force), "printed", fact) for fact in facts

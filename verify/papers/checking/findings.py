@@ -180,8 +180,9 @@ class _Check:
         return found(self.task.pending, "needs context", message, point=point, settle=lines)
 
     def _other_reading(self, doubt: Doubt, failure: Attempt) -> Attempt | None:
-        """None if that reading makes no sense."""
-        reading = reading_of(self.task.tokens, self.task.notation, [doubt.at])
+        """At each place with this doubt. None if that reading makes no sense."""
+        alike = [other.at for other in self.task.reading.doubts if other[1:] == doubt[1:]]
+        reading = reading_of(self.task.tokens, self.task.notation, alike)
         if not isinstance(reading, Reading) or reading.term == self.term:
             return None
         try:

@@ -148,7 +148,7 @@ def hypotheses(tokens: Sequence[Token], notation: Notation, defines: bool = Fals
         for words, parts in zip(ranges, listed, strict=True)
         for r in (parts if all(len(_cut(p, "in")) > 1 for p in parts) else [words])
     ]
-    for words in (part for words in ranges for part in _cut(words, "and")):
+    for words in [part for whole in ranges for part in _cut(whole, "and")]:
         words = words[len(each[0]) if (each := re.match("all|any|each|every", spelled(words))) else 0 :]
         words = [part for t in words for part in (map(t.reading, " in ") if t.text == "\\in" else [t])]
         variables, *domain = _cut([tokens[0].reading(" "), *words], "in")

@@ -17,8 +17,8 @@ Role = Literal["assumed", "condition", "aside", "each", "claim", "concluded"]
 _CUES = re.compile(
     r"(?P<formula>⟨\d+⟩)|(?P<comma>[,:])|\b(?:"
     r"(?P<exists>there (?:exists?|is|are)|for some|one can (?:find|choose))"
-    r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|suppose|assume|put|define|denote|choose|pick"
-    r"|set(?= ⟨\d+⟩(?! (?:of|is|be)))|defined (?:as|by)|fix|take|consider|introduce|write(?= ⟨))"
+    r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|suppose|assume|put|define|denote|choose"
+    r"|pick|set(?= ⟨\d+⟩(?! (?:of|is|be)))|defined (?:as|by)|fix|take|consider|introduce|write(?= ⟨))"
     r"|(?P<assuming>(?:lett|suppos|assum|putt|sett|defin|denot|choos|pick|tak|introduc|fix)ing)"
     r"|(?P<each>for (?:all|any|every|each|arbitrary)|for(?= ⟨))"
     r"|(?P<condition>if and only if|if|whenever|when|provided|as long as|case|given(?! by)"
