@@ -35,6 +35,15 @@ class Search:
         self._failed: dict[Claim, tuple[int, int, int]] = {}
         self._open: list[Claim] = []
         self._remembered: dict[Hashable, Any] = {}
+        #: Lists of hypotheses in which the last follows from the others.
+        self.derived: set[tuple[Expr, ...]] = set()
+        #: What `Script.note` has added to any goal.
+        self.noted: set[Expr] = set()
+
+    @property
+    def nesting(self) -> int:
+        """How many goals are open."""
+        return len(self._open)
 
     def attempt(self, claim: Claim, level: int, plans: int = PLANS_PER_LEVEL) -> Theorem | None:
         """A proof within the budgets of one level. Raises OutOfTime."""
@@ -71,6 +80,11 @@ class Search:
             return None
         if claim in self._open or len(self._open) > _MAX_NESTING:
             return None
+        if depth < 0 and not self.noted.isdisjoint(claim.given):
+            with suppress(Rejected):
+                if (script := Script(self, claim).forget_notes([claim.show])).goal != claim:
+                    theorem = self.prove(script.goal, depth)
+                    return theorem and script.above(theorem)
         self._open.append(claim)
         try:
             for method in methods_for(self, claim, depth):
@@ -88,6 +102,14 @@ class Search:
         found = self._proved.get(claim.show, ())
         given = set(claim.given) if found else set()
         return next((weakened(t, claim) for t in found if given.issuperset(t.claim.given)), None)
+
+    def is_false(self, claim: Claim) -> bool:
+        """Whether a small example refutes a subgoal, which saves the search for its proof."""
+        from .models import counterexample
+
+        given = tuple(h for n, h in enumerate(claim.given) if claim.given[: n + 1] not in self.derived)
+        plain = Claim(given, claim.show)
+        return self.remember((counterexample, plain), lambda: bool(counterexample(plain, 0, 0, prove=False)))
 
     def routine(self, claim: Claim) -> Theorem | None:
         """A quick proof of a range, a sign or a domain condition."""

@@ -9,8 +9,8 @@ from verify.claims import Claim, Expr
 
 from .script import Script
 from .tactics.functions import conditions, inequalities, properties, sets
-from .tactics.logic import closing, indices, induction, instances, structure, theorems
-from .tactics.sums import exchange, known, summing, termwise
+from .tactics.logic import chaining, closing, indices, induction, instances, structure, theorems
+from .tactics.sums import exchange, known, potentials, summing, termwise
 
 if TYPE_CHECKING:
     from .engine import Method, Search
@@ -38,8 +38,12 @@ _METHODS = (
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
     _Entry(induction.along_a_recursion, 1),
-    _Entry(termwise.by_terms, -1, ("sum",)),
+    _Entry(termwise.by_terms_at_first, -1, ("sum",)),
     _Entry(summing.by_normal_forms, 0, summing.BINDERS),
+    _Entry(termwise.by_terms, 0, ("sum",)),
+    _Entry(chaining.by_a_bound, 1, ("sum", "prod")),
+    _Entry(potentials.by_a_leftover, 1, summing.BINDERS),
+    _Entry(chaining.by_the_worst_index, 1, ("sum",)),
     _Entry(exchange.by_exchange, 1, ("sum",)),
     _Entry(instances.by_a_boundary, -1),
     _Entry(induction.by_induction, 1),
@@ -70,6 +74,8 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
         yield closing.by_the_scalar_prover
         return
     step = properties.that_spells_out(claim) or structure.that_loses_nothing(claim)
+    if not step and depth >= 0 and search.nesting > 1 and search.is_false(claim):
+        return
     yield from (step,) if step else ()
     for entry in _FOR_THE_WHOLE if step else _METHODS:
         if entry.depth <= depth and (not entry.ops or not claim.ops.isdisjoint(entry.ops)):

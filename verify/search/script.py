@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
 from verify.kernel import Premise, Rejected, Step, Theorem, Unproved
 from verify.kernel.premises import from_library
 from verify.kernel.rules.base import is_stated
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
 
 Prove = Callable[[Claim], Theorem | None]
 _MAX_CONDITIONS = 60
+_DERIVING = ("cut", "instantiate", "apply", "specialise")
 
 
 class Stuck(Rejected):
@@ -73,7 +75,11 @@ class Script:
         step = self.prepared(rule, *args)
         sides = [_proved(goal, side or self.search.routine) for goal in step.subgoals[:-1]]
         self._steps.append((step, sides, (rule, *args)))
-        self.goal = step.subgoals[-1]
+        before, self.goal = self.goal.given, step.subgoals[-1]
+        if rule in _DERIVING:
+            self.search.derived.update(
+                self.goal.given[: n + 1] for n in range(len(before), len(self.goal.given))
+            )
         return self
 
     def attempt(self, rule: str, *args: Any, side: Prove | None = None) -> bool:
@@ -93,6 +99,18 @@ class Script:
         for theorem in theorems:
             self.have(theorem.claim.show, partial(weakened, theorem))
         return self
+
+    def note(self, *theorems: Theorem) -> Script:
+        """`know`, for facts about binders that a side condition needs only if it has one of those binders."""
+        self.search.noted.update(t.claim.show for t in theorems if t.claim.show not in self.goal.given)
+        return self.know(*theorems)
+
+    def forget_notes(self, about: Sequence[Expr]) -> Script:
+        """Go on without the notes that share no binder with these."""
+        own = {node for expr in about for node in _binders(expr)}
+        noted = self.search.noted
+        kept = tuple(h for h in self.goal.given if h not in noted or not own.isdisjoint(_binders(h)))
+        return self if kept == self.goal.given else self.step("restate", kept)
 
     def put(self, equation: Theorem) -> Script:
         """Rewrite the conclusion, outside binders, from left to right by a theorem such as `know` takes."""
@@ -131,6 +149,10 @@ class Script:
         for step, sides, _ in reversed(self._steps):
             theorem = step.conclude([*sides, theorem])
         return theorem
+
+
+def _binders(expr: Expr) -> list[Expr]:
+    return [canonical(node) for node in expr.subterms if node.is_binder and not node.is_formula]
 
 
 def weakened(theorem: Theorem, goal: Claim) -> Theorem:

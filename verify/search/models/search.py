@@ -53,8 +53,9 @@ _PART, _NODE, _ROUND = 25, 8, 300
 _SECONDS_FOR_OBLIGATIONS = 1.5
 
 
-def counterexample(claim: Claim, effort: int, seed: int) -> Counterexample | None:
-    prover = _Prover()
+def counterexample(claim: Claim, effort: int, seed: int, *, prove: bool = True) -> Counterexample | None:
+    """Without `prove`, only one that evaluation alone confirms."""
+    prover = _Prover() if prove else lambda obligation: None
     with np.errstate(all="ignore"):
         for witness in islice(_Hunt(with_choices(claim), effort, seed), EFFORTS[effort].patience):
             with suppress(Rejected):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import combinations, islice
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
@@ -12,7 +12,7 @@ from verify.claims.expr import ZERO, call, compare, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
-from .indices import ends, follows, slope
+from .indices import distance, ends, follows, slope
 from .instances import quantified
 
 _MAX_VARIABLES = 2
@@ -28,6 +28,8 @@ def inductively(
     """
     body, k, first, last = formula.args
     m, prove = fresh("m", (*script.goal.variables, formula), "int"), script.search.at(depth)
+    if script.search.is_false(script.goal.showing(formula)):
+        raise Rejected(f"{formula!s:.200} is false")
     if not (down or strong):
         return script.showing(formula).step("introduce", m.value).close("induction", m, first, each=prove)
     index = tidied(last - m if down else first + m)
@@ -94,7 +96,14 @@ def running(show: Expr, n: Expr, m: Expr) -> Expr:
 
 def along_a_recursion(script: Script, depth: int) -> Theorem | None:
     """Induction comes early if a hypothesis is a recursion, or the conclusion has a product."""
-    is_likely = "prod" in script.goal.show.ops or any(map(recursive, quantified(script.goal)))
+    show = script.goal.show
+    stepped = {place for hypothesis in quantified(script.goal) for place in recursive(hypothesis)}
+    at_hand = [n for n in show.walk() if n.op == "index" and {*n.variables[1:]} & {*show.variables}]
+    steps = [
+        (n.args[0], i, n.args[i]) for n in at_hand for i in range(len(n.args)) if (n.args[0], i) in stepped
+    ]
+    is_one_step = any(a[:2] == b[:2] and distance(a[2], b[2]) for a, b in combinations(steps, 2))
+    is_likely = ("prod" in show.ops or stepped) and not is_one_step
     return by_induction(script, depth) if is_likely else None
 
 

@@ -153,12 +153,13 @@ def _boundaries(script: Script, depth: int) -> Iterator[Expr]:
         )
 
     terms = terms_at_hand(goal, [goal.show])
-    missed = [
-        [condition for condition in needed if not follows(goal, condition)]
-        for _, _, needed, _ in _candidates(goal, quantified(goal), terms)
-    ]
-    near = (m[0] for m in missed if len(m) == 1 and is_open(m[0]) and follows(goal, m[0], slack=1))
-    yield from map(negate, near)
+    for hypothesis in quantified(goal):
+        options = (needed for _, _, needed, _ in _candidates(Claim((), goal.show), [hypothesis], terms))
+        missed = [[condition for condition in needed if not follows(goal, condition)] for needed in options]
+        for condition in (m[0] for m in missed if len(m) == 1 and is_open(m[0])):
+            looks_ahead = [] in missed and condition.args[1] == hypothesis.args[-1]
+            if follows(goal, condition, slack=1) and not looks_ahead:
+                yield negate(condition)
     if depth < 0:
         return
     ranges = (node.args[2:] for node in open_binders(script, [goal.show], ("sum", "prod")))

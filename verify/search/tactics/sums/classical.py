@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations_with_replacement
+from itertools import combinations
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
@@ -100,20 +100,22 @@ def _under_a_power(formulas: Sequence[Expr]) -> set[Expr]:
 
 
 def _triples(inside: Inside, squared: Sequence[bool]) -> Iterator[tuple[Expr, Expr, Expr]]:
-    algebra, search = inside.algebra(), inside.script.search
-    bodies = [*inside.bodies, ONE]
-    sizes = [b for b in bodies if b.is_scalar and algebra.sign_of(b) <= signs.NONNEGATIVE]
-    squares = {x: x**2 if x.is_scalar else call("dot", x, x) for x in bodies}
-    is_found = False
-    for x, (u, v) in ((x, pair) for x in bodies for pair in combinations_with_replacement(sizes, 2)):
-        enough = compare(squares[x], "<=", mul([u, v]))
-        if x not in (u, v) and u != v:
-            is_likely = any(n.op in ("dot", "norm") for n in x.subterms) or x.is_vector
-            if algebra.truth(enough) or (is_likely and search.glance(inside.script.goal.showing(enough))):
-                is_found = True
-                yield x, u, v
-    for x, u in ((x, u) for x, is_squared in zip(bodies, squared, strict=False) if is_squared for u in sizes):
-        if not is_found and x != u:
-            quotient = algebra.normal(squares[x]) / algebra.normal(u)
+    """Terms x, u and v with `x**2 <= u*v`. Either x's sum is squared, or both of the others are."""
+    algebra, bodies = inside.algebra(), [*inside.bodies, ONE]
+    marked = {body for body, is_squared in zip(inside.bodies, squared, strict=True) if is_squared}
+    sizes = [body for body in bodies if body.is_scalar and algebra.sign_of(body) <= signs.NONNEGATIVE]
+    for x in sorted(bodies, key=lambda body: body not in marked):
+        square = x**2 if x.is_scalar else call("dot", x, x)
+        others = [size for size in sizes if size != x]
+        pairs = [(u, v) for u, v in combinations(others, 2) if x in marked or {u, v} - {ONE} <= marked]
+        gaps = {pair: compare(square, "<=", mul(pair)) for pair in pairs}
+        found = [pair for pair in pairs if algebra.difference(gaps[pair]).constant == 0]
+        if not found and (x.is_vector or not x.ops.isdisjoint(("dot", "norm"))):
+            found = [
+                pair for pair in pairs if inside.outer.search.glance(inside.script.goal.showing(gaps[pair]))
+            ]
+        yield from ((x, *pair) for pair in found)
+        for u in others[:2] if x in marked and not found else ():
+            quotient = algebra.reduce(algebra.normal(square) / algebra.normal(u))
             if not any(0 in algebra.sign(f) for f, n in quotient.factors if n < 0):
                 yield x, u, tidied(algebra.expr(quotient))

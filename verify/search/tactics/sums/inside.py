@@ -54,7 +54,7 @@ class Inside:
         self.k = fresh(index.value, (*outer.goal.variables, *nodes[0].variables), "int")
         self.bodies = [at(node, self.k) for node in nodes]
         inside = outer.goal.assuming(compare(self.first, "<=", self.k), compare(self.k, "<=", self.last))
-        self.script = Script(outer.search, inside)
+        self.script = Script(outer.search, inside).forget_notes(self.bodies)
         self._given, self._rewrites = inside.given, list[tuple[Expr, Expr]]()
         self.instantiate(self.bodies)
 

@@ -57,7 +57,7 @@ def of_sums(script: Script, terms: Sequence[Expr]) -> None:
                 theorems.append(from_fact(script, "number of terms", a=node.args[2], b=node.args[3]))
         elif node.is_scalar and not ends:
             theorems += found(_signs(script, node))
-    script.know(*theorems)
+    script.note(*theorems)
 
 
 def _signs(script: Script, node: Expr) -> Iterator[Theorem]:
@@ -92,6 +92,21 @@ def _from_the_terms(script: Script, node: Expr) -> Iterator[Theorem]:
         has_terms = follows(script.goal, compare(inside.first, "<=", inside.last))
         op = signs.RELATION[possible if has_terms and possible else possible | signs.NULL]
         yield inside.summed(compare(node, op, 0))
+        if op == ">=":
+            yield from _with_the_same_support(script, node, inside)
+
+
+def _with_the_same_support(script: Script, node: Expr, inside: Inside) -> Iterator[Theorem]:
+    """A sum is positive if its terms are so wherever those of a positive sum are."""
+    algebra, [body] = Algebra.of(script.goal.given, [script.goal.show]), inside.bodies
+    others = {n for h in hypotheses(script.goal) for n in h.subterms if n.op == "sum" and n != node}
+    for other in sorted((n for n in others if n.args[2:] == node.args[2:] and n.is_scalar), key=str):
+        weight = at(other, inside.k)
+        if {*weight.subterms} <= {*body.subterms} and algebra.truth(compare(other, ">")):
+            enough = inside.script.goal.assuming(compare(weight, ">")).showing(compare(body, ">"))
+            if script.search.glance(enough):
+                yield fact_about(script, "positive sum", node, y=call("fun", weight, inside.k))
+                return
 
 
 def single_terms(script: Script, node: Expr, indices: Iterable[Expr]) -> Iterator[Theorem]:

@@ -124,7 +124,7 @@ def normal_forms(script: Script, nodes: Sequence[Expr], *, extra: Extra | None =
         new = [theorem for theorem in new if not is_stated(script.goal, theorem.claim.show)]
         if not new and number:
             break
-        script.know(*new)
+        script.note(*new)
         theorems += new
         nodes = open_binders(script, [*nodes, *(theorem.claim.show for theorem in new)], [*NAMES])
     return theorems

@@ -59,7 +59,7 @@ def _plain(script: Script) -> None:
 def _summed(script: Script) -> None:
     """Over ranges that are first cut down to those of the hypotheses."""
     for node in _at_hand(script):
-        script.know(*found(peeled(script, node, relatives(script.goal, node, ["forall_in"]))))
+        script.note(*found(peeled(script, node, relatives(script.goal, node, ["forall_in"]))))
     done: set[Expr] = set()
     passes: dict[tuple[Expr, Expr], int] = {}
 
@@ -84,6 +84,6 @@ def _exchanged(script: Script) -> None:
 
 def _add(script: Script, theorems: list[Theorem]) -> None:
     old = set(_at_hand(script))
-    script.know(*theorems)
+    script.note(*theorems)
     if not old.issuperset(nodes := _at_hand(script)):
         normal_forms(script, nodes)

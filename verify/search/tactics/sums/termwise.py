@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from verify.claims import Claim, Expr
@@ -24,7 +25,7 @@ from verify.kernel.rules.sums import LINEAR_IN_THE_FIRST, MULTILINEAR, linearly
 from ...goal import coefficient
 from ...script import Script
 from ..logic.closing import with_what_it_has
-from ..logic.indices import follows
+from ..logic.indices import distance, follows
 from ..logic.instances import enriched
 from ..logic.patterns import holding, open_binders
 from ..logic.structure import hypotheses
@@ -36,7 +37,15 @@ from .weights import gaps
 _MAX_TRIED = (4, 24)
 
 
-def by_terms(script: Script, depth: int) -> Theorem | None:
+def by_terms_at_first(script: Script, depth: int) -> Theorem | None:
+    """Tangents wait for the normal forms if a hypothesis has a sum that is a few terms shorter or longer."""
+    shown, given = (open_binders(script, fs) for fs in ([script.goal.show], hypotheses(script.goal)))
+    return by_terms(
+        script, depth, tangents=not any(distance(a.args[3], b.args[3]) for a in shown for b in given)
+    )
+
+
+def by_terms(script: Script, depth: int, *, tangents: bool = True) -> Theorem | None:
     show = script.goal.show
     if show.op not in ("<", "<=", ">", ">=", "==", "matrix<=", "matrix>=") or not (
         sums := open_binders(script, [show])
@@ -51,10 +60,10 @@ def by_terms(script: Script, depth: int) -> Theorem | None:
     if all(linearly(side, ends, lambda total: total) for side in script.goal.show.args):
         with suppress(Rejected):
             return _pointwise(script.fork(), ends, min(depth, max(depth - 1, 0)))
-    if not show.args[0].is_scalar or depth < 0:
+    if not show.args[0].is_scalar or depth < 0 or not tangents:
         return None
     script = enriched(script)
-    for method in (_without_a_kink, _by_a_tangent, _without_logs):
+    for method in (_without_a_kink, _without_logs, _by_a_tangent, partial(_without_logs, exactly=True)):
         with suppress(Rejected):
             if theorem := method(script.fork(), ends, depth):
                 return theorem
@@ -62,7 +71,10 @@ def by_terms(script: Script, depth: int) -> Theorem | None:
 
 
 def _again(script: Script, depth: int) -> Callable[[Claim], Theorem | None]:
-    return lambda goal: by_terms(Script(script.search, goal), depth) or script.search.routine(goal)
+    search = script.search
+    return lambda goal: (
+        None if search.is_false(goal) else by_terms(Script(search, goal), depth) or search.routine(goal)
+    )
 
 
 def _pointwise(script: Script, ends: tuple[Expr, ...], depth: int) -> Theorem:
@@ -167,6 +179,7 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
         for g, op in known
         if g.is_scalar and algebra.normal(g).generator is None and count not in g.subterms
     ]
+    known = [(g, op) for g, op in known if len({n.args[2:] for n in open_binders(script, [g])}) == 1]
     fixed = [
         n
         for g, op in known
@@ -181,10 +194,12 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
     length = tidied(count.args[3] - count.args[2] + 1)
     for variant in _variants(algebra, gap, known, keys):
         with suppress(Rejected):
-            linear = linear_part(variant, lambda node: node.op == "sum" and canonical(node) in keys) or ZERO
+            linear = linear_part(variant, lambda node: node.op == "sum" and canonical(node) in keys)
+            if linear is None:
+                continue
             wider = Algebra.of(goal.given, [goal.show, variant, linear])
             rest = wider.normal(variant - linear)
-            if wider.sign(rest) <= signs.NONNEGATIVE:
+            if wider.sign(rest) <= signs.NONNEGATIVE and linear != variant:
                 yield linear
             for total in totals if rest.constant != 0 else ():
                 yield add(
@@ -220,8 +235,10 @@ def _variants(
             yield from (gap - mul([size, other]), *[gap + mul([size, other])] * (op == "=="))
 
 
-def _without_logs(script: Script, ends: tuple[Expr, ...], depth: int) -> Theorem | None:
-    """A goal that says log(U) <= V follows from U - 1 <= V, or from U <= exp(V)."""
+def _without_logs(
+    script: Script, ends: tuple[Expr, ...], depth: int, exactly: bool = False
+) -> Theorem | None:
+    """A goal that says log(U) <= V follows from U - 1 <= V, or `exactly` from U <= exp(V)."""
     goal = script.goal
     logs = [n for n in goal.show.subterms if n.op == "log" and open_binders(script, [n])]
     if not logs or goal.show.op not in ("<=", ">="):
@@ -242,8 +259,7 @@ def _without_logs(script: Script, ends: tuple[Expr, ...], depth: int) -> Theorem
     u = mul(n.args[0] for n, s in zip(logs, scales, strict=True) if s != size)
     u /= mul(n.args[0] for n, s in zip(logs, scales, strict=True) if s == size)
     v, prove = algebra.expr(algebra.normal(rest) / size), _again(script, depth)
-    with suppress(Rejected):
-        trial = script.fork().have(compare(u, "<=", call("exp", v)), prove)
-        return with_what_it_has(trial.use("log below a bound", {"u": u, "v": v}), depth)
-    script.have(compare(u - 1, "<=", v), prove)
-    return with_what_it_has(script.use("log below its tangent", {"u": u}), depth)
+    script.have(compare(u, "<=", call("exp", v)) if exactly else compare(u - 1, "<=", v), prove)
+    return with_what_it_has(
+        script.use(f"log below {'a bound' if exactly else 'its tangent'}", {"u": u, "v": v}), depth
+    )

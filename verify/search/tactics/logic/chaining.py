@@ -1,0 +1,91 @@
+"""Trade a goal for one that gives it: put a bound in place of a term, or take the worst index."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
+from verify.claims.expr import call, fresh
+from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
+
+from ...goal import ORDERS, coefficient
+from ...script import Script
+from ...writing import written
+from .equations import is_opaque
+from .indices import ends
+from .instances import add_instances, enriched, quantified
+from .patterns import terms_at_hand
+from .structure import hypotheses
+
+_MAX_TRIED = 3
+
+
+def by_a_bound(script: Script, depth: int) -> Theorem | None:
+    """For a term of the conclusion that a hypothesis bounds by sums or products, or that is one."""
+    search, stage = script.search, script.fork()
+    add_instances(stage, terms_at_hand(stage.goal, [stage.goal.show]))
+    for show in islice(dict.fromkeys(_with_a_bound(stage.goal)), _MAX_TRIED):
+        if search.is_false(script.goal.showing(show)):
+            continue
+        with suppress(Rejected):
+            trial = enriched(stage)
+            if search.routine(trial.goal.assuming(show)) or search.prove(stage.goal.assuming(show), 0):
+                theorem = search.prove(script.goal.showing(show), depth if search.nesting < 3 else depth - 1)
+                if theorem:
+                    return stage.fork().know(theorem).finish(search.at(0))
+    return None
+
+
+def _with_a_bound(goal: Claim) -> Iterator[Expr]:
+    if goal.show.op not in ORDERS:
+        return
+    algebra, shown = Algebra.of(goal.given, [goal.show]), {*map(canonical, goal.show.subterms)}
+    for hypothesis in (h for h in hypotheses(goal) if h.op in (*ORDERS, "==") and h.args[0].is_scalar):
+        binders = {canonical(n) for n in hypothesis.subterms if n.op in ("sum", "prod")}
+        for node in (n for n in goal.show.subterms if binders and is_opaque(n) and n.is_scalar):
+            with suppress(Rejected):
+                gap = algebra.difference(hypothesis)
+                [index] = algebra.normal(node).generators
+                rate = coefficient(gap, index) if index in gap.generators and node.op != "int" else None
+                if (
+                    rate
+                    and 0 not in algebra.sign(rate)
+                    and (canonical(node) in binders or not binders <= shown)
+                ):
+                    value = algebra.gen(index) - gap / rate
+                    sides = [
+                        b
+                        for a, b in (hypothesis.args, hypothesis.args[::-1])
+                        if canonical(a) == canonical(node)
+                    ]
+                    if (
+                        value.constant is None
+                        and node not in (new := sides[0] if sides else written(algebra, value)).walk()
+                    ):
+                        yield goal.show.replace(node, new)
+
+
+def by_the_worst_index(script: Script, depth: int) -> Theorem | None:
+    """To bound `e[i]` by what is free of `i`, bound its largest value, which then bounds all the others."""
+    goal = script.goal
+    if goal.show.op not in ORDERS or not any("sum" in h.ops for h in quantified(goal)):
+        return None
+    for side, i in ((n, v) for n in (0, 1) for v in goal.show.args[n].variables if v.op == "int"):
+        own, firsts, lasts = goal.show.args[side], ends(goal, i, 1), ends(goal, i, -1)
+        if (
+            firsts
+            and lasts
+            and i not in goal.show.args[1 - side].variables
+            and own.ops.isdisjoint(("sum", "max_over", "min_over"))
+        ):
+            k, op = (
+                fresh("j", goal.formulas, "int"),
+                "max_over" if (goal.show.op[0] == "<") != side else "min_over",
+            )
+            worst = goal.show.replace(own, call(op, own.substitute({i: k}), k, firsts[0], lasts[0]))
+            return script.have(worst, script.search.at(depth - 1)).finish(script.search.at(0))
+    return None

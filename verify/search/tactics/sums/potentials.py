@@ -1,0 +1,114 @@
+"""Strengthen a bound on sums by the term that telescoping leaves over, so that induction can carry it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from verify.claims import Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import add, compare, fresh, mul
+from verify.kernel import Rejected, Theorem, signs
+from verify.kernel.algebra import Algebra
+from verify.kernel.ratio import Ratio
+from verify.kernel.rules.base import as_gap
+
+from ...goal import coefficient
+from ...script import Script
+from ...writing import written
+from ..logic.indices import distance, ends, is_about_indices, slope
+from ..logic.induction import counters, empty_at, running, up_to
+from ..logic.patterns import open_binders
+from .inside import Inside
+from .monomials import Monomials, summands
+from .weights import gaps
+
+_MAX_TRIED = 4
+
+
+def by_a_leftover(script: Script, depth: int) -> Theorem | None:
+    goal, search = script.goal, script.search
+    if goal.show.op not in ("<=", ">=") or not (variables := counters(goal)):
+        return None
+    n, m, algebra = variables[0], fresh("m", goal.formulas, "int"), Algebra.of(goal.given, [goal.show])
+    gap = _cleared(algebra, as_gap(goal.show)[0], n)
+    options = (*_from_the_start(script, gap, n), *_from_a_step(script, gap, n))
+    for rest in islice(dict.fromkeys(options), _MAX_TRIED):
+        with suppress(Rejected):
+            if not search.is_false(goal.showing(compare(rest, ">="))):
+                invariant = running(compare(gap, ">=", rest), n, m)
+                start = [*ends(goal, n, 1), *empty_at(goal, n)][0]
+                return up_to(script.fork(), n, invariant, m, start, depth - 1).finish(search.at(depth - 1))
+    return None
+
+
+def _cleared(algebra: Algebra, gap: Expr, n: Expr) -> Expr:
+    """The gap times its positive denominators that grow with `n`, term by term so that squares stay whole."""
+    below = Ratio(algebra.normal(gap).bottom).factors
+    moving = [f**k for f, k in below if n in algebra.expr(f).variables and algebra.sign(f) == signs.POSITIVE]
+    is_plain = [f for f in moving if "index" not in algebra.expr(f).ops or "sum" in algebra.expr(f).ops]
+    scale, parts = mul(map(algebra.expr, is_plain)), []
+    for part in summands(gap) if is_plain else ():
+        whole = [node for node in part.subterms if node.op == "pow" and node.args[0].op in ("norm", "add")]
+        square = next(
+            (node for node in whole if node.args[1].rational == 2 and n not in node.variables), None
+        )
+        weight = algebra.normal(scale * (part.replace(square, square**0) if square else part))
+        parts.append(mul([written(algebra, weight), *[square] * bool(square)]))
+    return add(parts) if is_plain else gap
+
+
+def _from_the_start(script: Script, gap: Expr, n: Expr) -> Iterator[Expr]:
+    """The terms that do not grow with `n`, such as `norm(x[0] - y)**2`, moved to the last iterate."""
+    fixed = add(part for part in summands(gap) if n not in part.variables)
+    starts = {
+        i for node in fixed.walk() if node.op == "index" for i in node.args[1:2] if i.rational is not None
+    }
+    if len(starts) == 1:
+        [start] = starts
+        empty = [end for end in empty_at(script.goal.showing(compare(gap, ">=")), n) if not end.variables]
+        for steps in [tidied(n - end) for end in empty] or [tidied(n - start), tidied(n + 1 - start)]:
+            yield _moved(fixed, start, tidied(start + steps))
+
+
+def _moved(expr: Expr, old: Expr, new: Expr) -> Expr:
+    if expr.op == "index" and expr.args[1] == old:
+        return expr.with_args((expr.args[0], new, *expr.args[2:]))
+    return expr.with_args(_moved(arg, old, new) for arg in expr.args)
+
+
+def _from_a_step(script: Script, gap: Expr, n: Expr) -> Iterator[Expr]:
+    """What a hypothesis that bounds a sum's term says of the next iterate, at the last step."""
+    algebra = Algebra.of(script.goal.given, [script.goal.show, gap])
+    for node in (s for s in open_binders(script, [gap]) if s.is_scalar and slope(s.args[3], n) == 1):
+        with suppress(Rejected):
+            if share := coefficient(algebra.normal(gap), algebra.normal(node).generators[0]):
+                inside = Inside(script, [node])
+                for rest in _dangling(inside, -algebra.expr(share) * inside.bodies[0]):
+                    yield tidied(rest.substitute({inside.k: node.args[3]}))
+
+
+def _dangling(inside: Inside, term: Expr) -> Iterator[Expr]:
+    k = inside.k
+    for gap, op in (pair for h in inside.facts() if not is_about_indices(h) for pair in gaps(h)):
+        latest = {part: _latest(part, k) for part in summands(gap)}
+        last = max((step for step in latest.values() if step is not None), default=0)
+        if op == "==" or len({*latest.values()} - {None}) < 2:
+            continue
+        monomials = Monomials(algebra := inside.algebra(gap, term), lambda expr: k in expr.variables)
+        own, wanted = monomials.of(gap), monomials.of(term)
+        pairs = ((a, b) for a in own for b in wanted if monomials.moving(a[0]) & monomials.moving(b[0]))
+        for weight in dict.fromkeys(-b[0] * wanted[b] / (a[0] * own[a]) for a, b in pairs):
+            if algebra.sign(weight) <= signs.NONNEGATIVE and not any(
+                0 in algebra.sign(f) for f, p in weight.factors if p < 0
+            ):
+                yield -mul(
+                    [written(algebra, weight), add(part for part, step in latest.items() if step == last)]
+                )
+
+
+def _latest(expr: Expr, k: Expr) -> int | None:
+    """The most by which an index in it is beyond `k`."""
+    steps = (distance(index, k) for node in expr.walk() if node.op == "index" for index in node.args[1:])
+    return max((step for step in steps if step is not None), default=None)
