@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -406,6 +407,6 @@ def variables_of(exprs: Iterable[Expr]) -> tuple[Expr, ...]:
 def fresh(stem: str, avoid: Iterable[Expr], sort: Sort | str = REAL) -> Expr:
     """A variable named after `stem` whose name occurs nowhere in `avoid`, free or bound."""
     taken = frozenset[str]().union(*(expr.names for expr in avoid))
-    stem = "u" if stem.startswith("{") else stem
+    stem = "u" if re.search(r"[{[( ]", stem) else stem
     names = (f"{stem}_{n}" if n else stem for n in count())
     return variable(next(name for name in names if name not in taken), sort)

@@ -10,7 +10,7 @@ from verify.claims import Claim, Expr
 from .script import Script
 from .tactics.functions import conditions, inequalities, properties, sets
 from .tactics.logic import chaining, closing, indices, induction, instances, structure, theorems
-from .tactics.sums import exchange, known, potentials, summing, termwise
+from .tactics.sums import exchange, known, potentials, recursions, summing, termwise
 
 if TYPE_CHECKING:
     from .engine import Method, Search
@@ -37,16 +37,19 @@ _METHODS = (
     _Entry(theorems.of_premises, 0),
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
+    _Entry(recursions.with_monotone_chains, 0, ("forall_in",)),
     _Entry(induction.along_a_recursion, 1),
+    _Entry(recursions.by_unrolling, 1, ("forall_in",)),
     _Entry(termwise.by_terms_at_first, -1, ("sum",)),
     _Entry(summing.by_normal_forms, 0, summing.BINDERS),
     _Entry(termwise.by_terms, 0, ("sum",)),
+    _Entry(chaining.by_the_worst_index, 1, ("sum",)),
     _Entry(chaining.by_a_bound, 1, ("sum", "prod")),
     _Entry(potentials.by_a_leftover, 1, summing.BINDERS),
-    _Entry(chaining.by_the_worst_index, 1, ("sum",)),
     _Entry(exchange.by_exchange, 1, ("sum",)),
     _Entry(instances.by_a_boundary, -1),
     _Entry(induction.by_induction, 1),
+    _Entry(recursions.with_invariants, 1, ("forall_in",)),
 )
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.

@@ -74,9 +74,9 @@ class Prover:
         except _OutOfWork:
             return None
 
-    def seems_true(self, claim: Claim) -> bool:
-        """False if it fails at a sampled point."""
-        return self._plausible(claim)
+    def support(self, claim: Claim) -> int | None:
+        """At how many sampled points it holds. None if it fails at one."""
+        return self._sample(claim).count if self._plausible(claim) else None
 
     def _tactics(self) -> tuple[Tactic, ...]:
         return AT_ONCE if self._level == _AT_ONCE else tactics_at(self._level)

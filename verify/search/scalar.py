@@ -46,9 +46,9 @@ class ScalarSearch:
         few = plans if level or len(claim.variables) == 1 else plans // 2
         return self._by_the_prover(claim, level, few) or self._estimator.estimate(claim, level)
 
-    def seems_true(self, claim: Claim) -> bool:
+    def support(self, claim: Claim) -> int | None:
         """False if it fails at a sampled point."""
-        return self._prover.seems_true(claim)
+        return self._prover.support(claim)
 
     def _by_the_prover(self, claim: Claim, level: int, plans: int) -> Theorem | None:
         try:

@@ -15,11 +15,13 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import is_stated
 
 from ...goal import TRANSCENDENTAL
+from ...prover import PLANS_PER_LEVEL
 from ...schedule import LEVELS
 from ...script import Script
 from .equations import eliminate, is_an_argument
 from .structure import hypotheses
 
+_ENOUGH_POINTS = 10
 _QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in")
 
 
@@ -48,9 +50,15 @@ def with_what_it_has(script: Script, depth: int) -> Theorem | None:
     found = search.remember((_quickly, goal), lambda: _quickly(Script(search, goal)))
     if isinstance(found, Script) and depth >= -1:
         found = search.remember((_reduced, goal), lambda: _reduced(found))
-        if found and search.scalar.seems_true(found.goal):
+        if found and (points := search.scalar.support(found.goal)) is not None:
+            is_likely = depth >= 0 and points >= _ENOUGH_POINTS  # else the sample says little
+            effort = (
+                (search.level, PLANS_PER_LEVEL) if is_likely else (max(search.level - 1, 0), 1 + (depth >= 0))
+            )
             with suppress(Rejected):
-                found = found.finish(lambda rest: by_the_scalar_prover(Script(search, rest), depth))
+                found = found.finish(
+                    lambda rest: search.scalar.attempt(rest, *(effort if depth >= 0 else (0, 1)))
+                )
     return script.finish(lambda _: found) if isinstance(found, Theorem) else None
 
 

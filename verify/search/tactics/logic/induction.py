@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import combinations, islice
+from itertools import combinations
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
@@ -13,9 +14,12 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from .indices import distance, ends, follows, slope
-from .instances import quantified
+from .steps import indices, recursive, stepped
+from .structure import hypotheses
 
 _MAX_VARIABLES = 2
+#: The rank of a variable that counts the steps of a recursion.
+_STEPPED = 10
 _EXTREMES = ("min_over", "max_over")
 
 
@@ -57,30 +61,22 @@ def up_to(script: Script, n: Expr, invariant: Expr, m: Expr, end: Expr, depth: i
 
 def counters(claim: Claim) -> list[Expr]:
     """The conclusion's integer variables that count steps, the likeliest first."""
-    ranks: dict[Expr, int] = {}
-    stepped = {head for hypothesis in quantified(claim) for head in recursive(hypothesis)}
-    for node in claim.show.walk():
-        if node.op in ("index", "apply"):
-            places = [(i, 6) for n, i in enumerate(node.args) if (node.args[0], n) in stepped]
-        elif node.op in ("sum", "prod", *_EXTREMES):
-            places = [(node.args[3], 2 if node in claim.show.subterms else 1), (node.args[2], 1)]
-        else:
-            places = [(node.args[1], 1)] if node.op in ("pow", "matpow") else []
-            places += [(node.args[0], 1)] if node.op in ("factorial", "binomial") else []
-        for v, rank in ((v, rank) for place, rank in places for v in place.variables if v.op == "int"):
-            ranks[v] = rank + ranks.get(v, 0)
-    return sorted((v for v in claim.show.variables if v in ranks), key=lambda v: -ranks[v])
+    return sorted(ranks := _ranks(claim), key=lambda v: -ranks[v])
 
 
-def recursive(hypothesis: Expr) -> set[tuple[Expr, int]]:
-    """The sequences, each with the place of an index, that a quantified hypothesis has at several steps."""
-    steps: dict[tuple[Expr, int], set[Expr]] = {}
-    bound = {node.args[1] for node in hypothesis.walk() if node.is_binder}
-    for node in (node for node in hypothesis.walk() if node.op in ("index", "apply")):
-        for n, index in enumerate(node.args):
-            if n and index.is_integer and not bound.isdisjoint(index.variables):
-                steps.setdefault((node.args[0], n), set()).add(index)
-    return {place for place, indices in steps.items() if len(indices) > 1}
+def _ranks(claim: Claim) -> dict[Expr, int]:
+    show, places, ranks = claim.show, stepped(claim), Counter[Expr]()
+    found = [(index, _STEPPED) for place, index in indices(show) if place in places]
+    for node in show.walk():
+        if node.op in ("sum", "prod", *_EXTREMES):
+            steps = any(place in places and node.args[1] in i.variables for place, i in indices(node.args[0]))
+            rank = _STEPPED if steps or node.op == "prod" else 2 if node in show.subterms else 1
+            found += [(node.args[3], rank), (node.args[2], 1)]
+        elif node.op in ("pow", "matpow", "factorial", "binomial"):
+            found.append((node.args["pow" in node.op], 1))
+    for expr, rank in found:
+        ranks.update({v: rank for v in expr.variables if v.op == "int"})
+    return {v: ranks[v] for v in show.variables if v in ranks}
 
 
 def running(show: Expr, n: Expr, m: Expr) -> Expr:
@@ -95,35 +91,38 @@ def running(show: Expr, n: Expr, m: Expr) -> Expr:
 
 
 def along_a_recursion(script: Script, depth: int) -> Theorem | None:
-    """Induction comes early if a hypothesis is a recursion, or the conclusion has a product."""
-    show = script.goal.show
-    stepped = {place for hypothesis in quantified(script.goal) for place in recursive(hypothesis)}
-    at_hand = [n for n in show.walk() if n.op == "index" and {*n.variables[1:]} & {*show.variables}]
-    steps = [
-        (n.args[0], i, n.args[i]) for n in at_hand for i in range(len(n.args)) if (n.args[0], i) in stepped
-    ]
-    is_one_step = any(a[:2] == b[:2] and distance(a[2], b[2]) for a, b in combinations(steps, 2))
-    is_likely = ("prod" in show.ops or stepped) and not is_one_step
-    return by_induction(script, depth) if is_likely else None
-
-
-def by_induction(script: Script, depth: int) -> Theorem | None:
+    """Induction comes early on the steps of a recursion or a product, unless the goal is about one step."""
     goal = script.goal
-    m = fresh("m", goal.formulas, "int")
-    for n, end, how in _ways(goal, script.search.plans > 2):
+    steps = {
+        (p, i)
+        for p, i in indices(goal.show)
+        if p in stepped(goal) and {*i.variables} & {*goal.show.variables}
+    }
+    if any(a[0] == b[0] and distance(a[1], b[1]) for a, b in combinations(steps, 2)):
+        return None
+    return by_induction(script, depth, least=_STEPPED)
+
+
+def by_induction(script: Script, depth: int, least: int = 0) -> Theorem | None:
+    goal = script.goal
+    m, ranks = fresh("m", goal.formulas, "int"), _ranks(goal)
+    variables = [n for n in counters(goal)[:_MAX_VARIABLES] if ranks[n] >= least]
+    for n, end, how in _ways(goal, variables, script.search.plans > 2 and not least):
         for invariant in dict.fromkeys((goal.show.substitute({n: m}), running(goal.show, n, m))):
             with suppress(Rejected):
                 return up_to(script.fork(), n, invariant, m, end, depth - 1, **how).finish()
     return None
 
 
-def _ways(goal: Claim, is_thorough: bool) -> Iterator[tuple[Expr, Expr, dict[str, bool]]]:
-    variables = counters(goal)[:_MAX_VARIABLES]
-    for side, n in ((side, n) for side in ((1, -1) if is_thorough else (1,)) for n in variables):
-        for end in islice(ends(goal, n, side) or (empty_at(goal, n) if side > 0 else ()), 2):
-            yield n, end, {"down": side < 0}
-    if is_thorough and _looks_far_back(goal):
-        yield from ((n, end, {"strong": True}) for n in variables[:1] for end in ends(goal, n, 1)[:1])
+def _ways(
+    goal: Claim, variables: list[Expr], is_thorough: bool
+) -> Iterator[tuple[Expr, Expr, dict[str, bool]]]:
+    for n in variables:
+        yield from ((n, end, {}) for end in (ends(goal, n, 1) or empty_at(goal, n))[:2])
+    for n in variables[: 1 + is_thorough] if is_thorough or stepped(goal) else ():
+        yield from ((n, end, {"down": True}) for end in ends(goal, n, -1)[:1])
+    for n in variables[:1] if _looks_far_back(goal) else ():
+        yield from ((n, end, {"strong": True}) for end in ends(goal, n, 1)[:1])
 
 
 def empty_at(goal: Claim, n: Expr) -> list[Expr]:
@@ -133,14 +132,11 @@ def empty_at(goal: Claim, n: Expr) -> list[Expr]:
 
 
 def _looks_far_back(goal: Claim) -> bool:
-    """Whether a recursion has a sequence at more than two steps, or under a binder, or at a delay."""
-    for hypothesis in quantified(goal):
-        for head, n in recursive(hypothesis):
-            indices = {
-                node.args[n] for node in hypothesis.walk() if node.args[:1] == (head,) and node.op == "index"
-            }
-            if len(indices) > 2 or any(slope(index, hypothesis.args[1]) != 1 for index in indices):
-                return True
+    """Whether a recursion has a sequence at steps that are not next to each other."""
+    for hypothesis in hypotheses(goal):
+        steps = {(place, i) for place, i in indices(hypothesis) if place in recursive(hypothesis)}
+        if any(a[0] == b[0] and distance(a[1], b[1]) not in (-1, 1) for a, b in combinations(steps, 2)):
+            return True
     return False
 
 

@@ -9,7 +9,7 @@ from itertools import combinations, islice
 
 from verify.claims import Claim, ClaimError, Expr
 from verify.claims.domain import explicit_conditions
-from verify.claims.expr import compare, conjuncts, negate
+from verify.claims.expr import compare, conjuncts, negate, variables_of
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.quantifiers import instance
@@ -17,7 +17,7 @@ from verify.kernel.rules.quantifiers import instance
 from ...script import Script
 from .closing import with_what_it_has
 from .indices import follows, is_about_indices
-from .patterns import UNIVERSAL, open_binders, terms_at_hand, values_for
+from .patterns import UNIVERSAL, held, open_binders, terms_at_hand, values_for
 
 _MAX_INSTANCES, _MAX_HYPOTHESES, _MAX_NESTED, _MAX_SPLITS = 40, 200, 4, 2
 _instance = lru_cache(maxsize=20_000)(instance)
@@ -55,7 +55,7 @@ def enriched(script: Script) -> Script:
 
 
 def _round(script: Script, terms: Sequence[Expr], seen: frozenset[Expr]) -> tuple[Script, frozenset[Expr]]:
-    known = set(script.goal.given)
+    known, is_first = set(script.goal.given), not seen
 
     def at_hand() -> list[Expr]:
         added = (part for formula in script.goal.given if formula not in known for part in conjuncts(formula))
@@ -63,7 +63,7 @@ def _round(script: Script, terms: Sequence[Expr], seen: frozenset[Expr]) -> tupl
 
     add_facts(script, [term for term in terms if term not in seen])
     seen |= {*terms}
-    add_instances(script, at_hand())
+    add_instances(script, at_hand(), lean=is_first)
     later = [term for term in at_hand() if term not in seen]
     add_facts(script, later)
     return script, seen | {*later}
@@ -92,15 +92,16 @@ def _quantified(formula: Expr) -> tuple[Expr, ...]:
     return tuple(part for part in (*parts, *needed) if part.op in (*UNIVERSAL, "implies"))
 
 
-def add_instances(script: Script, terms: Sequence[Expr]) -> None:
+def add_instances(script: Script, terms: Sequence[Expr], *, lean: bool = False) -> None:
     """Add each instance for these terms whose conditions are routine, and so on for those it brings."""
     done: set[Expr] = set()
     for _ in range(_MAX_NESTED):
         goal, chosen = script.goal, {}
         new = [hypothesis for hypothesis in quantified(goal) if hypothesis not in done]
         done.update(h for h in new if h.op != "implies")
-        for hypothesis, values, needed, formula in _candidates(goal, new, terms):
-            if all(_is_met(script, condition) for condition in needed):
+        for hypothesis, values, needed, formula in _candidates(goal, new, terms, lean):
+            in_range = all(follows(goal, c) for c in needed if is_about_indices(c))
+            if in_range and all(_is_met(script, condition) for condition in needed):
                 chosen[formula] = hypothesis, values
         if not chosen or len(goal.given) > _MAX_HYPOTHESES:
             return
@@ -108,10 +109,10 @@ def add_instances(script: Script, terms: Sequence[Expr]) -> None:
 
 
 def _candidates(
-    claim: Claim, hypotheses: Sequence[Expr], terms: Sequence[Expr]
+    claim: Claim, hypotheses: Sequence[Expr], terms: Sequence[Expr], lean: bool = False
 ) -> Iterator[tuple[Expr, tuple[Expr, ...], list[Expr], Expr]]:
     for hypothesis in hypotheses:
-        for values in islice(values_for(hypothesis, terms), _MAX_INSTANCES):
+        for values in islice(values_for(hypothesis, terms, lean), _MAX_INSTANCES):
             with suppress(Rejected, ClaimError):
                 needed, formula = _instance(hypothesis, values)
                 if not is_stated(claim, formula):
@@ -122,7 +123,7 @@ def _is_met(script: Script, condition: Expr) -> bool:
     """A condition is not itself given the instances that wait for it."""
     goal, search = script.goal, script.search
     if is_about_indices(condition):
-        return follows(goal, condition) and bool(search.routine(goal.showing(condition)))
+        return bool(search.routine(goal.showing(condition)))
     waiting: set[Expr] = search.remember(_is_met, set)
     if condition in waiting or len(waiting) > 1:
         return is_stated(goal, condition)
@@ -147,7 +148,11 @@ def _boundaries(script: Script, depth: int) -> Iterator[Expr]:
     """Conditions on indices that are still open. Where one holds, the goal is usually the simpler case."""
     goal = script.goal
 
+    newest = [v for v in variables_of(goal.given) if v.op == "int"][-1:] if held(script) else []
+
     def is_open(condition: Expr) -> bool:
+        if not {*newest} <= {*condition.variables}:  # in a term of a sum, only its own index
+            return False
         return is_about_indices(condition) and not any(
             follows(goal, c) for c in (condition, negate(condition))
         )

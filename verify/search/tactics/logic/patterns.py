@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -28,23 +29,28 @@ def terms_at_hand(claim: Claim, formulas: Sequence[Expr]) -> list[Expr]:
 
 def open_binders(script: Script, formulas: Sequence[Expr], ops: Sequence[str] = ("sum",)) -> list[Expr]:
     """The sums, or the like, that are under no binder, and that no method further up holds constant."""
-    held: list[Expr] = script.search.remember(holding, list)
     nodes = (n for f in formulas if f.op != "==" or f.args[0] != f.args[1] for n in f.subterms if n.op in ops)
     found = {
-        canonical(n): n for n in nodes if canonical(n) not in held and all(e.is_integer for e in n.args[2:])
+        canonical(n): n
+        for n in nodes
+        if canonical(n) not in held(script) and all(e.is_integer for e in n.args[2:])
     }
     return list(found.values())
 
 
+def held(script: Script) -> list[Expr]:
+    """The sums that are constants in the goal, since it is about one of their terms."""
+    return script.search.remember(held, list)
+
+
 @contextmanager
 def holding(script: Script, nodes: Sequence[Expr]) -> Iterator[None]:
-    held: list[Expr] = script.search.remember(holding, list)
-    count = len(held)
-    held += map(canonical, nodes)
+    count = len(stack := held(script))
+    stack += map(canonical, nodes)
     try:
         yield
     finally:
-        del held[count:]
+        del stack[count:]
 
 
 @lru_cache(maxsize=50_000)
@@ -75,8 +81,11 @@ def _places(expr: Expr) -> tuple[tuple[Hashable, Expr], ...]:
     return tuple(dict.fromkeys(found))
 
 
-def indices_for(hypothesis: Expr, terms: Sequence[Expr]) -> list[Expr]:
-    """Values of its bound integer that put some index of it where `terms` have one: T - 1 for a[t + 1]."""
+def indices_for(hypothesis: Expr, terms: Sequence[Expr], lean: bool = False) -> list[Expr]:
+    """Values of its bound integer that put some index of it where `terms` have one: T - 1 for a[t + 1].
+
+    If it is `lean`, and some values link two steps that are both at hand, only those.
+    """
     body, k = hypothesis.args[:2]
     wanted: dict[Hashable, list[tuple[int, Expr]]] = {}
     for key, index in _places(body):
@@ -87,16 +96,21 @@ def indices_for(hypothesis: Expr, terms: Sequence[Expr]) -> list[Expr]:
         matched = [values[k] for values in assignments(patterns, [k], terms)]
         return list(dict.fromkeys([*matched, *(t for t in terms if t.op == "int")]))
     places = dict.fromkeys(place for t in terms if t.op not in _ARITHMETIC for place in _places(t))
-    found = ((step, index - rest) for key, index in places for step, rest in wanted.get(key, ()))
-    return list(dict.fromkeys(tidied(value if step > 0 else -value) for step, value in found))
+    found = Counter(
+        (key, tidied(index - rest if step > 0 else rest - index))
+        for key, index in places
+        for step, rest in wanted.get(key, ())
+    )
+    linking = [pair for pair, count in found.items() if count > 1 and lean]
+    return list(dict.fromkeys(value for _, value in linking or found))
 
 
-def values_for(hypothesis: Expr, terms: Sequence[Expr]) -> Iterator[tuple[Expr, ...]]:
+def values_for(hypothesis: Expr, terms: Sequence[Expr], lean: bool = False) -> Iterator[tuple[Expr, ...]]:
     """For a leading integer, or else for all the leading variables that are not integers."""
     if hypothesis.op not in UNIVERSAL:
         yield ()
     elif hypothesis.args[1].op == "int":
-        yield from ((value,) for value in indices_for(hypothesis, terms))
+        yield from ((value,) for value in indices_for(hypothesis, terms, lean))
     else:
         bound, guards, body = [], [], hypothesis
         while body.op == "forall" and body.args[1].op != "int":

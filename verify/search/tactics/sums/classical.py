@@ -13,6 +13,7 @@ from verify.kernel import Rejected, Theorem, signs
 
 from ...script import Script
 from ..logic.indices import follows, slope
+from ..logic.steps import indices, stepped
 from ..logic.structure import hypotheses
 from .inside import Inside, at, fact_about
 from .known import single_terms
@@ -38,6 +39,7 @@ def of_one_binder(script: Script, node: Expr) -> Iterator[Theorem]:
     if node.is_scalar:
         yield from _geometric(script, node)
         yield from _chosen(script, node)
+        yield from _monotone(script, node)
         if any(parent.op in ("<", ">", ">=") and parent.args[0] == node for parent in parents):
             others = (v for v in goal.variables if v.op == "int" and v not in node.variables)
             yield from single_terms(script, node, others)
@@ -59,6 +61,21 @@ def _geometric(script: Script, node: Expr) -> Iterator[Theorem]:
         ratio = algebra.expr(algebra.normal(following) / algebra.normal(inside.bodies[0]))
         if inside.k not in ratio.variables:
             yield fact_about(script, "rising geometric sum", node, q=ratio)
+
+
+def _monotone(script: Script, node: Expr) -> Iterator[Theorem]:
+    """Monotone terms lie between the first and the last."""
+    body, k, first, last = node.args
+    own = {place for place, _ in indices(body)}
+    if (
+        k in body.variables
+        and own <= stepped(script.goal)
+        and follows(script.goal, compare(first, "<=", last))
+    ):
+        for name in ("falling", "rising"):
+            with suppress(Rejected):
+                yield fact_about(script, f"sum of {name} terms", node, script.search.glance)
+                return
 
 
 def _chosen(script: Script, node: Expr) -> Iterator[Theorem]:

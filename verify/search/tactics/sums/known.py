@@ -72,7 +72,8 @@ def _signs(script: Script, node: Expr) -> Iterator[Theorem]:
         stated = [theorem.claim.show.op for theorem in theorems]
         yield from theorems
     if node.op == "sum" and {">", ">="} & {*stated} and not node.ops.isdisjoint(("index", "entry")):
-        at_hand = terms_at_hand(goal, [h for h in (goal.show, *hypotheses(goal)) if h.op != "defined"])
+        wider = hypotheses(goal) if goal.show.op in (">", "!=") and node in goal.show.subterms else []
+        at_hand = terms_at_hand(goal, [goal.show, *wider])
         yield from single_terms(
             script, node, indices_for(node, [t for t in at_hand if t.op in ("index", "entry")])
         )

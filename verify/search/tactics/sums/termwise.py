@@ -199,7 +199,7 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
                 continue
             wider = Algebra.of(goal.given, [goal.show, variant, linear])
             rest = wider.normal(variant - linear)
-            if wider.sign(rest) <= signs.NONNEGATIVE and linear != variant:
+            if wider.sign(rest) <= signs.NONNEGATIVE:
                 yield linear
             for total in totals if rest.constant != 0 else ():
                 yield add(

@@ -1,0 +1,56 @@
+"""Read hypotheses as recursions: which sequences they relate at several steps."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import combinations
+
+from verify.claims import Claim, Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import conjuncts
+
+from .indices import distance
+from .structure import hypotheses
+
+#: A sequence or a function, and the position of one of its arguments.
+Place = tuple[Expr, int]
+
+
+def indices(expr: Expr) -> Iterator[tuple[Place, Expr]]:
+    """Each integer argument in it, under binders too."""
+    for node in (node for node in expr.walk() if node.op in ("index", "apply")):
+        yield from (((node.args[0], n), i) for n, i in enumerate(node.args) if n and i.is_integer)
+
+
+def clauses(formula: Expr, around: tuple[Expr, ...] = ()) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
+    """Its conjuncts, each with the quantifiers over ranges that stand around it."""
+    for part in conjuncts(formula):
+        yield from clauses(part.args[0], (*around, part)) if part.op == "forall_in" else [(around, part)]
+
+
+@lru_cache(maxsize=4096)
+def recursive(hypothesis: Expr) -> frozenset[Place]:
+    """Where one clause has a sequence at two steps: a few apart, at a delay, or in a sum up to the step."""
+    found = set()
+    for around, clause in (pair for pair in clauses(hypothesis) if pair[0]):
+        bound = {quantifier.args[1] for quantifier in around}
+        inner = (node for node in clause.walk() if node.is_binder and len(node.args) == 4)
+        earlier = {node.args[1] for node in inner if any(bound & {*end.variables} for end in node.args[2:])}
+        for (place, i), (same, j) in combinations(dict.fromkeys(indices(clause)), 2):
+            if place == same and (bound & {*i.variables} & {*j.variables} or earlier & {i, j}):
+                found.add(place)
+    return frozenset(found)
+
+
+def stepped(claim: Claim) -> frozenset[Place]:
+    return frozenset[Place]().union(*map(recursive, hypotheses(claim)))
+
+
+def offsets(expr: Expr, k: Expr, places: frozenset[Place]) -> set[int]:
+    """By how much its indices at these places lie beyond `k`."""
+    return {n for place, i in indices(expr) if place in places and (n := distance(i, k)) is not None}
+
+
+def moved(expr: Expr, k: Expr, steps: int) -> Expr:
+    return tidied(expr.substitute({k: k + steps}))

@@ -1,0 +1,157 @@
+"""Draw from a recursion what holds at every step: its solution, its signs, and that it is monotone."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, islice
+
+from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical, tidied
+from verify.claims.expr import ONE, add, call, compare
+from verify.kernel import Rejected, Theorem
+from verify.kernel.rules.base import is_stated
+
+from ...goal import ORDERS
+from ...script import Script
+from ...writing import written
+from ..logic.indices import distance
+from ..logic.induction import inductively
+from ..logic.steps import clauses, indices, moved, offsets, recursive
+from ..logic.structure import hypotheses
+from .inside import Inside, from_fact
+from .monomials import Monomials, summands
+
+_MAX_UNROLLED, _MAX_GUESSED = 3, 4
+
+
+def _one_step(claim: Claim) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """(quantifier, smaller side, larger side) for each comparison of steps t and t + 1. The last come first."""
+    for hypothesis in hypotheses(claim)[::-1]:
+        for around, clause in clauses(hypothesis):
+            if len(around) != 1 or clause.op not in (*ORDERS, "==") or not clause.args[0].is_scalar:
+                continue
+            k, first, last = around[0].args[1:]
+            steps = offsets(clause, k, recursive(hypothesis))
+            if len(steps) == 2 and max(steps) - (low := min(steps)) == 1 and first.is_integer:
+                ends = (end if end.op == "oo" else tidied(end + low) for end in (first, last))
+                sides = [moved(side, k, -low) for side in clause.args][:: -1 if clause.op[0] == ">" else 1]
+                quantifier = call("forall_in", moved(clause, k, -low), k, *ends)
+                yield quantifier, *sides
+                yield from [(quantifier, sides[1], sides[0])] * (clause.op == "==")
+
+
+def _last(quantifier: Expr, show: Expr) -> Expr | None:
+    """The last step that it reaches, or for an endless one the step that the conclusion is about."""
+    if (last := quantifier.args[3]).op != "oo":
+        return tidied(last + 1)
+    own = {place for place, _ in indices(quantifier)}
+    return next(
+        (i for place, i in indices(show) if place in own and {*i.variables} & {*show.variables}), None
+    )
+
+
+def by_unrolling(script: Script, depth: int) -> Theorem | None:
+    """From `A(t + 1) <= q*A(t) + b` with `q >= 0`, where A is one side as it is written."""
+    goal, search = script.goal, script.search
+    for quantifier, small, large in islice(_one_step(goal), _MAX_UNROLLED):
+        if {place for place, _ in indices(goal.show)}.isdisjoint(recursive(quantifier)):
+            continue
+        with suppress(Rejected):
+            if (last := _last(quantifier, goal.show)) and (
+                theorems := list(_unrolled(script, quantifier, small, large, last))
+            ):
+                return script.fork().know(*theorems).finish(search.at(depth - 1))
+    return None
+
+
+def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: Expr) -> Iterator[Theorem]:
+    k, first = quantifier.args[1:3]
+    places = recursive(quantifier)
+    whole = [side for side in (small, -large) if offsets(side, k, places) == {1}]
+    parts = summands(small - large)
+    following = whole[0] if whole else add(part for part in parts if 1 in offsets(part, k, places))
+    inside = Inside(script, [call("sum", small - large, k, first, tidied(last - 1))])
+    k, [gap], following = inside.k, inside.bodies, following.substitute({k: inside.k})
+    current = moved(following, k, -1)
+    algebra = inside.algebra(following, current)
+    monomials = Monomials(algebra, lambda expr: bool(offsets(expr, k, places)))
+    own, bound = monomials.of(current), monomials.of(following - gap)
+    if not (shared := [key for key in own if key in bound and key[0].constant is None]):
+        return
+    rate = bound[shared[0]] / own[shared[0]]
+    rest = algebra.normal(following - gap) - rate * algebra.normal(current)
+    q, b = algebra.expr(rate), written(algebra, rest)
+    values = {"x": call("fun", current, k), "a": first, "b": last}
+    if k in q.variables:
+        name, more = "recursion with varying rates", {"q": call("fun", q, k), "y": call("fun", b, k)}
+    elif k in b.variables:
+        name, more = "recursion with varying terms", {"q": q, "y": call("fun", b, k)}
+    elif rest.constant == 0 or q == ONE:
+        name, more = ("arithmetic recursion", {"c": b}) if q == ONE else ("geometric recursion", {"q": q})
+    else:
+        name, more = "affine recursion", {"q": q, "c": b}
+    yield from_fact(script, name, script.search.at(0), **values, **more)
+    if k not in q.variables and q != ONE and not script.goal.ops.isdisjoint(("exp", "log")):
+        for n in {
+            i
+            for place, i in indices(script.goal.show)
+            if place in places and {*i.variables} & {*script.goal.variables}
+        }:
+            yield from_fact(script, "power below an exponential", q=q, a=tidied(n - first))
+
+
+def with_monotone_chains(script: Script, depth: int) -> Theorem | None:
+    """If the conclusion has a monotone sequence at steps that may be far apart."""
+    goal, theorems = script.goal, []
+    pairs = combinations(dict.fromkeys(indices(goal.show)), 2)
+    far = {place for (place, i), (same, j) in pairs if place == same and distance(i, j) is None}
+    for quantifier, small, large in _one_step(goal) if far else ():
+        k, first = quantifier.args[1:3]
+        for name, later, earlier in (("falling", small, large), ("rising", large, small)):
+            last = _last(quantifier, goal.show)
+            if last and far & recursive(quantifier) and canonical(moved(earlier, k, 1)) == canonical(later):
+                theorems.append(
+                    from_fact(script, f"{name} sequence", x=call("fun", earlier, k), a=first, b=last)
+                )
+    new = [theorem for theorem in theorems if not is_stated(goal, theorem.claim.show)]
+    return script.know(*new).finish(script.search.at(depth)) if new else None
+
+
+def with_invariants(script: Script, depth: int) -> Theorem | None:
+    """First prove what small examples suggest of each recursive sequence: its sign, and that it is monotone."""
+    before, search = script.goal, script.search
+    if search.plans <= 2 or search.nesting > 4 or search.remember(with_invariants, set) & {*before.given}:
+        return None
+    for guesses in islice(dict.fromkeys(_guesses(before)), _MAX_GUESSED):
+        likely = (g for g in guesses if not search.is_false(before.showing(g)))
+        for guess in likely:
+            with suppress(Rejected):
+                if not search.routine(script.goal.showing(guess)):
+                    script.know(inductively(script, guess, 0))
+                    search.remember(with_invariants, set).add(guess)
+                break
+    return script.finish(search.at(depth)) if script.goal != before else None
+
+
+def _guesses(claim: Claim) -> Iterator[tuple[Expr, ...]]:
+    """Groups of formulas, of which the first that holds is wanted."""
+    for hypothesis in hypotheses(claim):
+        places = recursive(hypothesis)
+        for around, clause in (pair for pair in clauses(hypothesis) if pair[0] and places):
+            k, first, last = around[0].args[1:]
+            steps = offsets(clause, k, places)
+            nodes = [n for n in clause.subterms if n.op == "index" and n.is_scalar and len(steps) > 1]
+            for node in [moved(n, k, -max(steps)) for n in nodes if offsets(n, k, places) == {max(steps)}][
+                :1
+            ]:
+
+                def throughout(formula: Expr, less: int = 0) -> Expr:
+                    for inner in around[:0:-1]:  # noqa: B023
+                        formula = inner.with_args((formula, *inner.args[1:]))
+                    end = last if last.op == "oo" else last + max(steps) - less  # noqa: B023
+                    return tidied(call("forall_in", formula, k, first + min(steps), end))  # noqa: B023
+
+                yield tuple(throughout(compare(node, op, 0)) for op in (">", ">="))
+                yield (throughout(compare(node, "<=", 1)),)
+                yield tuple(throughout(compare(moved(node, k, 1), op, node), 1) for op in ("<=", ">="))
