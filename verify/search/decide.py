@@ -29,7 +29,9 @@ class _Stage(NamedTuple):
 
 #: The first is short, since the proof search is slow to give up on a claim that fails only where it is tight.
 _STAGES = (_Stage(0, 0, 2), _Stage(1, 0), _Stage(None, 1), _Stage(2, 2), _Stage(None, 3), _Stage(None, 4))
-_BRIEF = 2
+_BRIEF, _LAST_EFFORT = 2, 2
+#: The share of the time that hints may not take before the last counterexample search has had its turn.
+_KEPT_FROM_HINTS = 0.35
 CONTRADICTORY = "The hypotheses contradict each other, so the claim says nothing. Check them for a slip."
 UNSATISFIED = "No point that meets the hypotheses was found, so it is unknown whether they can hold at all."
 
@@ -69,8 +71,9 @@ def decide(
             return _refuted(refute(claim, witness))
         except Rejected as error:
             rejected = f" The proposed counterexample was rejected: {error}."
-    search = Search(time.monotonic() + seconds - bool(hints) * min(1.0, seconds / 8), premises)
-    pieces, timed_out = Pieces(search, claim, hints), False
+    deadline = time.monotonic() + seconds
+    early = deadline - seconds * _KEPT_FROM_HINTS * bool(hints and not brief)
+    pieces, timed_out = Pieces(Search(early, premises), claim, hints), False
 
     def ending(decision: Decision) -> Decision:
         return replace(decision, hints=pieces.statuses())
@@ -78,23 +81,26 @@ def decide(
     try:
         with within_bounds():
             for stage in _STAGES[:_BRIEF] if brief else _STAGES:
+                if stage.effort == _LAST_EFFORT and early < deadline:
+                    pieces.search = Search(deadline, premises)
                 if stage.effort is not None:
                     if found := find_counterexample(claim, stage.effort, seed):
                         return ending(_refuted(found))
-                    pieces.refute(stage.effort, seed)
-                if theorem := pieces.attempt(stage.level, stage.plans, may_skip=stage != _STAGES[0]):
-                    return ending(
-                        Decision(theorem) if may_be_vacuous else _unless_vacuous(search, theorem, seed)
-                    )
+                    pieces.refute(min(stage.effort, 1), seed)
+                with suppress(*[OutOfTime] * (pieces.search.deadline < deadline)):
+                    if theorem := pieces.attempt(stage.level, stage.plans, may_skip=stage != _STAGES[0]):
+                        return ending(
+                            Decision(theorem)
+                            if may_be_vacuous
+                            else _unless_vacuous(pieces.search, theorem, seed)
+                        )
     except OutOfTime:
         timed_out = True
-        if hints and (found := find_counterexample(claim, 2, seed)):  # hints may have used up its turn
-            return ending(_refuted(found))
     except OutOfBudget as error:
         return ending(Decision(message=f"The search gave up: {error}. Try to split the claim.{rejected}"))
     if brief:
         return ending(Decision())
-    stuck = search.scalar.stuck if claim.is_elementary and not hints else None
+    stuck = pieces.search.scalar.stuck if claim.is_elementary and not hints else None
     return ending(
         Decision(message=_what_is_left(claim, stuck, pieces.obstacle(), timed_out, seed) + rejected)
     )

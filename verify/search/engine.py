@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from contextlib import suppress
 from functools import cached_property, partial
+from math import inf
 from typing import Any, TypeVar
 
 from verify.claims import Claim, Expr
@@ -23,6 +24,13 @@ Method = Callable[[Script, int], Theorem | None]
 ROUTINE, GLANCE = -1, -2
 _MAX_NESTING, _MAX_DEPTH = 60, 3
 
+#: The work that one speculative method may take in the first stage.
+_VENTURE, _REFUTING = 1600, 40
+
+
+class _OutOfWork(Exception):
+    """A speculative method has taken all the work that it may."""
+
 
 class Search:
     """`premises` are the theorems beside the library's that a proof may apply."""
@@ -31,6 +39,7 @@ class Search:
         self.deadline, self.premises = deadline, tuple(premises)
         self.scalar = ScalarSearch(deadline)
         self.level, self.plans = 0, PLANS_PER_LEVEL
+        self._work, self._allowed = 0.0, inf
         self._proved: dict[Expr, list[Theorem]] = defaultdict(list)
         self._failed: dict[Claim, tuple[int, int, int]] = {}
         self._open: list[Claim] = []
@@ -64,7 +73,25 @@ class Search:
         twin.scalar = self.scalar
         return twin
 
-    def tick(self) -> None:
+    def venture(self, method: Method, script: Script, depth: int) -> Theorem | None:
+        """Try what may be a wrong turn, but leave work for the methods after it."""
+        before = self._allowed
+        share = _VENTURE * 3 ** (self.level + (self.plans >= PLANS_PER_LEVEL)) / (1 if before == inf else 2)
+        self._allowed = min(before, self._work + share)
+        try:
+            return method(script, depth)
+        except _OutOfWork:
+            if self._work > before:
+                raise
+            return None
+        finally:
+            self._allowed = before
+
+    def tick(self, work: float = 0.5) -> None:
+        """Count work, in units of about half a millisecond. Raises OutOfTime."""
+        self._work += work
+        if self._work > self._allowed:
+            raise _OutOfWork
         if time.monotonic() > self.deadline:
             raise OutOfTime
 
@@ -109,7 +136,12 @@ class Search:
 
         given = tuple(h for n, h in enumerate(claim.given) if claim.given[: n + 1] not in self.derived)
         plain = Claim(given, claim.show)
-        return self.remember((counterexample, plain), lambda: bool(counterexample(plain, 0, 0, prove=False)))
+
+        def look() -> bool:
+            self.tick(_REFUTING)
+            return bool(counterexample(plain, 0, 0, prove=False))
+
+        return self.remember((counterexample, plain), look)
 
     def routine(self, claim: Claim) -> Theorem | None:
         """A quick proof of a range, a sign or a domain condition."""

@@ -28,7 +28,7 @@ class Pieces:
     """Each hint from the hypotheses and the hints before it, and then the conclusion from them all."""
 
     def __init__(self, search: Search, claim: Claim, hints: Sequence[Expr]) -> None:
-        self._search, self._claim, self._hints = search, claim, tuple(hints)
+        self.search, self._claim, self._hints = search, claim, tuple(hints)
         self._shows = (*hints, claim.show)
         #: For each piece, its proofs, by the hints that they assume.
         self._proofs: list[dict[tuple[int, ...], Theorem]] = [{} for _ in self._shows]
@@ -46,12 +46,12 @@ class Pieces:
         settled = self._settled()
         if (last := settled.pop(len(self._hints), None)) is None:
             return None
-        return Script(self._search, self._claim).know(*settled.values()).finish(lambda g: weakened(last, g))
+        return Script(self.search, self._claim).know(*settled.values()).finish(lambda g: weakened(last, g))
 
     def _try(self, n: int, assumed: Sequence[int], level: int, plans: int) -> None:
         piece = self._claim.assuming(*(self._hints[i] for i in assumed)).showing(self._shows[n])
         with self._timed(n):
-            if theorem := self._search.attempt(piece if self._hints else self._claim, level, plans):
+            if theorem := self.search.attempt(piece if self._hints else self._claim, level, plans):
                 self._proofs[n][tuple(assumed)] = theorem
 
     def _settled(self) -> dict[int, Theorem]:

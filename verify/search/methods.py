@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import wraps
 from typing import TYPE_CHECKING, NamedTuple
 
 from verify.claims import Claim, Expr
 
 from .script import Script
 from .tactics.functions import conditions, inequalities, properties, sets
-from .tactics.logic import chaining, closing, indices, induction, instances, structure, theorems
-from .tactics.sums import exchange, known, potentials, recursions, summing, termwise
+from .tactics.logic import closing, indices, induction, instances, structure, theorems
+from .tactics.sums import chaining, exchange, known, potentials, recursions, summing, termwise
 
 if TYPE_CHECKING:
     from .engine import Method, Search
@@ -26,6 +27,11 @@ class _Entry(NamedTuple):
     ops: tuple[str, ...] = ()
 
 
+def _venture(method: Method) -> Method:
+    """The method, with a limit on its work."""
+    return wraps(method)(lambda script, depth: script.search.venture(method, script, depth))
+
+
 #: For a claim that is not elementary, and whose conclusion is defined and has no logical structure left.
 _METHODS = (
     _Entry(closing.at_once, -2),
@@ -38,17 +44,18 @@ _METHODS = (
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
     _Entry(recursions.with_monotone_chains, 0, ("forall_in",)),
-    _Entry(induction.along_a_recursion, 1),
-    _Entry(recursions.by_unrolling, 1, ("forall_in",)),
-    _Entry(termwise.by_terms_at_first, -1, ("sum",)),
-    _Entry(summing.by_normal_forms, 0, summing.BINDERS),
-    _Entry(termwise.by_terms, 0, ("sum",)),
-    _Entry(chaining.by_the_worst_index, 1, ("sum",)),
-    _Entry(chaining.by_a_bound, 1, ("sum", "prod")),
-    _Entry(potentials.by_a_leftover, 1, summing.BINDERS),
-    _Entry(exchange.by_exchange, 1, ("sum",)),
+    _Entry(_venture(chaining.by_one_term), 1, ("sum",)),
+    _Entry(_venture(induction.along_a_recursion), 1),
+    _Entry(_venture(recursions.by_unrolling), 1, ("forall_in",)),
+    _Entry(_venture(termwise.by_terms_at_first), -1, ("sum",)),
+    _Entry(_venture(summing.by_normal_forms), 0, summing.BINDERS),
+    _Entry(_venture(termwise.by_terms), 0, ("sum",)),
+    _Entry(_venture(chaining.by_the_worst_index), 1, ("sum",)),
+    _Entry(_venture(chaining.by_a_bound), 1, ("sum", "prod")),
+    _Entry(_venture(potentials.by_a_leftover), 1, summing.BINDERS),
+    _Entry(_venture(exchange.by_exchange), 1, ("sum",)),
     _Entry(instances.by_a_boundary, -1),
-    _Entry(induction.by_induction, 1),
+    _Entry(_venture(induction.by_induction), 1),
     _Entry(recursions.with_invariants, 1, ("forall_in",)),
 )
 

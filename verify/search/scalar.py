@@ -47,7 +47,7 @@ class ScalarSearch:
         return self._by_the_prover(claim, level, few) or self._estimator.estimate(claim, level)
 
     def support(self, claim: Claim) -> int | None:
-        """False if it fails at a sampled point."""
+        """At how many sampled points it holds. None if it fails at one."""
         return self._prover.support(claim)
 
     def _by_the_prover(self, claim: Claim, level: int, plans: int) -> Theorem | None:

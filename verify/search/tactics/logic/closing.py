@@ -10,18 +10,18 @@ from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import CONNECTIVES, RELATIONS, TRUE, ZERO, any_of, fresh, negate
 from verify.claims.sorts import VECTOR
-from verify.kernel import OutOfBudget, Rejected, Theorem, Unproved
+from verify.kernel import OutOfBudget, Rejected, Theorem, Unproved, signs
 from verify.kernel.algebra import Algebra
-from verify.kernel.rules.base import is_stated
+from verify.kernel.rules.base import as_gap, is_stated
 
-from ...goal import TRANSCENDENTAL
+from ...goal import ORDERS, TRANSCENDENTAL, coefficient
 from ...prover import PLANS_PER_LEVEL
 from ...schedule import LEVELS
 from ...script import Script
-from .equations import eliminate, is_an_argument
+from .equations import eliminate, is_an_argument, is_opaque
 from .structure import hypotheses
 
-_ENOUGH_POINTS = 10
+_WORK_OF_A_PLAN = 25
 _QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in")
 
 
@@ -51,19 +51,20 @@ def with_what_it_has(script: Script, depth: int) -> Theorem | None:
     if isinstance(found, Script) and depth >= -1:
         found = search.remember((_reduced, goal), lambda: _reduced(found))
         if found and (points := search.scalar.support(found.goal)) is not None:
-            is_likely = depth >= 0 and points >= _ENOUGH_POINTS  # else the sample says little
-            effort = (
-                (search.level, PLANS_PER_LEVEL) if is_likely else (max(search.level - 1, 0), 1 + (depth >= 0))
+            plans = (
+                1 if depth < 0 else PLANS_PER_LEVEL if points else search.plans if search.nesting < 5 else 2
             )
             with suppress(Rejected):
                 found = found.finish(
-                    lambda rest: search.scalar.attempt(rest, *(effort if depth >= 0 else (0, 1)))
+                    lambda rest: search.scalar.attempt(rest, search.level * (plans > 2), plans)
                 )
+            search.tick(0 if isinstance(found, Theorem) else _WORK_OF_A_PLAN * plans)
     return script.finish(lambda _: found) if isinstance(found, Theorem) else None
 
 
 def _quickly(script: Script) -> Theorem | Script | None:
     """A proof by signs or by z3; or else the goal with its equations used, if more effort could help."""
+    script.search.tick(len(script.goal.given) * 1.5)
     for method in (by_assumption, at_once):
         with suppress(Rejected):
             if theorem := method(script.fork(), 0):
@@ -85,14 +86,50 @@ def _quickly(script: Script) -> Theorem | Script | None:
                 return script.fork().close("polynomial", *options, budget=LEVELS[0].z3 // 2)
         return script.fork().close("polynomial", budget=LEVELS[0].z3 // (4 if has_vectors else 1))
     except (OutOfBudget, Unproved):
-        return script
+        return None if _has_a_loose_term(goal) else script
     except Rejected:
+        if _has_a_loose_term(goal):
+            return None
         atoms = Algebra.of(goal.given, [goal.show]).atoms
         knows_more = any(atom.op in TRANSCENDENTAL and atom.op != "sum" for atom in atoms)
         return script if knows_more or has_vectors or "piecewise" in goal.ops else None
 
 
+def _has_a_loose_term(claim: Claim) -> bool:
+    """Whether an unknown can grow until the conclusion fails, since no hypothesis holds it back."""
+    if claim.show.op not in ORDERS or any(side.may_be_infinite for side in claim.show.args):
+        return False
+    with suppress(Rejected):
+        algebra = Algebra.of(claim.given, [claim.show])
+        gap = algebra.normal(as_gap(claim.show)[0])
+        telling = [
+            h
+            for h in hypotheses(claim)
+            if h.op in (*RELATIONS, *CONNECTIVES, "implies") and h.args[0] != h.args[-1]
+        ]
+        telling = [
+            h for h in telling if not (h.op in (">", ">=") and h.args[1] == ZERO and is_opaque(h.args[0]))
+        ]
+        bound = {
+            algebra.value_key(n)
+            for h in telling
+            for n in h.subterms
+            if n.is_scalar and n.args and is_opaque(n)
+        }
+        for index in (
+            i
+            for i in gap.generators
+            if algebra.atoms[i].op in ("sum", "opaque") and algebra.gen(i) not in bound
+        ):
+            rate, node = coefficient(gap, index), algebra.atoms[index].expr
+            is_nested = any(node in algebra.atoms[i].expr.walk() for i in gap.generators if i != index)
+            if node.args and not is_nested and rate is not None and algebra.sign(rate) == signs.NEGATIVE:
+                return not any(h.op == "implies" for h in telling)
+    return False
+
+
 def _reduced(script: Script) -> Script | None:
+    script.search.tick(len(script.goal.given) * 2)
     with suppress(Rejected):
         return as_elementary(script) if _is_about_terms(script.goal.show) else None
     return None

@@ -25,7 +25,7 @@ _instance = lru_cache(maxsize=20_000)(instance)
 
 def of_hypotheses(script: Script, depth: int) -> Theorem | None:
     """Try to close the goal after each round of instances."""
-    for stage in rounds(script, 2 if depth < 0 else 3, wide=depth >= 0):
+    for stage in rounds(script, 2 if depth < 0 or script.search.plans <= 2 else 3, wide=depth >= 0):
         if theorem := with_what_it_has(stage, depth):
             return theorem
     return None

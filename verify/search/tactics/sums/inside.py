@@ -57,6 +57,7 @@ class Inside:
         self.script = Script(outer.search, inside).forget_notes(self.bodies)
         self._given, self._rewrites = inside.given, list[tuple[Expr, Expr]]()
         self.instantiate(self.bodies)
+        outer.search.tick(len(self.script.goal.given))
 
     def instantiate(self, exprs: Sequence[Expr]) -> None:
         """Add the instances for their terms that move with the index."""

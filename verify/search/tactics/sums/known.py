@@ -10,12 +10,13 @@ from itertools import islice
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical, tidied
 from verify.claims.domain import conditions
-from verify.claims.expr import ONE, all_of, any_of, call, compare, negate
+from verify.claims.expr import ONE, RELATIONS, all_of, any_of, call, compare, negate
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
-from verify.kernel.rules.base import is_stated
+from verify.kernel.rules.base import as_gap, is_stated
 
 from ...engine import Search
+from ...goal import ORDERS, coefficient
 from ...script import Script
 from ..logic.indices import distance, follows
 from ..logic.instances import add_facts
@@ -144,11 +145,23 @@ def of_extremes(script: Script, terms: Sequence[Expr]) -> None:
             "forall_in", compare(node.args[0], "<=" if node.op[1] == "a" else ">=", node), *node.args[1:]
         )
         if not is_stated(script.goal, bound):
-            attained = fact_about(script, f"{name} is attained", node)
-            script.know(fact_about(script, f"{name} bounds", node), attained)
-            exists = attained.claim.show
-            script.step("obtain", exists, new_name(script.goal, node.args[1]))
-            script.step("restate", tuple(h for h in script.goal.given if h != exists))
+            script.know(fact_about(script, f"{name} bounds", node))
+            if not _only_helps(script.goal, node):
+                exists = script.know(fact_about(script, f"{name} is attained", node)).goal.given[-1]
+                script.step("obtain", exists, new_name(script.goal, node.args[1]))
+                script.step("restate", tuple(h for h in script.goal.given if h != exists))
+
+
+def _only_helps(goal: Claim, node: Expr) -> bool:
+    """Whether the more extreme it is the better, so that it need not be attained."""
+    others = (h for h in hypotheses(goal) if h.op in RELATIONS and h.args[0] != h.args[1])
+    if goal.show.op not in ORDERS or any(canonical(node) in map(canonical, h.subterms) for h in others):
+        return False
+    algebra = Algebra.of(goal.given, [goal.show])
+    gap, [index] = algebra.normal(as_gap(goal.show)[0]), algebra.normal(node).generators
+    is_nested = any(i != index and node in algebra.atoms[i].expr.walk() for i in gap.generators)
+    rate = None if is_nested or index not in gap.generators else coefficient(gap, index)
+    return rate is not None and signs.side(algebra.sign(rate)) == (1 if node.op == "max_over" else -1)
 
 
 def of_powers(script: Script, terms: Sequence[Expr]) -> None:

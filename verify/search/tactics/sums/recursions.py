@@ -26,7 +26,7 @@ _MAX_UNROLLED, _MAX_GUESSED = 3, 4
 
 
 def _one_step(claim: Claim) -> Iterator[tuple[Expr, Expr, Expr]]:
-    """(quantifier, smaller side, larger side) for each comparison of steps t and t + 1. The last come first."""
+    """(quantifier, smaller side, larger side) for each comparison of steps t and t + 1, last first."""
     for hypothesis in hypotheses(claim)[::-1]:
         for around, clause in clauses(hypothesis):
             if len(around) != 1 or clause.op not in (*ORDERS, "==") or not clause.args[0].is_scalar:
@@ -119,7 +119,7 @@ def with_monotone_chains(script: Script, depth: int) -> Theorem | None:
 
 
 def with_invariants(script: Script, depth: int) -> Theorem | None:
-    """First prove what small examples suggest of each recursive sequence: its sign, and that it is monotone."""
+    """First prove what small examples suggest of each recursive sequence: its sign and its trend."""
     before, search = script.goal, script.search
     if search.plans <= 2 or search.nesting > 4 or search.remember(with_invariants, set) & {*before.given}:
         return None

@@ -18,6 +18,7 @@ from verify.claims.expr import ONE, ZERO, add, call, compare, fresh, mul
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.calculus import derivative
+from verify.kernel.field import Atom
 from verify.kernel.ratio import Ratio
 from verify.kernel.rules.base import as_gap
 from verify.kernel.rules.sums import LINEAR_IN_THE_FIRST, MULTILINEAR, linearly
@@ -180,6 +181,11 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
         if g.is_scalar and algebra.normal(g).generator is None and count not in g.subterms
     ]
     known = [(g, op) for g, op in known if len({n.args[2:] for n in open_binders(script, [g])}) == 1]
+    known = [
+        (g, op)
+        for g, op in known
+        if all(a.op == "sum" or "sum" not in a.expr.ops for a in _atoms(algebra, g))
+    ]
     fixed = [
         n
         for g, op in known
@@ -201,10 +207,17 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
             rest = wider.normal(variant - linear)
             if wider.sign(rest) <= signs.NONNEGATIVE:
                 yield linear
-            for total in totals if rest.constant != 0 else ():
+            only = open_binders(script, [linear])
+            for total in (
+                t for t in totals if rest.constant != 0 and [*map(canonical, only)] != [canonical(t)]
+            ):
                 yield add(
                     [linear, call("mul", wider.expr(rest) / (length if total == count else total), total)]
                 )
+
+
+def _atoms(algebra: Algebra, expr: Expr) -> list[Atom]:
+    return [algebra.atoms[index] for index in algebra.normal(expr).generators]
 
 
 def _variants(

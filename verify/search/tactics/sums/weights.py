@@ -50,12 +50,15 @@ def summed_hypotheses(inside: Summands, done: set[Expr]) -> Iterator[Theorem]:
     for gap, op in facts:
         with suppress(Rejected):
             own = monomials.of(gap)
+            new = {index for scale, _ in own for index in monomials.moving(scale)} - atoms
+            if any("sum" in algebra.atoms[index].expr.ops for index in new) and op == "==":
+                continue
             shares = any(monomials.moving(scale) & atoms for scale, _ in own) and len(own) > 1
             for weight in dict.fromkeys([*[algebra.one] * shares, *weights(monomials, own, wanted)]):
                 side = 1 if op == "==" else signs.side(algebra.sign(weight))
                 if side and (len(own) > 1 or op == "==" or weight != algebra.one):
-                    options.append((monomials.written(weight * side), gap, op))
-    for factor, gap, op in islice(sorted(options, key=lambda option: option[0].size), _MAX_SUMMED):
+                    options.append((len(new), monomials.written(weight * side), gap, op))
+    for _, factor, gap, op in islice(sorted(options, key=lambda o: (o[0] > 2, o[1].size, o[0])), _MAX_SUMMED):
         with suppress(Rejected):
             body = gap if factor == ONE else mul([factor, gap])
             formula = compare(

@@ -4,40 +4,68 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
 from verify.claims.expr import call, fresh
+from verify.claims.regions import bounds
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
 from ...goal import ORDERS, coefficient
-from ...script import Script
+from ...script import Script, weakened
 from ...writing import written
-from .equations import is_opaque
-from .indices import ends
-from .instances import add_instances, enriched, quantified
-from .patterns import terms_at_hand
-from .structure import hypotheses
+from ..logic.equations import is_opaque
+from ..logic.indices import ends, follows
+from ..logic.instances import add_instances, of_hypotheses, quantified
+from ..logic.patterns import indices_for, open_binders, terms_at_hand
+from ..logic.structure import hypotheses
+from .known import found, single_terms
 
 _MAX_TRIED = 3
 
 
 def by_a_bound(script: Script, depth: int) -> Theorem | None:
     """For a term of the conclusion that a hypothesis bounds by sums or products, or that is one."""
-    search, stage = script.search, script.fork()
+    stage = script.fork()
     add_instances(stage, terms_at_hand(stage.goal, [stage.goal.show]))
-    for show in islice(dict.fromkeys(_with_a_bound(stage.goal)), _MAX_TRIED):
-        if search.is_false(script.goal.showing(show)):
-            continue
-        with suppress(Rejected):
-            trial = enriched(stage)
-            if search.routine(trial.goal.assuming(show)) or search.prove(stage.goal.assuming(show), 0):
-                theorem = search.prove(script.goal.showing(show), depth if search.nesting < 3 else depth - 1)
-                if theorem:
-                    return stage.fork().know(theorem).finish(search.at(0))
+    return _by_way_of(script, _with_a_bound(stage.goal), depth)
+
+
+def by_one_term(script: Script, depth: int) -> Theorem | None:
+    """Keep of a sum only its term at an index that the conclusion has elsewhere."""
+    goal = script.goal
+    pairs = ((n, i) for n in open_binders(script, [goal.show]) for i in goal.show.variables if i.op == "int")
+    shows = (
+        goal.show.replace(node, node.args[0].substitute({node.args[1]: i}))
+        for node, i in pairs
+        if node.is_scalar and goal.show.op in ORDERS and i not in node.variables
+        if all(follows(goal, bound) for bound in bounds(i, *node.args[2:]))
+    )
+    return _by_way_of(script, shows, depth)
+
+
+def _by_way_of(script: Script, shows: Iterator[Expr], depth: int) -> Theorem | None:
+    """Prove the first of these conclusions that is true and gives the goal's."""
+    goal, search = script.goal, script.search
+    for show in islice(dict.fromkeys(shows), _MAX_TRIED):
+        if not search.is_false(goal.showing(show)) and (rest := _routinely(script, show)):
+            with suppress(Rejected):
+                trial = script.fork().have(show, search.at(depth if search.nesting < 4 else depth - 1))
+                return trial.finish(partial(weakened, rest))
     return None
+
+
+def _routinely(script: Script, assumed: Expr) -> Theorem | None:
+    trial = Script(script.search, script.goal.assuming(assumed))
+    with suppress(Rejected):
+        for node in open_binders(trial, [trial.goal.show]):
+            trial.note(
+                *found(single_terms(trial, node, indices_for(node, terms_at_hand(trial.goal, [assumed]))))
+            )
+    return of_hypotheses(trial, 0)
 
 
 def _with_a_bound(goal: Claim) -> Iterator[Expr]:
