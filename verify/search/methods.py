@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from verify.claims import Claim, Expr
 
 from .script import Script
-from .tactics.functions import conditions, inequalities, properties, sets
+from .tactics.functions import calculus, conditions, definitions, inequalities, properties, sets
 from .tactics.logic import closing, indices, induction, instances, structure, theorems
 from .tactics.sums import chaining, exchange, known, potentials, recursions, summing, termwise
 
@@ -37,6 +37,7 @@ _METHODS = (
     _Entry(closing.at_once, -2),
     _Entry(conditions.gradient_exists, -2, ("grad",)),
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
+    _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
     _Entry(sets.is_a_member, -1, ("in",)),
     _Entry(inequalities.by_instances, 0, ("apply", "grad", "prox", "project", "in", *properties.PROPERTIES)),
     _Entry(instances.of_hypotheses, -2),
@@ -70,6 +71,7 @@ _HOOKS: tuple[tuple[Hook, tuple[str, ...]], ...] = (
     (known.of_sums, ("sum", "prod")),
     (known.of_indicators, ("indicator",)),
     (known.of_powers, ("pow",)),
+    (calculus.of_formulas, ("grad",)),
 )
 
 

@@ -4,20 +4,22 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, islice, permutations, product
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
-from verify.claims.expr import ZERO, call, conjuncts, fresh, zero
+from verify.claims.expr import TRUE, ZERO, call, conjuncts, fresh, mul, zero
 from verify.kernel import Rejected
 from verify.kernel.rules.quantifiers import instance
 
 from ...script import Script
 from ..logic.patterns import assignments, triggers
 from ..logic.structure import hypotheses
-from .optimality import flat_points, lower_bounds
+from .optimality import Minimiser, flat_points, lower_bounds, objective
 from .properties import Citation, Properties, cite, described
+from .quantified import instantiate, opened
 
 #: What an instance costs in the choice between proofs. The exact inequalities make the longest certificates.
 PLAIN, SHARP, EXACT = 1.0, 3.0, 30.0
@@ -95,7 +97,7 @@ class Candidates:
                 functions[f] = {}
         for f, known in functions.items():
             points = self.points(f)
-            citations = (*self._by_slopes(f, known, points), *_by_values(f, known, points))
+            citations = (*self._by_slopes(f, known, points), *_by_values(f, known, points), *self._chords(f, known))
             implied = {name for key, names in _IMPLIED.items() if known.keys() >= {*key} for name in names}
             for citation, cost in (pair for pair in citations if pair[0].is_proved):
                 yield Candidate(
@@ -128,6 +130,16 @@ class Candidates:
                 for mu in moduli:
                     yield cite("strong subgradient inequality", f=f, x=x, g=g, y=y, mu=mu), 1.5 * cost
 
+    def _chords(self, f: Expr, known: Properties) -> Iterator[tuple[Citation, float]]:
+        """For each point that is written as a mixture of two others."""
+        points = self.points(f) if "convex" in known else []
+        for p, (x, y) in product(points, permutations(points, 2)):
+            for a in _shares(p) if p not in (x, y) else ():
+                if self._key(a * x + (1 - a) * y) == self._key(p):
+                    yield cite("convexity", f=f, x=x, y=y, a=a), PLAIN / 2
+                    for mu in (mu for mu in known.get("strongly_convex", ()) if mu != ZERO):
+                        yield cite("strong convexity", f=f, x=x, y=y, a=a, mu=mu), PLAIN
+
     def members(self, K: Expr) -> list[Expr]:
         stated = (t.args[0] for t in self._about(K, "in", 1) if t in hypotheses(self._claim))
         return self.distinct([*stated, *self._about(K, "project")])
@@ -148,32 +160,38 @@ class Candidates:
                     with suppress(Rejected):
                         yield from _instances(hypothesis, values)
 
+    def of_minimisers(self) -> Iterator[Candidate]:
+        """The first-order condition of each hypothesis that some point meets with equality."""
+        for hypothesis in (h for h in hypotheses(self._claim) if objective(h)):
+            (y, gap), (_, guards, body) = objective(hypothesis) or (ZERO, ZERO), opened(hypothesis)
+            if not guards and any(flat_points(self._claim, t.args[0]) for t in body.args if t.op == "apply"):
+                continue
+            parts = (t for t in body.walk() if t.sort.widened == y.sort and t in self.terms and t.variables)
+            for x in (x for x in self.distinct(parts) if self._key(gap.substitute({y: x})) == self._key(ZERO)):
+                with suppress(Rejected):
+                    least = Minimiser(self._claim, hypothesis, y, gap, x)
+                    if least.stationary:
+                        yield Candidate(least.stationary, least.add_stationary, SHARP)
+                        continue
+                    for z in (z for z in self.values_for(y, guards, body) if self._key(z) != self._key(x)):
+                        yield Candidate(least.condition(z), partial(least.add_condition, z), SHARP)
+
     def values_for(self, x: Expr, guards: list[Expr], body: Expr) -> list[Expr]:
         for K in (guard.args[1] for guard in guards if guard.op == "in" and guard.args[0] == x):
             return self.members(K)
         heads = [t.args[0] for t in body.subterms if t.op in ("apply", "grad") and t.args[1:] == (x,)]
         found = [point for f in dict.fromkeys(heads) for point in self.points(f)]
-        if not heads:
+        if not heads or objective(call("forall", body, x, TRUE)):
             found += (values[x] for values in assignments(triggers(body, [x]), [x], self.terms))
             found += (t for t in self.terms if x.is_vector and t.op in ("vec", "index"))
         return self.distinct(point for point in found if point.sort.widened == x.sort)
 
 
-def opened(formula: Expr) -> tuple[list[Expr], list[Expr], Expr]:
-    """The variables of its leading `forall`s, what is assumed of them, and what then holds."""
-    bound, guards = [], []
-    while formula.op == "forall" or (bound and formula.op == "implies"):
-        bound += formula.args[1:2] if formula.op == "forall" else ()
-        guards += conjuncts(formula.args[2 if formula.op == "forall" else 0])
-        formula = formula.args[formula.op == "implies"]
-    return bound, [guard for guard in guards if guard.variables], formula
-
-
-def instantiate(script: Script, hypothesis: Expr, values: tuple[Expr, ...]) -> Script:
-    """Add the instance, past any `implies`."""
-    formula = instance(hypothesis, values)[1]
-    script.step("instantiate", ((hypothesis, values),))
-    return instantiate(script, formula, ()) if formula.op == "implies" else script
+def _shares(point: Expr) -> list[Expr]:
+    """The numbers by which parts of the point are multiplied."""
+    products = [node for node in point.subterms if node.op in ("mul", "div") and node.args[0] != ZERO]
+    found = (mul(node.args[:-1]) if node.op == "mul" else 1 / node.args[1] for node in products)
+    return [a for a in dict.fromkeys(found) if a.is_scalar][:4]
 
 
 def _instances(hypothesis: Expr, values: tuple[Expr, ...]) -> Iterator[Candidate]:

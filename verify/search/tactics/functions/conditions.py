@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from verify.claims.expr import call
-from verify.kernel import Theorem
+from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ..logic.instances import enriched
@@ -15,8 +17,11 @@ def gradient_exists(script: Script, depth: int) -> Theorem | None:
     if show.op != "==" or show.args[0] != show.args[1] or show.args[0].op != "grad":
         return None
     f, x = show.args[0].args
-    script = script if properties_of(script.goal, f) else enriched(script)
-    return cite("a gradient exists", f=f, x=x).add_to(script, script.search.at(depth)).finish()
+    if "differentiable" not in properties_of(script.goal, f):
+        script = enriched(script)
+        with suppress(Rejected):
+            return script.fork().close("evident")
+    return cite("a gradient exists", f=f, x=x).add_to(script, script.search.glance).finish()
 
 
 def is_a_subgradient(script: Script, depth: int) -> Theorem | None:

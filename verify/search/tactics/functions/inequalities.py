@@ -19,11 +19,12 @@ from ..logic.closing import as_elementary, with_what_it_has
 from ..logic.equations import eliminate, is_an_argument
 from ..logic.instances import rounds
 from ..logic.structure import hypotheses
-from .candidates import EXACT, PLAIN, Candidate, Candidates, opened
+from .candidates import EXACT, PLAIN, Candidate, Candidates
 from .equations import Definitions
 from .forms import ORDERS, Form, Forms, NotQuadratic, scaled, total
 from .parameters import Parameters
 from .properties import cite, described
+from .quantified import opened
 from .selection import Selection
 
 #: A hypothesis is cheaper than any fact.
@@ -112,7 +113,7 @@ class Problem:
             Parameters([removed(claim.show), *given, *bodies, *slopes], given, map(removed, constants))
         )
         self.source = Candidates(claim, lambda point: self.forms.key(removed(point)))
-        found = (*self.source.of_functions(), *self.source.of_sets(), *self.source.of_hypotheses())
+        found = (*self.source.of_functions(), *self.source.of_sets(), *self.source.of_hypotheses(), *self.source.of_minimisers())
         self.candidates = [
             c for c in {c.formula: c for c in found}.values() if not is_stated(claim, c.formula)
         ]
