@@ -18,7 +18,6 @@ from typing import Any, get_args
 from verify import library
 from verify.claims import Claim, Expr
 from verify.kernel import Rejected, Theorem
-from verify.kernel.premises import from_library
 from verify.kernel.rules import RULES
 from verify.kernel.rules.quantifiers import instance
 
@@ -58,9 +57,11 @@ class Guide:
 
     def _apply(self, script: Script, name: str, values: dict[str, str] | None = None) -> None:
         variant = name + self._fact.id.removeprefix(self._fact.entry["id"])
-        fact = from_library(variant if variant in library.facts() else name)
-        own = {v.value: v for v in script.goal.variables}
-        script.use(fact, own | {key: self._term(text) for key, text in (values or {}).items()}, self.prove)
+        at = {v.value: v for v in script.goal.variables}
+        at |= {key: self._term(text) for key, text in (values or {}).items()}
+        variables = library.facts()[variant].claim.variables if variant in library.facts() else ()
+        fits = variables and all(bool(v.sort.spaces) == at.get(v.value, v).is_vector for v in variables if v.sort.is_linear)
+        script.use(variant if fits else name, at, self.prove)
         if (found := script.goal.given[-1]).op in ("exists", "exists_in"):
             script.step("obtain", found, new_name(script.goal, found.args[1]))
             script.step("restate", tuple(h for h in script.goal.given if h != found))
