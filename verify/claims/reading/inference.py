@@ -163,9 +163,16 @@ class Inference:
             return self._alike(cells, node)
         self._constrain([*cells, result := Cell() if shape[-1] != "p" else None], rows, node)
         for function, argument, value in later:
+            self._alike([*map(self.cell, self._parameters(function)), argument], node)
             self._alike([self._named(function, local, [argument]), value], node)
             self._gradients += [argument] * (written == "grad")
         return result
+
+    def _parameters(self, function: Node) -> list[str]:
+        """A formula that stands for a function binds this name, whose sort is that of its argument."""
+        definition = self.notation.definitions.get(function.text) if function.kind == "name" else None
+        bound = definition.parameters if definition else function.parts[2:] if function.head == "fun" else ()
+        return [part.text for part in bound[:1] if part.kind == "name"]
 
     def _product(self, factors: Sequence[Cell | None], node: Node) -> Cell | None:
         total = factors[0]

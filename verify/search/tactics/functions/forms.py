@@ -62,7 +62,10 @@ class Forms:
         if op == "neg":
             return scaled(self.of(args[0]), -1)
         if op == "mul" or (op == "dot" and args[0].is_vector):
-            return reduce(self._product, map(self.of, args))
+            found = reduce(self._product, map(self.of, args))
+            if term.is_vector and any(len(place) > 1 for place in found):
+                raise NotQuadratic
+            return found
         if op == "div" and (below := self.parameters.values(args[1])) is not None:
             return scaled(self.of(args[0]), 1 / below)
         if op == "pow" and args[1].rational == 2:
