@@ -35,19 +35,21 @@ def of_formulas(script: Script, terms: Sequence[Expr]) -> None:
             script.know(own.finish())
 
 
-def summands(body: Expr, y: Expr, scale: Expr = ONE) -> Iterator[tuple[Expr, Expr]]:
-    """Coefficients without `y`, and terms that are no sum or multiple, which add up to `body`."""
-    moving = [arg for arg in body.args if y in arg.variables]
-    if not moving or body.op not in ("add", "neg", "mul", "div"):
-        yield scale, body
-    elif body.op in ("add", "neg"):
-        yield from (part for arg in body.args for part in summands(arg, y, -scale if body.op == "neg" else scale))
-    elif body.op == "mul" and len(moving) == 1:
-        yield from summands(moving[0], y, mul([scale, *(arg for arg in body.args if arg not in moving)]))
-    elif body.op == "div" and y not in body.args[1].variables:
-        yield from summands(body.args[0], y, scale / body.args[1])
+def split(expr: Expr, moves: Callable[[Expr], bool], scale: Expr = ONE) -> Iterator[tuple[Expr, Expr]]:
+    """Coefficients that do not move, and terms that are no sum or multiple, which add up to `expr`."""
+    moving = [arg for arg in expr.args if moves(arg)] if expr.op in ("add", "neg", "mul", "div") else []
+    if moving and expr.op in ("add", "neg"):
+        yield from (part for a in expr.args for part in split(a, moves, -scale if expr.op == "neg" else scale))
+    elif expr.op == "mul" and len(moving) == 1:
+        yield from split(moving[0], moves, mul([scale, *(arg for arg in expr.args if arg not in moving)]))
+    elif expr.op == "div" and moving == [expr.args[0]]:
+        yield from split(expr.args[0], moves, scale / expr.args[1])
     else:
-        yield scale, body
+        yield scale, expr
+
+
+def summands(body: Expr, y: Expr) -> Iterator[tuple[Expr, Expr]]:
+    return split(body, lambda part: y in part.variables)
 
 
 def is_quadratic(term: Expr, y: Expr) -> bool:

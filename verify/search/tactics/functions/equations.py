@@ -47,7 +47,7 @@ class Definitions:
 
     def _without(self, expr: Expr, n: int) -> Expr:
         name, meaning = self._solved[n]
-        if expr == name or name.variables[0] not in expr.variables:
+        if expr == name or not {*name.variables} <= {*expr.variables}:
             return meaning if expr == name else expr
         if (expr, n) not in self._done:
             if name.is_variable and not name.is_random and not meaning.is_random:
@@ -59,7 +59,7 @@ class Definitions:
 
 
 def _is_name(term: Expr) -> bool:
-    return term.is_variable or term.op == "index"
+    return term.is_variable or term.op in ("index", "sum")
 
 
 def _isolated(claim: Claim, left: Expr, right: Expr) -> Iterator[tuple[Expr, Expr]]:

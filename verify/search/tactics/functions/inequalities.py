@@ -23,12 +23,11 @@ from .candidates import EXACT, PLAIN, Candidate, Candidates
 from .equations import Definitions
 from .forms import ORDERS, Form, Forms, NotQuadratic, scaled, total
 from .parameters import Parameters
+from .problem import Problem
 from .properties import cite, described
 from .quantified import opened
 from .selection import Selection
 
-#: A hypothesis is cheaper than any fact.
-_GIVEN = PLAIN / 4
 _MAX_UNSELECTED = 30
 
 
@@ -95,104 +94,3 @@ def _by_a_certificate(script: Script) -> Theorem | None:
         eliminate(script, lambda claim, x: not x.is_scalar or is_an_argument(claim, x))
         return as_elementary(script).finish(prove_by_certificate)
     return None
-
-
-class Problem:
-    """A claim's conclusion, its hypotheses and the candidate facts, as quadratic forms."""
-
-    def __init__(self, claim: Claim) -> None:
-        self.claim, self.definitions = claim, Definitions(claim)
-        self.stated = [h for h in hypotheses(claim) if h.op in (*RELATIONS, *CONNECTIVES)]
-        removed = self.definitions.removed
-        constants = [c for known in described(claim.given).values() for cs in known.values() for c in cs]
-        constants += (node.args[2] for f in claim.formulas for node in f.subterms if node.op == "prox")
-        given = [removed(h) for h in self.stated]
-        slopes = [removed(h) for h in hypotheses(claim) if h.op == "subgradient"]
-        bodies = [removed(opened(h)[2]) for h in hypotheses(claim) if h.op == "forall"]
-        self.forms = Forms(
-            Parameters([removed(claim.show), *given, *bodies, *slopes], given, map(removed, constants))
-        )
-        self.source = Candidates(claim, lambda point: self.forms.key(removed(point)))
-        found = (*self.source.of_functions(), *self.source.of_sets(), *self.source.of_hypotheses(), *self.source.of_minimisers())
-        self.candidates = [
-            c for c in {c.formula: c for c in found}.values() if not is_stated(claim, c.formula)
-        ]
-        #: Whether the forms say all that the formulas do, so that nothing follows unless from them.
-        self.is_exact = False
-
-    def selections(self) -> Iterator[tuple[list[Candidate], list[Expr]]]:
-        """Facts that seem to suffice, with the hypotheses that they leave unused. The simplest come first."""
-        options = [*(Candidate(h, lambda script: None, _GIVEN) for h in self.stated), *self.candidates]
-        owners, gaps, zeros = self._forms_of(options)
-        with suppress(NotQuadratic):
-            target = self.forms.gaps(self.definitions.removed(self.claim.show))
-            if len(target) > 2:  # an absolute value, whose two signs `_by_sides` takes
-                raise NotQuadratic
-            lengths = {n for form in (target[-1], *gaps) for place in form for n in place}
-            lengths = {n for n in lengths if self.forms.symbols[n].square is not None}
-            self.is_exact &= lengths.isdisjoint(n for place in target[-1] for n in place)
-            gaps += [{(n,): np.ones(self.forms.parameters.count)} for n in lengths]
-            selection = Selection(self.forms, target[-1], gaps, list(zeros.values()))
-            self.is_exact &= selection.is_exact and not self.forms.parameters.coordinates
-            costs = {k: owners[k].cost if k < len(owners) else _GIVEN for k in range(len(gaps))}
-            strongest = {k: cost for k, cost in costs.items() if k >= len(owners) or not owners[k].is_implied}
-            if not selection.suffice(strongest):
-                return
-            plain = {k: cost for k, cost in costs.items() if cost < EXACT}
-            tried = []
-            for tier in (plain, strongest, None):
-                needed = list(strongest) if tier is None else selection.needed(tier)
-                if needed is not None and needed not in tried:
-                    tried.append(needed)
-                    used = [owners[k] for k in needed if k < len(owners)]
-                    symbols = {n for form in (*target, *(gaps[k] for k in needed)) for p in form for n in p}
-                    used += (owner for owner, form in zeros.items() if next(iter(form))[0] in symbols)
-                    unused = [owner.formula for owner in owners if owner not in used]
-                    yield [c for c in dict.fromkeys(used) if c in self.candidates], unused
-            return
-        self.is_exact = False
-
-    def _forms_of(
-        self, options: Sequence[Candidate]
-    ) -> tuple[list[Candidate], list[Form], dict[Candidate, Form]]:
-        """The gaps with the option that each comes from, and the equations between vectors."""
-        owners, gaps, zeros, self.is_exact = [], [], {}, bool(self.forms.parameters.count)
-        for option in options if self.is_exact else ():
-            formula = self.definitions.removed(option.formula)
-            if self.forms.parameters.cover(formula) or formula.args[0] == formula.args[-1]:
-                continue
-            try:
-                if formula.op not in (*ORDERS, "==") or formula.args[0].sort.kind == "matrix":
-                    raise NotQuadratic
-                left, right = map(self.forms.of, formula.args)
-                if formula.args[0].is_vector:
-                    if form := total(left, scaled(right, -1)):
-                        zeros[option] = form
-                    continue
-                found = self.forms.gaps(formula)
-            except NotQuadratic:
-                self.is_exact = False
-                continue
-            has_lengths = any(self.forms.symbols[n].square for place in found[-1] for n in place)
-            self.is_exact &= not has_lengths and len(found) <= 2
-            owners += [option] * len(found)
-            gaps += found
-        return owners, gaps, zeros
-
-    def with_facts(self, script: Script, chosen: Sequence[Candidate], unused: Sequence[Expr] = ()) -> Script:
-        """A fork with those of the facts whose conditions are met, and without the `unused` hypotheses."""
-        script = script.fork()
-        for g, (f, x) in self.source.unnamed.items():
-            if any(g in candidate.formula.variables for candidate in chosen):
-                cite("subgradients exist", f=f, x=x).add_to(script)
-                script.step("obtain", exists := script.goal.given[-1], g.value)
-                script.step("restate", tuple(h for h in script.goal.given if h != exists))
-        theorems = []
-        for candidate in chosen:
-            with suppress(Rejected):
-                candidate.add(own := script.showing(candidate.formula))
-                theorems.append(own.finish())
-        kept = (h for h in hypotheses(script.know(*theorems).goal) if h.op in (*RELATIONS, *CONNECTIVES))
-        dropped = set(unused) - {candidate.formula for candidate in chosen}
-        facts = (*(h for h in kept if h not in dropped), *conditions(script.goal.show))
-        return script.step("restate", tuple(dict.fromkeys(facts)))

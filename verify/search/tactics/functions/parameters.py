@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 #: The operators whose second argument is a point of a function or a set.
 AT_A_POINT = ("apply", "grad", "prox", "project")
 _BINDERS = ("sum", "diff", "limit", "piecewise")
-_GENERIC, _MAX_SETTINGS = 2, 6
+GENERIC, _MAX_TIGHT = 2, 4
 
 
 def is_atom(term: Expr) -> bool:
@@ -37,13 +37,19 @@ def atoms(expr: Expr) -> tuple[Expr, ...]:
     return tuple(dict.fromkeys(atom for arg in expr.args for atom in atoms(arg)))
 
 
+@lru_cache(maxsize=20_000)
+def _is_about_points(atom: Expr) -> bool:
+    """Such as a sum of a function's values. Where it can, it counts as a value and not as a parameter."""
+    return any(n.is_vector or (n.op in AT_A_POINT and not n.args[1].is_integer) for n in atom.walk())
+
+
 class Parameters:
     """The numbers that do not occur linearly in `formulas`, at settings where the `given` hold.
 
     The first `generic` settings are in general position. At each of the others some bound is nearly tight.
     """
 
-    def __init__(self, formulas: Sequence[Expr], given: Sequence[Expr], constants: Iterable[Expr]) -> None:
+    def __init__(self, formulas: Sequence[Expr], given: Sequence[Expr], constants: Iterable[Expr], generic: int) -> None:
         nodes = dict.fromkeys(node for formula in formulas for node in formula.subterms)
         self.coordinates: set[Expr] = set()
         for node in nodes:
@@ -59,9 +65,9 @@ class Parameters:
                 names |= dict.fromkeys(map(canonical, atoms(formula)))
         self._names = {a: variable(f"p{n}", INTEGER if a.is_integer else REAL) for n, a in enumerate(names)}
         domain = tuple(self._named(h) for h in numbers if self.cover(h))
-        self._sample, self._columns = _settings(domain, tuple(self._names.values()))
+        self._sample, self._columns = _settings(domain, tuple(self._names.values()), generic)
         self.count = len(self._columns)
-        self.generic = min(self.count, _GENERIC)
+        self.generic = min(self.count, generic)
         self._values: dict[Expr, Floats | None] = {}
 
     def _coordinates_in(self, point: Expr) -> Iterator[Expr]:
@@ -83,9 +89,14 @@ class Parameters:
     def _coefficients(self, nodes: Collection[Expr]) -> Iterator[Expr]:
         for node in nodes:
             if node.op == "mul" and sum(bool(arg.variables) for arg in node.args) > 1:
-                yield from (arg for arg in node.args if not any(map(self._varies, atoms(arg))))
+                fixed = list(self._fixed(node.args))
+                totals = [arg for arg in fixed if any(map(_is_about_points, atoms(arg)))]
+                is_multiple = len(fixed) == len(node.args) and len(totals) == 1
+                yield from (arg for arg in fixed if not (is_multiple and arg in totals))
             elif node.op == "div":
-                yield from node.args[1:] if not node.args[1].variables else self._fixed(node.args)
+                top = node.args[: bool(node.args[1].variables)]
+                plain = (arg for arg in top if not any(map(_is_about_points, atoms(arg))))
+                yield from self._fixed((*plain, node.args[1]))
             elif node.op not in ("add", "neg", "mul", *RELATIONS, *CONNECTIVES) and not is_atom(node):
                 yield from self._fixed(node.args)
 
@@ -117,7 +128,7 @@ class Parameters:
 
 
 @lru_cache(maxsize=64)
-def _settings(domain: tuple[Expr, ...], names: tuple[Expr, ...]) -> tuple[Sample, list[int]]:
+def _settings(domain: tuple[Expr, ...], names: tuple[Expr, ...], generic: int) -> tuple[Sample, list[int]]:
     """A sample, and which of its points to use."""
     sample = Sample(domain, names)
     if not names or not sample.count:
@@ -134,5 +145,5 @@ def _settings(domain: tuple[Expr, ...], names: tuple[Expr, ...]) -> tuple[Sample
     coincidences += (abs(points) <= 1).sum(axis=0, where=np.array([[name.op == "int"] for name in names]))
     tame = np.argsort(np.maximum(spread, 1) + 2 * coincidences, kind="stable")
     tight = [int(np.argmin(np.maximum(spread, 1) + coincidences + 20 * np.minimum(s, 0.2))) for s in slacks]
-    distinct = {points[:, column].tobytes(): int(column) for column in tame[:20]}
-    return sample, list(dict.fromkeys([*list(distinct.values())[:_GENERIC], *tight]))[:_MAX_SETTINGS]
+    distinct = {points[:, column].tobytes(): int(column) for column in tame[:40]}
+    return sample, list(dict.fromkeys([*list(distinct.values())[:generic], *tight]))[: generic + _MAX_TIGHT]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
+from itertools import takewhile
 
 import numpy as np
 
@@ -56,6 +57,11 @@ class Selection:
     def suffice(self, gaps: Collection[int]) -> bool:
         return all(program.suffice(gaps) for program in self._programs[: self._generic])
 
+    def least(self, prices: dict[int, float]) -> list[dict[int, float]]:
+        """At each generic setting that has some, the multipliers of the lowest total price."""
+        found = (program.least(prices) for program in self._programs[: self._generic])
+        return list(takewhile(bool, found))
+
     def needed(self, costs: dict[int, float]) -> list[int] | None:
         """Cheap ones among the gaps that have a cost, which seem to suffice, and none of which is idle."""
         kept: dict[int, float] = {}
@@ -85,7 +91,8 @@ class _Program:
         self._values, self._sizes = linear.shape[1], [block.shape[1] for block in blocks]
         entries = [(block, i, j) for block in blocks for i, j in upper_entries(block.shape[1])]
         table = np.column_stack([linear, *(b[:, i, j] * (1 if i == j else 2**0.5) for b, i, j in entries)])
-        self._table = table / np.maximum(abs(table).max(axis=1, keepdims=True), 1e-9)
+        self._scales = np.maximum(abs(table).max(axis=1), 1e-9)
+        self._table = table / self._scales[:, None]
         self._identity = np.array([0] * self._values + [i == j for _, i, j in entries], dtype=float)
 
     def suffice(self, gaps: Collection[int]) -> bool:
@@ -98,6 +105,12 @@ class _Program:
             if self.suffice(large := {k: size for k, size in found.items() if size > least or k in kept}):
                 return large
         return None
+
+    def least(self, prices: dict[int, float]) -> dict[int, float]:
+        units = {k: self._scales[0] / self._scales[k + 1] for k in prices}
+        largest = max(abs(price) * units[k] for k, price in prices.items())
+        shortfall, found = self._solve({k: 1e-3 * p * units[k] / largest + 1e-12 for k, p in prices.items()})
+        return {k: size * units[k] for k, size in found.items()} if shortfall < 1e-5 else {}
 
     def _solve(self, costs: dict[int, float]) -> tuple[float, dict[int, float]]:
         """How far the multipliers fall short of the target, when that costs 1; and those multipliers."""

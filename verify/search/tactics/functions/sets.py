@@ -7,16 +7,20 @@ from contextlib import suppress
 from itertools import combinations, permutations
 
 from verify.claims import Expr
+from verify.claims.canonical import tidied
 from verify.claims.expr import add, call
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
+from verify.kernel.rules.base import is_stated
 
 from ...script import Script
+from ..logic.induction import inductively
 from ..logic.instances import rounds
 from ..logic.structure import hypotheses
 from .equations import Definitions
 from .properties import cite
+from .runs import Run
 
 _MAX_MEMBERS = 8
 
@@ -40,6 +44,18 @@ def is_a_member(script: Script, depth: int) -> Theorem | None:
                     y = trial.goal.given[-1].args[0]
                 return cite("an equal point is a member", K=K, x=x, y=y).add_to(trial).finish()
     return None
+
+
+def keep_inside(script: Script, run: Run, depth: int) -> None:
+    """Add that each sequence which starts in a set stays there, if induction shows it."""
+    starts = (h.args for h in hypotheses(script.goal) if h.op == "in" and h.args[0].op == "index")
+    for point, K in [pair for pair in starts if pair[0].args[0] in run.iterates and not pair[0].args[1].variables]:
+        k, _, last = run.iterates[point.args[0]].args[1:]
+        member = call("in", call("index", point.args[0], k), K)
+        formula = tidied(call("forall_in", member, k, point.args[1], last + 1))
+        if last.is_integer and not is_stated(script.goal, formula):
+            with suppress(Rejected):
+                script.know(inductively(script, formula, depth - 1))
 
 
 def _mixtures(script: Script, x: Expr, members: list[Expr]) -> Iterator[tuple[Expr, list[tuple[Expr, Expr]]]]:
