@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from verify.claims import Claim, Expr
 
 from .script import Script
-from .tactics.functions import calculus, conditions, definitions, inequalities, properties, sets
+from .tactics.functions import averages, calculus, conditions, definitions, inequalities, properties, sets
+from .tactics.functions.potentials import by_a_potential, for_a_whole_run
 from .tactics.logic import closing, indices, induction, instances, structure, theorems
 from .tactics.sums import chaining, exchange, known, potentials, recursions, summing, termwise
 
@@ -39,7 +40,10 @@ _METHODS = (
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
     _Entry(sets.is_a_member, -1, ("in",)),
+    _Entry(averages.by_jensen, 0, ("convex",)),
+    _Entry(for_a_whole_run, 1, ("forall_in",)),
     _Entry(inequalities.by_instances, 0, ("apply", "grad", "prox", "project", "in", *properties.PROPERTIES)),
+    _Entry(by_a_potential, 1, ("forall_in",)),
     _Entry(instances.of_hypotheses, -2),
     _Entry(theorems.of_premises, 0),
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
 from verify.claims.expr import add, zero
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
@@ -47,8 +48,10 @@ class Definitions:
 
     def _without(self, expr: Expr, n: int) -> Expr:
         name, meaning = self._solved[n]
-        if expr == name or not {*name.variables} <= {*expr.variables}:
-            return meaning if expr == name else expr
+        if not {*name.variables} <= {*expr.variables}:
+            return expr
+        if expr.op == name.op and canonical(expr) == canonical(name):
+            return meaning
         if (expr, n) not in self._done:
             if name.is_variable and not name.is_random and not meaning.is_random:
                 self._done[expr, n] = expr.substitute({name: meaning})

@@ -73,7 +73,7 @@ class Forms:
         if op in ("norm", "abs"):
             square = self._product(self.of(args[0]), self.of(args[0]))
             return self._symbol(_fingerprint(square), Symbol(term, square))
-        is_strict = term.args and term.operator.roles == "s"
+        is_strict = term.args and term.operator.roles == "s" and op != "index"
         return self._symbol((op, *map(self.key, args)) if is_strict else canonical(term), Symbol(term))
 
     def _symbol(self, key: Hashable, symbol: Symbol) -> Form:

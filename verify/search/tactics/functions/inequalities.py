@@ -2,31 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
 
-from verify.claims import Claim, Expr
-from verify.claims.domain import conditions
+from verify.claims import Claim
 from verify.claims.expr import CONNECTIVES, RELATIONS, call, compare
 from verify.kernel import Rejected, Theorem
-from verify.kernel.rules.base import is_stated
 
 from ...certificates import prove_by_certificate
 from ...script import Script
 from ..logic.closing import as_elementary, with_what_it_has
 from ..logic.equations import eliminate, is_an_argument
 from ..logic.instances import rounds
-from ..logic.structure import hypotheses
-from .candidates import EXACT, PLAIN, Candidate, Candidates
-from .equations import Definitions
-from .forms import ORDERS, Form, Forms, NotQuadratic, scaled, total
-from .parameters import Parameters
+from .candidates import EXACT
+from .forms import ORDERS
 from .problem import Problem
-from .properties import cite, described
-from .quantified import opened
-from .selection import Selection
 
 _MAX_UNSELECTED = 30
 

@@ -14,7 +14,7 @@ import numpy as np
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
 from verify.claims.domain import defined
-from verify.claims.expr import ZERO, add, call, compare, fresh, term
+from verify.claims.expr import ZERO, add, call, compare, fresh, term, variables_of
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
@@ -27,6 +27,12 @@ from .runs import Bound, Run
 from .sets import keep_inside
 
 _MAX_GUESSES, _MAX_UNSURE = 16, 2
+
+
+def for_a_whole_run(script: Script, depth: int) -> Theorem | None:
+    """A bound on the end of a recursion comes from a potential, so nothing else need be tried first."""
+    lasts = variables_of(hypothesis.args[3] for hypothesis in Run(script.goal).iterates.values())
+    return by_a_potential(script, depth) if {*counters(script.goal)[:1]} & {*lasts} else None
 
 
 def by_a_potential(script: Script, depth: int) -> Theorem | None:
