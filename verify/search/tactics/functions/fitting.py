@@ -39,7 +39,10 @@ def fitted(problem: Problem, growth: Expr, old: Expr, new: Expr) -> Fit:
         selection, costs = problem.selection(scaled(target, -1), [scaled(squares[0], -1), squares[1], {(): -ones}])
     except NotQuadratic:
         raise Rejected("the step is not quadratic") from None
-    prices = {k: 0.0 for k, cost in costs.items() if cost < EXACT} | {first: 1, first + 1: -1 + 1e-7, first + 2: 1e-4}
+    points = {n for place in squares[0] for n in place}
+    diameters = [k for k, gap in enumerate(problem.gaps) if () in gap and any(points & {*place} for place in gap)]
+    prices = {k: 0.0 for k, cost in costs.items() if cost < EXACT and k not in diameters}
+    prices |= {first: 1, first + 1: -1 + 1e-7, first + 2: 1e-4}
     rows = selection.least(prices)
     if len(rows) < min(SETTINGS, forms.parameters.generic) or not rows:
         raise Rejected("no multiple of the square pays for a step")

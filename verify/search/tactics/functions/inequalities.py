@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
 
-from verify.claims import Claim
-from verify.claims.expr import CONNECTIVES, RELATIONS, call, compare
+from verify.claims import Claim, Expr
+from verify.claims.expr import CONNECTIVES, RELATIONS, call, compare, conjuncts, variables_of
 from verify.kernel import Rejected, Theorem
 
 from ...certificates import prove_by_certificate
 from ...script import Script
 from ..logic.closing import as_elementary, with_what_it_has
 from ..logic.equations import eliminate, is_an_argument
-from ..logic.instances import rounds
+from ..logic.instances import add_facts, add_instances, rounds
+from ..logic.patterns import terms_at_hand
 from .candidates import EXACT
 from .forms import ORDERS
 from .problem import Problem
@@ -26,7 +28,7 @@ def by_instances(script: Script, depth: int) -> Theorem | None:
     search, show = script.search, script.goal.show
     if not show.variables or show.op not in (*RELATIONS, *CONNECTIVES):
         return None
-    for stage in rounds(script, 2):
+    for stage in _stages(script):
         if theorem := with_what_it_has(stage, -2):
             return theorem
         goal = stage.goal
@@ -37,6 +39,37 @@ def by_instances(script: Script, depth: int) -> Theorem | None:
         if isinstance(found, Theorem):
             return stage.above(found)
     return None
+
+
+def _stages(script: Script) -> Iterator[Script]:
+    search, goal = script.search, script.goal
+    near = search.remember((at_this_step, goal), lambda: at_this_step(Script(search, goal)))
+    yield script.then(near)
+    *_, wide = rounds(script, 2)
+    if not {*near.goal.given}.issuperset(wide.goal.given):
+        yield wide
+
+
+def at_this_step(script: Script) -> Script:
+    """Add the instances for the indices that the conclusion is about, but none for a start such as `x[0]`."""
+    show, seen = script.goal.show, set[Expr]()
+    terms = terms_at_hand(script.goal, [show])
+    indices = [i for t in terms if t.op in ("index", "sum") for i in t.args[1 if t.op == "index" else 3 :]]
+    steps = {v for v in variables_of(indices) if v.op == "int"}
+    for _ in range(2):
+        before = set(script.goal.given)
+        terms = [t for t in terms if not steps or t.is_binder or not steps.isdisjoint(t.variables)]
+        add_facts(script, [t for t in terms if t not in seen])
+        seen.update(terms)
+        add_instances(script, [t for t in terms + _new_terms(script, before, steps) if "sum" not in t.ops])
+        terms += _new_terms(script, before, steps)
+    add_facts(script, [t for t in terms if t not in seen])
+    return script
+
+
+def _new_terms(script: Script, before: set[Expr], steps: set[Expr]) -> list[Expr]:
+    added = [part for formula in script.goal.given if formula not in before for part in conjuncts(formula)]
+    return [t for t in terms_at_hand(script.goal, added) if not steps or not steps.isdisjoint(t.variables)]
 
 
 def _attempt(script: Script) -> Theorem | list[Script]:

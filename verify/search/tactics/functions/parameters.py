@@ -38,7 +38,7 @@ def atoms(expr: Expr) -> tuple[Expr, ...]:
 
 
 @lru_cache(maxsize=20_000)
-def _is_about_points(atom: Expr) -> bool:
+def is_about_points(atom: Expr) -> bool:
     """Such as a sum of a function's values. Where it can, it counts as a value and not as a parameter."""
     return any(n.is_vector or (n.op in AT_A_POINT and not n.args[1].is_integer) for n in atom.walk())
 
@@ -60,8 +60,9 @@ class Parameters:
         found = [atom for part in (*constants, *self._coefficients(nodes)) for atom in atoms(part)]
         names = dict.fromkeys(canonical(atom) for atom in found if not self._varies(atom))
         numbers = [h for h in given if not any(map(self._varies, atoms(h)))]
+        plain = [h for h in numbers if not any(map(is_about_points, atoms(h)))]
         for _ in range(3):  # a number that bounds a parameter is one too
-            for formula in (h for h in numbers if any(canonical(atom) in names for atom in atoms(h))):
+            for formula in (h for h in plain if any(canonical(atom) in names for atom in atoms(h))):
                 names |= dict.fromkeys(map(canonical, atoms(formula)))
         self._names = {a: variable(f"p{n}", INTEGER if a.is_integer else REAL) for n, a in enumerate(names)}
         domain = tuple(self._named(h) for h in numbers if self.cover(h))
@@ -90,12 +91,12 @@ class Parameters:
         for node in nodes:
             if node.op == "mul" and sum(bool(arg.variables) for arg in node.args) > 1:
                 fixed = list(self._fixed(node.args))
-                totals = [arg for arg in fixed if any(map(_is_about_points, atoms(arg)))]
+                totals = [arg for arg in fixed if any(map(is_about_points, atoms(arg)))]
                 is_multiple = len(fixed) == len(node.args) and len(totals) == 1
                 yield from (arg for arg in fixed if not (is_multiple and arg in totals))
             elif node.op == "div":
                 top = node.args[: bool(node.args[1].variables)]
-                plain = (arg for arg in top if not any(map(_is_about_points, atoms(arg))))
+                plain = (arg for arg in top if not any(map(is_about_points, atoms(arg))))
                 yield from self._fixed((*plain, node.args[1]))
             elif node.op not in ("add", "neg", "mul", *RELATIONS, *CONNECTIVES) and not is_atom(node):
                 yield from self._fixed(node.args)

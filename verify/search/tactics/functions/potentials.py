@@ -20,8 +20,8 @@ from verify.kernel import Rejected, Theorem
 from ...script import Script
 from ..logic.indices import ends, follows, slope
 from ..logic.induction import counters, empty_at, running, up_to
-from ..logic.instances import rounds
 from .fitting import SETTINGS, fitted
+from .inequalities import at_this_step
 from .problem import Problem
 from .runs import Bound, Run
 from .sets import keep_inside
@@ -91,7 +91,7 @@ def stepping(goal: Claim, n: Expr, m: Expr, start: Expr, invariant: Expr) -> Cla
 
 def _instantiated(script: Script, claim: Claim) -> Claim:
     """With the instances that a proof would have. It only stands in for a goal, so all is taken as defined."""
-    return list(rounds(Script(script.search, claim.assuming(*defined(claim.show))), 1))[-1].goal
+    return at_this_step(Script(script.search, claim.assuming(*defined(claim.show)))).goal
 
 
 def _guesses(script: Script, run: Run, n: Expr, m: Expr) -> Iterator[tuple[Expr, list[Expr]]]:

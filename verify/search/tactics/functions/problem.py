@@ -9,7 +9,7 @@ import numpy as np
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import CONNECTIVES, RELATIONS
+from verify.claims.expr import CONNECTIVES, RELATIONS, compare
 from verify.kernel import Rejected
 from verify.kernel.rules.base import is_stated
 
@@ -18,13 +18,20 @@ from ..logic.structure import hypotheses
 from .candidates import EXACT, PLAIN, Candidate, Candidates
 from .equations import Definitions
 from .forms import ORDERS, Form, Forms, NotQuadratic, scaled, total
-from .parameters import GENERIC, Parameters
+from .parameters import GENERIC, Parameters, is_about_points
 from .properties import cite, described
 from .quantified import opened
 from .selection import Selection
 
 #: A hypothesis is cheaper than any fact.
 _GIVEN = PLAIN / 4
+
+
+def _sizes(formula: Expr) -> Iterator[Expr]:
+    """A bound on a length is not negative, which the sampled parameters must respect."""
+    small, large = formula.args[:: -1 if formula.op[0] == ">" else 1] if formula.op in ORDERS else (formula,) * 2
+    if small.op in ("norm", "abs") or (small.op == "pow" and small.args[1].rational == 2):
+        yield large
 
 
 class Problem:
@@ -37,6 +44,9 @@ class Problem:
         constants += (node.args[2] for f in claim.formulas for node in f.subterms if node.op == "prox")
         others = [opened(h)[2] for h in hypotheses(claim) if h.op in ("forall", "subgradient")]
         given = list(map(self.removed, stated))
+        sizes = [size for h in (*given, *others) for size in _sizes(h) if not is_about_points(size)]
+        given += (compare(size, ">=") for size in sizes)
+        constants += sizes
         formulas = [*map(self.removed, (claim.show, *more, *others)), *given]
         self.forms = Forms(Parameters(formulas, given, map(self.removed, constants), generic))
         self._source = source = Candidates(claim, lambda point: self.forms.key(self.removed(point)))
