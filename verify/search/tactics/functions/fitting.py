@@ -13,8 +13,9 @@ from verify.claims.expr import ZERO, mul, term
 from verify.kernel import Rejected
 
 from .candidates import EXACT
-from .forms import Floats, NotQuadratic, scaled
+from .forms import NotQuadratic, scaled
 from .problem import Problem
+from .settings import Floats
 
 SETTINGS = 6
 _MAX_FACTORS, _MAX_DENOMINATOR, _TOLERANCE = 14, 16, 4e-3

@@ -10,14 +10,13 @@ from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from verify.claims import Expr
 from verify.claims.canonical import canonical
 
 from .parameters import Parameters
+from .settings import Floats
 
-Floats = NDArray[np.float64]
 #: For each product of at most two symbols, by their numbers, its coefficient at each setting.
 Form = dict[tuple[int, ...], Floats]
 ORDERS = ("<", "<=", ">", ">=")
@@ -56,7 +55,7 @@ class Forms:
     def _convert(self, term: Expr) -> Form:
         op, args = term.op, term.args
         if (values := self.parameters.values(term)) is not None:
-            return {(): values}
+            return {(): values} if values.any() else {}
         if op in ("add", "zero"):
             return total(*map(self.of, args))
         if op == "neg":

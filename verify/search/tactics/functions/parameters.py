@@ -6,20 +6,18 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 import numpy as np
-from numpy.typing import NDArray
 
 from verify.claims import Expr
 from verify.claims.canonical import canonical
 from verify.claims.expr import CONNECTIVES, INTEGER, REAL, RELATIONS, variable
 from verify.claims.operators import ELEMENTARY
 
-from ...counterexamples.sampling import Sample
+from .settings import Floats, settings
 
-Floats = NDArray[np.float64]
 #: The operators whose second argument is a point of a function or a set.
 AT_A_POINT = ("apply", "grad", "prox", "project")
 _BINDERS = ("sum", "diff", "limit", "piecewise")
-GENERIC, _MAX_TIGHT = 2, 4
+GENERIC = 2
 
 
 def is_atom(term: Expr) -> bool:
@@ -66,9 +64,8 @@ class Parameters:
                 names |= dict.fromkeys(map(canonical, atoms(formula)))
         self._names = {a: variable(f"p{n}", INTEGER if a.is_integer else REAL) for n, a in enumerate(names)}
         domain = tuple(self._named(h) for h in numbers if self.cover(h))
-        self._sample, self._columns = _settings(domain, tuple(self._names.values()), generic)
-        self.count = len(self._columns)
-        self.generic = min(self.count, generic)
+        self._settings = settings(domain, tuple(self._names.values()), generic)
+        self.count, self.generic = self._settings.count, self._settings.generic
         self._values: dict[Expr, Floats | None] = {}
 
     def _coordinates_in(self, point: Expr) -> Iterator[Expr]:
@@ -121,30 +118,8 @@ class Parameters:
         if term.rational is not None:
             return np.full(self.count, float(term.rational))
         if term.op not in ("add", "mul", "neg", "div"):
-            return self._sample.values(self._named(term))[self._columns]
+            return self._settings.values(self._named(term))
         parts = np.array([self.values(arg) for arg in term.args])
         if term.op in ("add", "mul"):
             return parts.sum(axis=0) if term.op == "add" else parts.prod(axis=0)
         return -parts[0] if term.op == "neg" else parts[0] / parts[1]
-
-
-@lru_cache(maxsize=64)
-def _settings(domain: tuple[Expr, ...], names: tuple[Expr, ...], generic: int) -> tuple[Sample, list[int]]:
-    """A sample, and which of its points to use."""
-    sample = Sample(domain, names)
-    if not names or not sample.count:
-        return sample, [0] * min(1, sample.count)
-    points = np.array([sample.values(name) for name in names])
-    spread = np.nan_to_num(abs(np.log(abs(points))), nan=99, posinf=4).max(axis=0)
-    bounds = [h for h in domain if h.op in ("<=", ">=")]
-    slacks = [np.nan_to_num(abs(sample.values(h.args[0] - h.args[1])), nan=99) for h in bounds]
-    coincidences = sum((slack < 1e-3 for slack in slacks), np.zeros(sample.count))
-    real = points[[name.op == "var" for name in names]]
-    coincidences += (
-        np.diff(np.sort(np.vstack([abs(real), np.ones(sample.count)]), axis=0), axis=0) == 0
-    ).sum(0)
-    coincidences += (abs(points) <= 1).sum(axis=0, where=np.array([[name.op == "int"] for name in names]))
-    tame = np.argsort(np.maximum(spread, 1) + 2 * coincidences, kind="stable")
-    tight = [int(np.argmin(np.maximum(spread, 1) + coincidences + 20 * np.minimum(s, 0.2))) for s in slacks]
-    distinct = {points[:, column].tobytes(): int(column) for column in tame[:40]}
-    return sample, list(dict.fromkeys([*list(distinct.values())[:generic], *tight]))[: generic + _MAX_TIGHT]

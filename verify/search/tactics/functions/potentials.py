@@ -125,7 +125,7 @@ def _with_a_square(
         with np.errstate(all="ignore"), suppress(Rejected):
             problem = Problem(_instantiated(script, step.showing(growth)), (m * distance,), SETTINGS)
             fit = fitted(problem, growth.args[0] - after - now, before, after)
-            weights = [w for w in (fit.before, fit.after and fit.after.substitute({m: m - 1})) if w]
+            weights = [w for w in (fit.after and fit.after.substitute({m: m - 1}), fit.before) if w and w != ZERO]
             for weight in dict.fromkeys(map(tidied, weights)):
                 potential = weight * distance
                 yield compare(bound.gap, ">=", tidied(potential.substitute({m: n})))
