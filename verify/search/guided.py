@@ -60,7 +60,9 @@ class Guide:
         at = {v.value: v for v in script.goal.variables}
         at |= {key: self._term(text) for key, text in (values or {}).items()}
         variables = library.facts()[variant].claim.variables if variant in library.facts() else ()
-        fits = variables and all(bool(v.sort.spaces) == at.get(v.value, v).is_vector for v in variables if v.sort.is_linear)
+        fits = variables and all(
+            bool(v.sort.spaces) == at.get(v.value, v).is_vector for v in variables if v.sort.is_linear
+        )
         script.use(variant if fits else name, at, self.prove)
         if (found := script.goal.given[-1]).op in ("exists", "exists_in"):
             script.step("obtain", found, new_name(script.goal, found.args[1]))

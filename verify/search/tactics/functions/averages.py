@@ -38,7 +38,9 @@ def by_jensen(script: Script, depth: int) -> Theorem | None:
 
 def _at_an_average(claim: Claim, node: Expr) -> Iterator[Citation]:
     f, point = node.args
-    [(c, total), *others] = split(point, lambda part: any(n.op == "sum" and _has_points(n, point) for n in part.subterms))
+    [(c, total), *others] = split(
+        point, lambda part: any(n.op == "sum" and _has_points(n, point) for n in part.subterms)
+    )
     if others or total.op != "sum" or "convex" not in properties_of(claim, f):
         return
     body, k, first, last = total.args

@@ -39,7 +39,9 @@ def split(expr: Expr, moves: Callable[[Expr], bool], scale: Expr = ONE) -> Itera
     """Coefficients that do not move, and terms that are no sum or multiple, which add up to `expr`."""
     moving = [arg for arg in expr.args if moves(arg)] if expr.op in ("add", "neg", "mul", "div") else []
     if moving and expr.op in ("add", "neg"):
-        yield from (part for a in expr.args for part in split(a, moves, -scale if expr.op == "neg" else scale))
+        yield from (
+            part for a in expr.args for part in split(a, moves, -scale if expr.op == "neg" else scale)
+        )
     elif expr.op == "mul" and len(moving) == 1:
         yield from split(moving[0], moves, mul([scale, *(arg for arg in expr.args if arg not in moving)]))
     elif expr.op == "div" and moving == [expr.args[0]]:
@@ -170,8 +172,12 @@ def _pulled(u: Expr, y: Expr, c: Expr) -> Expr:
 def _bound(u: Expr, y: Expr) -> Expr:
     """A Lipschitz constant of an affine map."""
     parts = [pair for pair in summands(u, y) if y in pair[1].variables]
-    sizes = (ONE if part == y else call("opnorm", part.args[0]) * _bound(part.args[1], y) for _, part in parts)
-    return add(call("norm" if c.is_vector else "abs", c) * size for (c, _), size in zip(parts, sizes, strict=True))
+    sizes = (
+        ONE if part == y else call("opnorm", part.args[0]) * _bound(part.args[1], y) for _, part in parts
+    )
+    return add(
+        call("norm" if c.is_vector else "abs", c) * size for (c, _), size in zip(parts, sizes, strict=True)
+    )
 
 
 def _of_a_term(claim: Claim, f: Expr, x: Expr) -> Gradient:
@@ -180,19 +186,17 @@ def _of_a_term(claim: Claim, f: Expr, x: Expr) -> Gradient:
     moving = [arg for arg in body.args if y in arg.variables]
     if body.op == "apply" and moving == [body.args[1]] and len(body.args) == 2:
         return _of_a_composite(claim, f, body.args[0], moving[0], x)
-    if body.op == "sum" and moving == [body.args[0]]:
-        return _of_a_sum(claim, f, x)
     if (sides := _factors(body)) and sides[0].is_vector:
         g = add(_pulled(a, y, b.substitute({y: x})) for a, b in (sides, sides[::-1]) if y in a.variables)
         return _by(cite("a quadratic remainder", F=f, x=x, g=g, M=mul(_bound(u, y) for u in sides)))
     if len(inner := {*_innermost(body, y)}) == 1 and body not in inner and y not in inner:
-        s = fresh("s", [*claim.formulas, body])
-        return _of_a_composite(claim, f, call("fun", body.replace(*inner, s), s), inner.pop(), x)
+        s, part = fresh("s", [*claim.formulas, body]), inner.pop()
+        return _of_a_composite(claim, f, call("fun", body.replace(part, s), s), part, x)
     if body.op != "mul":
         raise Rejected(f"no rule gives the gradient of {body}")
     first, second = _as_a_function(body.args[0], y), _as_a_function(mul(body.args[1:]), y)
-    g, u = gradient(claim, first, x), gradient(claim, second, x)
-    return _by(cite("product rule", F=f, x=x, f=first, h=second, g=g.vector, u=u.vector), g, u)
+    p, q = gradient(claim, first, x), gradient(claim, second, x)
+    return _by(cite("product rule", F=f, x=x, f=first, h=second, g=p.vector, u=q.vector), p, q)
 
 
 def _innermost(term: Expr, y: Expr) -> Iterator[Expr]:
@@ -212,7 +216,3 @@ def _of_a_composite(claim: Claim, f: Expr, outer: Expr, inner: Expr, x: Expr) ->
         return _by(cite("chain rule", F=f, x=x, f=g.function, h=outer, g=g.vector, c=c.vector), g, c)
     values = {"f": outer, "m": call("fun", inner, y), "u": c.vector, "M": _bound(inner, y)}
     return _by(cite("an affine change of variable", F=f, x=x, g=_pulled(inner, y, c.vector), **values), c)
-
-
-def _of_a_sum(claim: Claim, f: Expr, x: Expr) -> Gradient:
-    raise Rejected("no rule")

@@ -97,7 +97,11 @@ class Candidates:
                 functions[f] = {}
         for f, known in functions.items():
             points = self.points(f)
-            citations = (*self._by_slopes(f, known, points), *_by_values(f, known, points), *self._chords(f, known))
+            citations = (
+                *self._by_slopes(f, known, points),
+                *_by_values(f, known, points),
+                *self._chords(f, known),
+            )
             implied = {name for key, names in _IMPLIED.items() if known.keys() >= {*key} for name in names}
             for citation, cost in (pair for pair in citations if pair[0].is_proved):
                 yield Candidate(
@@ -167,7 +171,9 @@ class Candidates:
             if not guards and any(flat_points(self._claim, t.args[0]) for t in body.args if t.op == "apply"):
                 continue
             parts = (t for t in body.walk() if t.sort.widened == y.sort and t in self.terms and t.variables)
-            for x in (x for x in self.distinct(parts) if self._key(gap.substitute({y: x})) == self._key(ZERO)):
+            for x in (
+                x for x in self.distinct(parts) if self._key(gap.substitute({y: x})) == self._key(ZERO)
+            ):
                 with suppress(Rejected):
                     least = Minimiser(self._claim, hypothesis, y, gap, x)
                     if least.stationary:

@@ -37,11 +37,15 @@ def fitted(problem: Problem, growth: Expr, old: Expr, new: Expr) -> Fit:
         target, *squares = (forms.of(problem.removed(part)) for part in (growth, old, new))
         ones = np.ones(forms.parameters.count)
         # A multiple of a gap is taken from the target, so what may be added to it is a negative gap.
-        selection, costs = problem.selection(scaled(target, -1), [scaled(squares[0], -1), squares[1], {(): -ones}])
+        selection, costs = problem.selection(
+            scaled(target, -1), [scaled(squares[0], -1), squares[1], {(): -ones}]
+        )
     except NotQuadratic:
         raise Rejected("the step is not quadratic") from None
     points = {n for place in squares[0] for n in place}
-    diameters = [k for k, gap in enumerate(problem.gaps) if () in gap and any(points & {*place} for place in gap)]
+    diameters = [
+        k for k, gap in enumerate(problem.gaps) if () in gap and any(points & {*place} for place in gap)
+    ]
     prices = {k: 0.0 for k, cost in costs.items() if cost < EXACT and k not in diameters}
     prices |= {first: 1, first + 1: -1 + 1e-7, first + 2: 1e-4}
     rows = selection.least(prices)
@@ -54,8 +58,12 @@ def fitted(problem: Problem, growth: Expr, old: Expr, new: Expr) -> Fit:
 def _factors(problem: Problem) -> dict[Expr, Floats]:
     """Positive terms in the parameters, the simplest first."""
     parameters = problem.forms.parameters
-    nodes = dict.fromkeys(n for f in problem.claim.formulas for n in f.subterms if n.is_scalar and n.variables)
-    terms = [n for n in nodes if n.op not in ("mul", "div", "neg", "pow") and parameters.cover(problem.removed(n))]
+    nodes = dict.fromkeys(
+        n for f in problem.claim.formulas for n in f.subterms if n.is_scalar and n.variables
+    )
+    terms = [
+        n for n in nodes if n.op not in ("mul", "div", "neg", "pow") and parameters.cover(problem.removed(n))
+    ]
     terms += [n + k for n in terms if n.op == "int" for k in (1, 2)]
     found: dict[bytes, tuple[Expr, Floats]] = {}
     for node in sorted(terms, key=lambda node: node.size):
@@ -72,7 +80,9 @@ def _recognised(values: Floats, factors: dict[Expr, Floats]) -> Expr | None:
     for count in range(4) if (values > 0).all() else ():
         powers = np.array(np.meshgrid(*[_POWERS] * count)).reshape(count, -1).T if count else np.zeros((1, 0))
         for chosen in combinations(factors, count):
-            rests = np.log(values) - powers @ np.array([factors[f] for f in chosen]).reshape(count, len(values))
+            rests = np.log(values) - powers @ np.array([factors[f] for f in chosen]).reshape(
+                count, len(values)
+            )
             for row in np.flatnonzero(np.ptp(rests, axis=1) < _TOLERANCE):
                 size = float(np.exp(np.median(rests[row])))
                 near = Fraction(size).limit_denominator(_MAX_DENOMINATOR)

@@ -52,7 +52,9 @@ class Minimiser:
         parts = [(c, part) for c, part in summands(gap, y) if y in part.variables]
         smooth = [(c, part) for c, part in parts if _has_a_gradient(claim, part, y)]
         self._convex = [(c, part, _modulus(claim, part, y)) for c, part in parts if (c, part) not in smooth]
-        is_curved = any(part.op != "dot" or all(y in arg.variables for arg in part.args) for _, part in smooth)
+        is_curved = any(
+            part.op != "dot" or all(y in arg.variables for arg in part.args) for _, part in smooth
+        )
         if not is_curved and all(mu == ZERO for _, _, mu in self._convex):
             raise Rejected("the hypothesis is its own first-order condition")
         self._smooth = gradient(claim, call("fun", add(c * part for c, part in smooth), y), x)
@@ -118,7 +120,8 @@ def _has_a_gradient(claim: Claim, part: Expr, y: Expr) -> bool:
     squared = {node.args[0] for node in moving if node.op == "pow" and node.args[1].rational == 2}
     kinks = ("abs", "norm", "min", "max", "piecewise", "norm1", "norminf", "max_over", "sum")
     return all(
-        "differentiable" in properties_of(claim, node.args[0]) or call("grad", *node.args) in claim.show.subterms
+        "differentiable" in properties_of(claim, node.args[0])
+        or call("grad", *node.args) in claim.show.subterms
         if node.op == "apply"
         else node.op not in kinks or node in squared
         for node in moving
@@ -126,7 +129,7 @@ def _has_a_gradient(claim: Claim, part: Expr, y: Expr) -> bool:
 
 
 def _modulus(claim: Claim, part: Expr, y: Expr) -> Expr:
-    """How strongly convex it is known to be. Raises Rejected for a function that is not known to be convex."""
+    """How strongly convex it is known to be. Raises Rejected if it is not known to be convex."""
     if part.op != "apply" or part.args[1:] != (y,):
         return ZERO
     if "convex" not in (known := properties_of(claim, part.args[0])):

@@ -47,7 +47,9 @@ class Parameters:
     The first `generic` settings are in general position. At each of the others some bound is nearly tight.
     """
 
-    def __init__(self, formulas: Sequence[Expr], given: Sequence[Expr], constants: Iterable[Expr], generic: int) -> None:
+    def __init__(
+        self, formulas: Sequence[Expr], given: Sequence[Expr], constants: Iterable[Expr], generic: int
+    ) -> None:
         nodes = dict.fromkeys(node for formula in formulas for node in formula.subterms)
         self.coordinates: set[Expr] = set()
         for node in nodes:

@@ -90,7 +90,7 @@ def stepping(goal: Claim, n: Expr, m: Expr, start: Expr, invariant: Expr) -> Cla
 
 
 def _instantiated(script: Script, claim: Claim) -> Claim:
-    """With the instances that a proof would have. It only stands in for a goal, so all is taken as defined."""
+    """With the instances that a proof would have. As a mere stand-in, it is taken to be defined."""
     return at_this_step(Script(script.search, claim.assuming(*defined(claim.show)))).goal
 
 
@@ -101,7 +101,11 @@ def _guesses(script: Script, run: Run, n: Expr, m: Expr) -> Iterator[tuple[Expr,
     lowest = [*ends(goal, n, 1), *empty_at(goal, n)][:1]
     empty = [end for end in empty_at(goal, n) if not end.variables]
     shifts = [run.first - int(end.rational or 0) for end in empty][:1] or [0, 1]
-    early = [term(run.first - shift) for shift in shifts[:1] if lowest and follows(goal, compare(n, ">=", run.first - shift))]
+    early = [
+        term(run.first - shift)
+        for shift in shifts[:1]
+        if lowest and follows(goal, compare(n, ">=", run.first - shift))
+    ]
     starts = list(dict.fromkeys([*early, *lowest]))
     if not empty and not bound.denominators:
         yield goal.show, lowest
@@ -125,13 +129,19 @@ def _with_a_square(
         with np.errstate(all="ignore"), suppress(Rejected):
             problem = Problem(_instantiated(script, step.showing(growth)), (m * distance,), SETTINGS)
             fit = fitted(problem, growth.args[0] - after - now, before, after)
-            weights = [w for w in (fit.after and fit.after.substitute({m: m - 1}), fit.before) if w and w != ZERO]
+            weights = [
+                w for w in (fit.after and fit.after.substitute({m: m - 1}), fit.before) if w and w != ZERO
+            ]
             for weight in dict.fromkeys(map(tidied, weights)):
                 potential = weight * distance
                 yield compare(bound.gap, ">=", tidied(potential.substitute({m: n})))
                 if fit.cost is not None and m not in weight.variables:
                     first = starts[0]
-                    spent = (n - first) * fit.cost if not slope(fit.cost, m) and m not in fit.cost.variables else call("sum", fit.cost, m, first, n - 1)
+                    spent = (
+                        (n - first) * fit.cost
+                        if not slope(fit.cost, m) and m not in fit.cost.variables
+                        else call("sum", fit.cost, m, first, n - 1)
+                    )
                     at_first = (now + potential).substitute({m: first})
                     allowed = add([at_first, *[spent] * (fit.cost != ZERO)])
                     yield tidied(compare((now + potential).substitute({m: n}), "<=", allowed))

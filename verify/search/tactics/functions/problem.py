@@ -29,7 +29,9 @@ _GIVEN = PLAIN / 4
 
 def _sizes(formula: Expr) -> Iterator[Expr]:
     """A bound on a length is not negative, which the sampled parameters must respect."""
-    small, large = formula.args[:: -1 if formula.op[0] == ">" else 1] if formula.op in ORDERS else (formula,) * 2
+    small, large = (
+        formula.args[:: -1 if formula.op[0] == ">" else 1] if formula.op in ORDERS else (formula,) * 2
+    )
     if small.op in ("norm", "abs") or (small.op == "pow" and small.args[1].rational == 2):
         yield large
 
@@ -51,7 +53,9 @@ class Problem:
         self.forms = Forms(Parameters(formulas, given, map(self.removed, constants), generic))
         self._source = source = Candidates(claim, lambda point: self.forms.key(self.removed(point)))
         found = (*source.of_functions(), *source.of_sets(), *source.of_hypotheses(), *source.of_minimisers())
-        self.candidates = [c for c in {c.formula: c for c in found}.values() if not is_stated(claim, c.formula)]
+        self.candidates = [
+            c for c in {c.formula: c for c in found}.values() if not is_stated(claim, c.formula)
+        ]
         #: Whether the forms say all that the formulas do, so that nothing follows unless from them.
         self.is_exact = bool(self.forms.parameters.count) and not self.forms.parameters.coordinates
         #: What is not negative, and the candidate or the hypothesis that says so.
@@ -93,7 +97,11 @@ class Problem:
     def selection(self, target: Form, more: Sequence[Form] = ()) -> tuple[Selection, dict[int, float]]:
         """With the cost of each gap. Those of `more` come right after `gaps`. Raises NotQuadratic."""
         ones = np.ones(self.forms.parameters.count)
-        gaps = [*self.gaps, *more, *({(n,): ones} for n in sorted(self._lengths(target, *self.gaps)))]
+        gaps: list[Form] = [
+            *self.gaps,
+            *more,
+            *({(n,): ones} for n in sorted(self._lengths(target, *self.gaps))),
+        ]
         selection = Selection(self.forms, target, gaps, list(self._zeros.values()))
         self.is_exact &= selection.is_exact and not self._lengths(target)
         costs = [*(owner.cost for owner in self._owners), *[_GIVEN] * len(gaps)]

@@ -20,7 +20,9 @@ def opened(formula: Expr) -> tuple[list[Expr], list[Expr], Expr]:
     return bound, [guard for guard in guards if guard.variables], formula
 
 
-def instantiate(script: Script, hypothesis: Expr, values: tuple[Expr, ...], side: Prove | None = None) -> None:
+def instantiate(
+    script: Script, hypothesis: Expr, values: tuple[Expr, ...], side: Prove | None = None
+) -> None:
     """Add the instance, past any `implies`."""
     formula = instance(hypothesis, values)[1]
     script.step("instantiate", ((hypothesis, values),), side=side)

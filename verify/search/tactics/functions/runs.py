@@ -73,11 +73,13 @@ class Run:
 
 def _alone(claim: Claim) -> set[Expr]:
     """The terms at which a function is taken."""
-    return {n.args[1] for f in claim.formulas for n in f.walk() if n.op in AT_A_POINT and not n.args[1].is_integer}
+    return {
+        n.args[1] for f in claim.formulas for n in f.walk() if n.op in AT_A_POINT and not n.args[1].is_integer
+    }
 
 
 class Bound:
-    """An inequality as a weighted sum of terms that is not negative, with no denominator that grows with `n`."""
+    """An inequality as a weighted sum that is not negative, with no denominator that grows with `n`."""
 
     def __init__(self, claim: Claim, run: Run, n: Expr) -> None:
         self._run, self.n = run, n
@@ -123,7 +125,9 @@ class Bound:
 
     def with_leftovers(self, index: Expr) -> Iterator[Expr]:
         """That the bound has room for its own terms about the start, moved to `index`."""
-        starting = [i for i, part in enumerate(self._terms) if self.n not in part.variables and self._starts(part)]
+        starting = [
+            i for i, part in enumerate(self._terms) if self.n not in part.variables and self._starts(part)
+        ]
         if not starting:
             return
         unit = self._weights[starting[0]]
@@ -137,8 +141,12 @@ class Bound:
             for y in self._run.alike_at_first(x):
                 if self._grows(unit):  # a rate such as q**n, which the whole potential has
                     start = self._total(list(chosen), self._growing(unit))
-                    others = self._total([i for i in range(len(self._terms)) if i not in chosen and self._terms[i] == ONE])
-                    yield compare(self._moved(start, x, y, index), "<=", add([self._total(list(chosen)), others]))
+                    others = self._total(
+                        [i for i in range(len(self._terms)) if i not in chosen and self._terms[i] == ONE]
+                    )
+                    yield compare(
+                        self._moved(start, x, y, index), "<=", add([self._total(list(chosen)), others])
+                    )
                 else:
                     yield compare(self.gap, ">=", self._moved(self._total(list(chosen)), x, y, index))
 
@@ -157,4 +165,6 @@ class Bound:
         if expr.op == "index" and expr.args[0] in self._run.iterates and expr.args[1].rational is not None:
             head = y if expr.args[0] == x and not is_value else expr.args[0]
             return call("index", head, tidied(index + (int(expr.args[1].rational) - self._run.first)))
-        return expr.with_args(self._moved(a, x, y, index, is_value or expr.op in AT_A_POINT) for a in expr.args)
+        return expr.with_args(
+            self._moved(a, x, y, index, is_value or expr.op in AT_A_POINT) for a in expr.args
+        )

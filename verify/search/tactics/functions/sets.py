@@ -49,7 +49,9 @@ def is_a_member(script: Script, depth: int) -> Theorem | None:
 def keep_inside(script: Script, run: Run, depth: int) -> None:
     """Add that each sequence which starts in a set stays there, if induction shows it."""
     starts = (h.args for h in hypotheses(script.goal) if h.op == "in" and h.args[0].op == "index")
-    for point, K in [pair for pair in starts if pair[0].args[0] in run.iterates and not pair[0].args[1].variables]:
+    for point, K in [
+        pair for pair in starts if pair[0].args[0] in run.iterates and not pair[0].args[1].variables
+    ]:
         k, _, last = run.iterates[point.args[0]].args[1:]
         member = call("in", call("index", point.args[0], k), K)
         formula = tidied(call("forall_in", member, k, point.args[1], last + 1))

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
@@ -19,7 +19,8 @@ __all__ = ["Floats", "Settings", "settings"]
 _DRAWN, _MAX_TIGHT = 60, 4
 
 
-class Settings(NamedTuple):
+@dataclass
+class Settings:
     """The first `generic` points are in general position. At each of the others some bound is tight."""
 
     inputs: list[Expr]
@@ -68,6 +69,6 @@ def _drawn(space: Space, rng: np.random.Generator, to_an_end: float) -> Floats:
         end = np.where(np.isfinite(high) & ((place < 0.7) | np.isinf(low)), high, low)
         is_usable = np.isfinite(end) & ((end != 0) | axis.is_integer)
         value = np.where((kind < to_an_end) & is_usable, end, value)
-        return np.round(value) if axis.is_integer else value
+        return np.asarray(np.round(value) if axis.is_integer else value, dtype=float)
 
     return space.build(_DRAWN, choose)
