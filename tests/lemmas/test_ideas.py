@@ -104,7 +104,9 @@ def test_a_weak_invariant_is_told_from_a_wrong_theorem(settle):
         Lemma("").statement("", "x^3 <= 1", form=Iterates("x", **halving)), Effort(0, time.monotonic() + 3)
     )
     assert weak.verdict == "proved" or "invariant is too weak" in weak.message
-    assert settle(Lemma("").statement("", "x > 0", form=Iterates("x", **halving))).verdict == "refuted"
+    wrong = settle(Lemma("").statement("", "x > 0", form=Iterates("x", **halving)))
+    assert wrong.verdict == "refuted" and "The statement itself is false" in wrong.message
+    assert wrong.witness["x"][wrong.witness["t"]] == "0"
 
 
 def test_a_subgradient_is_chosen_anew_at_each_move(settle):

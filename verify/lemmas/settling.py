@@ -146,6 +146,9 @@ class Settling:
         if decision.theorem and isinstance(form, Run) and not form.may_end and not form.is_total:
             assumed = (*result.assumptions, ITERATES_EXIST)  # only the idea's proof shows the moves defined
             result = replace(trusting(result, more=assumed), assumptions=assumed)
+        if decision.counterexample and isinstance(form, Run):
+            note = "The statement itself is false along this trajectory, so no invariant can prove it."
+            decision = replace(decision, message=f"{decision.message}\n{note}")
         if decision.verdict != "undecided":
             return self._recorded(replace(result, outline=()), decision)
         idea = "invariant is too weak or is not kept" if isinstance(form, Run) else "argument fails"

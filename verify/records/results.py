@@ -9,6 +9,7 @@ from typing import Any, Literal, Self, get_args
 from .figures import Figure
 from .migration import from_format_1
 from .plain import Record, ReportError
+from .witnesses import validate
 
 FORMAT = 2
 
@@ -219,6 +220,7 @@ class CheckResult(Record):
     def __post_init__(self) -> None:
         if self.erratum and self.role == "correction":
             raise ReportError("a correction cannot be an erratum")
+        validate(self.witness or {})
 
     @property
     def status(self) -> Status:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Context, Decimal
 from typing import Any, NamedTuple
+
+from .plain import ReportError
 
 _WEIGHTS, _NEWS = "the probabilities", "the history"
 _SOURCES, _NO_VALUE = "the sources", "the conclusion has no value"
@@ -14,7 +16,12 @@ _LAWS = {
     "normal": "standard normal",
     "uniform": "uniform on [0, 1]",
 }
-_LONG = 40  # characters
+_LONG, _DEEP = 40, 40
+_INDEX = re.compile(r"-?\d{1,18}")
+#: The lists of one length in a function's table, and in a set.
+_COLUMNS = (("points", "values", "slopes"), ("from", "to"))
+#: The keys, beside indices, of a table, of a sequence's formula, and of a function's.
+_FORMULAS = (set[str](), {"at", "is"}, {"of", "is"}, {"of", "is", "prox"})
 _CLASSES = {"strongly_convex": "{}-strongly convex", "smooth": "{}-smooth", "lipschitz": "{}-Lipschitz"}
 
 
@@ -32,6 +39,57 @@ class Grid(NamedTuple):
 class Layout(NamedTuple):
     values: list[tuple[str, str]]
     grids: list[Grid]
+
+
+def validate(witness: Mapping[str, Any]) -> None:
+    """Raises ReportError unless each part has a form that can be laid out. Only the kernel reads the terms."""
+    weights = witness.get(_WEIGHTS)
+    count = len(weights) if isinstance(weights, list) else 0
+    for name, data in witness.items():
+        place = f"witness.{name:.60}"
+        if name == _WEIGHTS:
+            _each(data, list, place, _term)
+        elif name == _NEWS:
+            _each(data, dict, place, lambda labels, at: _each(labels, list, at, _term, count))
+        elif name == _SOURCES:
+            _each(data, dict, place, lambda source, at: _each(source, dict, at, _array))
+        elif isinstance(data, dict) and "outcomes" in data:
+            _each(data["outcomes"], list, f"{place}.outcomes", _value, count)
+        else:
+            _value(data, place)
+
+
+def _each(data: Any, kind: Any, place: str, check: Callable[[Any, str], None], count: int = -1) -> None:
+    if not isinstance(data, kind) or count not in (-1, len(data)):
+        wanted = "an object" if kind is dict else "a list" if count < 0 else f"a list of {count}"
+        raise ReportError(f"{place} must be {wanted}")
+    if place.count(".") + place.count("[") > _DEEP:
+        raise ReportError(f"{place:.100} is nested too deeply")
+    for key, part in data.items() if isinstance(data, dict) else enumerate(data):
+        check(part, f"{place}.{key:.60}" if kind is dict else f"{place}[{key}]")
+
+
+def _term(data: Any, place: str) -> None:
+    if not isinstance(data, str):
+        raise ReportError(f"{place} must be text")
+
+
+def _array(data: Any, place: str) -> None:
+    if not isinstance(data, str):
+        _each(data, list, place, _array)
+
+
+def _value(data: Any, place: str) -> None:
+    if not isinstance(data, dict):
+        _array(data, place)
+    elif columns := next((keys for keys in _COLUMNS if keys[0] in data), None):
+        _each(data, dict, place, _array)
+        for key in (key for key in columns if key != "slopes" or key in data):
+            _each(data.get(key), list, f"{place}.{key}", _array, len(data[columns[0]]))
+    elif {key for key in data if not _INDEX.fullmatch(key)} in _FORMULAS:
+        _each(data, dict, place, _value)
+    else:
+        raise ReportError(f"{place} is not a sequence, a function or a set")
 
 
 def laid_out(witness: Mapping[str, Any]) -> Layout:
@@ -97,7 +155,7 @@ def _entries(data: Any, *indices: str) -> Iterator[tuple[tuple[str, ...], Any]]:
     if not isinstance(data, Mapping) or not data.keys().isdisjoint(("points", "from")):
         yield indices, data
         return
-    for index in (index for index in data if re.fullmatch(r"-?\d{1,18}", index)):
+    for index in (index for index in data if _INDEX.fullmatch(index)):
         yield from _entries(data[index], *indices, index)
     if "at" in data:
         yield from _entries(data.get("is"), *indices, _text(data["at"]))
@@ -120,15 +178,9 @@ def _text(value: Any) -> str:
 
 def _described(head: str, data: Any) -> Iterator[tuple[str, str]]:
     if not isinstance(data, Mapping):
-        is_whole = head.isidentifier() and isinstance(data, list) and all(isinstance(x, str) for x in data)
-        yield (
-            head,
-            f"({', '.join(data)})"
-            if is_whole
-            else _text(data)
-            if head[-1:] == "]" or not isinstance(data, str)
-            else data,
-        )
+        is_point = head.isidentifier() and isinstance(data, list) and all(isinstance(x, str) for x in data)
+        is_exact = isinstance(data, str) and not head.endswith("]")
+        yield head, f"({', '.join(data)})" if is_point else data if is_exact else _text(data)
     elif "from" in data:
         yield head, " × ".join(f"[{a}, {b}]" for a, b in zip(data["from"], data.get("to", ()), strict=False))
     elif "points" in data:

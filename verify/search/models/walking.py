@@ -187,6 +187,7 @@ _ROUNDINGS: tuple[Callable[[Array], Array], ...] = (
     lambda x: np.where(x < 0, -1.0, 1.0),
     lambda x: np.sign(x) * np.where(abs(x) < 1, 0.5, 2),
     lambda x: np.where(abs(x) < 1, np.round(4 * x) / 4, np.round(x)),
+    lambda x: np.sign(x) * np.where(abs(x) < 1, 0.25, 10),
     *map(_digits, (1, 2, 3, 5)),
 )
 
@@ -196,7 +197,7 @@ def _is_false(batch: Batch) -> Array:
 
 
 def _is_undefined(batch: Batch) -> Array:
-    """Array also have no value where they overflow, so only small points count."""
+    """Floats also have no value where they overflow, so only small points count."""
     return (batch.fault == 0) & np.isnan(batch.slack) & (abs(batch.values) <= 3).all(axis=0)
 
 
