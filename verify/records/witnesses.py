@@ -42,7 +42,7 @@ class Layout(NamedTuple):
 
 
 def validate(witness: Mapping[str, Any]) -> None:
-    """Raises ReportError unless each part has a form that can be laid out. Only the kernel reads the terms."""
+    """Raises ReportError unless each part has a form that can be laid out. The kernel reads the terms."""
     weights = witness.get(_WEIGHTS)
     count = len(weights) if isinstance(weights, list) else 0
     for name, data in witness.items():
@@ -75,8 +75,10 @@ def _term(data: Any, place: str) -> None:
 
 
 def _array(data: Any, place: str) -> None:
-    if not isinstance(data, str):
+    if isinstance(data, list):
         _each(data, list, place, _array)
+    else:
+        _term(data, place)
 
 
 def _value(data: Any, place: str) -> None:
