@@ -22,11 +22,13 @@ from .tactics.estimates import (
     coordinates,
     ends,
     facts,
+    interpolating,
     peeling,
     preparing,
     sums,
     thresholds,
     trading,
+    triangles,
 )
 from .tactics.estimates.goal import Inequality
 from .tactics.estimates.steps import Move, by_rank
@@ -51,6 +53,19 @@ def _classical(goal: Any) -> list[Move]:
     return list(facts.classical(goal))
 
 
+def _in_a_plane(goal: Inequality) -> Iterator[By]:
+    """Early, where a norm is a base or a coefficient: the kernel's normal form does not see through that."""
+    nodes = goal.show.subterms
+    hard = (n for n in nodes if (n.op == "pow" and n.args[1].variables) or (n.is_vector and n.args))
+    return triangles.sides(goal) if any("norm" in node.ops for node in hard) else iter(())
+
+
+def _on_a_sum(goal: Inequality) -> Iterator[By]:
+    return chain(
+        sums.write_out(goal), sums.telescope(goal), by_rank(sums.term_by_term(goal)), sums.halve(goal)
+    )
+
+
 def _lossy(goal: Inequality) -> Iterator[By]:
     sources = (
         *(
@@ -63,7 +78,6 @@ def _lossy(goal: Inequality) -> Iterator[By]:
             coordinates.name_a_part,
             coordinates.solve_for_a_part,
             peeling.join_logs,
-            sums.term_by_term,
             trading.young,
         ),
     )
@@ -106,8 +120,14 @@ class Estimator(Prover):
             *(preparing.plain_hypotheses, preparing.smooth_hypotheses, preparing.signs_of_variables),
             *(preparing.conjunction, ends.forget, preparing.signs_of_exponentials, preparing.definedness),
             *(connectives.alternatives, preparing.simplify, preparing.each_branch, ends.eliminate),
-            *(_z3_if_small, self._on_a_line, preparing.one_branch, preparing.signs_of_bases),
-            *(preparing.zero_base, sums.telescope),
+            *(
+                _z3_if_small,
+                self._on_a_line,
+                preparing.hidden_branches,
+                preparing.one_branch,
+                preparing.signs_of_bases,
+            ),
+            *(preparing.zero_base, _on_a_sum, _in_a_plane, interpolating.in_exponents),
             *(_simpler, coordinates.scale, ends.after_dividing, ends.forget_but_ranges),
             *(
                 _z3,
@@ -117,24 +137,26 @@ class Estimator(Prover):
                 kinks.split,
                 coordinates.scale_conclusion,
                 _thresholds,
+                triangles.sides,
                 lengths.linked,
             ),
             *(
                 self._if_small,
+                interpolating.affine,
                 ends.tightest,
                 thresholds.by_contraposition,
                 preparing.zero_variable,
                 _roundabout,
             ),
-            *(monotone.from_inside, sums.halve),
+            *(monotone.from_inside,),
         )
 
-    def estimate(self, claim: Claim, effort: int) -> Theorem | None:
-        """A proof within the budgets of one of `EFFORTS`. Raises OutOfTime."""
+    def estimate(self, claim: Claim, effort: int, share: int = 1) -> Theorem | None:
+        """A proof within the budgets of one of `EFFORTS`, or one `share` of its steps. Raises OutOfTime."""
         self._effort, (depth, steps, level, _) = effort, EFFORTS[effort]
         if not self._goal(claim).probe.count or self.doubts(claim):
             return None
-        return self._search(claim, level, depth, steps)
+        return self._search(claim, level, depth, steps // share)
 
     def doubts(self, claim: Claim) -> bool:
         """Whether the claim fails in floats."""

@@ -44,6 +44,8 @@ class By:
     ) -> None:
         self.rule, self.args, self.then = rule, args, then
         self.commit, self.decisive, self.level = commit, decisive, 0
+        #: How many times the usual budget the step may spend.
+        self.patience = 1
 
     def at(self, level: int) -> By:
         """The same plan, to be tried only from this level of the search on."""

@@ -54,9 +54,26 @@ class Product(NamedTuple):
     def expr(self) -> Expr:
         size = abs(self.coefficient)
         below = {base: -n for base, n in self.powers if isinstance(n, Fraction) and n < 0 and base != E}
-        top = mul([term(size.numerator), *(_power(base, n) for base, n in self.powers if base not in below)])
+        above = _together([pair for pair in self.powers if pair[0] not in below])
+        top = mul([term(size.numerator), *(_power(base, n) for base, n in above)])
         whole = top / mul([term(size.denominator), *(_power(*pair) for pair in below.items())])
         return whole if self.coefficient > 0 else -whole
+
+
+def _together(powers: list[tuple[Expr, Exponent]]) -> list[tuple[Expr, Exponent]]:
+    """a**n*b**(-2*n) is (a/b**2)**n, in which n occurs once."""
+    groups: dict[object, list[tuple[Expr, Exponent, Fraction]]] = {}
+    for base, n in powers:
+        split = _as_product(n) if isinstance(n, Expr) and base != E else None
+        groups.setdefault(split.powers if split else base, []).append(
+            (base, n, split.coefficient if split else _UNIT)
+        )
+    found = []
+    for (base, n, unit), *others in groups.values():
+        if others:
+            base = _tidied(_UNIT, {base: _UNIT} | {other: size / unit for other, _, size in others}).expr
+        found.append((base, n))
+    return found
 
 
 def _power(base: Expr, n: Exponent) -> Expr:
@@ -276,6 +293,11 @@ class Products:
             elif len(numbers) == len(own) and min(numbers) * max(numbers) > 0 and self.is_positive(base):
                 powers[base] = min(numbers, key=abs)
         return _tidied(_UNIT, powers)
+
+
+@lru_cache(maxsize=4096)
+def _as_product(exponent: Expr) -> Product:
+    return Products(()).product(exponent)
 
 
 def _alone(base: Expr) -> Product:

@@ -46,8 +46,7 @@ def recognise(low: Fraction, high: Fraction) -> Expr | None:
         return opposite and -opposite
     if (high - low) * 10**DIGITS <= low:
         with ctx.workprec(256):
-            if surd := _by_lattice(ball(low)):
-                return surd
+            return _by_lattice(ball(low))
     height, guess = min(_guesses(low, high), key=lambda pair: pair[0])
     return guess if 8 * height * (high - low) <= low else None
 

@@ -18,7 +18,8 @@ def _is_messy(claim: Claim) -> bool:
     """Polynomials in inner products are the certificates' work, however large."""
     if "vec" in claim.ops and claim.ops.isdisjoint({"sqrt", "exp", "log", "min", "max"}):
         return any(node.op == "pow" and not node.args[1].is_integer for node in claim.show.subterms)
-    size = sum(formula.size for formula in claim.formulas)
+    size: float = sum(formula.size for formula in claim.formulas)
+    size *= 1 if claim.ops.isdisjoint({"exp", "log"}) else 1.5
     return "sum" in claim.ops or (len(claim.variables) >= _MANY_VARIABLES and size >= _LARGE)
 
 
@@ -37,14 +38,18 @@ class ScalarSearch:
         if plans <= 1 or not claim.ops.isdisjoint({"diff", "limit", "piecewise"}):
             return self._by_the_prover(claim, level, plans)
         if level == 0 and plans < PLANS_PER_LEVEL:
-            return self._prover.at_once(claim) if is_messy else self._by_the_prover(claim, level, plans)
+            is_algebraic = claim.ops.isdisjoint({"exp", "log"})
+            theorem = self._prover.at_once(claim) if is_messy or is_algebraic else None
+            return theorem or (None if is_messy else self._by_the_prover(claim, level, plans))
         if level < _AFTER_REFUTING and self._estimator.doubts(claim):
             return None
         if is_messy:
             theorem = self._prover.at_once(claim) or self._estimator.estimate(claim, level)
             return theorem or self._by_the_prover(claim, level, plans if level else plans // 3)
-        few = plans if level or len(claim.variables) == 1 else plans // 2
-        return self._by_the_prover(claim, level, few) or self._estimator.estimate(claim, level)
+        if level == 0 and len(claim.variables) == 1:
+            return self._by_the_prover(claim, level, plans)
+        theorem = self._by_the_prover(claim, level, plans if level else plans // 2)
+        return theorem or self._estimator.estimate(claim, level, 1 if level else 3)
 
     def support(self, claim: Claim) -> int | None:
         """At how many sampled points it holds. None if it fails at one."""

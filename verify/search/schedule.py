@@ -42,6 +42,8 @@ class Level(NamedTuple):
     def budget(self, plan: By, depth: int) -> int:
         """What one step may spend: less, the more speculative its goal is."""
         share = 1 if depth == self.depth else 4
+        if plan.patience > 1:
+            return self.z3 * plan.patience
         if plan.rule == "polynomial":
             return max(LEVELS[0].z3, self.z3 // share // (4 if plan.args and plan.args[0] else 1))
         if plan.rule == "subdivide":
@@ -120,6 +122,7 @@ AT_ONCE = (
     connectives.definedness,
     connectives.evident,
     polynomial.direct,
+    polynomial.patient,
 )
 
 

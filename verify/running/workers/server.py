@@ -14,6 +14,8 @@ from queue import SimpleQueue
 from typing import Any, BinaryIO
 
 _GRACE = 3  # seconds after a call's limit at which the worker ends itself, should its parent be gone
+#: Enough for a term as deep as a chain of definitions may make it, and too few to overflow the C stack.
+_FRAMES = 8000
 
 
 def serve(memory: int) -> None:
@@ -22,6 +24,7 @@ def serve(memory: int) -> None:
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)  # whatever the author's code prints stays out of the replies
     _limit_resources(memory)
+    sys.setrecursionlimit(_FRAMES)
     calls, worker = SimpleQueue[Any](), os.getpid()
     threading.Thread(target=_receive, args=(requests, calls), daemon=True).start()
     while True:

@@ -61,6 +61,7 @@ class Chart:
             ):  # where a hypothesis starts to hold is an end too
                 below, above = (mark + side * abs(mark) * 1e-12 for side in (-1, 1))
                 rise = axis.passes(earlier, above).astype(int) - axis.passes(earlier, below)
+                rise = rise * ((low < mark) & (mark < high))
                 low, high = (
                     np.where(rise > 0, np.fmax(low, above), low),
                     np.where(rise < 0, np.fmin(high, below), high),
@@ -83,6 +84,7 @@ class Chart:
         at_an_end = rng.random(shape) < rng.choice([0, 0, 0.3, 0.6, 1], count)
         ends = rng.choice([2.6, 3.2, 4.0, 4.0, 4.0, 4.0, 4.4, 7.0], shape)
         z = np.clip(np.where(at_an_end, np.sign(z) * ends, z), -self.edge, self.edge)
+        z[rng.random(shape) < rng.choice([0, 0, 0, 0, 0.6], count)] = 0
         for _ in range(4):
             z = z[:, self.space.slack(self.points(z)) >= 0]
             if not 0 < z.shape[1] < count // 3:
@@ -139,4 +141,4 @@ def _placed(z: Floats, log: Floats, low: Floats, high: Floats) -> tuple[Floats, 
 
 
 def _anywhere(z: Floats) -> Floats:
-    return np.asarray(np.sign(z) * np.exp(np.sinh(abs(z) - 1)) * np.minimum(1, 4 * abs(z)) ** 6)
+    return np.asarray(np.sign(z) * np.exp(np.sinh(abs(z) - 1)) * np.clip(4 * abs(z) - 0.1, 0, 1) ** 6)

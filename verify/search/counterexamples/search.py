@@ -65,7 +65,7 @@ def _first_effort_with_sdp(claim: Claim) -> float:
 def settings(claim: Claim, effort: int) -> list[Setting]:
     most = max(1, vector_count(claim.formulas))
     if effort == 0:
-        return [Setting(min(most, 2))]
+        return [Setting(dimension) for dimension in range(min(most, 2), min(most, 3) + 1)]
     ordinary = Setting(min(most, 3), thorough=True, terms=(32, 30_000))
     climb = Setting(min(most, 3), terms=(300, 3000), climb=True)
     if effort == 1:

@@ -81,6 +81,13 @@ def _geometric(inside: Inequality, growing: Expr, rest: Expr, back: Expr, k: Exp
 def envelopes(inside: Inequality, summand: Expr, first: Expr, last: Expr, k: Expr) -> Iterator[Expr]:
     """Terms that may bound these and add up: with a factor at an end, or a tangent for a concave one."""
     products = inside.products
+    for inner in (node for node in summand.subterms if node.op == "sum"):
+        body, j, low, high = inner.args
+        yield from (
+            summand.replace(inner, (high - low + 1) * body.substitute({j: end})) for end in (low, high)
+        )
+    if "sum" in summand.ops:
+        return
     whole = products.product(summand)
     moving = [factor for pair in whole.powers if k in (factor := Product(ONE.value, (pair,))).expr.variables]
     for factor in moving:

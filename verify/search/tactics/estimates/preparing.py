@@ -11,12 +11,12 @@ from verify.kernel import signs
 from verify.search.goal import ORDERS
 from verify.search.plans import BY_Z3, EVIDENT, OPEN, By, having
 
-from ..scalar import connectives
+from ..scalar import connectives, kinks
 from .goal import Inequality, Place
 from .steps import ROUTINE, Bound, estimating, if_true
 
 KINKS = ("min", "max", "abs")
-_LINEAR = frozenset({"num", "var", "int", "add", "neg", "mul", "div", *ORDERS})
+_LINEAR = frozenset({"num", "var", "int", "add", "neg", "mul", "div", "vec", "norm", *ORDERS})
 ROUNDINGS = ("floor", "ceil")
 
 
@@ -75,9 +75,11 @@ def smooth_hypotheses(goal: Inequality) -> Iterator[By]:
                 plan = By(
                     "restate", tuple(dict.fromkeys(given)), then=ROUTINE if place.node.op in KINKS else OPEN
                 )
+                others = (*(f for f in goal.given if f != hypothesis), *conditions(hypothesis))
+                aside = By("restate", tuple(dict.fromkeys(others)), then=ROUTINE)
                 for formula, value in zip(weaker, values, strict=True):
                     back = Bound(place._replace(node=value), place.node, by_its_meaning(place.node))
-                    plan = By("cut", formula, then=(estimating([back], ROUTINE), plan))
+                    plan = By("cut", formula, then=(estimating([back], ROUTINE, aside), plan))
                 plan.commit = place.node.op in KINKS
                 yield plan
                 return
@@ -87,7 +89,7 @@ def signs_of_variables(goal: Inequality) -> Iterator[By]:
     """A variable above a bound that is not negative is not negative, which the kernel does not see."""
     for hypothesis in (f for f in goal.given if f.op in ORDERS):
         small, x = hypothesis.args[:: 1 if hypothesis.op[0] == "<" else -1]
-        if x.op in ("var", "int") and small.variables:
+        if x.op in ("var", "int", "norm") and small.variables:
             below = goal.products.sign(small)
             below -= signs.NULL if len(hypothesis.op) == 1 else frozenset()
             if below <= signs.NONNEGATIVE and not goal.products.sign(x) <= (below | signs.POSITIVE):
@@ -112,16 +114,11 @@ def definedness(goal: Inequality) -> Iterator[By]:
 
 def linear(goal: Inequality) -> Iterator[By]:
     """A chain of linear hypotheses takes z3 no time, if it sees no others."""
-    plain = [f for f in (goal.show, *goal.given) if f.op in ORDERS and f.ops <= _LINEAR]
-    plain = [
-        f
-        for f in plain
-        if f in goal.differences
-        and goal.differences[f].top.total_degree() <= 1
-        and goal.differences[f].bottom.is_one()
-    ]
+    formulas = [f for f in (goal.show, *goal.given) if f.op in ORDERS and f.ops <= _LINEAR]
+    gaps = {f: goal.differences[f] for f in formulas if f in goal.differences}
+    plain = [f for f, gap in gaps.items() if gap.top.total_degree() <= 1 and gap.bottom.is_one()]
     if plain[:1] == [goal.show] and any(len(f.variables) > 1 for f in plain[1:]):
-        yield BY_Z3 if len(plain) > len(goal.given) else By("restate", tuple(plain[1:]), then=BY_Z3)
+        yield By("restate", tuple(plain[1:]), then=By("polynomial", (), True, 0))
 
 
 def signs_of_exponentials(goal: Inequality) -> Iterator[By]:
@@ -212,6 +209,13 @@ def each_branch(goal: Inequality) -> Iterator[By]:
             forget = By("restate", goal.claim.given, then=ROUTINE)
             cases = [By("replace", node, value, then=(EVIDENT, forget)) for value in values]
             yield By("cases", compare(u, "<=" if node.op == "min" else ">=", v), then=cases, commit=True)
+
+
+def hidden_branches(goal: Inequality) -> Iterator[By]:
+    """A kink in which the claim is not monotone can only be taken case by case."""
+    for node in goal.show.subterms if goal.is_inequality else ():
+        if node.op in KINKS and node.variables and goal.occurrences(node) is None:
+            yield from filter(None, [kinks.at(goal, node)])
 
 
 def one_branch(goal: Inequality) -> Iterator[By]:

@@ -44,10 +44,10 @@ def after(show: Expr, bounds: Iterable[Bound]) -> Expr:
     return show
 
 
-def estimating(bounds: Sequence[Bound], then: Plan = OPEN) -> By:
-    """Put in each bound in turn. No place may lie inside another."""
+def estimating(bounds: Sequence[Bound], then: Plan = OPEN, aside: Plan = ROUTINE) -> By:
+    """Put in each bound in turn. No place may lie inside another. `aside` proves the signs that it takes."""
     for (node, side, path, _), value, proof, sharp in reversed(bounds):
-        then = By("estimate", node, value, side, path, sharp, then=(proof, ROUTINE, then))
+        then = By("estimate", node, value, side, path, sharp, then=(proof, aside, then))
     assert isinstance(then, By)
     return then
 

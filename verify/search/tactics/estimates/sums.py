@@ -10,10 +10,11 @@ from math import isfinite
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ONE, ZERO, add, call, compare, fresh, term
+from verify.claims.expr import ONE, ZERO, add, call, compare, fresh, mul, term
 from verify.kernel.calculus import derivative, is_continuous
 from verify.search.numbers import rounded
 from verify.search.plans import EVIDENT, By, Open, having
+from verify.search.products import Product
 
 from .constants import beyond, rough_extreme
 from .goal import Inequality, Place
@@ -21,7 +22,7 @@ from .majorants import corrections, envelopes, shapes
 from .steps import ROUTINE, Bound, Move, estimating, if_true, specialising
 
 #: How many terms to set apart: first those counts that can be written out, whatever the parameters.
-_SHORT_HEADS, _LONG_HEADS = (0, 1, 2), (8, 40, 200, 1000, 2900)
+_SHORT_HEADS, _LONG_HEADS = (0, 1, 2, 4), (8, 40, 200, 1000, 2900)
 
 
 class Tail(NamedTuple):
@@ -47,9 +48,7 @@ def defined(goal: Inequality) -> Iterator[By]:
 
 def _sums(goal: Inequality) -> list[Place]:
     found = (place for place in goal.places if place.node.op == "sum")
-    return [
-        p for p in found if all(end.is_integer for end in p.node.args[2:]) and "sum" not in p.node.args[0].ops
-    ]
+    return [place for place in found if all(end.is_integer for end in place.node.args[2:])]
 
 
 def _shifted(end: Expr, by: int) -> Expr:
@@ -64,7 +63,7 @@ def _tails(goal: Inequality, place: Place) -> Iterator[Tail]:
     for head in (*_SHORT_HEADS, *(_LONG_HEADS if is_table else ())):
         start = _shifted(first, head)
         reached = compare(last, ">=", _shifted(start, -1))
-        if is_table or goal.plausible(reached):
+        if is_table or goal.plausible(reached) or len((last - first).variables) == 1:
             outside = Claim((*given, reached), goal.show.replace(place.node, last))
             inside = Claim((*given, compare(start, "<=", k), compare(k, "<=", last)), compare(k, ">="))
             yield Tail(place, head, start, goal.related(outside), goal.related(inside), k)
@@ -72,19 +71,23 @@ def _tails(goal: Inequality, place: Place) -> Iterator[Tail]:
 
 def telescope(goal: Inequality) -> Iterator[By]:
     """A sum whose terms are at most H(k) - H(k - 1) is at most H(last) - H(first - 1)."""
-    for place in _sums(goal)[:1]:
+    for place in [place for place in _sums(goal) if "sum" not in place.node.args[0].ops][:1]:
         for tail in _tails(goal, place):
             own = list(shapes(goal, place, tail.inside, tail.k))
             options = [(ZERO, shape) for shape in own]
             options += corrections(goal, place, tail.inside, tail.k)
             for base, shape in options:
-                yield from _fitted(goal, tail, base, shape)
+                plan = (
+                    next(_fitted(goal, tail, base, shape, True), None)
+                    if _is_smooth(tail, base + shape)
+                    else None
+                )
+                yield from [plan] if plan else _fitted(goal, tail, base, shape, False)
 
 
-def _fitted(goal: Inequality, tail: Tail, base: Expr, shape: Expr) -> Iterator[By]:
-    """With H = base + c*shape. Terms are compared with the slope of H where they can be."""
+def _fitted(goal: Inequality, tail: Tail, base: Expr, shape: Expr, smooth: bool) -> Iterator[By]:
+    """With H = base + c*shape. If `smooth`, the terms are compared with the slope of H."""
     k, f, above = tail.k, tail.summand, tail.place.above
-    smooth = all(is_continuous(part, k) for part in (f, base, shape)) and _has_functions(base + shape)
     window = tail.inside.sampled_side(derivative(f, k)) * (-1 if above else 1) if smooth else 0
     where, y = tail.inside, k
     if window:
@@ -113,6 +116,9 @@ def _fitted(goal: Inequality, tail: Tail, base: Expr, shape: Expr) -> Iterator[B
             return
         exact, loose = beyond(where, excess / (growth(shape) * side), above)
         numbers = list(filter(None, [exact, *loose] if exact and exact.rational else [*loose, exact]))
+        numbers[:0] = (
+            [ONE] if 0.9 < abs(rough) <= 1 and (rough > 0) == above else []
+        )  # it may be a slow limit
     else:
         return
     for number in numbers:
@@ -123,12 +129,14 @@ def _fitted(goal: Inequality, tail: Tail, base: Expr, shape: Expr) -> Iterator[B
             return
 
 
-def _has_functions(expr: Expr) -> bool:
-    return any(
-        n.op in ("log", "exp", "sqrt") or (n.op == "pow" and not n.args[1].is_integer)
-        for n in expr.subterms
-        if n.variables
+def _is_smooth(tail: Tail, total: Expr) -> bool:
+    """Whether its slope is easier to compare with than its increments."""
+    functions = (
+        n
+        for n in total.subterms
+        if n.op in ("log", "exp", "sqrt") or (n.op == "pow" and not n.args[1].is_integer)
     )
+    return is_continuous(total + tail.summand, tail.k) and any(tail.k in node.variables for node in functions)
 
 
 def _total(fitted: Expr, y: Expr, k: Expr, window: int) -> Expr:
@@ -179,8 +187,8 @@ def _plan(goal: Inequality, tail: Tail, total: Expr, step: By | Open) -> By:
         [Bound(tail.place, _head(tail) + _whole(tail, total) if tail.head else _whole(tail, total), plan)]
     )
     reached = tail.outside.given[-1]
-    if goal.plausible(reached) and tail.head in _SHORT_HEADS:
-        return plan
+    if tail.head in _SHORT_HEADS:
+        return plan if goal.plausible(reached) else By("cases", reached, then=(plan, ROUTINE))
     (n,) = goal.show.variables
     lowest, shift = goal.range(n)[0], goal.algebra.normal(reached.args[1] - last + n).constant
     if shift is None or not isfinite(lowest):
@@ -232,8 +240,37 @@ def term_by_term(goal: Inequality) -> Iterator[Move]:
 
 
 def halve(goal: Inequality) -> Iterator[By]:
-    """In a convolution, one factor is small in each half of the range."""
-    for place in _sums(goal)[:1]:
-        body, _, first, last = place.node.args
-        if not first.variables and last.variables and {*last.variables} <= {*body.variables}:
-            yield By("split_sum", place.node, call("floor", last / 2), then=ROUTINE)
+    """In a convolution one factor falls and one rises, so at each index one is at most its middle value."""
+    for place in (place for place in _sums(goal) if place.above):
+        _, index, first, last = place.node.args
+        for tail in (tail for tail in islice(_tails(goal, place), 1) if not tail.head):
+            k, inside = tail.k, tail.inside
+            factors = [
+                Product(ONE.value, (pair,)).expr for pair in inside.products.product(tail.summand).powers
+            ]
+            falling = mul(
+                f for f in factors if k in f.variables and inside.sampled_side(derivative(f, k)) < 0
+            )
+            rising = inside.products.simplified(tail.summand / falling)
+            if (
+                k not in falling.variables
+                or k not in rising.variables
+                or inside.sampled_side(derivative(rising, k)) < 1
+            ):
+                continue
+            for middle in dict.fromkeys(map(goal.products.simplified, (last / 2, (first + last) / 2))):
+                bodies = falling * rising.substitute({k: middle}), falling.substitute({k: middle}) * rising
+                parts = (call("sum", body.substitute({k: index}), index, first, last) for body in bodies)
+                each = By("termwise", (k, first, last), then=By("cases", compare(k, "<=", middle)))
+                yield from filter(None, [if_true(goal, [Bound(place, call("add", *parts), each)])])
+
+
+def write_out(goal: Inequality) -> Iterator[By]:
+    """A sum of few terms, one length at a time."""
+    for node in (node for node in goal.show.subterms if node.op == "sum" and goal.is_inequality):
+        count = node.args[3] - node.args[2] + 1
+        fewest, most = goal.range(count)
+        if most <= max(_SHORT_HEADS):
+            if most <= max(fewest, 0):
+                yield By("write_out", node, max(0, int(most)), then=ROUTINE, commit=True)
+            yield By("cases", compare(count, ">=", int(most)), then=ROUTINE, commit=True)

@@ -20,7 +20,8 @@ from .goal import Inequality, Place
 from .steps import ROUTINE, Bound, Move, estimating, if_true, may_hold
 
 YOUNG = "Young's inequality for products"
-_MULTIPLES = tuple(map(Fraction, ("1", "2", "4/3", "4", "3")))
+_MULTIPLES = tuple(map(Fraction, ("1", "4", "3", "2", "4/3")))
+_SHARES = tuple(map(Fraction, ("1/2", "2/3", "3/4", "1/3", "1/4")))
 
 
 def young(goal: Inequality) -> Iterator[Move]:
@@ -36,13 +37,11 @@ def young(goal: Inequality) -> Iterator[Move]:
             if not goal.plausible(call("and", compare(w, ">"), compare(w, "<", 1))):
                 continue
             rivals = sum(part.coefficient < 0 and base in dict(part.powers) for part in goal.terms)
-            for share in dict.fromkeys(
-                (Fraction(1), Fraction(1, rivals), Fraction(1, 2), 1 - Fraction(1, 4))
-            ):
+            for share in dict.fromkeys((Fraction(1), Fraction(1, rivals), *_SHARES)):
                 v = products.simplified((gain.scaled(share).expr / w) ** w)
                 u = products.simplified(place.node / v)
                 value = w * v ** (1 / w) + (1 - w) * u ** (1 / (1 - w))
-                if (rivals > 1 or share == 1) and may_hold(goal, show := place.put(goal.show, value)):
+                if may_hold(goal, show := place.put(goal.show, value)):
                     proof = By("apply", from_library(YOUNG), (("u", u), ("v", v), ("w", w)), then=ROUTINE)
                     lemma = estimating(
                         [Bound(Place(place.node, 0, (), True), call("mul", u, v), ROUTINE)], proof

@@ -15,12 +15,12 @@ _FEW_STEPS = 12
 
 def split(goal: Goal) -> Iterator[By]:
     for node in goal.nodes:
-        if node.op in KINKS and node.variables and (plan := _at(goal, node)):
+        if node.op in KINKS and node.variables and (plan := at(goal, node)):
             yield plan
             return
 
 
-def _at(goal: Goal, node: Expr) -> By | None:
+def at(goal: Goal, node: Expr) -> By | None:
     def put(value: Expr | int) -> By:
         return _put(goal, node, term(value))
 

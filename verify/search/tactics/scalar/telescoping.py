@@ -22,7 +22,11 @@ _LARGEST_BODY = 40
 def closed_forms(goal: Goal) -> Iterator[By]:
     for node in (node for node in goal.show.subterms if node.op == "sum" and not sums.is_known(goal, node)):
         body, _, _, last = node.args
-        if body.size <= _LARGEST_BODY and {*last.variables}.isdisjoint(body.variables):
+        if (
+            body.size <= _LARGEST_BODY
+            and "sum" not in body.ops
+            and {*last.variables}.isdisjoint(body.variables)
+        ):
             for formula in _candidates(goal, node):
                 yield By("cut", formula, then=(Open(0, (sums.unfold,)), OPEN))
             return
