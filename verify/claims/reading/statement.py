@@ -42,6 +42,7 @@ class Statement:
         """With `vectors_as` "real" or "matrix", each name that would be a vector is of that kind instead."""
         if unknown := [key for key in table if key not in KEYS]:
             raise ClaimError(f"a claim has no key {unknown[0]!r:.60}")
+        table = {key: list(value) if isinstance(value, Iterator) else value for key, value in table.items()}
         self._table = table
         let = table.get("let")
         formulas = (
