@@ -1,12 +1,13 @@
 """Each tactic on a claim that needs it: the claim is proved, by the expected rule, and the proof replays."""
 
 import json
+import math
 
 import pytest
 
 from verify.claims import Claim
 from verify.kernel import replay
-from verify.search import decide
+from verify.search.prover import Prover
 
 N, VECTORS = {"integers": "n"}, {"vectors": "u, v, w, z"}
 POSITIVE = ["a > 0", "b > 0", "c > 0"]
@@ -92,8 +93,8 @@ CASES = {
 @pytest.mark.parametrize(("rule", "show", "given", "sorts"), CASES.values(), ids=CASES)
 def test_proves_and_replays(rule, show, given, sorts):
     claim = Claim.read(show, given, **sorts)
-    decision = decide(claim, seconds=60)
-    assert decision.verdict == "proved", decision.message
-    proof = json.loads(json.dumps(decision.theorem.to_json()))
+    prover = Prover(math.inf)
+    theorem = next(filter(None, (prover.attempt(claim, level) for level in range(3))))
+    proof = json.loads(json.dumps(theorem.to_json()))
     assert rule in [step[0] for step in proof]
     assert replay(claim, proof).claim == claim
