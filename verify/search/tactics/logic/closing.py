@@ -38,6 +38,14 @@ def by_the_scalar_prover(script: Script, depth: int) -> Theorem | None:
     return search.scalar.attempt(script.goal, *((search.level, search.plans) if depth >= 0 else (0, 1)))
 
 
+def without_the_theories(script: Script, depth: int) -> Theorem | None:
+    """An elementary conclusion from the elementary hypotheses. Only the scalar prover takes its limits."""
+    if not Claim((), script.goal.show).is_elementary:
+        return None
+    script.step("restate", tuple(h for h in hypotheses(script.goal) if Claim((), h).is_elementary))
+    return script.finish(script.search.at(depth))
+
+
 def at_once(script: Script, depth: int) -> Theorem | None:
     """From signs and ranges."""
     algebra = Algebra.of(script.goal.given, [script.goal.show])
