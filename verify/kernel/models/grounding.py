@@ -78,6 +78,11 @@ class Grounding:
         self._taken.add(name)
         return variable(name, sort)
 
+    def spend(self, parts: int) -> None:
+        if parts > self.allowance:
+            raise OutOfBudget("the claim is too long to write out")
+        self.allowance -= parts
+
     def shape(self, sort: Sort) -> list[int]:
         if missing := [space for space in sort.spaces if space not in self.sizes]:
             raise Rejected(f"the witness does not give the size {missing[0]}")
@@ -140,9 +145,7 @@ class Grounding:
         own = (place.bound.get(v) for v in node.variables)
         key = node, node.is_random and place.outcome, self._context, *own
         if key not in self._done:
-            self.allowance -= 1
-            if self.allowance < 0:
-                raise OutOfBudget("the claim is too long to write out")
+            self.spend(1)
             value = self._written(node, place)
             is_array = isinstance(value, Expr | tuple)
             self._done[key] = entrywise(lambda x: self.settled(finite(x)), value) if is_array else value

@@ -14,6 +14,9 @@ from verify.kernel.models.grounding import Grounding
 from verify.kernel.models.maps import Map
 from verify.kernel.models.reading import STEP
 
+from .ridges import CLIPPED, Ridge, profiles
+from .shapes import UNUSUAL
+
 if TYPE_CHECKING:
     from .sketch import Sketch, Unknown
 
@@ -21,7 +24,15 @@ if TYPE_CHECKING:
 def function(sketch: Sketch, sort: Sort, what: Unknown) -> tuple[Map, dict[str, Any]]:
     """A new function of this sort, and its part of the witness."""
     is_plain = sort.parts[1] == REAL and sort.parts[0].kind != "matrix"
-    made = (Separable if is_plain else Polynomial)(sketch, sort, what)
+    is_unusual = sketch.layout.variant == UNUSUAL or sketch.chooses(0.3)
+    made: Separable | Ridge | Polynomial
+    if not is_plain:
+        made = Polynomial(sketch, sort, what, is_unusual or sketch.layout.variant == 3)
+    elif is_unusual and (fitting := profiles(sketch, what.family)):
+        profile = sketch.rng.choice(fitting) if sketch.layout.seed else fitting[0]
+        made = Ridge(sketch, sort, what, profile, _parameters(sketch, sort.parts[0], "x"))
+    else:
+        made = Separable(sketch, sort, what)
     return made, made.data
 
 
@@ -154,7 +165,7 @@ def _supports(piece: Piece, slope: Expr, x: Expr) -> Expr:
 class Polynomial(Map):
     """For several arguments, or values that are not numbers: affine, and quadratic in later variants."""
 
-    def __init__(self, sketch: Sketch, sort: Sort, what: Unknown) -> None:
+    def __init__(self, sketch: Sketch, sort: Sort, what: Unknown, is_clipped: bool) -> None:
         super().__init__(lambda argument: self._given((), argument))
         self._names, rest = list[Any](), sort
         while rest.kind == "map":
@@ -171,6 +182,10 @@ class Polynomial(Map):
         self._body = entrywise(
             lambda *cs: add(c * m for c, m in zip(cs, monomials, strict=True)), *self._columns
         )
+        if is_clipped:
+            scale, start = (sketch.array(REAL, what, p) if sketch.chooses(0.5) else ZERO for p in "sb")
+            self._body = entrywise(lambda u: (1 + scale) * CLIPPED.value(u) + start, self._body)
+            self._is_affine = False
         data = self._body
         for names in reversed(self._names):
             data = {"of": names, "is": data}

@@ -51,6 +51,8 @@ class Outcomes(Symbolic):
         self.coins: set[Entry] = set()
         self.known: dict[Entry, int] = {}
         self.times: set[int] = set()
+        #: Whether the entries of a sequence each stand out at one outcome of their own.
+        self._is_disjoint = False
         if survey:
             self._lay_out(survey)
 
@@ -65,7 +67,8 @@ class Outcomes(Symbolic):
             shape.variant % 3 if len(self._sources) == 1 else len(self._sources) == 2 and shape.variant % 2
         )
         if len(self._sources) == 1 and shape.integers and shape.length > 1 and shape.variant % 2 == 0:
-            size = min(shape.length + shape.variant % 4 // 2, 12)
+            self._is_disjoint = shape.variant == 2 and shape.length > 2
+            size = min(shape.length + shape.variant % 4 // 2, 20 if self._is_disjoint else 12)
         laws: list[list[Expr]] = []
         for position in range(len(self._sources)):
             if laws and (survey.alike or not sketch.chooses(0.7)) and not (survey.coins and not survey.alike):
@@ -112,6 +115,8 @@ class Outcomes(Symbolic):
             last = survey.known.get(entry)
             own = [k for k in factors if last is None or ((t := self._times[k]) is not None and t <= last)]
         digits = [self._digits[what.outcome][k] for k in own] or [0]
+        if self._is_disjoint and own and what.indices:
+            digits = [int(digits[0] == what.indices[-1])]
         what = what._replace(outcome=sum(d * 16**k for k, d in enumerate(digits)))
         if entry in survey.coins or sort == INTEGER:
             start = entry not in survey.coins and self._sketch.layout.seed % 3 != 2

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from functools import partial
-from itertools import product
+from itertools import chain, islice, product
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Expr
@@ -141,11 +141,16 @@ def _at_some_points(sketch: Sketch, node: Expr, place: Place) -> Expr:
         if centre
         else []
     )
-    for point in _points(sketch, bound, centre):
+    sets = {g.args[0]: sketch.of(g.args[1], place) for g in guards if g.op == "in" and g.args[0] in bound}
+    points: Iterable[Any] = _points(sketch, bound, centre)
+    if len(sets) == len(bound):
+        corners = (product(*zip(sets[x].low, sets[x].high, strict=True)) for x in bound)
+        points = chain(islice(product(*corners), _MAX_POINTS), islice(points, 4))
+    for point in points:
         there = place
         for x, value in zip(bound, point, strict=True):
-            sets = [sketch.of(g.args[1], place) for g in guards if g.op == "in" and g.args[0] == x]
-            there = there.binding(x, sets[0].nearest(value) if sets else value)
+            is_moved = x in sets and not {*value} <= {*sets[x].low, *sets[x].high}
+            there = there.binding(x, sets[x].nearest(value) if is_moved else value)
         inside = sketch.joined(
             "and", [sketch.holds(g, there) for g in guards if g.op != "in" or g.args[0] not in bound]
         )

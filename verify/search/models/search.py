@@ -41,12 +41,23 @@ class Effort(NamedTuple):
 
 
 _FIRST = ((1, 1, 0), (2, 1, 0), (2, 2, 0), (2, 1, 1))
-_SMALL = (*_FIRST, (3, 1, 2), (0, 1, 0), (3, 2, 1), (1, 2, 2), (5, 1, 2), (4, 3, 0), (2, 1, 3))
+_SMALL = (
+    *_FIRST,
+    (3, 1, 2),
+    (0, 1, 0),
+    (2, 1, 4),
+    (3, 2, 1),
+    (1, 2, 2),
+    (5, 1, 2),
+    (2, 2, 4),
+    (4, 3, 0),
+    (2, 1, 3),
+)
 _LONG = ((8, 1, 0), (32, 1, 0), (16, 1, 2), (7, 1, 1), (6, 5, 3), (100, 1, 0), (12, 2, 1), (50, 1, 2))
 EFFORTS = (
     Effort(_FIRST, work=15_000, draws=192, rounds=0, patience=3),
     Effort((*_SMALL, *_LONG[:3]), work=200_000, draws=384, rounds=6, patience=12),
-    Effort((*_LONG, *_SMALL), work=1_000_000, draws=768, rounds=24, patience=30),
+    Effort((*_LONG, *_SMALL, (300, 1, 0)), work=1_000_000, draws=768, rounds=24, patience=30),
 )
 #: The work in writing out one part, in setting up one node of a problem, and in one round of a walk.
 _PART, _NODE, _ROUND = 25, 8, 300

@@ -16,7 +16,9 @@ from verify.kernel import Rejected
 from verify.kernel.evaluation import holds
 from verify.kernel.models.reading import size_keys
 
-_MAX_LENGTH, _MAX_ORDER, _TRIES = 200, 6, 30
+_MAX_LENGTH, _MAX_ORDER, _TRIES = 300, 6, 30
+#: The variant in which functions are ridges, or are clipped.
+UNUSUAL = 4
 _EIGENVALUES = frozenset({"eigmin", "eigmax", "opnorm", "matsqrt"})
 _MINORS = frozenset({"det", "inv", "psd", "pd", "matrix<", "matrix<=", "matrix>", "matrix>="})
 
@@ -106,7 +108,9 @@ class Outline:
             for length, dimension, variant in plan:
                 if self.counts_coordinates and not self.lengths:
                     dimension = max(dimension, length)
-                variant *= self.has_functions or self.is_random or bool(self.endless)
+                variant *= self.has_functions or (
+                    variant != UNUSUAL and (self.is_random or bool(self.endless))
+                )
                 shape = self.shape(length if self.integers or self.endless else 2, dimension, variant, turn)
                 if shape and shape not in seen:
                     seen.append(shape)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Expr
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from .sketch import Sketch, Unknown
 
 _NAMED = ("normal", "uniform", "bernoulli")
+_NODES_IN_A_PART = 8
 _LETTERS = {"normal": "Z", "uniform": "U", "coin": "B"}
 
 
@@ -54,7 +56,13 @@ class Sources(Laws):
             self._coefficients[key] = start, scale, sketch.array(REAL, what._replace(family="probability"))
         start, scale, p = self._coefficients[key]
         seen = self._survey.known.get((what.family, what.indices))
-        value = entrywise(lambda a, b: a + b * self._source(law, p, seen), start, scale)
+        is_free = not any((what.family, what.indices) in member for member in self._survey.members)
+        earlier = [z for z, source in self.sources.items() if source.seen == seen and z.value in self._data]
+        earlier = [z for z in earlier if not named or self.sources[z].law == law]
+        if is_free and earlier and sketch.layout.variant == 1:
+            value = entrywise(lambda a, b: a + b * earlier[0], start, scale)
+        else:
+            value = entrywise(lambda a, b: a + b * self._source(law, p, seen), start, scale)
         return value, value
 
     def _source(self, law: str, p: Expr, seen: int | None) -> Expr:
@@ -85,6 +93,14 @@ class Sources(Laws):
             {z: term(30 * x if law == "normal" else max(x, 0)) for z, law in laws.items()} for x in (-1, 0, 1)
         )
         return self._sketch.joined("and", [formula.substitute(values) for values in ends])
+
+    def _cases(self, expr: Expr, zs: Sequence[Expr]) -> Iterator[tuple[Expr, Expr]]:
+        self._sketch.spend(prod(len(self.sources[z].masses) for z in zs) * expr.size // _NODES_IN_A_PART)
+        return super()._cases(expr, zs)
+
+    def mean(self, expr: Expr, hidden: Sequence[Expr]) -> Expr:
+        self._sketch.spend(expr.size // _NODES_IN_A_PART)
+        return super().mean(expr, hidden)
 
     def finite_space(self, weights: Sequence[Expr]) -> Chance:
         return Symbolic(self._sketch, weights, {})
