@@ -53,6 +53,11 @@ CASES = {
         {"f": formula("x**2")},
         [{"f": formula(body)} for body in ("2*x**2", "x**2 - x**4/100", "abs(x)", "x", "x**2 + y")],
     ),
+    "second derivatives": (
+        {"functions": ["f"], "vectors": ["x"], "given": ["convex(f)"], "show": "f(2*x) <= 2*f(x)"},
+        {"x": ["2", "0"], "f": {"of": ["u", "v"], "is": "exp(u) + v**4"}},
+        [{"f": {"of": ["u", "v"], "is": body}} for body in ("u**2 + v**2 + 3*u*v", "u**2 - abs(v)", "u**3")],
+    ),
     "table for a function": (
         {"functions": ["f"], "given": ["convex(f)", "smooth(f, 2)"], "show": "f(1) <= f(0) + grad(f, 0)"},
         {

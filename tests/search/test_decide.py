@@ -1,5 +1,3 @@
-import sys
-
 from verify.claims import Claim, parse
 from verify.search import decide, outline
 from verify.search.decide import CONTRADICTORY, UNSATISFIED
@@ -73,7 +71,7 @@ def test_a_claim_too_deep_to_search_is_undecided_not_a_crash(monkeypatch):
     def bottomless(*arguments):
         return bottomless(*arguments)
 
-    monkeypatch.setattr(sys.modules[decide.__module__], "find_counterexample", bottomless)
+    monkeypatch.setattr("verify.search.turns.find_counterexample", bottomless)
     decision = decide(Claim.read("x**2 >= 0"))
     assert decision.verdict == "undecided"
     assert "too deep" in decision.message

@@ -13,10 +13,11 @@ from verify.claims.expr import FALSE
 from verify.kernel import Counterexample, Premise, Rejected, Theorem, Witness, refute
 from verify.kernel.errors import OutOfBudget, within_bounds
 
-from .counterexamples import evidence, find_counterexample, find_model
+from .counterexamples import evidence, find_model
 from .engine import Search
 from .hints import HintStatus, Pieces
 from .prover import PLANS_PER_LEVEL, OutOfTime
+from .turns import Refuted, Turns
 
 
 class _Stage(NamedTuple):
@@ -73,7 +74,8 @@ def decide(
             rejected = f" The proposed counterexample was rejected: {error}."
     deadline = time.monotonic() + seconds
     early = deadline - seconds * _KEPT_FROM_HINTS * bool(hints and not brief)
-    pieces, timed_out = Pieces(Search(early, premises), claim, hints), False
+    turns = Turns(claim, seed, seconds)
+    pieces, timed_out = Pieces(Search(early, premises, turns.if_due), claim, hints), False
 
     def ending(decision: Decision) -> Decision:
         return replace(decision, hints=pieces.statuses())
@@ -82,10 +84,9 @@ def decide(
         with within_bounds():
             for stage in _STAGES[:_BRIEF] if brief else _STAGES:
                 if stage.effort == _LAST_EFFORT and early < deadline:
-                    pieces.search = Search(deadline, premises)
+                    pieces.search = Search(deadline, premises, turns.if_due)
                 if stage.effort is not None:
-                    if found := find_counterexample(claim, stage.effort, seed):
-                        return ending(_refuted(found))
+                    turns.up_to(stage.effort)
                     pieces.refute(min(stage.effort, 1), seed)
                 with suppress(*[OutOfTime] * (pieces.search.deadline < deadline)):
                     if theorem := pieces.attempt(stage.level, stage.plans, may_skip=stage != _STAGES[0]):
@@ -94,6 +95,10 @@ def decide(
                             if may_be_vacuous
                             else _unless_vacuous(pieces.search, theorem, seed)
                         )
+            if not brief:
+                turns.rest()
+    except Refuted as refuted:
+        return ending(_refuted(refuted.found))
     except OutOfTime:
         timed_out = True
     except OutOfBudget as error:
@@ -117,7 +122,7 @@ def _refuted(found: Counterexample) -> Decision:
 
 
 def _unless_vacuous(search: Search, theorem: Theorem, seed: int) -> Decision:
-    claim = theorem.claim
+    claim, search.pause = theorem.claim, None
     with suppress(OutOfTime):
         for level in range(2):
             if not claim.given or find_model(claim, level, seed) is not None:

@@ -33,10 +33,12 @@ class _OutOfWork(Exception):
 
 
 class Search:
-    """`premises` are the theorems beside the library's that a proof may apply."""
+    """`premises` are the theorems beside the library's that a proof may apply. It often calls `pause`."""
 
-    def __init__(self, deadline: float, premises: Sequence[Premise] = ()) -> None:
-        self.deadline, self.premises = deadline, tuple(premises)
+    def __init__(
+        self, deadline: float, premises: Sequence[Premise] = (), pause: Callable[[], None] | None = None
+    ) -> None:
+        self.deadline, self.premises, self.pause = deadline, tuple(premises), pause
         self.scalar = ScalarSearch(deadline)
         self.level, self.plans = 0, PLANS_PER_LEVEL
         self._work, self._allowed = 0.0, inf
@@ -69,7 +71,7 @@ class Search:
     @cached_property
     def _alone(self) -> Search:
         """The same search with no premises. It goes first, so that a proof applies only what it needs."""
-        twin = Search(self.deadline)
+        twin = Search(self.deadline, pause=self.pause)
         twin.scalar = self.scalar
         return twin
 
@@ -94,6 +96,8 @@ class Search:
             raise _OutOfWork
         if time.monotonic() > self.deadline:
             raise OutOfTime
+        if self.pause:
+            self.pause()
 
     def prove(self, claim: Claim, depth: int) -> Theorem | None:
         """With at most `depth` speculative steps on any branch, or with ROUTINE or GLANCE effort."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 from verify.claims import Expr
@@ -10,7 +11,7 @@ from verify.claims.expr import TRUE, TWO, ZERO, add, all_of, call, compare, vari
 
 from ..calculus import derivative, smoothness
 from ..errors import Rejected
-from .arrays import Vector, entries, entrywise
+from .arrays import OPERATIONS, Vector, entries, entrywise
 
 if TYPE_CHECKING:
     from .grounding import Grounding
@@ -19,18 +20,35 @@ if TYPE_CHECKING:
 class Map:
     """A map that gives its value at any term, so that its properties follow from their meanings.
 
-    `guess` proposes a proximal point from x and the step.
+    `guess` proposes a proximal point from x and the step. `domain` is any point, for a function of reals.
     """
 
-    def __init__(self, at: Callable[[Any], Any], guess: Callable[[Any, Expr], Any] | None = None) -> None:
-        self.at, self._guess = at, guess
+    def __init__(
+        self, at: Callable[[Any], Any], guess: Callable[[Any, Expr], Any] | None = None, domain: Any = None
+    ) -> None:
+        self.at, self._guess, self._domain = at, guess, domain
 
     def has(self, grounding: Grounding, name: str, *args: Any) -> Expr | None:
         """The formula that a property such as `smooth` comes to, if its meaning is not to be used.
 
         "above" is the property of being nowhere below a number.
         """
+        if name == "convex" and self._domain is not None:
+            with suppress(Rejected):
+                return self._curves_upward(grounding, self._domain)
         return None
+
+    def _curves_upward(self, grounding: Grounding, domain: Any) -> Expr | None:
+        """Where the second derivatives are continuous, convexity is that their matrix is `psd` everywhere."""
+        y = entrywise(lambda _: grounding.fresh("y"), domain)
+        slopes, conditions = partial_derivatives(self.at(y), ys := list(entries(y)))
+        rows = [partial_derivatives(slope, ys) for slope in slopes.values()]
+        if any(grounding.settled(c) != TRUE for c in (*conditions, *(c for _, own in rows for c in own))):
+            return None
+        formula: Expr = OPERATIONS["psd"](tuple(tuple(row.values()) for row, _ in rows))
+        for x in ys:
+            formula = call("forall", formula, x, TRUE)
+        return formula
 
     def gradient(self, grounding: Grounding, point: Any) -> Any:
         y = entrywise(lambda _: grounding.fresh("y"), point)

@@ -205,7 +205,8 @@ class _Reader:
         anywhere = given(tuple(self.grounding.fresh("y") for _ in names))
         if sort.parts[1].is_linear:
             self.value(data["is"], sort.parts[1], anywhere)
-        return Map(lambda argument: self.value(data["is"], sort.parts[1], given(argument)), guess)
+        point = tuple(names) if sort.parts[0].spaces else names[0]
+        return Map(lambda argument: self.value(data["is"], sort.parts[1], given(argument)), guess, point)
 
     def _samples(self, data: Mapping[str, Any], domain: Sort, parameters: Parameters) -> Samples:
         kind = Kind(*(self.number(data[name], parameters) if name in data else None for name in Kind._fields))

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, cast
 from verify.claims import Expr
 from verify.claims.expr import ONE, TRUE, add, all_of, call, compare, mul, term, variables_of
 from verify.claims.sorts import INTEGER, Sort
-from verify.kernel.models.arrays import entries, whole
+from verify.kernel.models.arrays import entries, entrywise, whole
 from verify.kernel.models.chance import Chance
 from verify.kernel.models.grounding import Place
 from verify.kernel.models.reading import NEWS, WEIGHTS
@@ -96,6 +96,16 @@ class Outcomes(Symbolic):
         if labels:
             sketch.data[NEWS] = {str(t): list(map(term, row)) for t, row in labels.items()}
 
+    def _total(self, values: Sequence[Any], event: Sequence[int]) -> Any:
+        """Equal values are taken together, so that the chance of a disjoint event is one unknown."""
+        groups: dict[Any, list[int]] = {}
+        for outcome in event:
+            groups.setdefault(values[outcome], []).append(outcome)
+        masses = [self._mass(group) for group in groups.values()]
+        if len(event) == len(self.weights) and (self._is_disjoint or len(groups) == 1):
+            masses[0] = 1 - add(masses[1:])
+        return entrywise(lambda *xs: add(map(mul, zip(masses, xs, strict=True))), *groups)
+
     def _time(self, source: Any) -> int | None:
         """When a factor is revealed."""
         if isinstance(source, set) and self._survey:
@@ -120,7 +130,11 @@ class Outcomes(Symbolic):
         what = what._replace(outcome=sum(d * 16**k for k, d in enumerate(digits)))
         if entry in survey.coins or sort == INTEGER:
             start = entry not in survey.coins and self._sketch.layout.seed % 3 != 2
-            return what, term(min(digits[-1], 1) if entry in survey.coins else digits[-1] + start)
+            return what, term(
+                min(digits[-1], 1)
+                if entry in survey.coins
+                else digits[-1] % max(self._sketch.layout.length, 2) + start
+            )
         family, indices = survey.alike.get(entry, entry)
         return what._replace(family=family, indices=indices), None
 

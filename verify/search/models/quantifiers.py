@@ -41,7 +41,22 @@ from .sequences import FAR
 if TYPE_CHECKING:
     from .sketch import Sketch
 
-_NUMBERS = (0, 1, -1, Fraction(1, 2), Fraction(-1, 3), 2, -3, 30, -30, Fraction(1, 30), Fraction(-1, 30))
+_VAST = 10**5
+_NUMBERS = (
+    0,
+    1,
+    -1,
+    Fraction(1, 2),
+    Fraction(-1, 3),
+    2,
+    -3,
+    30,
+    -30,
+    _VAST,
+    -_VAST,
+    Fraction(1, 30),
+    Fraction(-1, 30),
+)
 _STEPS = (Fraction(1, 64), Fraction(-1, 64), 1, -1, 1000, -1000)
 _INEQUALITIES = ("<", "<=", ">", ">=")
 _MAX_POINTS, _FAR_STEPS = 16, (15, 60, 3000)
@@ -156,6 +171,8 @@ def _at_some_points(sketch: Sketch, node: Expr, place: Place) -> Expr:
         )
         if inside != FALSE:
             value = sketch.of(body, there)
+            if "exp" in value.ops and any(abs(x.rational or 0) == _VAST for x in entries(point)):
+                continue
             parts.append(
                 value if inside == TRUE else call("implies" if op == "forall" else "and", inside, value)
             )

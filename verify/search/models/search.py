@@ -5,7 +5,8 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice, zip_longest
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
@@ -38,40 +39,48 @@ class Effort(NamedTuple):
     rounds: int
     #: How many witnesses the kernel may reject.
     patience: int
+    #: For the proofs that witnesses need.
+    seconds: float
 
 
 _FIRST = ((1, 1, 0), (2, 1, 0), (2, 2, 0), (2, 1, 1))
-_SMALL = (
-    *_FIRST,
-    (3, 1, 2),
-    (0, 1, 0),
-    (2, 1, 4),
-    (3, 2, 1),
-    (1, 2, 2),
-    (5, 1, 2),
-    (2, 2, 4),
-    (4, 3, 0),
-    (2, 1, 3),
-)
-_LONG = ((8, 1, 0), (32, 1, 0), (16, 1, 2), (7, 1, 1), (6, 5, 3), (100, 1, 0), (12, 2, 1), (50, 1, 2))
+_SMALL = (*_FIRST, (3, 1, 2), (0, 1, 0), (2, 1, 4), (3, 2, 1), (1, 2, 2), (5, 1, 2), (2, 2, 4), (4, 3, 0))
+_LONG = ((2, 1, 3), (8, 1, 0), (32, 1, 0), (9, 1, 2), (7, 1, 1), (6, 5, 3), (12, 2, 1), (100, 1, 0))
+_LONGEST = ((16, 1, 2), (50, 1, 2), (300, 1, 0))
+_MIXED = tuple(filter(None, chain(*zip_longest(_LONG, _SMALL))))
 EFFORTS = (
-    Effort(_FIRST, work=15_000, draws=192, rounds=0, patience=3),
-    Effort((*_SMALL, *_LONG[:3]), work=200_000, draws=384, rounds=6, patience=12),
-    Effort((*_LONG, *_SMALL, (300, 1, 0)), work=1_000_000, draws=768, rounds=24, patience=30),
+    Effort(_FIRST, work=15_000, draws=192, rounds=0, patience=3, seconds=0.8),
+    Effort((*_SMALL, *_LONG[:4]), work=220_000, draws=384, rounds=6, patience=12, seconds=2),
+    Effort((*_MIXED, *_LONGEST), work=1_200_000, draws=768, rounds=20, patience=30, seconds=4),
+    Effort((*_SMALL, *_LONGEST), work=4_000_000, draws=1024, rounds=30, patience=60, seconds=6),
 )
 #: The work in writing out one part, in setting up one node of a problem, and in one round of a walk.
 _PART, _NODE, _ROUND = 25, 8, 300
-_SECONDS_FOR_OBLIGATIONS = 1.5
+_MOST_FOR_A_SKETCH = 200_000
+#: A shorter counterexample is sought for one whose length lies between these.
+_SHORT, _TOO_LONG = 5, 64
 
 
-def counterexample(claim: Claim, effort: int, seed: int, *, prove: bool = True) -> Counterexample | None:
+def counterexample(
+    claim: Claim, effort: int, seed: int, *, prove: bool = True, deadline: float = inf
+) -> Counterexample | None:
     """Without `prove`, only one that evaluation alone confirms."""
-    prover = _Prover() if prove else lambda obligation: None
-    with np.errstate(all="ignore"):
-        for witness in islice(_Hunt(with_choices(claim), effort, seed), EFFORTS[effort].patience):
+    prover = _Prover(EFFORTS[effort].seconds) if prove else None
+
+    def confirmed(witnesses: Iterator[Witness]) -> Counterexample | None:
+        for witness in islice(witnesses, EFFORTS[effort].patience):
             with suppress(Rejected):
                 return refute(claim, witness, prover)
-    return None
+        return None
+
+    with np.errstate(all="ignore"):
+        hunt = _Hunt(with_choices(claim), effort, seed, deadline)
+        found, low, high = confirmed(iter(hunt)), _SHORT - 1, hunt.length
+        while found and high - low > 1 and high <= _TOO_LONG:
+            middle = (low + high) // 2
+            shorter = confirmed(hunt.again(middle))
+            found, low, high = (shorter, low, middle) if shorter else (found, middle, high)
+    return found
 
 
 def model(claim: Claim, effort: int, seed: int) -> Witness | None:
@@ -82,8 +91,8 @@ def model(claim: Claim, effort: int, seed: int) -> Witness | None:
 class _Prover:
     """One time limit for the obligations of all witnesses."""
 
-    def __init__(self) -> None:
-        self._left, self._known = _SECONDS_FOR_OBLIGATIONS, dict[Claim, Theorem | None]()
+    def __init__(self, seconds: float = 2) -> None:
+        self._left, self._known = seconds, dict[Claim, Theorem | None]()
 
     def __call__(self, claim: Claim) -> Theorem | None:
         if claim not in self._known:
@@ -107,23 +116,41 @@ def _is_plainly_false(claim: Claim) -> bool:
 class _Hunt:
     """Yields witnesses that floats take to be counterexamples."""
 
-    def __init__(self, claim: Claim, effort: int, seed: int) -> None:
+    def __init__(self, claim: Claim, effort: int, seed: int, deadline: float) -> None:
         self._claim, self._outline, self._effort, self._seed = claim, Outline(claim), effort, seed
         self._work, self._rng = EFFORTS[effort].work, np.random.default_rng([seed, effort])
+        self._deadline = deadline
+        self._shape: Shape | None = None
 
     def __iter__(self) -> Iterator[Witness]:
         effort, outline = self._effort, self._outline
         if effort == 2:
             yield from self._by_interpolation()
-        for shape in outline.shapes(EFFORTS[effort].plan, 1000 * self._seed + 100 * effort):
+        for shape in outline.shapes(EFFORTS[effort].plan, 1000 * self._seed + 100 * effort, effort < 3):
+            if self._work <= 0 or time.monotonic() > self._deadline:
+                break
+            self._shape = shape
             with suppress(Rejected), within_bounds():
                 yield from self._in(shape)
-            if self._work <= 0:
-                break
+        self._shape = None
         if effort == 1 and outline.has_functions and not outline.lengths:
             yield from self._by_interpolation()
         if effort == 2 and not self._claim.variables:
             yield from ({}, {NO_VALUE: []})
+
+    @property
+    def length(self) -> int:
+        """Of the latest witness."""
+        return self._shape.length if self._shape and self._outline.lengths else 0
+
+    def again(self, length: int) -> Iterator[Witness]:
+        """In the latest shape, at another length."""
+        assert self._shape
+        self._work, size = EFFORTS[self._effort].work, max(self._shape.sizes.values(), default=1)
+        shape = self._outline.shape(length, size, self._shape.variant, self._shape.seed)
+        if shape and shape.length == length:
+            with suppress(Rejected), within_bounds():
+                yield from self._in(shape)
 
     def _in(self, shape: Shape) -> Iterator[Witness]:
         effort, problem = EFFORTS[self._effort], Problem(self._sketch(shape))
@@ -147,7 +174,7 @@ class _Hunt:
 
     def _written(self, claim: Claim, shape: Shape, survey: Outcomes | None = None) -> Sketch:
         sketch = Sketch(claim, shape, survey)
-        sketch.allowance = allowance = max(self._work // 2 // _PART, 400)
+        sketch.allowance = allowance = max(min(self._work // 2, _MOST_FOR_A_SKETCH) // _PART, 400)
         try:
             chance = sketch.written().chance
         finally:

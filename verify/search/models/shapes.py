@@ -100,10 +100,10 @@ class Outline:
                 return Shape(integers, sizes, top, variant, seed, self.endless, has_sources, is_diagonal)
         return None
 
-    def shapes(self, plan: Sequence[tuple[int, int, int]], seed: int) -> Iterator[Shape]:
+    def shapes(self, plan: Sequence[tuple[int, int, int]], seed: int, usual_first: bool) -> Iterator[Shape]:
         """For each length, dimension and variant that makes a difference; then again with other choices."""
         seen: list[Shape] = []
-        for turn in chain([0], count(seed + 1)):
+        for turn in chain([0] * usual_first, count(seed + 1)):
             before = len(seen)
             for length, dimension, variant in plan:
                 if self.counts_coordinates and not self.lengths:

@@ -52,7 +52,9 @@ class Sources(Laws):
         is_own = sketch.layout.length <= 4 and not self._survey.alike
         if (key := what if is_own else what.family) not in self._coefficients:
             is_bit = named == "bernoulli" or sort == INTEGER
-            start, scale = (ZERO, ONE) if is_bit else (sketch.array(sort, what, part) for part in "ab")
+            start, scale = (
+                (term(int(not named)), ONE) if is_bit else (sketch.array(sort, what, part) for part in "ab")
+            )
             self._coefficients[key] = start, scale, sketch.array(REAL, what._replace(family="probability"))
         start, scale, p = self._coefficients[key]
         seen = self._survey.known.get((what.family, what.indices))

@@ -1,0 +1,57 @@
+"""Give the counterexample search its turns, even while one attempt at a proof runs long."""
+
+from __future__ import annotations
+
+import time
+
+from verify.claims import Claim
+from verify.kernel import Counterexample
+
+from .counterexamples import find_counterexample
+
+#: For each effort, the most seconds that it waits, and the largest share of the time limit.
+_WAITS = ((0.0, 0.0), (0.5, 0.1), (3.0, 0.3), (12.0, 1.0))
+
+
+class Refuted(Exception):
+    """Ends the search for a proof, however deep it is."""
+
+    def __init__(self, found: Counterexample) -> None:
+        self.found = found
+
+
+class Turns:
+    """Each effort runs once, and in order. So the clock decides when a counterexample is found, not which."""
+
+    def __init__(self, claim: Claim, seed: int, seconds: float) -> None:
+        self._claim, self._seed, self._next = claim, seed, 0
+        now = time.monotonic()
+        self._deadline = now + seconds
+        self._due = [now + min(most, share * seconds) for most, share in _WAITS]
+
+    def up_to(self, effort: int) -> None:
+        """Raises Refuted."""
+        while self._next <= effort:
+            self._next += 1
+            if found := self._look(self._next - 1):
+                raise Refuted(found)
+
+    def if_due(self) -> None:
+        if (
+            not self._claim.is_elementary
+            and self._next < len(_WAITS)
+            and time.monotonic() > self._due[self._next]
+        ):
+            self.up_to(self._next)
+
+    def rest(self) -> None:
+        self.up_to(len(_WAITS) - 1)
+
+    def _look(self, effort: int) -> Counterexample | None:
+        if effort < len(_WAITS) - 1:
+            return find_counterexample(self._claim, effort, self._seed)
+        if self._claim.is_elementary:
+            return None
+        from .models import counterexample
+
+        return counterexample(self._claim, effort, self._seed, deadline=self._deadline - 1)
