@@ -36,7 +36,7 @@ def check_session(text, folder):
 def test_examples_run(page, tmp_path):
     script = []
     for language, text in BLOCK.findall(page.read_text("utf-8")):
-        if named := re.match(r"# file: (\S+)\n", text):
+        if named := re.match(r"[#%] file: (\S+)\n", text):
             (tmp_path / named[1]).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / named[1]).write_text(text[named.end() :], "utf-8")
         elif language == "python":

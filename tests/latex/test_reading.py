@@ -70,7 +70,15 @@ def test_what_could_be_misread_is_left_unread(draft, rows, cause):
         ("", r"\int_0^1 t^2 \,\mathrm{d}t \le a_t", "integral(t_real**2, t_real, 0, 1) <= a[t]"),
         ("", r"\frac{d}{dx} x^2 \le 1", "unknown1 <= 1"),
         ("", r"\sum_{i=1}^n (u_i \otimes v) \le u_j \otimes v", "sum(unknown1[i], i, 1, n) <= unknown1[j]"),
-        ("", r"a_1 + \dots + a_n \le b_1 + \dots + b_n", "unknown1[n] <= unknown2[n]"),
+        ("", r"a_1 + a_2 + \dots + a_n \le 1", "sum(a[i], i, 1, n) <= 1"),
+        ("", r"a_1 + a_3 + \dots + a_n \le a_1 - \dots + b_n", "unknown1[n] <= unknown2[n]"),
+        ("", r"0 \le a_1 b_n + \dots + a_n b_1", "0 <= unknown1[n]"),
+        ("", r"\mathbb{E}\left[\left. X \right| \mathcal{F}_t\right] \le 1", "expect_at(X, t) <= 1"),
+        ("% verify: functions B", r"Bx \le 2B(x)", "B(x) <= 2*B(x)"),
+        ("", r"\|\mathrm{prox}_{\eta h}(x)\| \le 1", "norm(prox(h, x, eta)) <= 1"),
+        ("% verify: matrices M", r"\langle u, v\rangle_M \le \|u\|_M^2", "dot(u, M*v) <= dot(u, M*u)"),
+        ("", r"a_\star \le 1", "a_star <= 1"),
+        ("", r"a_\star \le a^\star", "a_substar <= a_star"),
         ("", r"\sup_{x} g_x \le 1", "sup(unknown1(x), x) <= 1"),
     ],
 )
@@ -99,12 +107,37 @@ def result(statement, before=""):
         (r"Let $a > 0$, the bound $b \le a$ holds.", ["a > 0"]),
         (r"Given $a > 0$, the output obeys $b \le a$.", ["a > 0"]),
         (r"With probability $1 - \delta$, $b \le a$.", []),
+        (r"Let $a_1, \dots, a_n > 0$. Then $b > 0$.", ["forall(a[i] > 0, i, 1, n)"]),
+        (r"Let $f_1, \dots, f_n$ be convex. Then $b > 0$.", ["forall(convex(f[i]), i, 1, n)"]),
+        (r"The rate satisfies $q < 1$. Then $q^2 < 2$.", ["q < 1"]),
+        (r"Run it with \[ a = 2b. \] Then $a > b$.", ["a == 2*b"]),
+        (r"Draw \[ m = 2k \] samples. The error satisfies $c \le 1$.", ["m == 2*k"]),
+        (r"Let $a > 0$. Then $b > 0$. In this case $c > 0$.", ["a > 0"]),
+        (r"Let $a$ be at most $1/b$, and let $x$ have norm at most $R$.", ["a <= 1/b", "norm(x) <= R"]),
+        (r"Let $a_t > 0$. Then $\sum_{t=0}^n a_t > 0$.", ["forall(a[t] > 0, t, 0, oo)"]),
     ],
 )
 def test_hypotheses_are_taken_from_a_statement_and_its_conclusion_is_not(draft, statement, given):
     found = draft(result(statement))
     assert found.hypotheses() == given
     assert not found.paper.links[0].context.results
+
+
+def test_a_conclusion_after_a_display_is_no_hypothesis(draft):
+    found = draft(result(r"It has \[ a \le 2b \] at most. The regret satisfies $R \le 4$."))
+    assert found.hypotheses() == found.hypotheses("doubtful") == []
+
+
+def test_a_sign_from_running_text_is_only_trusted_and_yields_to_the_statement(draft):
+    found = draft(result(r"Let $b < 0$.", r"We use a step $a > 0$, a shift $b \ge 0$, and if $c > 1$ stop."))
+    assert (found.hypotheses(), found.hypotheses("doubtful")) == (["b < 0"], ["a > 0"])
+
+
+def test_a_let_may_restate_a_notation_but_not_change_it(draft):
+    line = "% verify: matrices M\n% verify: let \\|z\\|_M = "
+    assert draft(proof(r"\[ 0 < 1 \]", line + r"\sqrt{z^\top M z}")).problems == []
+    [(_, _, problem)] = draft(proof(r"\[ 0 < 1 \]", line + r"\|Mz\|")).problems
+    assert "another meaning" in problem
 
 
 def test_an_assumption_that_a_result_passes_over_is_only_trusted(draft):

@@ -10,6 +10,7 @@ from pathlib import Path
 from verify.records import CheckResult, Report
 
 from .details import point
+from .findings import folder_for
 
 #: By a check's exit code, most urgent first: GitHub shows only the first ten of each level.
 _LEVELS = {1: "error", 2: "error", 3: "warning", 0: "notice"}
@@ -39,19 +40,18 @@ def _command(level: str, lemma: str, check: CheckResult, folder: str) -> str:
     properties = {"title": title}
     if check.source:
         file, root = (
-            Path(folder if check.source.file.endswith(".tex") else "", check.source.file).absolute(),
+            Path(
+                folder_for(lemma, folder) if check.source.file.endswith(".tex") else "", check.source.file
+            ).absolute(),
             Path(os.environ.get("GITHUB_WORKSPACE", ".")).resolve(),
         )
         name = file.relative_to(root).as_posix() if file.is_relative_to(root) else check.source.file
         properties = {"file": name, "line": str(check.source.line), "title": title}
     at = f"At {point(check.witness)}" if check.witness else ""
-    parts = (
-        check.title,
-        check.erratum_note,
-        check.link.mend if check.link else "",
-        at,
-        check.sides or check.message,
-    )
+    parts = (check.title, check.erratum_note, at, check.sides or check.message)
+    if link := check.link:
+        read = f"Read as {link.read_as}" * bool(link.read_as)
+        parts = (link.mend, check.message, read, "\n".join(filter(None, (link.point, *link.settle))))
     text = "\n".join(filter(None, parts))[:2000] or title
     listed = ",".join(f"{key}={value.translate(_PROPERTY)}" for key, value in properties.items())
     return f"::{level} {listed}::{text.translate(_TEXT)}"

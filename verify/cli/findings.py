@@ -5,10 +5,11 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 
 import click
 
-from verify.records import CheckResult, Report
+from verify.records import CheckResult, Place, Report
 from verify.reporting.links import SLIPS, link_checks, tally, unlocking
 
 from .terminal import counted, inline
@@ -24,6 +25,12 @@ def folder_of(targets: Sequence[str]) -> str:
     mains = {target.partition(".tex::")[0] for target in targets if ".tex" in target.lower()}
     folders = {os.path.dirname(main) for main in mains}
     return folders.pop() if len(folders) == 1 else ""
+
+
+def folder_for(lemma: str, folder: str) -> str:
+    """Beside other sources, a lemma's id begins with the path of its own."""
+    main, marker, rest = lemma.partition(".tex")
+    return os.path.dirname(main) if marker and (not rest or rest[:2] == "::") and "/" in main else folder
 
 
 def _line(check: CheckResult, folder: str, text: str) -> str:
@@ -52,16 +59,25 @@ def link_lines(check: CheckResult, folder: str) -> list[str]:
     return list(_slip(check, folder)) if check.finding in SLIPS else [_line(check, folder, text)]
 
 
+def _moved(check: CheckResult, folder: str) -> CheckResult:
+    assert check.source
+    source = Place(os.path.join(folder, check.source.file), check.source.line)
+    return replace(check, id=os.path.join(folder, check.id), source=source)
+
+
 def paper_lines(report: Report, folder: str) -> Iterator[str]:
-    checks = link_checks(report.lemmas)
-    checks.sort(key=lambda check: (check.source.file, check.source.line) if check.source else ("", 0))
+    checks = sorted(
+        (_moved(c, folder_for(lemma.id, folder)) for lemma in report.lemmas for c in link_checks([lemma])),
+        key=lambda check: (check.source.file, check.source.line) if check.source else ("", 0),
+    )
     for finding in SLIPS:
-        yield from (line for check in checks if check.finding == finding for line in _slip(check, folder))
+        yield from (line for check in checks if check.finding == finding for line in _slip(check, ""))
     for lemma in report.lemmas:
-        yield from (_line(c, folder, c.message) for c in lemma.checks if c.verdict == "error" and c.source)
+        errors = (check for check in lemma.checks if check.verdict == "error" and check.source)
+        yield from (_line(check, folder_for(lemma.id, folder), check.message) for check in errors)
     for finding in ("needs context", "unread", "open"):
         found = [check for check in checks if check.finding == finding and check.message != "not run"]
-        yield from (_line(check, folder, check.message) for check in found[:_LISTED])
+        yield from (_line(check, "", check.message) for check in found[:_LISTED])
         yield from [f"... and {len(found) - _LISTED:,} more in the report"] * (len(found) > _LISTED)
     yield ""
     yield click.style(f"{counted(len(checks), 'link')}: {tally(checks)}", bold=True)

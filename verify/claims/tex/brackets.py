@@ -35,6 +35,23 @@ def nesting(token: Token) -> int:
 _CLOSING = frozenset(v.BRACKETS.values())
 
 
+def with_lone_bars_freed(tokens: Sequence[Token]) -> list[Token]:
+    """A `\\right|` that no `\\left|` opens, as in E[\\left. X \\right| Y], is plain. So is its mirror."""
+    found, waiting = list(tokens), list[int]()
+    for index, token in enumerate(tokens):
+        if nesting(token) > 0:
+            waiting.append(index)
+        elif nesting(token) < 0 and token.text in BARS:
+            if waiting and tokens[waiting[-1]].text in BARS:
+                waiting.pop()
+            else:
+                found[index] = token.reading(token.text)
+        elif nesting(token) < 0:
+            while waiting and (opening := tokens[at := waiting.pop()]).text in BARS:
+                found[at] = opening.reading(opening.text)
+    return found
+
+
 def with_bars_paired(tokens: Sequence[Token]) -> list[Token]:
     """Each bar says whether it opens or closes. One with no partner, as in E[X | Y], becomes `\\mid`."""
     found: list[Token] = []

@@ -11,7 +11,7 @@ import re
 from collections.abc import Sequence
 
 from . import vocabulary as v
-from .brackets import MAX_DEPTH, outermost, with_bars_paired
+from .brackets import MAX_DEPTH, outermost, with_bars_paired, with_lone_bars_freed
 from .tokens import Cursor, TexError, Token, spelled, tokenize
 
 #: Stands before a sum that only invisible braces hold together.
@@ -36,7 +36,8 @@ NOTES = ("\\text", "\\ref", "\\label", "\\cite")
 def clean(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
     if depth > MAX_DEPTH:
         raise TexError(tokens[0], f"braces nest more than {MAX_DEPTH} deep")
-    return _Cleaner(tokens, depth).run() if tokens else []
+    found = _Cleaner(tokens, depth).run() if tokens else []
+    return found if depth else with_lone_bars_freed(found)
 
 
 class _Cleaner:

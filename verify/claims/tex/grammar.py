@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import replace
-from itertools import pairwise
+from functools import partial
+from itertools import pairwise, product
+from typing import NamedTuple
 
 from . import letters, operators
 from . import vocabulary as v
 from .brackets import BARS
 from .cleaning import HIDDEN_GROUP, is_letter
-from .ranges import membership, quantified
+from .ranges import membership, quantified, spanned
 from .scanner import Scanner, Unreadable
-from .terms import Term, all_of, call, number
+from .terms import Term, all_of, call, conjuncts, number
 
 _TIMES = ("\\cdot", "\\times", "*")
 _STARTS = frozenset(
@@ -28,6 +30,19 @@ _NEVER = {
     "\\broken line": "this line break may be a product, or begin a new formula; write \\cdot or a comma",
     "\ufffd": "a character here is not UTF-8",
 }
+
+
+class Member(NamedTuple):
+    """One term of a list, or the general one with its index and the ends of that."""
+
+    term: Term
+    over: tuple[Term, ...] = ()
+
+    def said(self, formula: Term) -> Term:
+        """The formula, for each member that this stands for."""
+        if not self.over:
+            return formula
+        return all_of([call("forall", part, *self.over) for part in conjuncts(formula)])
 
 
 class Parser(Scanner):
@@ -60,20 +75,39 @@ class Parser(Scanner):
         start, end, self.at = self.at, self.end, self.end
         if (at := self.find(start, end, ("\\in",))) is not None:
             return all_of(
-                [membership(self, self.expression(*part), at + 1, end) for part in self._list(start, at)]
+                [each.said(membership(self, each.term, at + 1, end)) for each in self.listed(start, at)]
             )
         sides = self.split(start, end, v.RELATIONS)
         if len(sides) == 1:
             if self.partner.get(start) == end - 1 and self.has_relation(start + 1, end - 1):
                 return self.within(start + 1, end - 1, self.formula)
             raise self.error("a relation is missing")
-        values = [[self.expression(*part) for part in self._list(*side)] for side in sides]
+        values = [self.listed(*side) for side in sides]
         signs = [self.tokens[last].text for _, last in sides[:-1]]
         pairs = zip(signs, pairwise(values), strict=True)
-        return all_of([related(a, sign, b) for sign, (left, right) in pairs for a in left for b in right])
+        return all_of(
+            [a.said(b.said(related(a.term, sign, b.term))) for sign, both in pairs for a, b in product(*both)]
+        )
 
-    def _list(self, start: int, end: int) -> list[tuple[int, int]]:
-        return [part for part in self.split(start, end, (",",)) if self.text(*part) != "\\dots"]
+    def listed(self, start: int, end: int) -> list[Member]:
+        """The terms between commas. A list with dots is its general member."""
+        parts = self.split(start, end, (",",))
+        items = [self.expression(*part) for part in parts if self.text(*part) != "\\dots"]
+        if len(items) == len(parts):
+            return list(map(Member, items))
+        if len(items) < 2 or self.text(*parts[-2]) != "\\dots" or not (found := spanned(items)):
+            raise self.error("the dots in this list are not read")
+        return [Member(found[0], found[1:])]
+
+    def _sum_with_dots(self, start: int) -> Term:
+        parts = self.split(start, self.end, ("+",))
+        if len(parts) > 2 and self.text(*parts[-2]) == "\\dots":
+            items = [self.attempt(partial(self.expression, *part)) for part in (*parts[:-2], parts[-1])]
+            if all(item and item.kind != "add" for item in items) and (
+                found := spanned([*filter(None, items)])
+            ):
+                return self.placed(call("sum", *found), start)
+        return self.unknown(start, self.end)
 
     def expression(self, start: int, end: int) -> Term:
         return self.within(start, end, self.sum)
@@ -89,7 +123,7 @@ class Parser(Scanner):
         start = self.at
         if self.find(start, self.end, ("\\dots",)) is not None:
             self.at = self.end
-            return self.unknown(start, self.end)
+            return self._sum_with_dots(start)
         for sign, function in (("\\wedge", "min"), ("\\vee", "max")):
             if len(parts := self.split(start, self.end, (sign,))) > 1:
                 self.at = self.end
@@ -289,9 +323,14 @@ class Parser(Scanner):
             raise self.error(f"{text} is closed by {self.tokens[end].text}")
         if text == "\\langle":
             parts = self.split(start, end, (",", "\\mid", ";"))
-            if len(parts) != 2 or self.peek() == "_":
+            if len(parts) != 2 or (self.peek() == "_" and not self._is_weight(self.at + 2)):
                 raise self.error("this inner product is not read")
-            return call("dot", *(self.expression(*part) for part in parts))
+            left, right = (self.expression(*part) for part in parts)
+            return (
+                _weighted(left, self.expression(*self.group()), right)
+                if self.accept("_")
+                else call("dot", left, right)
+            )
         inside = self.expression(start, end)
         if text in BARS:
             return self._norm(inside, text)
@@ -320,6 +359,10 @@ class Parser(Scanner):
             return Term("div", args=(first, *rest))
         return call("sqrt" if command == "\\sqrt" else "binomial", first, *rest)
 
+    def _is_weight(self, at: int) -> bool:
+        role, notation = self.tokens[at].role, self.notation
+        return role in notation.whole.matrices or notation.says("matrices", notation.short(role))
+
     def _norm(self, inside: Term, bar: str) -> Term:
         """`norm` and `abs` are settled once the sort is known. Any other norm is an unknown function."""
         scripts, after = self.scripts(self.at, self.end)
@@ -328,14 +371,10 @@ class Parser(Scanner):
             return call("abs" if bar == "|" else "norm", inside)
         kind = "".join(t.role if is_letter(t) else t.text for t in self.tokens[slice(*below)])
         known = {"2": "norm", "1": "norm1", "\\infty": "norminf", "F": "fronorm", "op": "opnorm"}.get(kind)
-        role = self.tokens[below[0]].role
         if known:
             found = call(known, inside)
-        elif role in self.notation.whole.matrices or self.notation.says(
-            "matrices", self.notation.short(role)
-        ):
-            weight, vector = call("as_matrix", self.expression(*below)), call("as_vector", inside)
-            found = call("sqrt", call("dot", vector, Term("mul", args=(weight, vector))))
+        elif self._is_weight(below[0]):
+            found = call("sqrt", _weighted(inside, self.expression(*below), inside))
         else:
             found = call("abs", self.unknown(*below, inside, tag="the norm "))
         self.at = after
@@ -345,6 +384,11 @@ class Parser(Scanner):
             elif kind != "_":
                 found = self.power(found, start, end)
         return found
+
+
+def _weighted(left: Term, weight: Term, right: Term) -> Term:
+    image = Term("mul", args=(call("as_matrix", weight), call("as_vector", right)))
+    return call("dot", call("as_vector", left), image)
 
 
 def related(left: Term, sign: str, right: Term) -> Term:

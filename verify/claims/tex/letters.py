@@ -28,7 +28,7 @@ def read(parser: Parser) -> Term:
         raise Unreadable(
             parser.tokens[start], f"{parser.tokens[start].text}(...) hides a constant, and is not read"
         )
-    if found := _projection(parser, role, scripts):
+    if found := _projection(parser, role, scripts) or _proximal(parser, role, scripts):
         return found
     marks, label, indices, powers, opaque = "", "", [], [], False
     for kind, first, last in sorted(scripts, key=lambda script: script[0] != "_"):
@@ -61,6 +61,12 @@ def read(parser: Parser) -> Term:
             head, powers = parser.unknown(start, parser.at, *_arguments(parser)), []
         else:
             head = _call(parser, head, role, marks, has_subscript)
+    elif (
+        notation.says("functions", head.value)
+        and parser.starts_factor()
+        and parser.is_plain_letter(parser.at)
+    ):
+        head = applied(head, parser.factor())  # an operator, as in TV
     elif _is_operator_word(parser, start, has_subscript):
         raise parser.error(f"{role} may be an operator")
     elif head == name("pi") and (
@@ -106,6 +112,19 @@ def _projection(parser: Parser, role: str, scripts: list[tuple[str, int, int]]) 
         if last == first + 1 and parser.notation.says("sets", region):
             return call("project", name(region), parser.expression(*parser.group()))
     return None
+
+
+def _proximal(parser: Parser, role: str, scripts: list[tuple[str, int, int]]) -> Term | None:
+    """As in prox_{\\eta h}(x), where the last letter is the function."""
+    if role.lower() != "prox" or len(scripts) != 1 or parser.peek() not in ("(", "["):
+        return None
+    _, first, last = scripts[0]
+    at = max((i for i in parser.outer(first, last) if is_letter(parser.tokens[i])), default=first)
+    function, end = parser.expression(at, last), at - (parser.tokens[at - 1].text in (",", "\\cdot"))
+    if function.kind != "name" or (parser.tokens[at - 1].text == "," and len(function.value) > 1):
+        raise parser.error("this proximal operator is not read")
+    step = parser.expression(first, end) if first < end else number(1)
+    return call("prox", replace(function, takes=1), parser.expression(*parser.group()), step)
 
 
 def _is_eulers(parser: Parser, role: str, is_raised: bool) -> bool:
@@ -195,7 +214,8 @@ def _label(parser: Parser, role: str, first: int, last: int, above: bool) -> str
         f"_up{text}"
         if above
         else f"_sub{text}"
-        if text in ("star", "plus", "minus", "hat", "bar")
+        if text in ("plus", "minus", "hat", "bar")
+        or (text == "star" and role in parser.notation.whole.starred)
         else f"_{text}"
     )
 

@@ -40,6 +40,8 @@ class Usage:
     raised: set[str] = field(default_factory=set)
     #: Capitals that are used as only a matrix is.
     matrices: set[str] = field(default_factory=set)
+    #: Names with a star above.
+    starred: set[str] = field(default_factory=set)
 
     def add(self, other: Usage) -> None:
         self.called += other.called
@@ -51,7 +53,7 @@ class Usage:
                 getattr(self, key).setdefault(name, set()).update(found)
 
     def _sets(self) -> tuple[set[str], ...]:
-        return self.names, self.counters, self.indexed, self.raised, self.matrices
+        return self.names, self.counters, self.indexed, self.raised, self.matrices, self.starred
 
     def is_function(self, key: tuple[str, bool]) -> bool | None:
         """None if the uses do not agree, or there are none."""
@@ -104,6 +106,7 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
         elif re.fullmatch(r"[2-9]|-\d|\d/\d", above):
             usage.raised.add(name)
         if above in MARKS:
+            usage.starred.update([name] * (MARKS[above] == "star"))
             name = f"{name}_{MARKS[above]}"
         key = (name + "_prime" * sum(kind == "'" for kind, _, _ in scripts), bool(below))
         if texts[at - 1] == "\\nabla" or (texts[after] == ":" and "\\to" in texts[after:]):

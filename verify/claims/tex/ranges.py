@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from .terms import INFINITY, Term, all_of, call, name, number, plus
@@ -30,7 +32,10 @@ def membership(parser: Parser, value: Term, start: int, end: int) -> Term:
         return all_of([call("is_integer", value), *between(value, *limits)])
     if found := _NUMBERS.fullmatch(parser.text(start, end)):
         kind, rest = found.groups()
-        sign = _SIGNS.get(rest) or (">=" if kind == "N" and rest in ("", "_{0}") else None)
+        is_positive = kind == "N" and rest in ("_{+}", "^{+}", "^{*}", "_{\\ge1}")
+        sign = (
+            ">" * is_positive or _SIGNS.get(rest) or (">=" if kind == "N" and rest in ("", "_{0}") else None)
+        )
         if sign or not rest:
             mark = call("is_real" if kind == "R" else "is_integer", value)
             return all_of([mark, *([call(sign, value, number(0))] if sign else [])])
@@ -54,6 +59,32 @@ def membership(parser: Parser, value: Term, start: int, end: int) -> Term:
     ):
         return call("in", value, name(letter))
     raise parser.error(f"membership of {parser.text(start, end):.40} is not read")
+
+
+def spanned(items: Sequence[Term]) -> tuple[Term, Term, Term, Term] | None:
+    """The general member of `a_1, a_2, \\dots, a_n`, its index, and the ends of that."""
+    first, *middle, last = items
+    taken = {symbol.name for item in items for symbol in item.mentioned}
+    index, ends = name(next((x for x in "ijklm" if x not in taken), "i0")), set[tuple[Term, Term]]()
+
+    def general(low: Term, high: Term, is_script: bool = False) -> Term:
+        if low == high:
+            return low
+        if is_script or (low.kind, low.value, len(low.args)) != (high.kind, high.value, len(high.args)):
+            ends.add((low, high) if is_script else (INFINITY, INFINITY))
+            return index
+        pairs = enumerate(zip(low.args, high.args, strict=True))
+        scripts = range(len(low.args)) if low.kind == "name" else (1,) * (low.kind == "pow")
+        return replace(low, args=tuple(general(a, b, at in scripts) for at, (a, b) in pairs), span=(0, 0))
+
+    member = general(first, last)
+    if len(ends) != 1 or (INFINITY, INFINITY) in ends:
+        return None
+    [(low, high)] = ends
+    if not low.value.isdecimal():
+        return None if middle else (member, index, low, high)
+    steps = (member.substituted({index.symbol: number(int(low.value) + n)}) for n in range(1, len(items) - 1))
+    return (member, index, low, high) if list(steps) == middle else None
 
 
 def between(value: Term, low: Term, high: Term) -> list[Term]:

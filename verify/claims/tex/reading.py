@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from .brackets import with_bars_paired
-from .grammar import Parser
+from .grammar import Member, Parser
 from .notation import Notation
 from .scanner import Doubt
 from .terms import UNKNOWN, Term
@@ -37,6 +37,11 @@ def read(
     except RecursionError:
         raise TexError(tokens[0], "the formula nests too deeply") from None
     return Reading(found, tuple(parser.doubts.values()), tuple(parser.guesses), frozenset(parser.hidden))
+
+
+def members(tokens: Sequence[Token], notation: Notation) -> list[Member]:
+    """Those of a list such as `a, b` or `x_1, \\dots, x_n`. Raises TexError."""
+    return Parser(with_bars_paired(tokens[:MAX_TOKENS]), notation).listed(0, min(len(tokens), MAX_TOKENS))
 
 
 def reading_of(

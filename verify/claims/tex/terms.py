@@ -48,6 +48,13 @@ class Term:
     def binds(self) -> str:
         return self.args[1].value if self.is_call(*BINDERS) and len(self.args) > 1 else ""
 
+    @cached_property
+    def _hash(self) -> int:
+        return hash((self.kind, self.value, self.args, self.takes))
+
+    def __hash__(self) -> int:
+        return self._hash
+
     def __getstate__(self) -> dict[str, object]:
         return {key: self.__dict__[key] for key in self.__dataclass_fields__}
 

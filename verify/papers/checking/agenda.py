@@ -179,6 +179,7 @@ class Agenda:
             tuple(selection.gaps()),
             context.complete,
             is_annotated,
+            selection.is_self_contained(),
         )
 
     def _notes(self, link: Link, reading: Reading) -> Iterator[str]:

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verify.claims.tex.reading import Reading, unknowns_of
 from verify.claims.tex.sorts import REAL
-from verify.claims.tex.terms import Symbol, Term, call, number
+from verify.claims.tex.terms import UNKNOWN, Symbol, Term, call, number
 
 from ..reading.definitions import definable, presuppositions
 from ..reading.model import Fact, Link
 from ..reading.quantifiers import unquantified
-from .lines import RELATED, Standing, connected, index_bounds, ranked, stated
+from .lines import RELATED, Standing, index_bounds, ranked, stated
 from .tasks import Offer, OfferKind, Tiers
 
 #: The most facts that are handed to the search at once.
@@ -138,13 +138,40 @@ class Selection:
             tuple(dict.fromkeys(self.closed(group, int(len(group) > 1)) for group in groups if related)),
         )
 
+    def is_self_contained(self) -> bool:
+        link, context = self.link, self.link.context
+        stated = {
+            s for f in self._hypotheses if f.unit is link.unit and f.kind == "given" for s in f.term.symbols
+        }
+        labels = {
+            label for fact in (*self._hypotheses, *context.lines, *context.results) for label in fact.labels
+        }
+        return (
+            link.in_proof
+            and self.term.symbols - self.term.indices <= stated
+            and labels.issuperset(link.cites)
+            and all(item.is_hypothesis for item in context.unread)
+        )
+
+    def _bears_on(self, fact: Fact, symbols: set[Symbol]) -> bool:
+        """A fact about other functions and sequences says nothing of the numbers in it."""
+        known = frozenset(s for s in fact.term.symbols if not s.name.startswith(UNKNOWN))
+        return fact.head in symbols or bool((self._heavy(known) or known) & symbols)
+
     def gaps(self) -> Iterator[str]:
         """What was not read and might save the link."""
-        near = connected(self.term.symbols, self._hypotheses)
-        names = {s.name for term in (self.term, *(fact.term for fact in near)) for s in term.symbols}
-        names |= {letter.split("_")[0] for letter in names}
+        symbols, size = set(self.term.symbols), -1
+        while size < (size := len(symbols)):
+            near = [fact for fact in self._hypotheses if self._bears_on(fact, symbols)]
+            symbols.update(*(fact.term.symbols for fact in near))
+        names = {part for s in symbols - self.term.indices for part in (s.name, s.name.split("_")[0])}
+        described = {s.name for fact in self._hypotheses if fact.declared for s in fact.term.symbols}
         for item in self.link.context.unread:
-            if item.is_hypothesis and item.names & names - {s.name for s in self.term.indices}:
+            if (
+                item.is_hypothesis
+                and item.names & names
+                and not (item.introduces and item.names <= described)
+            ):
                 yield f"the hypothesis at {item.place.file}:{item.place.line} was not read"
         for fact in near:
             if unknowns_of(fact.term) or fact.guesses:

@@ -147,7 +147,7 @@ class _Check:
     ) -> CheckResult:
         """A slip is an edit that mends it where no usual hypothesis would.
 
-        Where the author has stated no hypotheses, only a mend that makes an equation an identity counts.
+        Nearly any inequality has such an edit, so it counts only where the context seems to be whole.
         """
         task, slips, positive = self.task, Slips(self.task, self.attempts), failure
         settle = [line for line in doubts if line.startswith("% verify")]
@@ -157,11 +157,13 @@ class _Check:
                 return self._needs(_point(failure), needed, settle)
         point = _point(positive if positive.is_refuted else failure)
         is_trusted = (task.is_annotated or task.complete) and not gaps
+        is_plain = task.is_self_contained and not gaps and is_whole
         mend, is_equation = None, self.term.value == "=="
         if not doubts and not positive.is_open and is_trusted:
             mend = slips.mend([failure, positive], self._contexts(failure), (*_EDITS, "relation"))
-        elif not doubts and positive.is_refuted and is_equation:
-            mend = slips.mend([failure, positive], task.tiers.growing[:1], _EDITS)
+        elif not doubts and positive.is_refuted and (is_equation or is_plain):
+            certain = [c for c in self._contexts(failure) if all(offer.kind != "printed" for offer in c)]
+            mend = slips.mend([failure, positive], certain or task.tiers.growing[:1], _EDITS)
         for excuse in slips.sizes() if not is_equation and not (mend and task.complete) else ():
             if self.attempts.left < self.attempts.seconds / (20 if mend else 2):
                 break

@@ -65,6 +65,8 @@ class Task(NamedTuple):
     complete: bool
     #: The author has stated hypotheses in `% verify:` lines.
     is_annotated: bool
+    #: Its result states hypotheses, and all that its proof has said or cited so far was read.
+    is_self_contained: bool
 
     @property
     def essence(self) -> str:
@@ -81,7 +83,7 @@ class Task(NamedTuple):
             self.pending.link.left,
             self.pending.link.right,
         )
-        flags = (len(growing), self.gaps, self.complete, self.is_annotated)
+        flags = (len(growing), self.gaps, self.complete, self.is_annotated, self.is_self_contained)
         return repr((link, self.source, self.reading[:3], [*offers], tiers, known, words, flags))
 
 

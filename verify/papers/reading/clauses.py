@@ -17,6 +17,7 @@ from ..source.structure import Block, Piece
 from .displays import Chain
 from .properties import described_by
 from .prose import Role, Sentence
+from .quantifiers import unquantified
 from .text import Text
 
 _LEADS: dict[Role, re.Pattern[str]] = {
@@ -82,6 +83,8 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
                 )
             elif piece.kind == "display" and own == "assumed" and not _may_be_assumed(chain, block):
                 own = "claim"
+            if own == "claim" and index in sentence.named and not block.proof and _names_something(chain):
+                own = "assumed"
             found.append(_clause(piece, chain, own, text, notation, index in sentence.narrowing))
         for reading in description.facts.get(index, ()):
             found.append(Clause(piece, Chain(), role, reading, frozenset(), is_family=True))
@@ -111,6 +114,10 @@ def _may_be_assumed(chain: Chain, block: Block) -> bool:
     """In a proof, "Taking expectations, DISPLAY" assumes nothing, unless the display names something."""
     if block.unit.kind in ("result", "assumption") and not block.proof:
         return True
+    return _names_something(chain)
+
+
+def _names_something(chain: Chain) -> bool:
     left = outermost(chain.sides[0])
     is_name = len([token for token in left if token.text not in "^_'"]) == 1 and is_letter(chain.sides[0][0])
     return is_name and [sign.text for sign in chain.signs] in (["="], [":="])
@@ -138,9 +145,9 @@ def _before(tokens: list[Token], *texts: str) -> list[Token]:
 
 def _without_cues(found: list[Clause], block: Block) -> list[Clause]:
     """In a language other than English: simple bounds before a display are taken for its conditions."""
-    if not any(piece.kind == "display" for piece in block.pieces):
-        return found
-    simple = [c for c in found if c.piece.kind == "inline" and _is_simple(c.chain)]
+    last = max((at for at, piece in enumerate(block.pieces) if piece.kind == "display"), default=0)
+    before = set(map(id, block.pieces[: len(block.pieces) if last and block.unit.kind != "result" else last]))
+    simple = [c for c in found if c.piece.kind == "inline" and id(c.piece) in before and _is_simple(c.chain)]
     role: Role = "each" if block.unit.kind == "assumption" else "condition"
     quantifies = {c for c in simple if role == "condition" or not c.chain.signs}
     return [_quantifier(replace(c, role=role, is_guessed=True)) if c in quantifies else c for c in found]
@@ -162,7 +169,8 @@ def _clause(piece: Piece, chain: Chain, role: Role, text: Text, notation: Notati
         is_checked and len(chain.signs) > 1
     ):
         reading = text.read(tokens, notation)
-    names = frozenset(notation.short(token.role) for token in tokens if is_letter(token))
+    subject = tokens if chain.signs else outermost(_before(tokens, *v.OTHER_RELATIONS)) or tokens
+    names = frozenset(notation.short(token.role) for token in subject if is_letter(token))
     is_definition = any(sign.text in (":=", "=:") for sign in chain.signs[:1])
     clause = Clause(
         piece,
@@ -191,7 +199,7 @@ def _bound(chain: Chain) -> list[str]:
 def _quantifier(clause: Clause) -> Clause:
     tokens = clause.chain.tokens
     only_sorts = isinstance(clause.reading, Reading) and all(
-        t.value.startswith("is_") for t in conjuncts(clause.reading.term)
+        unquantified(t).value.startswith("is_") for t in conjuncts(clause.reading.term)
     )
     clause.is_list = only_sorts or all(is_letter(token) or token.text == "," for token in tokens)
     return clause

@@ -60,6 +60,21 @@ def split(piece: Piece) -> tuple[str, list[Token]]:
     return word, rest
 
 
+def letters(piece: Piece, notation: Notation) -> frozenset[str]:
+    """The paper's names that a line may speak of, even if it cannot be read."""
+    words = re.findall(r"[A-Za-z]+", spelled(piece.tokens).partition(" ")[2])
+    parts = {
+        *words,
+        *(
+            letter
+            for word in words
+            if len(word) < 4 and word not in ("and", "for", "all", "in", "le", "ge", "leq", "geq")
+            for letter in word
+        ),
+    }
+    return frozenset(notation.short(name) for name in notation.whole.names if name.split("_")[0] in parts)
+
+
 def _trimmed(tokens: Sequence[Token]) -> list[Token]:
     solid = [index for index, token in enumerate(tokens) if token.text != " "]
     if not solid:

@@ -3,18 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
-from verify.claims.tex.reading import Reading
+from verify.claims.tex.reading import Reading, unknowns_of
+from verify.claims.tex.tables import sorts_of
 from verify.claims.tex.terms import Symbol, Term, conjuncts
 from verify.claims.tex.tokens import TexError, Token
+from verify.claims.tex.writing import SortError, Writer
 
 from . import directives
 from .clauses import Clause
 from .definitions import definable, head_of
 from .model import Fact, Unread
 from .position import Position
-from .quantifiers import for_all, parameters, subscripts, unquantified, usual_start
+from .quantifiers import bound_on, for_all, parameters, subscripts, unquantified, usual_start
+
+#: Bounds that pick out a case, and so say nothing of the number elsewhere.
+_NARROW = ((">", "1"), (">", "2"))
 
 
 def obey(at: Position, word: str, tokens: Sequence[Token], place: Token) -> None:
@@ -37,8 +43,17 @@ def obey(at: Position, word: str, tokens: Sequence[Token], place: Token) -> None
 
 def _declare(at: Position, reading: Reading, place: Token, defines: bool) -> None:
     term, head = reading.term, head_of(unquantified(reading.term))
-    if defines and not head:
+    if defines and not term.is_call("==", "forall"):
         raise TexError(place, "write `let name = formula`, with plain letters for the name's arguments")
+    if defines and not head and term.is_call("=="):  # a notation, such as a norm with a subscript
+        if not unknowns_of(term.args[0]):
+            writer = Writer(sorts_of([term], at.notation().declared, {}), [term])
+            with suppress(SortError):
+                if writer.text(term.args[0]) == writer.text(term.args[1]):
+                    return
+            raise TexError(place, "write `let name = formula`; this left side has another meaning already")
+        letters = (s for s in sorted(term.args[0].symbols & term.args[1].symbols) if s == Symbol(s.name))
+        term = for_all(term, list(letters), (), ())
     if defines and head:
         term = for_all(term, [s for s in parameters(head) if s in term.symbols], (), ())
         at.scope.declare("functions", *[head.symbol.name] * (head.kind == "apply"))
@@ -49,6 +64,7 @@ def _declare(at: Position, reading: Reading, place: Token, defines: bool) -> Non
 
 
 def _only_sorts(at: Position, term: Term) -> bool:
+    term = unquantified(term)
     if term.is_call("is_integer") and term.args[0].kind == "name":
         at.scope.declare("integers", term.args[0].value)
     return term.kind == "call" and term.value.startswith("is_")
@@ -88,18 +104,23 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
     if not isinstance(clause.reading, Reading):
         if clause.names and not clause.is_list:
             scope = at.sentence if at.in_running_text and not clause.is_definition else at.scope
-            scope.unread.append(Unread(clause.place, clause.names, True))
+            scope.unread.append(Unread(clause.place, clause.names, True, not clause.chain.signs))
         return set()
     quantified: set[str] = set()
     for term in conjuncts(clause.reading.term):
         if _only_sorts(at, term):
             continue
-        head = head_of(term) if clause.role != "condition" else None
-        binding = [each for each in quantifiers if each.variables & {s.name for s in term.symbols}]
+        is_general = (
+            at.in_statement
+            and all(s.name in at.text.summed[at.unit] - at.local.universal for s in subscripts(term))
+            and bool(subscripts(term))
+        )
+        head = head_of(term) if clause.role != "condition" or is_general or clause.is_definition else None
+        binding = [each for each in quantifiers if each.variables & {s.name for s in (head or term).symbols}]
         variables = [Symbol(name) for each in binding for name in sorted(each.variables)]
         if head:
             variables += parameters(head)
-        elif at.unit.kind == "assumption" or clause.is_family:
+        elif at.unit.kind == "assumption" or clause.is_family or is_general:
             variables += subscripts(term)
         variables = [s for s in dict.fromkeys(variables) if s in term.symbols]
         variables = [s for s in variables if s.name not in clause.reading.hidden]
@@ -115,6 +136,17 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
         is_doubtful = is_narrower or clause.is_guessed or any(doubt.settle for doubt in reading.doubts)
         _put(at, replace(fact, head=head.symbol if head else None), clause, is_doubtful)
     return quantified
+
+
+def note_sign(at: Position, clause: Clause) -> None:
+    """Running text says in passing that a number is positive, as in "with stepsize $\\eta > 0$"."""
+    if not isinstance(clause.reading, Reading) or clause.piece.kind != "inline":
+        return
+    for term in conjuncts(clause.reading.term):
+        sign, limit = (len(term.symbols) == 1 and bound_on(term, *term.symbols)) or ("", term)
+        if sign[:1] == ">" and limit.value in ("0", "1", "2") and (sign, limit.value) not in _NARROW:
+            fact = at.fact("doubtful", clause.reading._replace(term=term), clause.place)
+            at.signs[min(term.symbols)] = fact
 
 
 def _put(at: Position, fact: Fact, clause: Clause, is_doubtful: bool) -> None:

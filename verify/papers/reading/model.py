@@ -48,6 +48,8 @@ class Unread(NamedTuple):
     place: Token
     names: frozenset[str]
     is_hypothesis: bool
+    #: It only introduces its names, of which the words around it may say more.
+    introduces: bool = False
 
 
 class Context(NamedTuple):

@@ -9,7 +9,7 @@ from functools import cache
 
 from verify.claims.tex.notation import Notation
 from verify.claims.tex.reading import Reading
-from verify.claims.tex.terms import Term
+from verify.claims.tex.terms import Symbol, Term
 from verify.claims.tex.tokens import Token
 
 from ..source.structure import Unit
@@ -26,6 +26,8 @@ class Position:
         self.scopes: dict[tuple[Unit, int], Scope] = defaultdict(Scope)
         #: Conditions such as "if x > 0", which may outlast their sentence.
         self.cases: list[Fact] = []
+        #: The latest lower bound that running text has put on each number.
+        self.signs: dict[Symbol, Fact] = {}
         #: The conclusions of results so far, and the lines that have labels.
         self.results: list[Fact] = []
         #: The labels that each statement cites, and those cited since the last display, the latest first.
@@ -90,10 +92,17 @@ class Position:
             return fact if is_near else self.doubted(fact)
 
         own = {fact.term for fact in self.results if fact.unit is self.unit}  # a result may be stated twice
+        bounded = {
+            s
+            for fact in (*scope.hypotheses, *self.cases)
+            if len(fact.term.symbols) == 1
+            for s in fact.term.symbols
+        }
+        signs = (f for s, f in self.signs.items() if s not in bounded and f.unit.section == self.unit.section)
         return Context(
-            (*map(as_meant, scope.hypotheses), *self.cases),
+            (*map(as_meant, scope.hypotheses), *self.cases, *signs),
             tuple(self.local.lines),
-            tuple(fact for fact in self.results if fact.term not in own),
+            tuple([fact for fact in self.results if fact.term not in own] if own else self.results),
             tuple(scope.unread),
             self.notation(),
             scope.shapes,

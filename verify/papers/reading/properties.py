@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from verify.claims.tex import vocabulary as v
 from verify.claims.tex.brackets import Brackets
+from verify.claims.tex.grammar import Member
 from verify.claims.tex.notation import Notation
 from verify.claims.tex.plain import described
-from verify.claims.tex.reading import Reading, read
+from verify.claims.tex.reading import Reading, members, read, unknowns_of
 from verify.claims.tex.terms import Term, call, number
 from verify.claims.tex.tokens import TexError, Token
 
@@ -56,24 +57,25 @@ def described_by(sentence: Sentence, pieces: Sequence[Piece], text: Text, notati
                 if parameter is not None
                 else []
             )
-            for subject in _subjects(tokens[of_gradient:], notation):
+            for member in _subjects(tokens[of_gradient:], notation, keeps_calls="at " in word):
                 if "closed" in word or "compact" in word:
-                    found.sets.append(subject.value)
-                elif term := _statement(word, subject, size, of_gradient, tokens):
-                    found.facts[at].append(Reading(term))
+                    found.sets.append(member.term.value)
+                elif term := _statement(word, member.term, size, of_gradient, tokens):
+                    found.facts[at].append(Reading(member.said(term)))
     return found
 
 
-def _subjects(tokens: Sequence[Token], notation: Notation) -> list[Term]:
+def _subjects(tokens: Sequence[Token], notation: Notation, keeps_calls: bool) -> list[Member]:
     """The names that `f \\colon A \\to B` or `a, b \\in X` begins with."""
-    brackets = Brackets(tokens)
-    end = brackets.find(0, len(tokens), (":", *v.RELATIONS, *v.OTHER_RELATIONS))
-    parts = brackets.split(0, len(tokens) if end is None else end, (",",))
-    if any(token.text == "\\dots" for token in tokens[: end or len(tokens)]):
-        return []
-    terms = [read(tokens[first:last], notation, term=True).term for first, last in parts if first < last]
-    heads = [term.args[0] if term.kind == "apply" and len(term.args) == 2 else term for term in terms]
-    return [head for head in heads if head.kind == "name" and not head.value.startswith("unknown")]
+    end = Brackets(tokens).find(0, len(tokens), (":", *v.RELATIONS, *v.OTHER_RELATIONS))
+    found = members(tokens[:end], notation)
+    if keeps_calls:
+        return [member for member in found if not unknowns_of(member.term)]
+    heads = (
+        m._replace(term=m.term.args[0]) if m.term.kind == "apply" and len(m.term.args) == 2 else m
+        for m in found
+    )
+    return [head for head in heads if head.term.kind == "name" and not unknowns_of(head.term)]
 
 
 def _statement(
@@ -83,6 +85,9 @@ def _statement(
         return described("smooth" if of_gradient or "gradient" in word else "lipschitz", subject, *size)
     if of_gradient or (word == "convex" and any(t.text.startswith("\\subset") for t in tokens)):
         return None
+    if word.endswith(("at most", "at least")):
+        value = call("norm", subject) if word.startswith("norm") else subject
+        return call("<=" if word.endswith("most") else ">=", value, *size)
     if word in _SIGNS:
         is_function = subject.takes or any(token.text == ":" for token in tokens)
         return None if is_function else call(_SIGNS[word], subject, number(0))

@@ -20,7 +20,8 @@ _CUES = re.compile(
     r"|(?P<assumed>let(?! us (?:show|prove|bound|note|now|first))|suppose|assume|put|define|denote|choose"
     r"|pick|set(?= ⟨\d+⟩(?! (?:of|is|be)))|defined (?:as|by)|fix|take|consider|introduce|write(?= ⟨))"
     r"|(?P<assuming>(?:lett|suppos|assum|putt|sett|defin|denot|choos|pick|tak|introduc|fix)ing)"
-    r"|(?P<each>for (?:all|any|every|each|arbitrary)|for(?= ⟨))"
+    r"|(?P<each>for (?:all|any|every|each|arbitrary)"
+    r"|for(?= ⟨| (?:an? )?(?:positive|non-?negative|real|integer|vector|convex|fixed|given)))"
     r"|(?P<condition>if and only if|if|whenever|when|provided|as long as|case|given(?! by)"
     r"|with(?! (?:high )?prob| respect)|such that|satisfying)"
     r"|(?P<aside>where|updates?(?= ⟨)|iterates(?= ⟨))"
@@ -49,6 +50,19 @@ _SUBJECT_BEFORE = re.compile(rf"((?:⟨\d+⟩(?:,? and |, )?)+)\s*(?:is|are|be)\
 _SUBJECT_AFTER = re.compile(rf"{_FILLER}((?:⟨\d+⟩(?:,? and |, )?)+)")
 
 
+_COMPARED = re.compile(
+    rf"{_F},? (?:(?:which |that )?(?:is|are|be) |(?:ha(?:s|ve)|of|with) (norms?) )?"
+    rf"(?:(at most|no (?:larger|greater|more) than|bounded(?: above| from above)? by)"
+    rf"|at least|no (?:smaller|less) than) {_F}"
+)
+_NAMED = re.compile(
+    rf"{_F} (?:times|steps|samples|iterations|rounds|epochs|episodes|suffices?|ensures?|guarantees?"
+    r"|achieves?|attains?|satisf(?:y|ies)|yields?|gives?|(?:is|are) (?!true|satisfied|met))"
+)
+#: What begins the sentence in which a result turns from its hypotheses to its conclusion.
+_TURN = re.compile(r"(then|we claim|in th(is|at) case|under these|the following holds?)\b")
+
+
 class Property(NamedTuple):
     """The formula `subject` is said to be `word`, as in "$f$ is $L$-smooth"."""
 
@@ -65,6 +79,10 @@ class Sentence(NamedTuple):
     properties: list[Property]
     #: The formulas that narrow a quantifier, as in "for all x with x > 0".
     narrowing: set[int]
+    #: It begins as a conclusion does, with a word such as "Then".
+    turns: bool = False
+    #: The formulas that only name something, as in "the radius DISPLAY is valid".
+    named: frozenset[int] = frozenset()
 
 
 def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
@@ -89,10 +107,30 @@ def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sent
     yield _sentence(text, inside)
 
 
+def with_hypotheses_first(statement: list[Sentence]) -> list[Sentence]:
+    """A result assumes all that stands before its "Then", unless it has concluded something already."""
+    turn = next((number for number, sentence in enumerate(statement) if sentence.turns), 0)
+    if any("concluded" in sentence.roles.values() for sentence in statement[:turn]):
+        return statement
+    before = (
+        s._replace(
+            roles={
+                at: "assumed" if r in ("claim", "condition") and at not in s.narrowing else r
+                for at, r in s.roles.items()
+            }
+        )
+        if "claim" not in s.roles.values() or "condition" not in s.roles.values()
+        else s
+        for s in statement[:turn]
+    )
+    return [*before, *statement[turn:]]
+
+
 def _sentence(text: str, pieces: list[int]) -> Sentence:
-    if "⟨" not in text:
-        return Sentence(pieces, {}, [], set())
     text = " ".join(text.split())
+    turns = bool(_TURN.match(text))
+    if "⟨" not in text:
+        return Sentence(pieces, {}, [], set(), turns)
     roles: dict[int, Role] = {}
     narrowing: set[int] = set()
     main: Role = "claim"
@@ -124,10 +162,15 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
             kind == "condition" and "assumed" in (main, clause) and not quantified and cue[0] != "if"
         ):
             clause, quantified = kind, quantified or kind == "each"  # type: ignore[assignment]
-    return Sentence(pieces, roles, list(_properties(text)), narrowing)
+    named = frozenset(map(int, _NAMED.findall(text)))
+    return Sentence(pieces, roles, list(_properties(text)), narrowing, turns, named)
 
 
 def _properties(text: str) -> Iterator[Property]:
+    for match in _COMPARED.finditer(text):
+        if match[3] is None or "bounded" not in match[3] or match[2] or "above" in match[3]:
+            word = "at most" if match[3] else "at least"
+            yield Property(int(match[1]), f"norm {word}" if match[2] else word, int(match[4]))
     found = list(_PROPERTY.finditer(text))
     masked = text
     for match in found:

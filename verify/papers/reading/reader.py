@@ -13,7 +13,7 @@ from verify.claims.tex.tokens import TexError, Token
 from ..source.structure import Piece, Unit
 from . import directives
 from .clauses import Clause, clauses
-from .hypotheses import assume, defines, obey, restates
+from .hypotheses import assume, defines, note_sign, obey, restates
 from .model import Context, Fact, Link, Paper, Unread, as_link
 from .position import Position
 from .properties import described_by
@@ -71,7 +71,9 @@ class Reader:
         except TexError as error:
             cause = f"in `% verify: {piece.text:.60}`: {error}"
             self.paper.problems.append(TexError(piece.place, cause, error.settle))
-            self.at.scope.unread.append(Unread(piece.place, frozenset(self.text.whole.names), True))
+            self.at.scope.unread.append(
+                Unread(piece.place, directives.letters(piece, self.at.notation()), True)
+            )
 
     def _formulas(self, sentence: Sentence) -> None:
         at = self.at
@@ -87,6 +89,8 @@ class Reader:
         at.terms[at.unit] += [c.reading.term for c in found if isinstance(c.reading, Reading)]
         each, assumed, claims = list[Clause](), list[Clause](), list[Clause]()
         for clause in found:
+            if at.in_running_text:
+                note_sign(at, clause)
             if clause.role == "each":
                 each.append(clause)
             elif at.unit.kind == "assumption" or (clause.role != "condition" and defines(at, clause)):

@@ -39,7 +39,8 @@ class Scope:
         for word, names in inner.declared.items():
             declared[word] = declared.get(word, frozenset()) | names
         defined = {_defined(fact) for fact in inner.hypotheses if fact.head}
-        kept = [f for f in self.hypotheses if not f.head or f.declared or _defined(f) not in defined]
+        heads = {fact.head for fact in inner.hypotheses if fact.head}
+        kept = [f for f in self.hypotheses if f.head not in heads or f.declared or _defined(f) not in defined]
         return Scope(
             declared,
             self.shapes | inner.shapes,

@@ -14,7 +14,7 @@ from verify.claims.tex.tokens import TexError, Token, spelled
 
 from ..source.structure import Block, Piece, Unit
 from .displays import Chain, chains, flattened
-from .prose import Sentence, sentences
+from .prose import Sentence, sentences, with_hypotheses_first
 
 
 class Text:
@@ -22,6 +22,9 @@ class Text:
         self.blocks, self.problems = blocks, list[TexError]()
         self.near: dict[Unit, Usage] = defaultdict(Usage)
         self.whole = Usage()
+        #: The letters over which each statement sums.
+        self.summed: dict[Unit, set[str]] = defaultdict(set)
+        self._sentences: dict[int, list[Sentence]] = {}
         self._tokens: dict[int, list[Token]] = {}
         self._chains: dict[int, list[Chain]] = {}
         #: The LaTeX of each unknown subterm, with its number.
@@ -33,6 +36,7 @@ class Text:
             for piece in (piece for piece in block.pieces if piece.kind == "directive"):
                 for letter, top in re.findall(r"\b(\w) in 1\.\.(\w)\b", piece.text):
                     usage.tops.setdefault(letter, set()).add(top)
+            self.summed[block.unit].update(() if block.proof else usage.tops)
             self.near[block.unit].add(usage)
             self.whole.add(usage)
 
@@ -67,7 +71,7 @@ class Text:
     def chains(self, piece: Piece) -> list[Chain]:
         return self._chains[id(piece)]
 
-    def sentences(self, block: Block) -> Iterator[Sentence]:
+    def sentences(self, block: Block) -> list[Sentence]:
         def has_stop(piece: Piece) -> bool:
             solid = [
                 t for t in self.tokens(piece) if t.text not in ("\\label", "\\\\", "&", "\\quad", "\\ref")
@@ -75,7 +79,11 @@ class Text:
             return bool(solid) and (solid[-1].text == "." or solid[-1].role.endswith("."))
 
         formulas = (i for i, piece in enumerate(block.pieces) if piece.kind in ("inline", "display"))
-        return sentences(block.pieces, {index for index in formulas if has_stop(block.pieces[index])})
+        if id(block) not in self._sentences:
+            found = list(sentences(block.pieces, {i for i in formulas if has_stop(block.pieces[i])}))
+            is_statement = block.unit.kind == "result" and not block.proof
+            self._sentences[id(block)] = with_hypotheses_first(found) if is_statement else found
+        return self._sentences[id(block)]
 
 
 def _before_for(tokens: Sequence[Token]) -> Sequence[Token]:
