@@ -40,6 +40,7 @@ def test_findings_open_from_the_working_folder_with_slips_first(run, tmp_path, m
         ["paper/main.tex:5", "unread"],
     ]
     assert r"write `+ \lr^{2} x^2` for `+ \lr x^2`" in done.stdout
+    assert "read as y**2 == " in done.stdout
     assert "% verify: given a > 0   (1 link, first at paper/main.tex:3)" in done.stdout
     assert "::error file=paper/main.tex,line=4,title=suspect" in done.stdout
     assert "::error file=other/main.tex,line=1,title=false" in done.stdout

@@ -308,7 +308,9 @@ class Report(Record):
         return super().from_json(from_format_1(data, place) if is_old else data, place)
 
     def exit_code(self, strict: bool = False) -> int:
-        """2 if there is no check at all. An interrupted run never gives 0."""
+        """2 if there is no check, and 1 for a slip in a LaTeX source. An interrupted run never gives 0."""
+        if any(check.finding in ("false", "suspect") for lemma in self.lemmas for check in lemma.checks):
+            return 1
         codes = [lemma.exit_code(strict) for lemma in self.lemmas if lemma.checks] or [2]
         return worst_exit_code([*codes, 3 if self.partial else 0])
 

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from verify.claims.tex.cleaning import clean, is_letter
 from verify.claims.tex.terms import RANGED, Term
 from verify.claims.tex.tokens import Token, spelled, tokenize
+from verify.claims.tex.vocabulary import GREEK
 
 Span = tuple[int, int]
 _OTHER_SIGNS = {
@@ -107,7 +109,7 @@ class _Editor:
             yield 2, "exponent", Change(term.span, f"({spelled(tokens[start + 2 : end - 1])})")
         elif term.kind == "name" or term.is_call("norm", "abs"):
             yield (
-                2,
+                1,
                 "exponent",
                 Change(
                     term.span,
@@ -243,6 +245,11 @@ class Source(NamedTuple):
         place = self._place(span)
         return " ".join(self.text[slice(*place)].split()) if place else spelled(self.tokens[slice(*span)])
 
+    def _as_typed(self, pattern: str) -> str:
+        """With the author's macro for each letter that has one."""
+        typed = {t.text: self.quoted((at, at + 1)) for at, t in enumerate(self.tokens) if t.text in GREEK}
+        return re.sub(r"\\[A-Za-z]+", lambda command: typed.get(command[0], command[0]), pattern)
+
     def before_and_after(self, edit: Edit) -> tuple[str, str]:
         """In the author's own LaTeX where the edit lies outside the bodies of macros, and else expanded."""
         places = [self._place(change.span) for change in edit.changes]
@@ -256,7 +263,7 @@ class Source(NamedTuple):
         for (first, last), (span, pattern) in sorted(
             zip(spans, sorted(edit.changes), strict=True), reverse=True
         ):
-            new_text = pattern.replace("#", text[first:last])
+            new_text = self._as_typed(pattern).replace("#", text[first:last])
             opening = self.tokens[span[0] - 1]
             if opening.text == "{" and opening.start == opening.end and len(new_text) > 1:
                 new_text = f"{{{new_text}}}"
