@@ -10,6 +10,7 @@ from verify.claims import Claim, Expr
 
 from .script import Script
 from .tactics.functions import averages, calculus, conditions, definitions, inequalities, properties, sets
+from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
 from .tactics.logic import closing, indices, induction, instances, structure, theorems
 from .tactics.sums import chaining, exchange, known, potentials, recursions, summing, termwise
@@ -33,6 +34,8 @@ def _venture(method: Method) -> Method:
     return wraps(method)(lambda script, depth: script.search.venture(method, script, depth))
 
 
+_CLASSES = ("prox", "project", "in", *properties.PROPERTIES)
+
 #: For a claim that is not elementary, and whose conclusion is defined and has no logical structure left.
 _METHODS = (
     _Entry(closing.at_once, -2),
@@ -40,10 +43,12 @@ _METHODS = (
     _Entry(conditions.gradient_exists, -2, ("grad",)),
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
+    _Entry(sets.with_the_run_inside, 0, ("in",)),
     _Entry(sets.is_a_member, -1, ("in",)),
     _Entry(averages.by_jensen, 0, ("convex",)),
+    _Entry(for_every_comparator, 1, ("sum",)),
     _Entry(for_a_whole_run, 1, ("forall_in",)),
-    _Entry(inequalities.by_instances, 0, ("apply", "grad", "prox", "project", "in", *properties.PROPERTIES)),
+    _Entry(inequalities.by_instances, 0, ("apply", "grad", *_CLASSES)),
     _Entry(by_a_potential, 1, ("forall_in",)),
     _Entry(instances.of_hypotheses, -2),
     _Entry(theorems.of_premises, 0),
@@ -91,10 +96,13 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
         yield closing.by_the_scalar_prover
         return
     step = properties.that_spells_out(claim) or structure.that_loses_nothing(claim)
-    if not step and depth >= 0 and search.nesting > 1 and search.is_false(claim):
-        return
+    is_a_guess = not step and depth >= 0 and search.nesting > 1
+    # For function classes, the choice of instances tells a true goal sooner than a search for a model does.
+    check_at = _METHODS[0].method if claim.ops.isdisjoint(_CLASSES) else by_a_potential
     yield from (step,) if step else ()
     for entry in _FOR_THE_WHOLE if step else _METHODS:
+        if is_a_guess and entry.method is check_at and search.is_false(claim):
+            return
         if entry.depth <= depth and (not entry.ops or not claim.ops.isdisjoint(entry.ops)):
             yield entry.method
 

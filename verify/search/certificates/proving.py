@@ -21,12 +21,16 @@ _Z3_BUDGET = 100_000
 _MAX_CONDITION = 200  # nodes
 _MAX_DEGENERATE_CASES = 2  # on one branch
 Prover = Callable[[Claim], Theorem]
+Attempt = Callable[[Claim], Theorem | None]
 
 
-def prove_by_certificate(goal: Claim) -> Theorem | None:
-    """A proof of an inequality between rational functions of atoms, if a certificate is found."""
+def prove_by_certificate(goal: Claim, hard: Attempt = lambda goal: None) -> Theorem | None:
+    """A proof of an inequality between rational functions of atoms, if a certificate is found.
+
+    `hard` may prove the sign of a weight that has logarithms or exponentials.
+    """
     try:
-        return _prove(goal, _MAX_DEGENERATE_CASES)
+        return _prove(goal, _MAX_DEGENERATE_CASES, hard)
     except (Rejected, OverflowError):  # the latter from coefficients beyond the range of floats
         return None
 
@@ -49,25 +53,28 @@ def _supplied(goal: Claim, prove: Prover) -> Theorem:
         return _by(Step(goal, "cut", missing.condition), _side_condition, lambda g: _supplied(g, prove))
 
 
-def _side_condition(goal: Claim) -> Theorem:
+def _side_condition(goal: Claim, hard: Attempt = lambda goal: None) -> Theorem:
     """Evident, or else z3's from the hypotheses that are about no other vectors."""
     with suppress(Rejected):
         return _evident(goal)
     vectors = {v for v in goal.show.variables if v.op == "vec"}
     given = tuple(f for f in goal.given if all(v.op != "vec" or v in vectors for v in f.variables))
-    return _by(Step(goal, "restate", given), lambda g: _supplied(g, _by_z3))
+    step = Step(goal, "restate", given)
+    if not goal.show.ops.isdisjoint(("log", "exp")) and (theorem := hard(*step.subgoals)):
+        return step.conclude([theorem])
+    return _by(step, lambda g: _supplied(g, _by_z3))
 
 
 def _by_z3(goal: Claim) -> Theorem:
     return Step(goal, "polynomial", budget=_Z3_BUDGET).conclude()
 
 
-def _prove(goal: Claim, cases: int) -> Theorem:
+def _prove(goal: Claim, cases: int, hard: Attempt) -> Theorem:
     as_gap(goal.show)
     algebra = Algebra.of(goal.given, [goal.show])
 
     def again(subgoal: Claim) -> Theorem:
-        return _prove(subgoal, cases)
+        return _prove(subgoal, cases, hard)
 
     with suppress(Rejected):
         return _evident(goal)
@@ -77,7 +84,7 @@ def _prove(goal: Claim, cases: int) -> Theorem:
         return _by(Step(goal, "raise_sides", 2), _side_condition, again)
     for factor, summands in _certificates(goal, algebra):
         with suppress(Rejected):
-            return _Assembly(algebra, factor, summands, cases).prove(goal)
+            return _Assembly(algebra, factor, summands, cases, hard).prove(goal)
     raise Rejected("no certificate was found")
 
 
@@ -90,7 +97,10 @@ def _certificates(goal: Claim, algebra: Algebra) -> Iterator[tuple[Ratio, list[S
 class _Assembly:
     """Shows that the weights are defined and nonnegative, and then that the gap is the sum."""
 
-    def __init__(self, algebra: Algebra, factor: Ratio, summands: Sequence[Summand], cases: int) -> None:
+    def __init__(
+        self, algebra: Algebra, factor: Ratio, summands: Sequence[Summand], cases: int, hard: Attempt
+    ) -> None:
+        self._hard = hard
         self._algebra, self._factor, self._summands, self._cases = algebra, factor, summands, cases
 
     def prove(self, goal: Claim) -> Theorem:
@@ -117,13 +127,15 @@ class _Assembly:
 
         step = Step(goal, "cut", condition)
         try:
-            shown = _side_condition(step.subgoals[0])
+            shown = _side_condition(step.subgoals[0], self._hard)
         except Rejected:
             if condition.op == ">":  # another summand may be the positive one
                 return self._after(goal, [call(">=", *condition.args), *others])
             if condition.op != "!=" or not self._cases:
                 raise
-            return _by(Step(goal, "cases", condition), onwards, lambda g: _prove(g, self._cases - 1))
+            return _by(
+                Step(goal, "cases", condition), onwards, lambda g: _prove(g, self._cases - 1, self._hard)
+            )
         return step.conclude([shown, onwards(step.subgoals[1])])
 
     def _written(self, summand: Summand) -> Expr:

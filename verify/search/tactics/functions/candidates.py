@@ -34,6 +34,7 @@ _IMPLIED = {
         "coercivity",
     ),
     ("smooth", "convex"): ("gradient inequality",),
+    ("convex",): ("Lipschitz values",),
 }
 
 
@@ -66,6 +67,14 @@ class Candidates:
         self.terms = list(dict.fromkeys((*(node for formula in ground for node in formula.subterms), *inner)))
         #: For each new variable, the function and the point at which it is to be some subgradient.
         self.unnamed: dict[Expr, tuple[Expr, Expr]] = {}
+
+    def take_values_from(self, instances: Iterable[Candidate]) -> None:
+        """A function that these take at a point of the claim has that point too."""
+        nodes, known = (node for found in instances for node in found.formula.subterms), set(self.terms)
+        values = (
+            n for n in nodes if n.op in ("apply", "grad") and n not in known and known.issuperset(n.args)
+        )
+        self.terms += dict.fromkeys(values)
 
     def distinct(self, points: Iterable[Expr]) -> list[Expr]:
         found: dict[Hashable, Expr] = {}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 import numpy as np
 
@@ -11,14 +12,15 @@ from verify.claims import Claim, Expr
 from verify.claims.expr import CONNECTIVES, RELATIONS, call, compare, conjuncts, variables_of
 from verify.kernel import Rejected, Theorem
 
-from ...certificates import prove_by_certificate
+from ...engine import Search
 from ...script import Script
-from ..logic.closing import as_elementary, with_what_it_has
-from ..logic.equations import eliminate, is_an_argument
+from ..logic.closing import at_once, with_what_it_has
 from ..logic.instances import add_facts, add_instances, rounds
 from ..logic.patterns import terms_at_hand
 from .candidates import EXACT
+from .certifying import by_a_certificate
 from .forms import ORDERS
+from .lengths import by_weighted_squares
 from .problem import Problem
 
 _MAX_UNSELECTED = 30
@@ -29,15 +31,18 @@ def by_instances(script: Script, depth: int) -> Theorem | None:
     if not show.variables or show.op not in (*RELATIONS, *CONNECTIVES):
         return None
     for stage in _stages(script):
-        if theorem := with_what_it_has(stage, -2):
-            return theorem
-        goal = stage.goal
+        goal, is_hard = stage.goal, "norm" in show.ops or "dot" in show.ops
+        with suppress(Rejected):
+            if theorem := at_once(stage.fork(), depth) if is_hard else with_what_it_has(stage, -2):
+                return theorem
         found = search.remember((by_instances, goal), lambda: _attempt(Script(search, goal)))  # noqa: B023
-        for trial in () if isinstance(found, Theorem) else found:
-            if theorem := with_what_it_has(trial, depth):
-                return stage.above(theorem)
         if isinstance(found, Theorem):
             return stage.above(found)
+        if is_hard and (theorem := with_what_it_has(stage, -2)):
+            return theorem
+        for trial in found:
+            if theorem := with_what_it_has(trial, depth):
+                return stage.above(theorem)
     return None
 
 
@@ -61,7 +66,8 @@ def at_this_step(script: Script) -> Script:
         terms = [t for t in terms if not steps or t.is_binder or not steps.isdisjoint(t.variables)]
         add_facts(script, [t for t in terms if t not in seen])
         seen.update(terms)
-        add_instances(script, [t for t in terms + _new_terms(script, before, steps) if "sum" not in t.ops])
+        plain = [t for t in terms + _new_terms(script, before, steps) if "sum" not in t.ops]
+        add_instances(script, plain, at_points=False)
         terms += _new_terms(script, before, steps)
     add_facts(script, [t for t in terms if t not in seen])
     return script
@@ -77,12 +83,14 @@ def _attempt(script: Script) -> Theorem | list[Script]:
     show = script.goal.show
     with suppress(Rejected):
         return _by_sides(script.fork())
+    with suppress(Rejected):
+        return by_weighted_squares(script.fork(), partial(_at_once, script.search))
     with np.errstate(all="ignore"):
         problem = Problem(script.goal)
         trials = []
         for chosen, unused in problem.selections() if show.op in ORDERS else ():
             trials.append(problem.with_facts(script, chosen, unused))
-            if theorem := _by_a_certificate(trials[-1].fork()):
+            if theorem := by_a_certificate(trials[-1].fork()):
                 return theorem
     if not trials and problem.is_exact and show.op in (*ORDERS, "=="):
         return []
@@ -93,14 +101,14 @@ def _attempt(script: Script) -> Theorem | list[Script]:
     ]
 
 
+def _at_once(search: Search, goal: Claim) -> Theorem | None:
+    found = _attempt(Script(search, goal))
+    return found if isinstance(found, Theorem) else None
+
+
 def _by_sides(script: Script) -> Theorem:
     """An equation, or a bound on an absolute value, from plain inequalities."""
-
-    def inequality(goal: Claim) -> Theorem | None:
-        found = _attempt(Script(script.search, goal))
-        return found if isinstance(found, Theorem) else None
-
-    show = script.goal.show
+    show, inequality = script.goal.show, partial(_at_once, script.search)
     small, large = show.args[:: -1 if show.op[0] == ">" else 1] if show.op in RELATIONS else (show, show)
     if show.op == "==" and small.is_scalar:
         return script.close("split", each=inequality)
@@ -111,10 +119,3 @@ def _by_sides(script: Script) -> Theorem:
     for signed in (small.args[0], -small.args[0]):
         script.have(compare(signed, show.op.replace(">", "<"), large), inequality)
     return script.finish()
-
-
-def _by_a_certificate(script: Script) -> Theorem | None:
-    with suppress(Rejected):
-        eliminate(script, lambda claim, x: not x.is_scalar or is_an_argument(claim, x))
-        return as_elementary(script).finish(prove_by_certificate)
-    return None

@@ -13,26 +13,32 @@ import numpy as np
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.domain import defined
-from verify.claims.expr import ZERO, add, call, compare, fresh, term, variables_of
+from verify.claims.domain import conditions, defined
+from verify.claims.expr import ZERO, add, call, compare, fresh, negate, term, variables_of
 from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
 
 from ...script import Script
 from ..logic.indices import ends, follows, slope
 from ..logic.induction import counters, empty_at, running, up_to
+from ..sums.recursions import by_unrolling
 from .fitting import SETTINGS, fitted
 from .inequalities import at_this_step
 from .problem import Problem
 from .runs import Bound, Run
-from .sets import keep_inside
+from .telescoping import by_telescoping
 
 _MAX_GUESSES, _MAX_UNSURE = 16, 2
 
 
 def for_a_whole_run(script: Script, depth: int) -> Theorem | None:
     """A bound on the end of a recursion comes from a potential, so nothing else need be tried first."""
-    lasts = variables_of(hypothesis.args[3] for hypothesis in Run(script.goal).iterates.values())
-    return by_a_potential(script, depth) if {*counters(script.goal)[:1]} & {*lasts} else None
+    run = Run(script.goal)
+    if {*counters(script.goal)[:1]}.isdisjoint(variables_of(h.args[3] for h in run.iterates.values())):
+        return None
+    if run.has_a_potential and (theorem := script.search.venture(by_unrolling, script.fork(), depth)):
+        return theorem
+    return by_telescoping(script, run) or by_a_potential(script, depth)
 
 
 def by_a_potential(script: Script, depth: int) -> Theorem | None:
@@ -41,7 +47,6 @@ def by_a_potential(script: Script, depth: int) -> Theorem | None:
     if not variables or not (run := Run(goal)).iterates:
         return None
     n, m = variables[0], fresh("m", goal.formulas, "int")
-    keep_inside(script, run, depth)
     guesses = search.remember((_guesses, script.goal), lambda: _Tested(script, run, n, m))
     for invariant, start in guesses.passing(unsure=_MAX_UNSURE * (search.plans > 2)):
         with suppress(Rejected):
@@ -69,18 +74,28 @@ class _Tested:
         for formula, starts in _guesses(self._script, self._run, n, m):
             invariant = tidied(running(formula, n, m))
             for start in starts if invariant not in seen else ():
+                base = tidied(invariant.substitute({m: start}))
+                if _is_undefined(base) or self._seems_true(goal.showing(base)) is False:
+                    continue
                 verdict = self._seems_true(stepping(goal, n, m, start, invariant))
-                if verdict is not False:
-                    base = self._seems_true(goal.showing(tidied(invariant.substitute({m: start}))))
-                    last = base is not False and self._seems_true(goal.assuming(invariant.substitute({m: n})))
-                    if last is not False:
-                        yield invariant, start, verdict
+                if (
+                    verdict is not False
+                    and self._seems_true(goal.assuming(invariant.substitute({m: n}))) is not False
+                ):
+                    yield invariant, start, verdict
+                break
             seen.add(invariant)
 
     def _seems_true(self, claim: Claim) -> bool | None:
         with np.errstate(all="ignore"), suppress(Rejected):
             return Problem(_instantiated(self._script, claim)).seems_true()
         return False
+
+
+def _is_undefined(formula: Expr) -> bool:
+    """As with `log(0)`."""
+    closed = (condition for condition in conditions(formula) if not condition.variables)
+    return any(Algebra.of((), [condition]).truth(negate(condition)) for condition in closed)
 
 
 def stepping(goal: Claim, n: Expr, m: Expr, start: Expr, invariant: Expr) -> Claim:

@@ -25,6 +25,7 @@ from .selection import Selection
 
 #: A hypothesis is cheaper than any fact.
 _GIVEN = PLAIN / 4
+_MAX_TIED = 6
 
 
 def _sizes(formula: Expr) -> Iterator[Expr]:
@@ -52,7 +53,9 @@ class Problem:
         formulas = [*map(self.removed, (claim.show, *more, *others)), *given]
         self.forms = Forms(Parameters(formulas, given, map(self.removed, constants), generic))
         self._source = source = Candidates(claim, lambda point: self.forms.key(self.removed(point)))
-        found = (*source.of_functions(), *source.of_sets(), *source.of_hypotheses(), *source.of_minimisers())
+        instances = list(source.of_hypotheses())
+        source.take_values_from(instances)
+        found = (*source.of_functions(), *source.of_sets(), *instances, *source.of_minimisers())
         self.candidates = [
             c for c in {c.formula: c for c in found}.values() if not is_stated(claim, c.formula)
         ]
@@ -61,6 +64,8 @@ class Problem:
         #: What is not negative, and the candidate or the hypothesis that says so.
         self.gaps, self._owners = list[Form](), list[Candidate]()
         self._zeros: dict[Candidate, Form] = {}
+        #: The lengths that bound something unsquared, and so must be tied to their squares.
+        self._tied: set[int] = set()
         options = (*(Candidate(h, lambda script: None, _GIVEN) for h in stated), *self.candidates)
         for option in options if self.forms.parameters.count else ():
             try:
@@ -80,6 +85,7 @@ class Problem:
             return
         found = self.forms.gaps(formula)
         self.is_exact &= len(found) <= 2 and not self._lengths(found[-1])
+        self._tied |= set() if option.is_implied else self._lengths(found[-1])
         self._owners += [option] * len(found)
         self.gaps += found
 
@@ -97,11 +103,11 @@ class Problem:
     def selection(self, target: Form, more: Sequence[Form] = ()) -> tuple[Selection, dict[int, float]]:
         """With the cost of each gap. Those of `more` come right after `gaps`. Raises NotQuadratic."""
         ones = np.ones(self.forms.parameters.count)
-        gaps: list[Form] = [
-            *self.gaps,
-            *more,
-            *({(n,): ones} for n in sorted(self._lengths(target, *self.gaps))),
-        ]
+        gaps: list[Form] = [*self.gaps, *more]
+        gaps += ({(n,): ones} for n in sorted(self._lengths(target, *self.gaps)))
+        for n in sorted(self._tied)[:_MAX_TIED]:
+            tie = total({(n, n): ones}, scaled(self.forms.symbols[n].square or {}, -1))
+            gaps += [tie, scaled(tie, -1)]
         selection = Selection(self.forms, target, gaps, list(self._zeros.values()))
         self.is_exact &= selection.is_exact and not self._lengths(target)
         costs = [*(owner.cost for owner in self._owners), *[_GIVEN] * len(gaps)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from verify.claims import Claim, Expr
-from verify.claims.canonical import tidied
+from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import ONE, add, call, compare, mul
 from verify.kernel import signs
 from verify.kernel.algebra import Algebra
@@ -15,8 +15,8 @@ from verify.kernel.rules.base import as_gap
 
 from ...writing import written
 from ..logic.indices import distance
-from ..logic.induction import recursive
 from ..logic.instances import quantified
+from ..logic.steps import clauses, moved, offsets, recursive
 from ..logic.structure import hypotheses
 from .calculus import split
 from .parameters import AT_A_POINT, atoms
@@ -45,6 +45,25 @@ class Run:
         """The index of the starting point."""
         return min((int(h.args[2].rational or 0) for h in self.iterates.values()), default=0)
 
+    @property
+    def has_a_potential(self) -> bool:
+        """Whether a hypothesis bounds a term by itself a step before, and has all the conclusion's points."""
+        wanted = {v for v in self._claim.show.variables if self.moves(v)}
+        for hypothesis in (
+            hypotheses(self._claim) if self._claim.show.ops.isdisjoint(("sum", "min_over")) else ()
+        ):
+            for around, clause in clauses(hypothesis):
+                if len(around) == 1 and clause.op in ("<=", ">=") and wanted <= {*clause.variables}:
+                    small, large = clause.args[:: -1 if clause.op == ">=" else 1]
+                    k = around[0].args[1]
+                    later, earlier = (offsets(s, k, recursive(hypothesis)) for s in (small, large))
+                    is_steady = k not in _unindexed(clause) or canonical(moved(large, k, 1)) == canonical(
+                        small
+                    )
+                    if later and earlier and min(later) > max(earlier) and is_steady:
+                        return True
+        return False
+
     def moves(self, expr: Expr) -> bool:
         """Whether it speaks of points or of a function's values, and not only of parameters."""
         return any(
@@ -69,6 +88,13 @@ class Run:
         equations = (h.args for h in hypotheses(self._claim) if h.op == "==")
         pairs = [(a.args[0], b.args[0]) for a, b in equations if a.op == b.op == "index"]
         return list(dict.fromkeys([x, *(y for pair in pairs if x in pair for y in pair)]))
+
+
+def _unindexed(expr: Expr) -> set[Expr]:
+    """Its variables that stand outside the indices of points."""
+    if expr.op == "index" and not expr.is_scalar:
+        return set()
+    return {expr} if expr.is_variable else set().union(*map(_unindexed, expr.args))
 
 
 def _alone(claim: Claim) -> set[Expr]:

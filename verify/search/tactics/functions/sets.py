@@ -4,22 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import combinations, permutations
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import add, call
+from verify.claims.expr import add, call, fresh, variables_of
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
 from verify.kernel.rules.base import is_stated
 
 from ...script import Script
-from ..logic.induction import inductively
-from ..logic.instances import rounds
+from ..logic.instances import add_instances, rounds
+from ..logic.patterns import terms_at_hand
 from ..logic.structure import hypotheses
 from .equations import Definitions
 from .properties import cite
+from .quantified import opened
 from .runs import Run
 
 _MAX_MEMBERS = 8
@@ -32,7 +34,7 @@ def is_a_member(script: Script, depth: int) -> Theorem | None:
     x, K = script.goal.show.args
     if x.op == "project":
         return cite("a projection is a member", K=K, x=x.args[1]).add_to(script).close("evident")
-    for stage in rounds(script, 2, wide=False):
+    for stage in _stages(script):
         stated = (h.args[0] for h in hypotheses(stage.goal) if h.op == "in" and h.args[1] == K)
         ground = (node for f in stage.goal.formulas for node in f.subterms)
         members = [*stated, *dict.fromkeys(p for p in ground if p.op == "project" and p.args[0] == K)]
@@ -46,18 +48,53 @@ def is_a_member(script: Script, depth: int) -> Theorem | None:
     return None
 
 
-def keep_inside(script: Script, run: Run, depth: int) -> None:
-    """Add that each sequence which starts in a set stays there, if induction shows it."""
-    starts = (h.args for h in hypotheses(script.goal) if h.op == "in" and h.args[0].op == "index")
-    for point, K in [
-        pair for pair in starts if pair[0].args[0] in run.iterates and not pair[0].args[1].variables
-    ]:
-        k, _, last = run.iterates[point.args[0]].args[1:]
-        member = call("in", call("index", point.args[0], k), K)
-        formula = tidied(call("forall_in", member, k, point.args[1], last + 1))
-        if last.is_integer and not is_stated(script.goal, formula):
-            with suppress(Rejected):
-                script.know(inductively(script, formula, depth - 1))
+def _stages(script: Script) -> Iterator[Script]:
+    """With the instances at the point's own step, and then with all."""
+    near = script.fork()
+    for _ in range(2):
+        added = [h for h in hypotheses(near.goal) if h not in script.goal.given and h.op == "=="]
+        add_instances(near, terms_at_hand(near.goal, [near.goal.show, *added]), at_points=False)
+    yield near
+    if any(h.op == "forall" and "in" in opened(h)[2].ops for h in hypotheses(near.goal)):
+        yield from rounds(script, 2, wide=False)
+
+
+def with_the_run_inside(script: Script, depth: int) -> Theorem | None:
+    """Go on with the fact that each sequence which starts in a set stays there, if induction shows it."""
+    goal, search = script.goal, script.search
+    for lemma in _invariants(goal):
+        if theorem := search.remember((_stays, lemma), partial(_stays, Script(search, lemma))):
+            script.know(theorem)
+    return script.finish(search.at(depth)) if script.goal != goal else None
+
+
+def _invariants(goal: Claim) -> Iterator[Claim]:
+    """Each has only the hypotheses that it could need, so that all the pieces of a proof share it."""
+    given, iterates = hypotheses(goal), Run(goal).iterates
+    names = set(variables_of(iterates.values()))
+    for start in (h for h in given if h.op == "in" and h.args[0].op == "index"):
+        (x, first, *others), K = start.args[0].args, start.args[1]
+        if x in iterates and not first.variables and not others and iterates[x].args[3].is_integer:
+            k, _, last = iterates[x].args[1:]
+            formula = tidied(call("forall_in", call("in", call("index", x, k), K), k, first, last + 1))
+            bearing = (
+                h
+                for h in given
+                if h in iterates.values()
+                or (
+                    {*h.variables} <= names | {K} and h.op != "forall" and h.ops.isdisjoint(("apply", "norm"))
+                )
+            )
+            if not is_stated(goal, formula):
+                yield Claim(tuple(bearing), formula)
+
+
+def _stays(script: Script) -> Theorem | None:
+    m = fresh("m", script.goal.formulas, "int")
+    with suppress(Rejected):
+        first = script.goal.show.args[2]
+        return script.step("introduce", m.value).close("induction", m, first)
+    return None
 
 
 def _mixtures(script: Script, x: Expr, members: list[Expr]) -> Iterator[tuple[Expr, list[tuple[Expr, Expr]]]]:

@@ -92,12 +92,15 @@ def _quantified(formula: Expr) -> tuple[Expr, ...]:
     return tuple(part for part in (*parts, *needed) if part.op in (*UNIVERSAL, "implies"))
 
 
-def add_instances(script: Script, terms: Sequence[Expr], *, lean: bool = False) -> None:
+def add_instances(
+    script: Script, terms: Sequence[Expr], *, lean: bool = False, at_points: bool = True
+) -> None:
     """Add each instance for these terms whose conditions are routine, and so on for those it brings."""
     done: set[Expr] = set()
     for _ in range(_MAX_NESTED):
         goal, chosen = script.goal, {}
         new = [hypothesis for hypothesis in quantified(goal) if hypothesis not in done]
+        new = [h for h in new if at_points or h.op != "forall" or h.args[1].op == "int"]
         done.update(h for h in new if h.op != "implies")
         for hypothesis, values, needed, formula in _candidates(goal, new, terms, lean):
             in_range = all(follows(goal, c) for c in needed if is_about_indices(c))
