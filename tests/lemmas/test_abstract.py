@@ -50,7 +50,7 @@ def test_proximal_point(settle, n, factor, verdict):
         ({"smooth": "L"}, "f(x1) <= f(x0) - norm(grad(f, x0))^2/(2*L)", "proved"),
         ({"smooth": "L"}, "f(y) >= f(x0) + dot(grad(f, x0), y - x0)", "refuted"),
         ({"smooth": "L", "minimiser": "xs"}, "norm(grad(f, y))^2 <= 2*L*(f(y) - f(xs))", "proved"),
-        ({"smooth": 1, "lipschitz": 1}, "abs(f(y) - f(x0)) <= norm(y - x0)", "undecided"),
+        ({"smooth": 1, "lipschitz": 1}, "abs(f(y) - f(x0)) <= norm(y - x0)", "proved"),
         ({"convex": True}, "2*f((x0 + y)/2) <= f(x0) + f(y)", "proved"),
         ({"convex": True, "minimiser": "xs"}, "subgrad(f, xs) == 0", "refuted"),
         ({"convex": True, "lipschitz": "G"}, "norm(subgrad(f, y)) <= G", "proved"),
