@@ -27,7 +27,7 @@ _VALUES = (
     10**12,
     Fraction(1, 10**12),
 )
-_MAX_TRIED = 30
+_MAX_TRIED, _MAX_MODELS = 30, 4
 #: Decides a claim, which is the statement's at these values of the constants or else an obligation; briefly.
 Decide = Callable[[Claim, dict[Expr, Expr] | None, bool], Decision]
 
@@ -41,6 +41,12 @@ def settle_constants(
     claim: Claim, constants: Sequence[Expr], allowed: tuple[Expr, ...], decide: Decide
 ) -> tuple[dict[Expr, Expr], Decision] | Family:
     """Values with the decision at them, which is never a counterexample; or a family."""
+    if not claim.is_elementary:
+        from .models.growing import families as growing_models
+
+        for witness in islice(growing_models(claim, constants), _MAX_MODELS):
+            if family := _confirmed(claim, constants, allowed, witness, decide):
+                return family
     open_, witnesses = [], []
     for values in islice(_choices(constants, allowed), _MAX_TRIED):
         decision = decide(claim.substitute(values), values, True)

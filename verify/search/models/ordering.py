@@ -77,7 +77,7 @@ def _simpler(tape: Tape, op: str, small: int, large: int) -> list[int]:
 
 
 def ordered(tape: Tape, given: Sequence[int], rng: Random, bias: Callable[[int], float]) -> Order:
-    """`bias` says how unwilling to be to solve for an unknown, from 0 to 1."""
+    """`bias` says how unwilling to be to solve for an unknown, from 0 to 1, or infinity for never."""
     pending = list(dict.fromkeys(part for n in given for part in _parts(tape, n, rng)))
     equations = [n for n in pending if tape.nodes[n][0] == "=="]
     equations.sort(key=lambda n: all(tape.nodes[side][0] != "var" for side in tape.nodes[n][1:]))
@@ -96,13 +96,14 @@ def _define(tape: Tape, equation: int, bias: Callable[[int], float]) -> bool:
             tape.nodes[alone][0] == "var"
             and not tape.degrees[other].any >> alone & 1
             and _is_real(tape, alone)
+            and bias(alone) < np.inf
         ):
             tape.define(alone, other)
             return True
     degrees = tape.degrees[equation]
     if _vanishes(tape, equation):
         return True
-    linear = [k for k in bits(degrees.any & ~degrees.beyond_linear) if _is_real(tape, k)]
+    linear = [k for k in bits(degrees.any & ~degrees.beyond_linear) if _is_real(tape, k) and bias(k) < np.inf]
     for k in sorted(linear, key=lambda k: (degrees.scaled >> k & 1) / 4 + bias(k)):
         constant, slope = (*tape.coefficients(tape.minus(left, right), k), tape.zero)[:2]
         if not _vanishes(tape, tape.node("==", slope, tape.zero)):

@@ -7,6 +7,7 @@ infinite wish makes a hypothesis tight.
 from __future__ import annotations
 
 from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
@@ -42,21 +43,28 @@ class Batch(NamedTuple):
 
 
 class Problem:
-    def __init__(self, sketch: Sketch) -> None:
+    def __init__(self, sketch: Sketch, pinned: Sequence[Expr] = ()) -> None:
+        """The `pinned` variables of the claim come first, and are never solved for."""
         self._sketch, self.is_approximate = sketch, sketch.is_approximate
         tape = self._tape = Tape(sketch.unknowns)
         given, show = [tape.of(formula) for formula in sketch.given], tape.of(sketch.show)
         count, about = len(tape.unknowns), list(sketch.unknowns.values())
         noise = [sketch.rng.random() * sketch.chooses(0.3) for _ in about]
 
+        fixed = {tape.of(sketch.of(v)): v for v in pinned}
+
         def bias(k: int) -> float:
             """Entries come last, the latest of all, and probabilities first."""
+            if k in fixed:
+                return np.inf
             rank = 1 if about[k].family == "probability" else 0 if about[k].indices else 0.5
             return rank + (count - k) / count / 4 + noise[k]
 
         self._limits, self._tests = ordered(tape, given, sketch.rng, bias)
         self._show = tape.resolved(show)
         self.about = [about[k] for k in self._limits]
+        #: By their rows.
+        self.pinned = {row: fixed[k] for row, k in enumerate(self._limits) if k in fixed}
         self._definitions = {k: tape.resolved(k) for k in bits(tape.defined)}
         parts = [n for limits in self._limits.values() for _, cs, roots in limits for n in (*cs, *roots)]
         self._program = Program(tape, [*self._tests, self._show, *parts, *self._definitions.values()])
@@ -101,8 +109,8 @@ class Problem:
             np.where((slack < 0) & (slack > -_DOUBTS[self.is_approximate]) & (slack < -9 * TINY), 0, slack),
         )
 
-    def witness(self, wish: Floats) -> Witness:
-        """Exactly, with each unknown that is on a bound put on it. Raises Rejected."""
+    def witness(self, wish: Floats, formulas: Mapping[int, Expr] = {}) -> Witness:
+        """Exactly, with each unknown that is on a bound put on it, and `formulas` in their rows."""
         cells, _ = self._cells(wish[:, None])
         tape, evaluation, exact = self._tape, Evaluation(), dict[int, Expr]()
 
@@ -114,7 +122,7 @@ class Problem:
                     if op == "num"
                     else Expr(op, tuple(map(lazily if op == "piecewise" else value, args)))
                 )
-                exact[root] = node if node.is_formula else evaluation.value(node)
+                exact[root] = node if node.is_formula or node.variables else evaluation.value(node)
                 if exact[root].size > _MAX_VALUE_SIZE:
                     raise Rejected("the values are too long to write down")
             return exact[root]
@@ -131,6 +139,7 @@ class Problem:
             near = [root for root in roots if abs(np.ravel(cells[root])[0] - x) <= 1e-12 * abs(x) + 1e-15]
             is_on_it = near and tape.unknowns[k].op != "int"
             exact[k] = value(near[0]) if is_on_it else term(simplified(Fraction(x), _DIGITS))
+            exact[k] = formulas.get(place, exact[k])
             for step in self._stages[place]:  # in order, which keeps the recursion shallow
                 if step[0] in self._defining:
                     lazily(step[0])

@@ -88,6 +88,11 @@ def model(claim: Claim, effort: int, seed: int) -> Witness | None:
     return found.witness if found else None
 
 
+def written(claim: Claim, shape: Shape) -> Sketch:
+    """With little work. Raises Rejected."""
+    return _Hunt(claim, 0, 0, inf).sketch(shape)
+
+
 class _Prover:
     """One time limit for the obligations of all witnesses."""
 
@@ -153,7 +158,7 @@ class _Hunt:
                 yield from self._in(shape)
 
     def _in(self, shape: Shape) -> Iterator[Witness]:
-        effort, problem = EFFORTS[self._effort], Problem(self._sketch(shape))
+        effort, problem = EFFORTS[self._effort], Problem(self.sketch(shape))
         rounds = min(effort.rounds, self._work // 4 // problem.size)
         self._work -= problem.size * (_NODE + 2 * rounds) + _ROUND * (2 * rounds + 3)
         for wish in islice(Walk(problem, self._rng).suspects(effort.draws, rounds), 2):
@@ -161,7 +166,7 @@ class _Hunt:
             if problem.is_approximate and self._effort:
                 yield {**witness, NO_VALUE: []}
 
-    def _sketch(self, shape: Shape) -> Sketch:
+    def sketch(self, shape: Shape) -> Sketch:
         """A recurrence with no end is cut short, unless the claim reads its far entries."""
         rules = recurrences(self._claim)
         if rules and shape.variant != 3:

@@ -39,6 +39,9 @@ class Walk:
         is_simple = rng.random((rows, count)) < np.linspace(2, 0.2, count)
         return np.where(is_simple, simple, np.where(rng.random((rows, count)) < 0.3, -spread, spread))
 
+    def simple_draws(self, count: int) -> Array:
+        return self._rng.choice(_SIMPLE, (len(self._family), count))
+
     def draws(self, count: int) -> Array:
         rng, family, t = self._rng, self._family, self._time
         loose = self._numbers(len(family), count)
@@ -110,7 +113,7 @@ class Walk:
 
     def _simplest(self, batch: Batch) -> Iterator[Array]:
         size = np.where(batch.values == 0, 0, abs(np.log(abs(batch.values))) + 0.3).sum(axis=0)
-        for fails in (_is_false, _is_undefined):
+        for fails in (is_false, _is_undefined):
             found = np.flatnonzero(fails(batch))
             if len(found) and len(
                 found := self._trusted(batch, found[np.argsort(size[found])[:_CHECKED]], fails)
@@ -134,8 +137,8 @@ class Walk:
             tries = [way / (abs(way / scale).max() + 1e-300) * _STRIDES for way in ways]
             tries += [way + (point.values - earlier) * share for way in tries for share in (0.7, 1.5)]
             tried = self._problem.batch(point.wishes + np.hstack(tries))
-            best = _columns(tried, np.where(_is_false(tried), tried.slack, _score(tried)).argsort()[:1])
-            if _is_false(best) or not _score(best) < _score(point):
+            best = _columns(tried, np.where(is_false(tried), tried.slack, _score(tried)).argsort()[:1])
+            if is_false(best) or not _score(best) < _score(point):
                 return best
             point, earlier = best, point.values
         return point
@@ -192,8 +195,8 @@ _ROUNDINGS: tuple[Callable[[Array], Array], ...] = (
 )
 
 
-def _is_false(batch: Batch) -> Array:
-    return (batch.fault == 0) & (batch.slack < 0) & (abs(batch.values) < _TAME**2).all(axis=0)
+def is_false(batch: Batch, largest: float = _TAME**2) -> Array:
+    return (batch.fault == 0) & (batch.slack < 0) & (abs(batch.values) < largest).all(axis=0)
 
 
 def _is_undefined(batch: Batch) -> Array:
