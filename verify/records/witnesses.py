@@ -20,8 +20,8 @@ _LONG, _DEEP = 40, 40
 _INDEX = re.compile(r"-?\d{1,18}")
 #: The lists of one length in a function's table, and in a set.
 _COLUMNS = (("points", "values", "slopes"), ("from", "to"))
-#: The keys, beside indices, of a table, of a sequence's formula, and of a function's.
-_FORMULAS = (set[str](), {"at", "is"}, {"of", "is"}, {"of", "is", "prox"})
+#: The keys, beside indices, of a table, of a sequence's formula, of a function's, and of a half-space.
+_FORMULAS = (set[str](), {"at", "is"}, {"of", "is"}, {"of", "is", "prox"}, {"normal", "level"})
 _CLASSES = {"strongly_convex": "{}-strongly convex", "smooth": "{}-smooth", "lipschitz": "{}-Lipschitz"}
 
 
@@ -154,7 +154,7 @@ def _assignments(name: str, data: Any) -> Iterator[tuple[str, str]]:
 
 def _entries(data: Any, *indices: str) -> Iterator[tuple[tuple[str, ...], Any]]:
     """Each listed entry of a sequence, and its formula; or else the value itself."""
-    if not isinstance(data, Mapping) or not data.keys().isdisjoint(("points", "from")):
+    if not isinstance(data, Mapping) or not data.keys().isdisjoint(("points", "from", "normal")):
         yield indices, data
         return
     for index in (index for index in data if _INDEX.fullmatch(index)):
@@ -183,6 +183,8 @@ def _described(head: str, data: Any) -> Iterator[tuple[str, str]]:
         is_point = head.isidentifier() and isinstance(data, list) and all(isinstance(x, str) for x in data)
         is_exact = isinstance(data, str) and not head.endswith("]")
         yield head, f"({', '.join(data)})" if is_point else data if is_exact else _text(data)
+    elif "normal" in data:
+        yield head, f"all x with dot({_text(data['normal'])}, x) <= {_text(data['level'])}"
     elif "from" in data:
         yield head, " × ".join(f"[{a}, {b}]" for a, b in zip(data["from"], data.get("to", ()), strict=False))
     elif "points" in data:

@@ -19,6 +19,7 @@ from verify.claims.expr import (
     ONE,
     RELATIONS,
     TRUE,
+    TWO,
     ZERO,
     all_of,
     any_of,
@@ -172,7 +173,10 @@ class Grounding:
             return self._binder(node, place)
         if op in RELATIONS and any(side.may_be_infinite for side in args):
             return node.with_args((self._binder if s.may_be_infinite else self.of)(s, place) for s in args)
+        if op == "pow" and args[0].op == "norm" and args[1] == TWO:
+            return self.of(call("dot", *args[0].args * 2), place)
         values = [self.of(arg, place) for arg in args]
+        self.spend(sum(len(value) for value in values if isinstance(value, tuple)) // 4)
         if op in ("and", "or"):
             return self.joined(op, values)
         if op in ("add", "mul"):

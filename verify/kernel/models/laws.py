@@ -20,6 +20,7 @@ from verify.claims.expr import (
     ONE,
     PI,
     TRUE,
+    TWO,
     ZERO,
     add,
     all_of,
@@ -254,6 +255,8 @@ class Laws(Chance):
         (varying, bound), is_below = event.args, event.op[0] == "<"
         if not {*zs}.isdisjoint(bound.variables):
             varying, bound = varying - bound, ZERO
+        if varying.op == "pow" and varying.args[1] == TWO:  # what follows has no mass at 0
+            varying, bound = call("abs", varying.args[0]), call("sqrt", call("max", bound, 0))
         if varying.op == "max" and not is_below:
             return self._event(call("or", *(call(event.op, x, bound) for x in varying.args)), zs)
         line = self._affine(varying.args[0] if varying.op == "abs" else varying, zs)

@@ -91,6 +91,23 @@ def partial_derivatives(body: Expr, xs: list[Expr]) -> tuple[dict[Expr, Expr], l
     return {x: derivative(body, x) for x in xs}, smoothness(body, *xs)
 
 
+class HalfSpace:
+    """The vectors whose inner product with `normal`, which is not 0, is at most `level`."""
+
+    def __init__(self, normal: Vector, level: Expr) -> None:
+        self.normal, self.level = normal, level
+
+    def contains(self, x: Vector) -> Expr:
+        return compare(self._height(x), "<=", self.level)
+
+    def _height(self, x: Vector) -> Expr:
+        return add(a * y for a, y in zip(self.normal, x, strict=True))
+
+    def nearest(self, x: Vector) -> Any:
+        excess = call("max", self._height(x) - self.level, 0) / self._height(self.normal)
+        return entrywise(lambda a, y: y - excess * a, self.normal, x)
+
+
 class Box:
     """The vectors between two corners, in each coordinate."""
 

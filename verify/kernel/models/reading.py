@@ -11,11 +11,11 @@ from verify.claims.operators.base import whole as wholeness
 from verify.claims.sorts import INTEGER, MAIN, REAL, Sort
 
 from ..errors import Rejected
-from .arrays import entries, entrywise, whole
+from .arrays import dot, entries, entrywise, whole
 from .chance import Chance
 from .grounding import Grounding
 from .laws import Laws, Source
-from .maps import Box, Map
+from .maps import Box, HalfSpace, Map
 from .samples import Kind, Row, Samples
 
 #: Keys that no variable can have.
@@ -148,6 +148,10 @@ class _Reader:
             self.fit(sort.spaces[0], len(_listed(data)))
             inner = Sort("vector", sort.spaces[1:]) if sort.kind == "matrix" else REAL
             return tuple(self.value(part, inner, parameters) for part in data)
+        if sort.kind == "set" and "normal" in _table(data):
+            normal = self.value(data["normal"], Sort("vector", sort.spaces), parameters)
+            self.grounding.require(compare(dot(normal, normal), ">"))
+            return HalfSpace(normal, self.number(data.get("level"), parameters))
         if sort.kind == "set":
             corners = (_table(data, "from", "to")[name] for name in ("from", "to"))
             box = Box(*(self.value(corner, Sort("vector", sort.spaces), parameters) for corner in corners))

@@ -163,7 +163,7 @@ def _supports(piece: Piece, slope: Expr, x: Expr) -> Expr:
 
 
 class Polynomial(Map):
-    """For several arguments, or values that are not numbers: affine, and quadratic in later variants."""
+    """For several arguments, or values that are not numbers: affine, and later quadratic or kinked."""
 
     def __init__(self, sketch: Sketch, sort: Sort, what: Unknown, is_clipped: bool) -> None:
         super().__init__(lambda argument: self._given((), argument))
@@ -175,6 +175,8 @@ class Polynomial(Map):
         monomials = [*xs, ONE]
         if sketch.layout.variant % 2 and "lipschitz" not in sketch.claim.ops:
             monomials[:0] = [x * y for x, y in combinations_with_replacement(xs, 2)]
+        if sketch.layout.variant == 2 or sketch.chooses(0.2):
+            monomials[:0] = [call("abs", x) for x in xs]
         self._columns = [sketch.array(rest, what, f"{k}") for k in range(len(monomials))]
         self._is_affine = len(monomials) == len(xs) + 1
         if len(xs) == 2 and sketch.shape(rest) == [2] and self._is_affine and sketch.layout.variant % 3 != 1:

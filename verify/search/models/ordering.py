@@ -15,7 +15,7 @@ import numpy as np
 from .floats import Program
 from .tape import Tape, bits
 
-_PROBES = 4
+_PROBES, _MAX_KINKS = 4, 8
 
 
 class Limit(NamedTuple):
@@ -82,9 +82,27 @@ def ordered(tape: Tape, given: Sequence[int], rng: Random, bias: Callable[[int],
     equations = [n for n in pending if tape.nodes[n][0] == "=="]
     equations.sort(key=lambda n: all(tape.nodes[side][0] != "var" for side in tape.nodes[n][1:]))
     used = {n for n in equations if _define(tape, tape.resolved(n), bias)}
+    for n in (n for n in equations if n not in used):
+        pending += _on_one_branch(tape, tape.resolved(n), rng, bias)
     tests = [part for n in pending if n not in used for part in _parts(tape, tape.resolved(n), rng)]
     tests = list(dict.fromkeys(tests))
     return Order(_peeled(tape, [n for n in tests if tape.nodes[n][0] in ("<", "<=", "==")], bias), tests)
+
+
+def _on_one_branch(tape: Tape, equation: int, rng: Random, bias: Callable[[int], float]) -> list[int]:
+    """Solve an equation whose every unknown is under a kink, by choosing sides. Returns those choices."""
+    chosen: list[int] = []
+    while tape.degrees[equation].any == tape.degrees[equation].beyond_quadratic and len(chosen) < _MAX_KINKS:
+        kinks = [n for n in tape.below([equation]) if tape.nodes[n][0] in ("max", "min", "abs")]
+        if not kinks or tape.nodes[equation][0] != "==":
+            break
+        op, *sides = tape.nodes[kinks[-1]]
+        taken, other = rng.sample(sides if op != "abs" else [*sides, tape.node("neg", *sides)], 2)
+        chosen.append(tape.node("<=", *((taken, other) if op == "min" else (other, taken))))
+        equation = tape.replaced(equation, kinks[-1], taken)
+        if _define(tape, equation, bias):
+            return chosen
+    return []
 
 
 def _define(tape: Tape, equation: int, bias: Callable[[int], float]) -> bool:

@@ -53,6 +53,7 @@ class Outcomes(Symbolic):
         self.times: set[int] = set()
         #: Whether the entries of a sequence each stand out at one outcome of their own.
         self._is_disjoint = False
+        self._integers = 0
         if survey:
             self._lay_out(survey)
 
@@ -129,6 +130,8 @@ class Outcomes(Symbolic):
             digits = [int(digits[0] == what.indices[-1])]
         what = what._replace(outcome=sum(d * 16**k for k, d in enumerate(digits)))
         if entry in survey.coins or sort == INTEGER:
+            turn = self._sketch.shared(("turn", entry), self._turn)
+            digits[-1] += 0 if entry in survey.coins else turn
             start = entry not in survey.coins and self._sketch.layout.seed % 3 != 2
             return what, term(
                 min(digits[-1], 1)
@@ -137,6 +140,11 @@ class Outcomes(Symbolic):
             )
         family, indices = survey.alike.get(entry, entry)
         return what._replace(family=family, indices=indices), None
+
+    def _turn(self) -> int:
+        """By how much the values of a random integer are rotated, so that two need not be equal."""
+        self._integers += 1
+        return self._integers - 1 if self._sketch.layout.variant == 2 or self._sketch.chooses(0.3) else 0
 
     def _entries(self, node: Expr, place: Place) -> Iterator[Entry]:
         """The random entries that a term reads."""

@@ -32,6 +32,7 @@ from verify.kernel import Rejected, Undefined
 from verify.kernel.calculus import derivative
 from verify.kernel.models.arrays import OPERATIONS, entries, entrywise, filled
 from verify.kernel.models.grounding import Grounding, Place
+from verify.kernel.models.maps import Box
 
 from ..counterexamples.floats import gap
 from ..counterexamples.rewriting import explicit
@@ -158,13 +159,15 @@ def _at_some_points(sketch: Sketch, node: Expr, place: Place) -> Expr:
     )
     sets = {g.args[0]: sketch.of(g.args[1], place) for g in guards if g.op == "in" and g.args[0] in bound}
     points: Iterable[Any] = _points(sketch, bound, centre)
-    if len(sets) == len(bound):
-        corners = (product(*zip(sets[x].low, sets[x].high, strict=True)) for x in bound)
-        points = chain(islice(product(*corners), _MAX_POINTS), islice(points, 4))
+    corners: list[Any] = []
+    if all(isinstance(sets.get(x), Box) for x in bound):
+        own = (islice(product(*zip(sets[x].low, sets[x].high, strict=True)), _MAX_POINTS) for x in bound)
+        corners = list(islice(product(*own), _MAX_POINTS))
+        points = chain(corners, islice(points, 4))
     for point in points:
         there = place
         for x, value in zip(bound, point, strict=True):
-            is_moved = x in sets and not {*value} <= {*sets[x].low, *sets[x].high}
+            is_moved = x in sets and point not in corners
             there = there.binding(x, sets[x].nearest(value) if is_moved else value)
         inside = sketch.joined(
             "and", [sketch.holds(g, there) for g in guards if g.op != "in" or g.args[0] not in bound]

@@ -17,7 +17,7 @@ from verify.kernel.evaluation import holds
 from verify.kernel.models.reading import size_keys
 
 _MAX_LENGTH, _MAX_ORDER, _TRIES = 300, 6, 30
-#: The variant in which functions are ridges, or are clipped.
+#: The variant in which functions are ridges or are clipped, and sets are half-spaces.
 UNUSUAL = 4
 _EIGENVALUES = frozenset({"eigmin", "eigmax", "opnorm", "matsqrt"})
 _MINORS = frozenset({"det", "inv", "psd", "pd", "matrix<", "matrix<=", "matrix>", "matrix>="})
@@ -56,6 +56,7 @@ class Outline:
         has_matrices = any(node.sort.kind == "matrix" for node in nodes)
         self._largest = _MAX_ORDER if has_matrices else _MAX_LENGTH
         self.has_functions = any(_is_function(v.sort) for v in claim.variables)
+        self._has_sets = any(v.sort.kind == "set" for v in claim.variables)
         self.is_random = "random" in claim.ops
         self._has_laws = any(node.op in ("normal", "uniform") for part in claim.given for node in part.walk())
         self._is_a_product = not claim.ops.isdisjoint(("iid", "independent_over", "expect_at", "subgaussian"))
@@ -108,9 +109,8 @@ class Outline:
             for length, dimension, variant in plan:
                 if self.counts_coordinates and not self.lengths:
                     dimension = max(dimension, length)
-                variant *= self.has_functions or (
-                    variant != UNUSUAL and (self.is_random or bool(self.endless))
-                )
+                varies = self._has_sets if variant == UNUSUAL else self.is_random or bool(self.endless)
+                variant *= self.has_functions or varies
                 shape = self.shape(length if self.integers or self.endless else 2, dimension, variant, turn)
                 if shape and shape not in seen:
                     seen.append(shape)

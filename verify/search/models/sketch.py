@@ -12,14 +12,14 @@ from verify.claims.sorts import INTEGER, Sort
 from verify.kernel import Rejected, Undefined
 from verify.kernel.models.arrays import filled
 from verify.kernel.models.grounding import Grounding, Place
-from verify.kernel.models.maps import Box
+from verify.kernel.models.maps import Box, HalfSpace
 from verify.kernel.models.reading import DIMENSION, key, size_keys
 
 from . import quantifiers
 from .functions import function
 from .outcomes import Outcomes
 from .sequences import sequence
-from .shapes import Shape
+from .shapes import UNUSUAL, Shape
 from .sources import Sources
 
 T = TypeVar("T")
@@ -127,6 +127,14 @@ class Sketch(Grounding):
     def _plain(self, sort: Sort, what: Unknown) -> tuple[Any, Any]:
         if sort.kind == "map":
             return function(self, sort, what)
+        if (
+            sort.kind == "set"
+            and self.shape(sort)[0] > 1
+            and (self.layout.variant == UNUSUAL or self.chooses(0.4))
+        ):
+            normal = tuple(term(self.rng.choice([1, -1, 2])) for _ in range(self.shape(sort)[0]))
+            level = self.unknown(what)
+            return HalfSpace(normal, level), {"normal": normal, "level": level}
         if sort.kind == "set":
             low, high = (self.array(Sort("vector", sort.spaces), what, end) for end in ("<", ">"))
             self.given.append(Box(low, high).contains(low))

@@ -172,6 +172,14 @@ class Tape:
         self._resolved[n] = found
         return found
 
+    def replaced(self, root: int, old: int, new: int) -> int:
+        done = {old: new}
+        for n in self.below([root]):
+            op, *args = self.nodes[n]
+            if n > old and op not in ("num", "var") and any(arg in done for arg in args):
+                done[n] = self.node(op, *(done.get(arg, arg) for arg in args))
+        return done.get(root, root)
+
     def below(self, roots: Iterable[int]) -> list[int]:
         """The nodes that these are made from, in order."""
         seen, pending = set[int](), list(roots)
