@@ -17,6 +17,10 @@ def outcomes(*values):
     return {"outcomes": list(values)}
 
 
+def ends(rest, *first):
+    return {"at": "t", "is": rest, **{str(t): value for t, value in enumerate(first)}}
+
+
 def formula(body):
     return {"of": "x", "is": body}
 
@@ -42,6 +46,20 @@ CASES = {
         {"given": ["forall(0 <= a[t] <= 1, t, 0, oo)"], "show": "a[0] <= a[1]"},
         {"a": {"at": "t", "is": "1/(t + 1)"}},
         [{"a": {"at": "t", "is": "1 - t/100"}}, {"a": {"0": "1", "1": "0"}}, {"a": {"at": "t", "is": "1/t"}}],
+    ),
+    "event with no end": (
+        {
+            "random": ["X"],
+            "given": ["forall(expect(X[t]) <= 1/2, t, 0, oo)"],
+            "show": "prob(exists(X[t] >= 1, t, 0, oo)) < 1",
+        },
+        HALVES | {"X": outcomes(ends("0", "1", "0"), ends("0", "0", "1"))},
+        [
+            {"X": outcomes(ends("0", "1", "0"), ends("0", "0", "0"))},
+            {"X": outcomes(ends("0", "1", "1"), ends("0", "0", "1"))},
+            {"X": outcomes(ends("2", "1", "0"), ends("0", "0", "1"))},
+            {"X": outcomes(ends("0", "1", "0"), ends("3/t", "0", "1"))},
+        ],
     ),
     "recurrence with no end": (
         {"given": ["forall(a[t + 1] == a[t] - c, t, 0, oo)"], "show": "a[1] >= a[0]"},

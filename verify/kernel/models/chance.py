@@ -81,7 +81,8 @@ class Chance:
             return at(whole(time))
         result = at(min(self.news, default=0) - 1)
         for t in sorted(self.news):
-            result = entrywise(partial(_either, compare(time, ">=", t)), at(t), result)
+            is_past = self.grounding.exceeds(time, t - 1)
+            result = at(t) if is_past else entrywise(partial(_either, compare(time, ">=", t)), at(t), result)
         return result
 
     def _known(self, values: Sequence[Any], time: int) -> Expr:

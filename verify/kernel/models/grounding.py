@@ -10,12 +10,15 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
+from math import ceil
 from typing import Any, NamedTuple
 
 from verify.claims import Claim, Expr
+from verify.claims.canonical import tidied
 from verify.claims.domain import defined, explicit_conditions, holds, is_total
 from verify.claims.expr import (
     FALSE,
+    INFINITY,
     ONE,
     RELATIONS,
     TRUE,
@@ -66,6 +69,8 @@ class Grounding:
         self.chance = Chance(self, [ONE], {})
         self.obligations: dict[Claim, None] = {}
         self.trusts: set[str] = set()
+        #: An index after which every sequence that has a formula follows it, if some do not before.
+        self.horizon: int | None = None
         #: How many more parts may be written out.
         self.allowance = _MAX_WORK
         self._taken, self._evaluation = set(taken), Evaluation()
@@ -262,7 +267,9 @@ class Grounding:
             self._require_domain(node, place)
             return Map(lambda argument: self.of(body, place.binding(x, argument)))
         if (places := self.over(node, place, only_finite=op == "vector")) is None:
-            return self._bounded_below(node, place) or self.left_open(node, place)
+            return (
+                self._bounded_below(node, place) or self._in_two(node, place) or self.left_open(node, place)
+            )
         terms = [self.of(body, there) for there in places]
         if op in ("forall_in", "exists_in"):
             return self.joined("and" if op == "forall_in" else "or", terms)
@@ -274,6 +281,32 @@ class Grounding:
         if not terms:
             raise Undefined(f"{node!s:.200} is undefined: {node.operator.undefined}")
         return call({"min_over": "min", "max_over": "max"}[op], *terms, *terms[:1] * (len(terms) == 1))
+
+    def _in_two(self, node: Expr, place: Place) -> Expr | None:
+        """A quantifier over a range with no end: its terms up to the horizon, and the rest."""
+        if self.horizon is None or node.op not in ("forall_in", "exists_in") or node.args[3] != INFINITY:
+            return None
+        body, k, first, _ = node.args
+        if (start := self.of(first, place).rational) is None:
+            return None
+        last = term(max(self.horizon, ceil(start) - 1))
+        rest: Expr = self.left_open(node.with_args((body, k, last + 1, INFINITY)), place)
+        rest = rest.args[0] if rest.args[0] in (TRUE, FALSE) and rest.op == node.op else rest
+        early = self.of(node.with_args((body, k, first, last)), place)
+        return self.joined("and" if node.op == "forall_in" else "or", [early, rest])
+
+    def exceeds(self, index: Expr, number: int) -> bool:
+        """Whether that is plain from the least value of a bound variable."""
+        for bound in (formula for formula in self._context if formula.op in ("<=", ">=")):
+            low, high = bound.args[:: 1 if bound.op == "<=" else -1]
+            if (
+                high.is_variable
+                and high.is_scalar
+                and (least := tidied(index - high + low).rational) is not None
+                and least > number
+            ):
+                return True
+        return False
 
     def _bounded_below(self, node: Expr, place: Place) -> Expr | None:
         """`forall(f(y) >= c, y)`, for a function that knows it."""

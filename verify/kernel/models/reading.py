@@ -182,12 +182,19 @@ class _Reader:
         listed = {k: self.value(value, sort.parts[1], parameters) for k, value in _indexed(data).items()}
         names = self._names(data["at"], REAL) if "at" in data else []
 
+        if names and listed:
+            self.grounding.horizon = max(*listed, self.grounding.horizon or 0)
+
         def at(index: Expr) -> Any:
             if index.rational is not None and whole(index) in listed:
                 return listed[whole(index)]
             if not names or (index.rational is None and listed and not sort.parts[1].is_linear):
                 raise Rejected(f"the witness gives no entry {index!s:.100} of a sequence")
-            cases = {compare(index, "==", k): v for k, v in listed.items() if index.rational is None}
+            cases = {
+                compare(index, "==", k): v
+                for k, v in listed.items()
+                if index.rational is None and not self.grounding.exceeds(index, k)
+            }
             with self.grounding.assuming(*(call("!=", *case.args) for case in cases)):
                 value = self.value(data.get("is"), sort.parts[1], {**parameters, names[0]: index})
             for case, entry in cases.items():

@@ -161,10 +161,11 @@ def _at_some_points(sketch: Sketch, node: Expr, place: Place) -> Expr:
     points: Iterable[Any] = _points(sketch, bound, centre)
     corners: list[Any] = []
     if all(isinstance(sets.get(x), Box) for x in bound):
-        own = (islice(product(*zip(sets[x].low, sets[x].high, strict=True)), _MAX_POINTS) for x in bound)
-        corners = list(islice(product(*own), _MAX_POINTS))
+        ends = (islice(product(*zip(sets[x].low, sets[x].high, strict=True)), _MAX_POINTS) for x in bound)
+        corners = list(islice(product(*ends), _MAX_POINTS))
         points = chain(corners, islice(points, 4))
-    for point in points:
+    own = [] if centre or op != "forall" or not sketch.is_assuming else _own_points(sketch, bound)
+    for point in chain(points, own):
         there = place
         for x, value in zip(bound, point, strict=True):
             is_moved = x in sets and point not in corners
@@ -176,10 +177,24 @@ def _at_some_points(sketch: Sketch, node: Expr, place: Place) -> Expr:
             value = sketch.of(body, there)
             if "exp" in value.ops and any(abs(x.rational or 0) == _VAST for x in entries(point)):
                 continue
-            parts.append(
-                value if inside == TRUE else call("implies" if op == "forall" else "and", inside, value)
-            )
+            value = value if inside == TRUE else call("implies" if op == "forall" else "and", inside, value)
+            parts.append(_unsolved(value) if point in own else value)
     return sketch.joined("and" if op == "forall" else "or", parts)
+
+
+def _own_points(sketch: Sketch, bound: list[Expr]) -> list[Any]:
+    """The claim's own variables, at which a proof would use the hypothesis."""
+    fixed = [v for v in sketch.claim.variables if not v.is_random]
+    options = [
+        [sketch.of(v) for v in fixed if v.sort == x.sort and v in sketch.claim.show.variables][:3]
+        for x in bound
+    ]
+    return list(islice((point for point in product(*options) if len({*point}) == len(point)), 4))
+
+
+def _unsolved(formula: Expr) -> Expr:
+    """The same test, in a form that is not solved for any unknown."""
+    return call("not", call("not", formula))
 
 
 def _points(sketch: Sketch, bound: list[Expr], centre: Any) -> Iterator[Any]:
