@@ -3,6 +3,7 @@
 import json
 import time
 
+import numpy as np
 import pytest
 
 from verify.claims import Statement
@@ -191,3 +192,12 @@ def test_a_recurrence_that_later_has_no_value_is_not_cut_short():
     table = {"given": ["forall(a[t + 1] == log(a[t]), t, 0, oo)"], "show": "a[1] >= a[0]"}
     with pytest.raises(Rejected):
         confirm(table, {"a": {"0": "1", "1": "0"}})
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_eigenvalues_agree_with_numpy(seed):
+    entries = np.random.default_rng(seed).integers(-1, 2 + seed % 3, (2 + (seed > 1),) * 2)
+    matrix = entries + entries.T if seed < 7 else np.ones((3, 3), int)
+    least, *_, largest = np.linalg.eigvalsh(matrix)
+    show = f"abs(eigmin(A) - {least:.9f}) + abs(eigmax(A) - {largest:.9f}) > 1e-8"
+    assert not confirm({"matrices": ["A"], "show": show}, {"A": matrix.astype(str).tolist()}).undefined

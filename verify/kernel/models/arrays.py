@@ -136,17 +136,32 @@ def _definite(a: Matrix, relation: str) -> Expr:
     return all_of([_symmetric(a), *(compare(_minor(a, rows, rows), relation) for rows in blocks)])
 
 
+def _is_diagonal(a: Matrix) -> bool:
+    return all(a[i][j] == ZERO for i, j in combinations(range(len(a)), 2))
+
+
 def _diagonal_of(a: Matrix) -> list[Expr]:
-    if any(a[i][j] != ZERO for i, j in combinations(range(len(a)), 2)):
-        raise Rejected("eigenvalues are known only for a 2×2 matrix or a diagonal one")
+    if not _is_diagonal(a):
+        raise Rejected("a root is known only for a 2×2 matrix or a diagonal one")
     return [row[i] for i, row in enumerate(a)]
 
 
 def _eigenvalue(op: str, a: Matrix) -> Expr:
-    if len(a) != 2:
+    if len(a) == 2:
+        spread = call("sqrt", (a[0][0] - a[1][1]) ** 2 + 4 * a[0][1] ** 2)
+        return (_trace(a) + (spread if op == "max" else -spread)) / 2
+    if _is_diagonal(a):
         return _extreme(op, _diagonal_of(a))
-    spread = call("sqrt", (a[0][0] - a[1][1]) ** 2 + 4 * a[0][1] ** 2)
-    return (_trace(a) + (spread if op == "max" else -spread)) / 2
+    if len(a) != 3:
+        raise Rejected("eigenvalues are known only up to 3×3, or for a diagonal matrix")
+    # By Viète's solution of the cubic. If the scale is 0, so is the determinant.
+    mean = _trace(a) / 3
+    centred = entrywise(lambda x, y: x - y, a, diagonal([mean] * 3))
+    scale = call("sqrt", dot(centred, centred) / 6)
+    cosine = det(centred) / (2 * call("piecewise", scale, compare(scale, ">"), 1) ** 3)
+    sign = 1 if op == "max" else -1
+    angle = call("acos", call("max", -1, call("min", sign * cosine, 1)))
+    return mean + sign * 2 * scale * call("cos", angle / 3)
 
 
 def _root(a: Matrix) -> Any:

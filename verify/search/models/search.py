@@ -113,9 +113,11 @@ class _Prover:
 def _is_plainly_false(claim: Claim) -> bool:
     """Floats looked at only a few values of the bound variables."""
     opened = with_choices(claim)
-    if "implies" in opened.ops:
-        opened = Claim(opened.given, interpolation.elementary(opened.show))
-    return opened.is_elementary and bool(find_counterexample(opened, 0, 0))
+    while opened.show.op == "implies":
+        opened = opened.assuming(interpolation.elementary(opened.show.args[0])).showing(opened.show.args[1])
+    opened = opened.showing(interpolation.elementary(opened.show))
+    found = find_counterexample(opened, 0, 0) if opened.is_elementary else None
+    return bool(found and not found.undefined)  # an inner `implies` may have guarded what is undefined
 
 
 class _Hunt:

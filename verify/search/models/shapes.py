@@ -19,7 +19,7 @@ from verify.kernel.models.reading import size_keys
 _MAX_LENGTH, _MAX_ORDER, _TRIES = 300, 6, 30
 #: The variant in which functions are ridges or are clipped, and sets are half-spaces.
 UNUSUAL = 4
-_EIGENVALUES = frozenset({"eigmin", "eigmax", "opnorm", "matsqrt"})
+_EIGENVALUES = frozenset({"eigmin", "eigmax", "opnorm"})
 _MINORS = frozenset({"det", "inv", "psd", "pd", "matrix<", "matrix<=", "matrix>", "matrix>="})
 
 
@@ -52,7 +52,7 @@ class Outline:
         self.lengths = [v for v in self.integers if v in ends] or self.integers
         self.spaces = list(size_keys(claim))
         self.counts_coordinates = "dim" in claim.ops or not claim.ops.isdisjoint(("norm1", "norminf"))
-        self._largest_full = 2 if claim.ops & _EIGENVALUES else 3 if claim.ops & _MINORS else 4
+        self._largest_full = 2 if "matsqrt" in claim.ops else 3 if claim.ops & (_MINORS | _EIGENVALUES) else 4
         has_matrices = any(node.sort.kind == "matrix" for node in nodes)
         self._largest = _MAX_ORDER if has_matrices else _MAX_LENGTH
         self.has_functions = any(_is_function(v.sort) for v in claim.variables)
