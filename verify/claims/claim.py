@@ -45,6 +45,11 @@ class Claim:
         spaces = (space for v in self.variables for space in v.sort.spaces)
         nodes = (node for part in self.formulas for node in part.walk()) if {"sum", "vec"} <= self.ops else ()
         sums_vectors = any(node.op == "sum" and node.is_vector for node in nodes)
+        limits = (n for part in self.formulas for n in part.walk()) if {"sum", "limit"} <= self.ops else ()
+        if any(
+            n.op == "limit" and n.args[0].op == "sum" and n.args[1] in n.args[0].variables for n in limits
+        ):
+            return False  # it is a series
         return self.ops <= ELEMENTARY and all(space == MAIN for space in spaces) and not sums_vectors
 
     @property

@@ -116,10 +116,10 @@ def _open_conditions(node: Expr, moving: tuple[Expr, ...]) -> list[Expr]:
 
 def is_continuous(expr: Expr, x: Expr) -> bool:
     """Whether its form alone makes `expr` continuous in `x` on the set where it is defined."""
-    return all(_is_continuous(node, x) for node in expr.subterms if x in node.variables)
+    return all(keeps_continuity(node, x) for node in expr.subterms if x in node.variables)
 
 
-def _is_continuous(node: Expr, x: Expr) -> bool:
+def keeps_continuity(node: Expr, x: Expr) -> bool:
     if calculus := node.operator.calculus:
         return calculus.continuous
     return node.op in (*_ALGEBRAIC, "norm", "min", "max") and not (

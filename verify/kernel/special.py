@@ -41,7 +41,12 @@ class Special(NamedTuple):
 
 
 def _erf(field: Functions, x: Ratio) -> Ratio:
-    return x if x.constant == 0 else field.odd("erf", field.rationalised(x))
+    if x.constant == 0:
+        return x
+    value = field.odd("erf", field.rationalised(x))
+    for gap in (gap for gap in (field.one - value, value + 1) if field.sign(gap) != POSITIVE):
+        field.learn(gap, POSITIVE)
+    return value
 
 
 def _lambertw(field: Functions, x: Ratio) -> Ratio:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from verify.claims import Claim, Expr
 
 from .script import Script
+from .tactics.analysis import solving, special, totals, work
 from .tactics.functions import averages, calculus, conditions, definitions, inequalities, properties, sets
 from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
@@ -40,6 +41,7 @@ _CLASSES = ("prox", "project", "in", *properties.PROPERTIES)
 _METHODS = (
     _Entry(closing.at_once, -2),
     _Entry(closing.without_the_theories, -1, ("limit", "diff")),
+    _Entry(solving.by_values_or_bounds, -1, (*work.OPS, "limit")),
     _Entry(conditions.gradient_exists, -2, ("grad",)),
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
@@ -89,7 +91,11 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     yield closing.by_assumption
     if claim.is_elementary and depth >= 0:
         yield from (theorems.of_premises,) if search.premises else ()
+        yield from (totals.by_the_binomial_theorem,) if {"sum", "binomial"} <= claim.ops else ()
+        yield from (special.at_a_glance,) if not claim.ops.isdisjoint(special.OPS) else ()
         yield closing.by_the_scalar_prover
+        yield from (special.by_their_facts,) if not claim.ops.isdisjoint(special.OPS) else ()
+        yield from (totals.by_its_series,) if "sum" in claim.show.ops else ()
         return
     yield indices.by_arithmetic
     if claim.is_elementary:

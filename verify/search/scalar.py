@@ -55,6 +55,9 @@ class ScalarSearch:
         """At how many sampled points it holds. None if it fails at one."""
         return self._prover.support(claim)
 
+    def seems_true(self, claim: Claim) -> bool:
+        return self.support(claim) is not None
+
     def _by_the_prover(self, claim: Claim, level: int, plans: int) -> Theorem | None:
         try:
             return self._prover.attempt(claim, level, plans)

@@ -213,7 +213,7 @@ class Inference:
             if not left:
                 self._report(cells, rows, node)
             for cell, kinds in zip(cells, map(set, zip(*left, strict=True)), strict=False):
-                if cell and kinds != cell.kinds:
+                if cell and kinds < cell.kinds:  # a cell may stand in two places
                     lifted += [cell] * ("real" in cell.kinds - kinds)
                     cell.kinds, cell.place = kinds, node
                     pending += cell.constraints

@@ -3,8 +3,11 @@
 from .analysis import by_definition, differentiate, enclose, monotone, take_limit
 from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
 from .base import Rule
+from .convergence import of_limits, same_limit, sequence_limit, squeeze
 from .discrete import branches, induction, last_term, pull_out, write_out
 from .estimates import estimate
+from .extended import infinities, supremum
+from .integrals import antiderivative, by_steps, change_variable, compact, linear, split_range
 from .logic import (
     absurd,
     assumption,
@@ -33,6 +36,8 @@ RULES: dict[str, Rule] = {
         *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial, subdivide),
         *(monotone, enclose, differentiate, by_definition, take_limit),
         *(estimate, telescope, split_sum, tabulate),
+        *(linear, compact, antiderivative, split_range, change_variable, by_steps, infinities, supremum),
+        *(sequence_limit, of_limits, squeeze, same_limit),
         *(induction, last_term, write_out, pull_out, termwise, branches),
     )
 }

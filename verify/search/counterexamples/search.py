@@ -36,8 +36,9 @@ def find_counterexample(claim: Claim, effort: int, seed: int) -> Counterexample 
     """
     if not claim.is_elementary:
         from ..models import counterexample
+        from ..tactics.analysis import refuting
 
-        return counterexample(claim, effort, seed)
+        return refuting.counterexample(claim, effort, seed) or counterexample(claim, effort, seed)
     if not claim.variables:
         with suppress(Rejected):
             return refute(claim, {})

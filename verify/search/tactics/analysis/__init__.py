@@ -1,0 +1,1 @@
+"""Integrals, series, limits of sequences, suprema and special functions."""

@@ -1,0 +1,133 @@
+"""Simpler terms above or below a given one, and the branches of a term with kinks."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from verify.claims import Claim, Expr
+from verify.claims.expr import ONE, ZERO, add, call, compare, is_infinite, negate
+from verify.kernel import Rejected
+
+from ...goal import ORDERS
+from ...script import Script
+from ...solving import solutions, zeros
+from ..logic.instances import enriched
+from ..logic.structure import hypotheses
+from .work import Work, mentions_analysis
+
+_MAX_COMBINATIONS = 16
+_SMALL = ("sin", "cos", "tanh", "erf", "sign")
+_FRACTIONS = ("indicator", "normal_cdf")
+
+
+def estimates(inner: Work, body: Expr, x: Expr, relation: str, ends: tuple[Expr, ...] = ()) -> Iterator[Expr]:
+    """Terms in `x` that `body` may be in this relation to, under the hypotheses of `inner`."""
+    found = (e for source in (_by_ranges(inner, body, x), _by_parts(body, x, ends)) for e in source)
+    seen = {body}
+    for estimate in found:
+        if estimate not in seen and inner.seems(compare(body, relation, estimate)):
+            yield estimate
+        seen.add(estimate)
+
+
+def _by_ranges(inner: Work, body: Expr, x: Expr) -> Iterator[Expr]:
+    """With each bounded function, and each term that a hypothesis bounds, at one of its bounds."""
+    choices: dict[Expr, list[Expr]] = {}
+    moving = [node for node in body.subterms if x in node.variables and node.is_scalar]
+    for node in moving:
+        if node.op in (*_SMALL, *_FRACTIONS) or (node.op == "pow" and node.args[0].rational == -1):
+            choices[node] = [ONE, ZERO if node.op in _FRACTIONS else -ONE]
+    if not Claim((), body).is_elementary:
+        given = tuple(h for h in hypotheses(inner.goal) if not mentions_analysis(h))
+        known = enriched(Script(inner.search, Claim(given, compare(body, ">=")))).goal
+        for formula in (h for h in hypotheses(known) if h.op in (*ORDERS, "==")):
+            for side, other in (formula.args, formula.args[::-1]):
+                for part, limits in _ranges(side, other) if side.is_scalar else ():
+                    if part in moving and part != x and part not in other.subterms and not _is_plain(part):
+                        choices.setdefault(part, []).extend(limits)
+    largest = sorted(choices, key=lambda part: -part.size)
+    for values in islice(product(*(dict.fromkeys(choices[part]) for part in largest)), _MAX_COMBINATIONS):
+        estimate = body
+        for part, value in zip(largest, values, strict=True):
+            estimate = estimate.replace(part, value)
+        yield estimate
+
+
+def _is_plain(expr: Expr) -> bool:
+    return Claim((), expr).is_elementary
+
+
+def _ranges(side: Expr, other: Expr) -> Iterator[tuple[Expr, list[Expr]]]:
+    yield side, [other]
+    if side.op == "abs":
+        inner = side.args[0]
+        yield inner, [other, -other]
+        if inner.op == "add":
+            yield inner.args[0], [bound - add(inner.args[1:]) for bound in (other, -other)]
+
+
+def _by_parts(body: Expr, x: Expr, ends: tuple[Expr, ...]) -> Iterator[Expr]:
+    """With one part frozen at an end, one term of a sum left out, or one argument of a min or max."""
+    moving = [node for node in reversed(body.subterms) if x in node.variables and node.is_scalar]
+    for node in moving:
+        if node.op in ("min", "max"):
+            yield from (body.replace(node, arg) for arg in node.args)
+        if node.op == "add":
+            yield from (body.replace(node, add(a for a in node.args if a is not arg)) for arg in node.args)
+        if node.op == "log":
+            yield from (body.replace(node, e) for e in (node.args[0] - 1, 2 * call("sqrt", node.args[0])))
+        if node.op in ("sin", "tanh", "atan"):
+            yield body.replace(node, node.args[0])
+    for node, end in product(moving, ends):
+        if not is_infinite(end) and node != x:
+            yield body.replace(node, node.substitute({x: end}))
+            if node.op == "pow" and node.args[0] == x and node.args[1].rational == 2:
+                yield body.replace(node, end * x)
+
+
+def kink(body: Expr, x: Expr) -> tuple[Expr, Expr, Expr] | None:
+    """A comparison in `x`, with the body where it holds and where it does not."""
+    for node in (node for node in body.subterms if x in node.variables):
+        match node.op, node.args:
+            case "abs", [u]:
+                condition, then, otherwise = compare(u, ">="), u, -u
+            case "sign", [u]:
+                condition, then, otherwise = compare(u, ">"), ONE, -ONE
+            case "min" | "max", [u, *rest]:
+                then, otherwise = u, rest[0] if len(rest) == 1 else call(node.op, *rest)
+                condition = compare(u, "<=" if node.op == "min" else ">=", otherwise)
+            case "indicator", [condition]:
+                then, otherwise = ONE, ZERO
+            case "piecewise", [then, condition, *rest]:
+                otherwise = rest[0] if len(rest) == 1 else call("piecewise", *rest)
+            case _:
+                continue
+        return condition, body.replace(node, then), body.replace(node, otherwise)
+    return None
+
+
+def without_kinks(inner: Work, body: Expr, x: Expr) -> tuple[Expr, Expr | None]:
+    """The body on the branches that it seems to keep to, and the first condition that changes."""
+    while found := kink(body, x):
+        condition, then, otherwise = found
+        weak = negate(condition)
+        weak = call(weak.op + "=", *weak.args) if weak.op in ("<", ">") else weak
+        if not _is_plain(condition) or not (inner.seems(condition) or inner.seems(weak)):
+            return body, condition
+        body = then if inner.seems(condition) else otherwise
+    return body, None
+
+
+def crossings(inner: Work, condition: Expr, x: Expr) -> list[Expr]:
+    """Values of `x` at which the sides of a comparison in `condition` may meet."""
+    found: list[Expr] = []
+    for relation in (n for n in condition.subterms if n.op in (*ORDERS, "==", "!=") and x in n.variables):
+        if relation.args[0].is_scalar:
+            gap = relation.args[0] - relation.args[1]
+            try:
+                algebra = inner.algebra(gap)
+                found += zeros(algebra, algebra.normal(gap), x) or solutions(gap, x)
+            except Rejected:
+                continue
+    return list(dict.fromkeys(found))
