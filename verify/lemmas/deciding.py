@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from verify.claims import Claim, Statement
 from verify.kernel import Counterexample, Theorem
 from verify.kernel.witness import witness_to_json
-from verify.records import CheckResult, ClaimText, ProofLine
+from verify.records import CheckResult, ClaimText, HintResult, ProofLine
 from verify.search.decide import Decision, decide
 from verify.search.outline import outline
 
@@ -41,7 +41,8 @@ def stating(result: CheckResult, statement: Statement) -> CheckResult:
 
 def decided(result: CheckResult, decision: Decision) -> CheckResult:
     """`result` with the verdict, and its proof or counterexample."""
-    result = replace(result, verdict=decision.verdict, message=decision.message)
+    hints = tuple(HintResult(str(h.hint), h.verdict, round(h.seconds, 3), h.message) for h in decision.hints)
+    result = replace(result, verdict=decision.verdict, message=decision.message, hints=hints)
     if decision.counterexample:
         return refuted(result, decision.counterexample)
     if theorem := decision.theorem:

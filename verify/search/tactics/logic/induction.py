@@ -14,7 +14,7 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from .indices import distance, ends, follows, slope
-from .steps import indices, recursive, stepped
+from .steps import clauses, indices, offsets, recursive, stepped
 from .structure import hypotheses
 
 _MAX_VARIABLES = 2
@@ -37,18 +37,32 @@ def inductively(
     if not (down or strong):
         return script.showing(formula).step("introduce", m.value).close("induction", m, first, each=prove)
     index = tidied(last - m if down else first + m)
-    instance = (
-        call("forall_in", body, k, *((index, last) if down else (first, index)))
-        if strong
-        else body.substitute({k: index})
-    )
     length = last if last.op == "oo" else last - first
-    lemma = inductively(script, tidied(call("forall_in", instance, m, ZERO, length)), depth)
+    if strong:
+        so_far = call("forall_in", body, k, *((index, last) if down else (first, index)))
+        every = tidied(call("forall_in", so_far, m, ZERO, length))
+        steps = script.showing(every).step("introduce", m.value)
+        lemma = steps.close("induction", m, ZERO, each=lambda g: _one_more(Script(script.search, g), depth))
+    else:
+        lemma = inductively(
+            script, tidied(call("forall_in", body.substitute({k: index}), m, ZERO, length)), depth
+        )
     proof, j = script.showing(formula).know(lemma), fresh(k.value, (*script.goal.variables, m), "int")
     proof.step("introduce", j.value)
     return proof.step(
         "instantiate", ((lemma.claim.show, (tidied(last - j if down else j - first),)),)
     ).finish()
+
+
+def _one_more(script: Script, depth: int) -> Theorem | None:
+    """For a `forall_in` that is known at all but its last index."""
+    search = script.search
+    if script.step("tidy").goal.show.op == "forall_in":
+        body, k, _, last = script.goal.show.args
+        script.have(tidied(body.substitute({k: last})), search.at(depth))
+        j = fresh(k.value, script.goal.variables, "int")
+        return script.step("introduce", j.value).close("cases", compare(j, "<", last), each=search.routine)
+    return script.finish()
 
 
 def up_to(script: Script, n: Expr, invariant: Expr, m: Expr, end: Expr, depth: int, **how: bool) -> Script:
@@ -64,13 +78,26 @@ def counters(claim: Claim) -> list[Expr]:
     return sorted(ranks := _ranks(claim), key=lambda v: -ranks[v])
 
 
+def _has_running_totals(node: Expr) -> bool:
+    """Whether its terms hold a binder up to their own index, inside a function or a denominator."""
+    body, k = node.args[:2]
+    inner = (
+        part.args[-1] if part.op == "div" else part
+        for part in body.subterms
+        if part.op not in ("add", "neg", "mul", "sum")
+    )
+    binders = (n for part in inner for n in part.subterms if n.op in ("sum", "prod", *_EXTREMES))
+    return any(k in binder.args[3].variables for binder in binders)
+
+
 def _ranks(claim: Claim) -> dict[Expr, int]:
     show, places, ranks = claim.show, stepped(claim), Counter[Expr]()
     found = [(index, _STEPPED) for place, index in indices(show) if place in places]
     for node in show.walk():
         if node.op in ("sum", "prod", *_EXTREMES):
             steps = any(place in places and node.args[1] in i.variables for place, i in indices(node.args[0]))
-            rank = _STEPPED if steps or node.op == "prod" else 2 if node in show.subterms else 1
+            is_running = node.op == "prod" or _has_running_totals(node)
+            rank = _STEPPED if steps or is_running else 2 if node in show.subterms else 1
             found += [(node.args[3], rank), (node.args[2], 1)]
         elif node.op in ("pow", "matpow", "factorial", "binomial"):
             found.append((node.args["pow" in node.op], 1))
@@ -117,12 +144,25 @@ def by_induction(script: Script, depth: int, least: int = 0) -> Theorem | None:
 def _ways(
     goal: Claim, variables: list[Expr], is_thorough: bool
 ) -> Iterator[tuple[Expr, Expr, dict[str, bool]]]:
+    for n in variables[:1] if _looks_far_back(goal) else ():
+        yield from ((n, end, {"strong": True}) for end in _first_steps(goal, n))
     for n in variables:
         yield from ((n, end, {}) for end in (ends(goal, n, 1) or empty_at(goal, n))[:2])
     for n in variables[: 1 + is_thorough] if is_thorough or stepped(goal) else ():
         yield from ((n, end, {"down": True}) for end in ends(goal, n, -1)[:1])
-    for n in variables[:1] if _looks_far_back(goal) else ():
-        yield from ((n, end, {"strong": True}) for end in ends(goal, n, 1)[:1])
+
+
+def _first_steps(goal: Claim, n: Expr) -> list[Expr]:
+    """The earliest step that a recursion looks back to, and the least value of `n`."""
+    own = ends(goal, n, 1)[:1]
+    found = [
+        tidied(around[0].args[2] + min(steps))
+        for hypothesis in hypotheses(goal)
+        for around, clause in clauses(hypothesis)
+        if around and (steps := offsets(clause, around[0].args[1], recursive(hypothesis)))
+    ]
+    earlier = [step for step in found if own and (distance(own[0], step) or 0) > 0]
+    return [*earlier[:1], *own]
 
 
 def empty_at(goal: Claim, n: Expr) -> list[Expr]:
@@ -135,7 +175,8 @@ def _looks_far_back(goal: Claim) -> bool:
     """Whether a recursion has a sequence at steps that are not next to each other."""
     for hypothesis in hypotheses(goal):
         steps = {(place, i) for place, i in indices(hypothesis) if place in recursive(hypothesis)}
-        if any(a[0] == b[0] and distance(a[1], b[1]) not in (-1, 1) for a, b in combinations(steps, 2)):
+        pairs = ((a[1], b[1]) for a, b in combinations(steps, 2) if a[0] == b[0])
+        if any(distance(i, j) not in (-1, 1) and i.variables and j.variables for i, j in pairs):
             return True
     return False
 

@@ -15,20 +15,32 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.quantifiers import instance
 
 from ...script import Script
-from .closing import with_what_it_has
+from .closing import at_once, by_assumption, with_what_it_has
 from .indices import follows, is_about_indices
 from .patterns import UNIVERSAL, held, open_binders, terms_at_hand, values_for
 
 _MAX_INSTANCES, _MAX_HYPOTHESES, _MAX_NESTED, _MAX_SPLITS = 40, 200, 4, 2
+#: A fact's side conditions may need facts, and theirs too.
+_MAX_HOOKS_OPEN = 3
 _instance = lru_cache(maxsize=20_000)(instance)
 
 
 def of_hypotheses(script: Script, depth: int) -> Theorem | None:
     """Try to close the goal after each round of instances."""
+    if depth < 0 and not script.goal.ops.isdisjoint(("sum", "prod")) and (theorem := _plainly(script.fork())):
+        return theorem
     for stage in rounds(script, 2 if depth < 0 or script.search.plans <= 2 else 3, wide=depth >= 0):
         if theorem := with_what_it_has(stage, depth):
             return theorem
     return None
+
+
+def _plainly(script: Script) -> Theorem | None:
+    """Most side conditions are evident from an instance, and the facts about sums would only slow them."""
+    goal = script.goal
+    if goal.show.ops.isdisjoint(("sum", "prod")):
+        add_instances(script, terms_at_hand(goal, [goal.show]), stated=True)
+    return None if script.goal == goal else by_assumption(script, 0) or at_once(script, 0)
 
 
 def rounds(script: Script, count: int, *, wide: bool = True) -> Iterator[Script]:
@@ -73,9 +85,14 @@ def add_facts(script: Script, terms: Sequence[Expr]) -> None:
     """Let each theory add what it knows of these terms."""
     from ...methods import hooks_for
 
-    for hook in hooks_for({term.op for term in terms}):
-        with suppress(Rejected):
-            hook(script, terms)
+    running: list[None] = script.search.remember(add_facts, list)
+    running.append(None)
+    try:
+        for hook in hooks_for({term.op for term in terms}) if len(running) <= _MAX_HOOKS_OPEN else ():
+            with suppress(Rejected):
+                hook(script, terms)
+    finally:
+        running.pop()
 
 
 def quantified(claim: Claim) -> list[Expr]:
@@ -93,14 +110,18 @@ def _quantified(formula: Expr) -> tuple[Expr, ...]:
 
 
 def add_instances(
-    script: Script, terms: Sequence[Expr], *, lean: bool = False, at_points: bool = True
+    script: Script, terms: Sequence[Expr], *, lean: bool = False, at_points: bool = True, stated: bool = False
 ) -> None:
-    """Add each instance for these terms whose conditions are routine, and so on for those it brings."""
+    """Add each instance for these terms whose conditions are routine, and so on for those it brings.
+
+    With `stated`, only of hypotheses that have no sum or product.
+    """
     done: set[Expr] = set()
     for _ in range(_MAX_NESTED):
         goal, chosen = script.goal, {}
         new = [hypothesis for hypothesis in quantified(goal) if hypothesis not in done]
         new = [h for h in new if at_points or h.op != "forall" or h.args[1].op == "int"]
+        new = [h for h in new if not stated or h.ops.isdisjoint(("sum", "prod"))]
         done.update(h for h in new if h.op != "implies")
         for hypothesis, values, needed, formula in _candidates(goal, new, terms, lean):
             in_range = all(follows(goal, c) for c in needed if is_about_indices(c))

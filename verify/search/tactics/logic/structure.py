@@ -8,7 +8,7 @@ from contextlib import suppress
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
 from verify.claims.domain import explicit_conditions
-from verify.claims.expr import conjuncts, fresh, term, variable
+from verify.claims.expr import ZERO, call, compare, conjuncts, fresh, term, variable
 from verify.kernel import Rejected, Theorem, Unproved
 from verify.kernel.algebra import Algebra
 
@@ -107,6 +107,9 @@ def by_a_witness(script: Script, depth: int) -> Theorem | None:
     if goal.show.op not in ("exists", "exists_in"):
         return None
     x = goal.show.args[1]
+    if goal.show.op == "exists_in" and depth > 0 and goal.show.args[3].is_integer:
+        with suppress(Rejected):
+            return _at_the_best_index(script.fork(), depth)
     nodes = (node for formula in goal.formulas for node in formula.walk())
     at_hand = (n for n in nodes if n.sort.widened == x.sort.widened and {*n.variables} <= {*goal.variables})
     usual = map(term, (0, 1) if x.is_scalar else ())
@@ -115,6 +118,26 @@ def by_a_witness(script: Script, depth: int) -> Theorem | None:
         with suppress(Rejected):
             return script.fork().close("exhibit", value, each=script.search.at(depth - 1))
     return None
+
+
+def _at_the_best_index(script: Script, depth: int) -> Theorem:
+    """An inequality holds at some index if it holds for the extreme of the side that varies."""
+    formula, k, *ends = script.goal.show.args
+    if formula.op not in ("<", "<=", ">", ">="):
+        raise Rejected("no index is the best")
+    small, large = formula.args if formula.op[0] == "<" else formula.args[::-1]
+    if k not in small.variables:
+        node = call("max_over", large, k, *ends)
+        bound = compare(small, formula.op.replace(">", "<"), node)
+    else:
+        small, large = (small - large, ZERO) if k in large.variables else (small, large)
+        node = call("min_over", small, k, *ends)
+        bound = compare(node, formula.op.replace(">", "<"), large)
+    script.have(bound, script.search.at(depth))
+    values = {"x": call("fun", node.args[0], k), "a": ends[0], "b": ends[1]}
+    attained = script.use(f"{node.op[:3]}imum is attained", values).goal.given[-1]
+    best = variable(new_name(script.goal, k), "int")
+    return script.step("obtain", attained, best.value).close("exhibit", best)
 
 
 def by_branches(script: Script, depth: int) -> Theorem | None:

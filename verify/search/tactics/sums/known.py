@@ -135,6 +135,8 @@ def _of_a_product(script: Script, node: Expr, inside: Inside, possible: signs.Si
         for name, op in (("small", "<="), ("large", ">=")):
             if holds(op, 1):
                 yield fact_about(script, f"product of {name} factors", node)
+    elif holds("<=", 1) and holds(">=", -1):
+        yield fact_about(script, "product of bounded factors", node)
 
 
 def of_extremes(script: Script, terms: Sequence[Expr]) -> None:

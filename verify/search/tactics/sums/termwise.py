@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, permutations
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical, tidied
@@ -198,6 +198,8 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
     ]
     totals = [n for n in totals if algebra.truth(compare(n, "!=")) and algebra.is_defined(n)]
     length = tidied(count.args[3] - count.args[2] + 1)
+    units = [call("mul", 1 / (length if n == count else n), n) for n in totals if n in (*fixed, count)]
+    nothing = [u - v for u, v in permutations(units, 2)][:2] if "log" in gap.ops else []
     for variant in _variants(algebra, gap, known, keys):
         with suppress(Rejected):
             linear = linear_part(variant, lambda node: node.op == "sum" and canonical(node) in keys)
@@ -211,9 +213,9 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
             for total in (
                 t for t in totals if rest.constant != 0 and [*map(canonical, only)] != [canonical(t)]
             ):
-                yield add(
-                    [linear, call("mul", wider.expr(rest) / (length if total == count else total), total)]
-                )
+                share = call("mul", wider.expr(rest) / (length if total == count else total), total)
+                yield add([linear, share])
+                yield from (add([linear, share, z]) for z in nothing if variant == gap and total in fixed)
 
 
 def _atoms(algebra: Algebra, expr: Expr) -> list[Atom]:
