@@ -7,13 +7,14 @@ from functools import wraps
 from typing import TYPE_CHECKING, NamedTuple
 
 from verify.claims import Claim, Expr
+from verify.kernel import Theorem
 
 from .script import Script
 from .tactics.analysis import solving, special, totals, work
 from .tactics.functions import averages, calculus, conditions, definitions, inequalities, properties, sets
 from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
-from .tactics.logic import closing, indices, induction, instances, structure, theorems
+from .tactics.logic import closing, indices, induction, instances, steps, structure, theorems
 from .tactics.sums import chaining, exchange, known, potentials, recursions, summing, termwise
 
 if TYPE_CHECKING:
@@ -37,6 +38,18 @@ def _venture(method: Method) -> Method:
 
 _CLASSES = ("prox", "project", "in", *properties.PROPERTIES)
 
+
+def _for_sums(method: Method) -> Method:
+    """A venture that the first stage leaves out in an induction step, where the last terms usually do."""
+
+    @wraps(method)
+    def unless_a_step(script: Script, depth: int) -> Theorem | None:
+        waits = script.search.plans <= 2 and steps.is_a_plain_step(script.goal)
+        return None if waits else script.search.venture(method, script, depth)
+
+    return unless_a_step
+
+
 #: For a claim that is not elementary, and whose conclusion is defined and has no logical structure left.
 _METHODS = (
     _Entry(closing.at_once, -2),
@@ -59,10 +72,12 @@ _METHODS = (
     _Entry(recursions.with_monotone_chains, 0, ("forall_in",)),
     _Entry(_venture(chaining.by_one_term), 1, ("sum",)),
     _Entry(_venture(induction.along_a_recursion), 1),
+    _Entry(_venture(potentials.for_terms_that_cancel), 1, ("sum",)),
+    _Entry(_venture(recursions.by_solving), 1, ("forall_in",)),
     _Entry(_venture(recursions.by_unrolling), 1, ("forall_in",)),
-    _Entry(_venture(termwise.by_terms_at_first), -1, ("sum",)),
-    _Entry(_venture(summing.by_normal_forms), 0, summing.BINDERS),
-    _Entry(_venture(termwise.by_terms), 0, ("sum",)),
+    _Entry(_for_sums(termwise.by_terms_at_first), -1, ("sum",)),
+    _Entry(_for_sums(summing.by_normal_forms), 0, summing.BINDERS),
+    _Entry(_for_sums(termwise.by_terms), 0, ("sum",)),
     _Entry(_venture(chaining.by_the_worst_index), 1, ("sum",)),
     _Entry(_venture(chaining.by_a_bound), 1, ("sum", "prod")),
     _Entry(_venture(potentials.by_a_leftover), 1, summing.BINDERS),

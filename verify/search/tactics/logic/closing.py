@@ -8,7 +8,7 @@ from contextlib import suppress
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import CONNECTIVES, RELATIONS, TRUE, ZERO, any_of, fresh, negate
+from verify.claims.expr import CONNECTIVES, ONE, RELATIONS, TRUE, ZERO, any_of, compare, fresh, negate
 from verify.claims.sorts import VECTOR
 from verify.kernel import OutOfBudget, Rejected, Theorem, Unproved, signs
 from verify.kernel.algebra import Algebra
@@ -85,6 +85,9 @@ def _quickly(script: Script) -> Theorem | Script | None:
         eliminate(script, lambda claim, x: not x.is_scalar or is_an_argument(claim, x))
     except Rejected:
         return None
+    with suppress(Rejected):
+        if theorem := _by_logs(script.fork()):
+            return theorem
     goal = script.goal
     has_vectors = any(node.sort.spaces for formula in goal.formulas for node in formula.subterms)
     counts = "floor" in goal.ops or "ceil" in goal.ops or all(side.is_integer for side in goal.show.args)
@@ -134,6 +137,24 @@ def _has_a_loose_term(claim: Claim) -> bool:
             if node.args and not is_nested and rate is not None and algebra.sign(rate) == signs.NEGATIVE:
                 return not any(h.op == "implies" for h in telling)
     return False
+
+
+def _by_logs(script: Script) -> Theorem | None:
+    """For a conclusion about logs, take the log of each hypothesis that bounds a power or an exponential."""
+    goal, known = script.goal, []
+    for relation in (h for h in hypotheses(goal) if "log" in goal.show.ops and h.op in (*ORDERS, "==")):
+        powers = (n for n in relation.subterms if n.op == "exp" or (n.op == "pow" and n.args[1].variables))
+        if any(powers) and relation.args[0] != relation.args[1] and "log" not in relation.ops:
+            with suppress(Rejected):
+                for side in relation.args:
+                    script.have(compare(side, ">"), lambda sign: _quickly_true(Script(script.search, sign)))
+                known.append(("log increases", relation.args))
+    signs = [("log increases", (n.args[0], ONE)) for n in goal.show.subterms if n.op == "log"]
+    return script.close("polynomial", (*known, *signs), budget=LEVELS[0].z3) if known else None
+
+
+def _quickly_true(script: Script) -> Theorem:
+    return at_once(script, 0) or script.close("polynomial", budget=LEVELS[0].z3 // 4)
 
 
 def _reduced(script: Script) -> Script | None:

@@ -47,6 +47,16 @@ def stepped(claim: Claim) -> frozenset[Place]:
     return frozenset[Place]().union(*map(recursive, hypotheses(claim)))
 
 
+def is_a_plain_step(claim: Claim) -> bool:
+    """Whether the conclusion is known one step earlier, and its binders differ from those in their ends."""
+    show = claim.show
+    inside = {v for node in show.walk() if node.is_binder for v in node.args[0].variables}
+    counters = (v for v in show.variables if v.op == "int" and v not in inside)
+    return show.ops.isdisjoint(("expect", "apply")) and any(
+        moved(show, m, -1) in claim.given for m in counters
+    )
+
+
 def offsets(expr: Expr, k: Expr, places: frozenset[Place]) -> set[int]:
     """By how much its indices at these places lie beyond `k`."""
     return {n for place, i in indices(expr) if place in places and (n := distance(i, k)) is not None}

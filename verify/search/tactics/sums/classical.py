@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
-from itertools import combinations
+from fractions import Fraction
+from itertools import combinations, permutations, product
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, call, compare, mul
+from verify.claims.expr import ONE, TWO, all_of, call, compare, mul
 from verify.kernel import Rejected, Theorem, signs
+from verify.kernel.algebra import Algebra
 
 from ...script import Script
 from ..logic.indices import follows, slope
+from ..logic.patterns import open_binders
 from ..logic.steps import indices, stepped
 from ..logic.structure import hypotheses
 from .inside import Inside, at, fact_about
@@ -34,7 +37,8 @@ def of_one_binder(script: Script, node: Expr) -> Iterator[Theorem]:
             with suppress(Rejected):
                 yield fact_about(script, name, node)
         return
-    if any(parent.op in ("abs", "norm") for parent in parents):
+    is_in_a_norm = node.is_vector and not goal.show.ops.isdisjoint(("norm", "dot"))
+    if is_in_a_norm or any(parent.op in ("abs", "norm") for parent in parents):
         yield fact_about(script, "norm of a sum", node)
     if node.is_scalar:
         yield from _geometric(script, node)
@@ -92,10 +96,55 @@ def _chosen(script: Script, node: Expr) -> Iterator[Theorem]:
                 yield theorem
 
 
-def cauchy_schwarz(script: Script, nodes: Sequence[Expr]) -> list[Theorem]:
+def of_inner_sums(inside: Inside) -> None:
+    """Let it know the triangle inequality and Cauchy-Schwarz for the sums inside its terms."""
+    bodies, script = [inside.rewritten(body) for body in inside.bodies], inside.script
+    outer = [n for body in bodies for n in body.subterms if n.op in ("abs", "norm", "pow") and "sum" in n.ops]
+    squared = {n for node in outer if node.op == "pow" and node.args[1] == TWO for n in node.subterms}
+    for node in open_binders(script, outer):
+        if inside.k in node.variables and node in squared:
+            known = open_binders(script, [h for h in inside.facts() if h.op in ("==", "<=")])
+            script.know(*cauchy_schwarz(script, [*dict.fromkeys((node, *known))], {node}))
+        elif inside.k in node.variables and any(n.op != "pow" and node in n.subterms for n in outer):
+            with suppress(Rejected):
+                script.know(fact_about(script, "norm of a sum", node))
+
+
+def holder(script: Script, nodes: Sequence[Expr]) -> list[Theorem]:
+    """For three sums at hand, one of which may be their length, with the exponents of the goal's powers."""
+    powers = (n for f in (script.goal.show, *hypotheses(script.goal)) for n in f.subterms if n.op == "pow")
+    exponents = dict.fromkeys(n.args[1] for n in powers if not {*nodes}.isdisjoint(n.args[0].subterms))
+    shares = [c for e in exponents if e.rational not in (2, Fraction(1, 2)) for c in (e, 1 / e)]
+    shares = [c for c in shares if script.search.glance(script.goal.showing(_is_a_share(c)))][:2]
+    found: list[Theorem] = []
+    for ends in dict.fromkeys(node.args[2:] for node in nodes) if shares else ():
+        inside = Inside(script, [node for node in nodes if node.args[2:] == ends][:_MAX_CAUCHY_SCHWARZ])
+        for c, (x, u, v) in product(shares, permutations(dict.fromkeys((*inside.bodies, ONE)), 3)):
+            with suppress(Rejected):
+                bound = mul([u**c, *[v ** (1 - c)] * (v != ONE)])
+                if u != ONE and not found and _is_equal_in_size(inside, x, bound):
+                    maps = {"u": call("fun", u, inside.k), "v": call("fun", v, inside.k)}
+                    side = script.search.at(0)
+                    found.append(fact_about(script, "Hölder for sums", inside.total(x), side, c=c, **maps))
+    return found
+
+
+def _is_a_share(c: Expr) -> Expr:
+    return all_of([compare(c, ">"), compare(c, "<", 1)])
+
+
+def _is_equal_in_size(inside: Inside, x: Expr, bound: Expr) -> bool:
+    """Where no sequence is 0."""
+    entries = [compare(n, ">") for n in (x + bound).subterms if n.op == "index" and n.is_scalar]
+    norms = [compare(n, ">") for n in (x + bound).subterms if n.op == "norm"]
+    same = compare(x, "==", bound)
+    return bool(Algebra.of((*inside.script.goal.given, *entries, *norms), [same]).truth(same))
+
+
+def cauchy_schwarz(script: Script, nodes: Sequence[Expr], squared: Set[Expr] = frozenset()) -> list[Theorem]:
     """For three sums at hand, one of which may be their length; or else for two and their quotient."""
     found: list[Theorem] = []
-    squared = _under_a_power([script.goal.show, *hypotheses(script.goal)])
+    squared = squared or _under_a_power([script.goal.show, *hypotheses(script.goal)])
     for ends in dict.fromkeys(node.args[2:] for node in nodes) if squared else ():
         group = [node for node in nodes if node.args[2:] == ends]
         with suppress(Rejected):

@@ -33,7 +33,11 @@ class Summands(Inside):
         super().__init__(outer, nodes)
         self.nodes = nodes
         self._use_definitions()
-        if inner := [n for n in open_binders(outer, self._current(), [*NAMES]) if self.k in n.variables]:
+        whole = {
+            n.args[0] for body in self._current() for n in body.subterms if n.op in ("abs", "norm", "pow")
+        }
+        inner = [n for n in open_binders(outer, self._current(), [*NAMES]) if self.k in n.variables]
+        if inner := [n for n in inner if n not in whole]:
             for theorem in normal_forms(self.script, inner):
                 self.rewrite(*map(self.rewritten, theorem.claim.show.args))
             self.instantiate(self._current())
@@ -45,12 +49,14 @@ class Summands(Inside):
         return [self.rewritten(body) for body in self.bodies]
 
     def _use_definitions(self) -> None:
-        """An equation defines its left side if the right side does not have the same sequence."""
+        """An equation defines its left side if the right side does not have the same sequence there."""
         for _ in range(_MAX_REWRITES):
             present = {canonical(node) for body in self._current() for node in body.subterms}
             for old, new in (h.args for h in self.facts() if h.op == "=="):
                 names = {v for v in old.variables if v.sort.kind == "map"}
-                if is_opaque(old) and names and canonical(old) in present and not names <= {*new.variables}:
+                moving = {n.args[0] for n in new.walk() if n.op == "index" and self.k in n.variables}
+                again = {*new.variables} if old.op != "index" else moving
+                if is_opaque(old) and names and canonical(old) in present and not names <= again:
                     self.rewrite(old, new)
                     self.instantiate([new])
                     break

@@ -20,6 +20,7 @@ from ...writing import written
 from ..logic.indices import distance, ends, is_about_indices, slope
 from ..logic.induction import counters, empty_at, running, up_to
 from ..logic.patterns import open_binders
+from ..logic.steps import moved
 from .inside import Inside
 from .monomials import Monomials, summands
 from .weights import gaps
@@ -33,7 +34,7 @@ def by_a_leftover(script: Script, depth: int) -> Theorem | None:
         return None
     n, m, algebra = variables[0], fresh("m", goal.formulas, "int"), Algebra.of(goal.given, [goal.show])
     gap = _cleared(algebra, as_gap(goal.show)[0], n)
-    options = (*_from_the_start(script, gap, n), *_from_a_step(script, gap, n))
+    options = (*_from_a_term(script, gap, n), *_from_the_start(script, gap, n), *_from_a_step(script, gap, n))
     for rest in islice(dict.fromkeys(options), _MAX_TRIED):
         with suppress(Rejected):
             if not search.is_false(goal.showing(compare(rest, ">="))):
@@ -41,6 +42,46 @@ def by_a_leftover(script: Script, depth: int) -> Theorem | None:
                 start = [*ends(goal, n, 1), *empty_at(goal, n)][0]
                 return up_to(script.fork(), n, invariant, m, start, depth - 1).finish(search.at(depth - 1))
     return None
+
+
+def for_terms_that_cancel(script: Script, depth: int) -> Theorem | None:
+    """The same, early, if a sum's terms have one sequence at two steps and do not quite telescope."""
+    goal = script.goal
+    if goal.show.op not in ("<=", ">=") or not (variables := counters(goal)):
+        return None
+    return (
+        by_a_leftover(script, depth)
+        if any(_from_a_term(script, as_gap(goal.show)[0], variables[0]))
+        else None
+    )
+
+
+def _shares(script: Script, gap: Expr, n: Expr) -> Iterator[tuple[Expr, Expr]]:
+    """Each sum that grows with `n`, with its coefficient in the gap."""
+    algebra = Algebra.of(script.goal.given, [script.goal.show, gap])
+    for node in (s for s in open_binders(script, [gap]) if s.is_scalar and slope(s.args[3], n) == 1):
+        with suppress(Rejected):
+            if share := coefficient(algebra.normal(gap), algebra.normal(node).generators[0]):
+                yield node, algebra.expr(share)
+
+
+def _from_a_term(script: Script, gap: Expr, n: Expr) -> Iterator[Expr]:
+    """The part of a sum's last term that looks ahead, which no later term cancels."""
+    for node, share in _shares(script, gap, n):
+        k, parts = node.args[1], summands(node.args[0])
+        ahead = [
+            part
+            for part in parts
+            if any(
+                moved(x, k, -1) in other.walk() for x in _entries(part, k) for other in parts if other != part
+            )
+        ]
+        if ahead:
+            yield tidied(mul([share, add(ahead)]).substitute({k: node.args[3]}))
+
+
+def _entries(expr: Expr, k: Expr) -> list[Expr]:
+    return [node for node in expr.walk() if node.op == "index" and k in node.variables]
 
 
 def _cleared(algebra: Algebra, gap: Expr, n: Expr) -> Expr:
@@ -80,13 +121,11 @@ def _moved(expr: Expr, old: Expr, new: Expr) -> Expr:
 
 def _from_a_step(script: Script, gap: Expr, n: Expr) -> Iterator[Expr]:
     """What a hypothesis that bounds a sum's term says of the next iterate, at the last step."""
-    algebra = Algebra.of(script.goal.given, [script.goal.show, gap])
-    for node in (s for s in open_binders(script, [gap]) if s.is_scalar and slope(s.args[3], n) == 1):
+    for node, share in _shares(script, gap, n):
         with suppress(Rejected):
-            if share := coefficient(algebra.normal(gap), algebra.normal(node).generators[0]):
-                inside = Inside(script, [node])
-                for rest in _dangling(inside, -algebra.expr(share) * inside.bodies[0]):
-                    yield tidied(rest.substitute({inside.k: node.args[3]}))
+            inside = Inside(script, [node])
+            for rest in _dangling(inside, -share * inside.bodies[0]):
+                yield tidied(rest.substitute({inside.k: node.args[3]}))
 
 
 def _dangling(inside: Inside, term: Expr) -> Iterator[Expr]:

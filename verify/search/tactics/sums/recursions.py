@@ -8,7 +8,7 @@ from itertools import combinations, islice
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical, tidied
-from verify.claims.expr import ONE, add, call, compare
+from verify.claims.expr import ONE, add, call, compare, mul
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 
@@ -17,7 +17,7 @@ from ...script import Script
 from ...writing import written
 from ..logic.indices import distance
 from ..logic.induction import inductively
-from ..logic.steps import clauses, indices, moved, offsets, recursive
+from ..logic.steps import Place, clauses, indices, moved, offsets, recursive, stepped
 from ..logic.structure import hypotheses
 from .inside import Inside, from_fact
 from .monomials import Monomials, summands
@@ -25,11 +25,16 @@ from .monomials import Monomials, summands
 _MAX_UNROLLED, _MAX_GUESSED = 3, 4
 
 
-def _one_step(claim: Claim) -> Iterator[tuple[Expr, Expr, Expr]]:
-    """(quantifier, smaller side, larger side) for each comparison of steps t and t + 1, last first."""
+def _one_step(claim: Claim, *, equations: bool = False) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """(quantifier, smaller side, larger side) for each comparison of steps t and t + 1, last first.
+
+    With `equations`, only those, between vectors and matrices too.
+    """
     for hypothesis in hypotheses(claim)[::-1]:
         for around, clause in clauses(hypothesis):
-            if len(around) != 1 or clause.op not in (*ORDERS, "==") or not clause.args[0].is_scalar:
+            if len(around) != 1 or clause.op not in (*ORDERS, "=="):
+                continue
+            if not (clause.op == "==" if equations else clause.args[0].is_scalar):
                 continue
             k, first, last = around[0].args[1:]
             steps = offsets(clause, k, recursive(hypothesis))
@@ -38,7 +43,7 @@ def _one_step(claim: Claim) -> Iterator[tuple[Expr, Expr, Expr]]:
                 sides = [moved(side, k, -low) for side in clause.args][:: -1 if clause.op[0] == ">" else 1]
                 quantifier = call("forall_in", moved(clause, k, -low), k, *ends)
                 yield quantifier, *sides
-                yield from [(quantifier, sides[1], sides[0])] * (clause.op == "==")
+                yield from [(quantifier, sides[1], sides[0])] * (clause.op == "==" and not equations)
 
 
 def _last(quantifier: Expr, show: Expr) -> Expr | None:
@@ -82,6 +87,8 @@ def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: 
     rate = bound[shared[0]] / own[shared[0]]
     rest = algebra.normal(following - gap) - rate * algebra.normal(current)
     q, b = algebra.expr(rate), written(algebra, rest)
+    if q == ONE and rest.constant == 0 and not script.goal.show.ops.isdisjoint(("sum", "prod")):
+        return
     values = {"x": call("fun", current, k), "a": first, "b": last}
     if k in q.variables:
         name, more = "recursion with varying rates", {"q": call("fun", q, k), "y": call("fun", b, k)}
@@ -101,9 +108,50 @@ def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: 
             yield from_fact(script, "power below an exponential", q=q, a=tidied(n - first))
 
 
+def by_solving(script: Script, depth: int) -> Theorem | None:
+    """Write out `x[t]` from `x[t + 1] == q*x[t] + y[t]`, where `y` does not depend on `x`."""
+    goal, theorems = script.goal, []
+    shown = {place for place, _ in indices(goal.show)}
+    for quantifier, left, right in _one_step(goal, equations=True):
+        with suppress(Rejected):
+            if shown & recursive(quantifier) and (last := _last(quantifier, goal.show)):
+                theorems += _solved(script, quantifier, left - right, last)
+    new = [theorem for theorem in theorems if not is_stated(goal, theorem.claim.show)]
+    return script.know(*new).finish(script.search.at(depth)) if new else None
+
+
+def _solved(script: Script, quantifier: Expr, gap: Expr, last: Expr) -> Iterator[Theorem]:
+    (k, first), places = quantifier.args[1:3], recursive(quantifier)
+    inside = Inside(script, [call("sum", gap, k, first, tidied(last - 1))])
+    k, [gap] = inside.k, inside.bodies
+    later = [n for n in gap.subterms if n.op == "index" and offsets(n, k, places) == {1}]
+    if len(later) != 1 or later[0].sort.widened != gap.sort.widened:
+        return
+    [following], current = later, moved(later[0], k, -1)
+    algebra = inside.algebra()
+    parts = Monomials(algebra, lambda expr: bool(offsets(expr, k, places)))
+    own = parts.of(gap)
+    [ahead], [here] = parts.of(following), parts.of(current)
+    others = [key for key in own if key not in (ahead, here)]
+    if (
+        ahead not in own
+        or here not in own
+        or any(parts.moving(s) or (v and parts.moves(v)) for s, v in others)
+    ):
+        return
+    q = algebra.expr(-own[here] / own[ahead])
+    terms = (mul([algebra.expr(-own[s, v] * s / own[ahead]), v or ONE]) for s, v in others)
+    values = {"x": call("fun", current, k), "a": first, "b": last}
+    if k not in q.variables and others:
+        name, more = ("summed increments", {}) if q == ONE else ("linear recursion", {"q": q})
+        yield from_fact(script, name, y=call("fun", add(terms), k), side=None, **values, **more)
+
+
 def with_monotone_chains(script: Script, depth: int) -> Theorem | None:
     """If the conclusion has a monotone sequence at steps that may be far apart."""
     goal, theorems = script.goal, []
+    if script.search.plans <= 2 and any(place in stepped(goal) for place, _ in _bound_indices(goal.show)):
+        return None
     pairs = combinations(dict.fromkeys(indices(goal.show)), 2)
     far = {place for (place, i), (same, j) in pairs if place == same and distance(i, j) is None}
     for quantifier, small, large in _one_step(goal) if far else ():
@@ -116,6 +164,10 @@ def with_monotone_chains(script: Script, depth: int) -> Theorem | None:
                 )
     new = [theorem for theorem in theorems if not is_stated(goal, theorem.claim.show)]
     return script.know(*new).finish(script.search.at(depth)) if new else None
+
+
+def _bound_indices(show: Expr) -> Iterator[tuple[Place, Expr]]:
+    return ((place, i) for place, i in indices(show) if not {*i.variables} <= {*show.variables})
 
 
 def with_invariants(script: Script, depth: int) -> Theorem | None:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from verify.claims import Expr
 from verify.kernel import Rejected, Theorem
@@ -12,7 +13,7 @@ from ...script import Script
 from ..logic.instances import enriched, of_hypotheses
 from ..logic.patterns import open_binders
 from ..logic.structure import hypotheses
-from .classical import cauchy_schwarz, of_one_binder
+from .classical import cauchy_schwarz, holder, of_inner_sums, of_one_binder
 from .exchange import exchanged
 from .known import found
 from .normal import Summands, normal_forms
@@ -26,13 +27,16 @@ def by_normal_forms(script: Script, depth: int) -> Theorem | None:
     """Each stage adds more, and ends with an attempt to close the goal."""
     if not open_binders(script, [script.goal.show, *hypotheses(script.goal)], BINDERS):
         return None
-    stage, search = script, script.search
-    for add in (_plain, _summed, _classical, _exchanged):
-        before = stage
-        stage = search.remember((add, stage.goal), lambda: _after(add, Script(search, before.goal)))  # noqa: B023
-        stage = before.then(stage)
-        if stage.goal != before.goal and (theorem := of_hypotheses(stage.fork(), depth)):
-            return theorem
+    search, tried = script.search, {script.goal}
+    for stages in _STAGES:
+        stage = script
+        for add in stages:
+            start = Script(search, before := stage.goal)
+            stage = stage.then(search.remember((add, before), partial(_after, add, start)))
+        if stage.goal not in tried and (stage.goal != before or len(stages) == 1):
+            tried.add(stage.goal)
+            if theorem := of_hypotheses(stage.fork(), depth):
+                return theorem
     return None
 
 
@@ -56,16 +60,18 @@ def _plain(script: Script) -> None:
     normal_forms(script, open_binders(script, [script.goal.show, *hypotheses(script.goal)], [*NAMES]))
 
 
-def _summed(script: Script) -> None:
+def _summed(script: Script, new: Sequence[Expr] = ()) -> None:
     """Over ranges that are first cut down to those of the hypotheses."""
-    for node in _at_hand(script):
+    for node in new or _at_hand(script):
         script.note(*found(peeled(script, node, relatives(script.goal, node, ["forall_in"]))))
     done: set[Expr] = set()
     passes: dict[tuple[Expr, Expr], int] = {}
 
     def extra(inside: Summands) -> Iterator[Theorem]:
         count = passes[inside.first, inside.last] = passes.get((inside.first, inside.last), 0) + 1
-        if count <= 1 + any(node.op not in NAMES for node in inside.nodes):
+        is_wanted = not new or not {*new}.isdisjoint(inside.nodes)
+        if is_wanted and count <= 1 + any(node.op not in NAMES for node in inside.nodes):
+            of_inner_sums(inside)
             yield from summed_hypotheses(inside, done)
 
     normal_forms(script, _at_hand(script, BINDERS), extra=extra)
@@ -75,6 +81,7 @@ def _classical(script: Script) -> None:
     nodes = open_binders(script, [script.goal.show, *hypotheses(script.goal)], [*NAMES])
     theorems = [theorem for node in nodes for theorem in found(of_one_binder(script, node))]
     theorems += cauchy_schwarz(script, [node for node in nodes if node.op == "sum"])
+    theorems += holder(script, [node for node in nodes if node.op == "sum" and node.is_scalar])
     _add(script, theorems)
 
 
@@ -86,4 +93,14 @@ def _add(script: Script, theorems: list[Theorem]) -> None:
     old = set(_at_hand(script))
     script.note(*theorems)
     if not old.issuperset(nodes := _at_hand(script)):
-        normal_forms(script, nodes)
+        _summed(script, [node for node in nodes if node not in old])
+
+
+#: Summed hypotheses are many, so the classical facts get a turn without them.
+_STAGES = (
+    (_plain,),
+    (_plain, _summed),
+    (_plain, _classical),
+    (_plain, _summed, _classical),
+    (_plain, _summed, _classical, _exchanged),
+)
