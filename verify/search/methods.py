@@ -15,7 +15,7 @@ from .tactics.functions import averages, calculus, conditions, definitions, ineq
 from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
 from .tactics.logic import closing, indices, induction, instances, steps, structure, theorems
-from .tactics.sums import chaining, exchange, known, potentials, recursions, summing, termwise
+from .tactics.sums import chaining, exchange, invariants, known, potentials, recursions, summing, termwise
 
 if TYPE_CHECKING:
     from .engine import Method, Search
@@ -71,8 +71,11 @@ _METHODS = (
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
     _Entry(recursions.with_monotone_chains, 0, ("forall_in",)),
     _Entry(_venture(chaining.by_one_term), 1, ("sum",)),
-    _Entry(_venture(induction.along_a_recursion), 1),
+    _Entry(_venture(chaining.at_every_index), 1, ("max_over", "min_over")),
     _Entry(_venture(potentials.for_terms_that_cancel), 1, ("sum",)),
+    _Entry(_venture(summing.by_summing_steps), 1, ("sum",)),
+    _Entry(_venture(induction.along_a_recursion), 1),
+    _Entry(_venture(potentials.by_a_contraction), 1, ("forall_in",)),
     _Entry(_venture(recursions.by_solving), 1, ("forall_in",)),
     _Entry(_venture(recursions.by_unrolling), 1, ("forall_in",)),
     _Entry(_for_sums(termwise.by_terms_at_first), -1, ("sum",)),
@@ -84,7 +87,7 @@ _METHODS = (
     _Entry(_venture(exchange.by_exchange), 1, ("sum",)),
     _Entry(instances.by_a_boundary, -1),
     _Entry(_venture(induction.by_induction), 1),
-    _Entry(recursions.with_invariants, 1, ("forall_in",)),
+    _Entry(invariants.at_last, 1, ("forall_in",)),
 )
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.
@@ -116,6 +119,8 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     if claim.is_elementary:
         yield closing.by_the_scalar_prover
         return
+    if depth > 0 and search.nesting == 1 and "forall_in" in claim.ops:
+        yield invariants.where_they_matter
     step = properties.that_spells_out(claim) or structure.that_loses_nothing(claim)
     is_a_guess = not step and depth >= 0 and search.nesting > 1
     # For function classes, the choice of instances tells a true goal sooner than a search for a model does.

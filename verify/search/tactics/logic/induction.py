@@ -14,7 +14,7 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from .indices import distance, ends, follows, slope
-from .steps import clauses, indices, offsets, recursive, stepped
+from .steps import clauses, has_running_totals, indices, offsets, recursive, stepped
 from .structure import hypotheses
 
 _MAX_VARIABLES = 2
@@ -78,25 +78,13 @@ def counters(claim: Claim) -> list[Expr]:
     return sorted(ranks := _ranks(claim), key=lambda v: -ranks[v])
 
 
-def _has_running_totals(node: Expr) -> bool:
-    """Whether its terms hold a binder up to their own index, inside a function or a denominator."""
-    body, k = node.args[:2]
-    inner = (
-        part.args[-1] if part.op == "div" else part
-        for part in body.subterms
-        if part.op not in ("add", "neg", "mul", "sum")
-    )
-    binders = (n for part in inner for n in part.subterms if n.op in ("sum", "prod", *_EXTREMES))
-    return any(k in binder.args[3].variables for binder in binders)
-
-
 def _ranks(claim: Claim) -> dict[Expr, int]:
     show, places, ranks = claim.show, stepped(claim), Counter[Expr]()
     found = [(index, _STEPPED) for place, index in indices(show) if place in places]
     for node in show.walk():
         if node.op in ("sum", "prod", *_EXTREMES):
             steps = any(place in places and node.args[1] in i.variables for place, i in indices(node.args[0]))
-            is_running = node.op == "prod" or _has_running_totals(node)
+            is_running = node.op == "prod" or has_running_totals(node)
             rank = _STEPPED if steps or is_running else 2 if node in show.subterms else 1
             found += [(node.args[3], rank), (node.args[2], 1)]
         elif node.op in ("pow", "matpow", "factorial", "binomial"):

@@ -30,11 +30,10 @@ def terms_at_hand(claim: Claim, formulas: Sequence[Expr]) -> list[Expr]:
 def open_binders(script: Script, formulas: Sequence[Expr], ops: Sequence[str] = ("sum",)) -> list[Expr]:
     """The sums, or the like, that are under no binder, and that no method further up holds constant."""
     nodes = (n for f in formulas if f.op != "==" or f.args[0] != f.args[1] for n in f.subterms if n.op in ops)
-    found = {
-        canonical(n): n
-        for n in nodes
-        if canonical(n) not in held(script) and all(e.is_integer for e in n.args[2:])
-    }
+    found: dict[Expr, Expr] = {}
+    for node in (n for n in nodes if all(end.is_integer for end in n.args[2:])):
+        if canonical(node) not in held(script):
+            found.setdefault(canonical(node), node)
     return list(found.values())
 
 

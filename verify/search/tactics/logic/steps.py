@@ -57,6 +57,24 @@ def is_a_plain_step(claim: Claim) -> bool:
     )
 
 
+def nonlinear_parts(expr: Expr) -> Iterator[Expr]:
+    """Its denominators, and the arguments of its functions, under binders too."""
+    for node in expr.walk():
+        if node.op in ("div", "pow", "sqrt", "log", "exp", "abs", "min", "max"):
+            yield from node.args[node.op == "div" :]
+
+
+def has_running_totals(expr: Expr) -> bool:
+    """Whether a sum's terms are a nonlinear function of a binder that runs up to their own index."""
+    return any(
+        inner.op in ("sum", "prod", "max_over", "min_over") and node.args[1] in inner.args[3].variables
+        for node in expr.subterms
+        if node.op == "sum"
+        for part in nonlinear_parts(node.args[0])
+        for inner in part.subterms
+    )
+
+
 def offsets(expr: Expr, k: Expr, places: frozenset[Place]) -> set[int]:
     """By how much its indices at these places lie beyond `k`."""
     return {n for place, i in indices(expr) if place in places and (n := distance(i, k)) is not None}

@@ -21,7 +21,9 @@ from ..logic.equations import is_opaque
 from ..logic.indices import ends, follows
 from ..logic.instances import add_instances, of_hypotheses, quantified
 from ..logic.patterns import indices_for, open_binders, terms_at_hand
+from ..logic.steps import indices, stepped
 from ..logic.structure import hypotheses
+from .inside import at
 from .known import found, single_terms
 
 _MAX_TRIED = 3
@@ -45,6 +47,20 @@ def by_one_term(script: Script, depth: int) -> Theorem | None:
         if all(follows(goal, bound) for bound in bounds(i, *node.args[2:]))
     )
     return _by_way_of(script, shows, depth)
+
+
+def at_every_index(script: Script, depth: int) -> Theorem | None:
+    """A bound on the extreme of a recursive sequence, from that bound at each step."""
+    goal = script.goal
+    if goal.show.op not in ORDERS:
+        return None
+    small, large = goal.show.args if goal.show.op[0] == "<" else goal.show.args[::-1]
+    for node in (n for n, op in ((small, "max_over"), (large, "min_over")) if n.op == op):
+        k = fresh(node.args[1].value, goal.variables, "int")
+        if any(place in stepped(goal) and k in i.variables for place, i in indices(at(node, k))):
+            everywhere = call("forall_in", goal.show.replace(node, at(node, k)), k, *node.args[2:])
+            return script.have(everywhere, script.search.at(depth)).finish(script.search.at(0))
+    return None
 
 
 def _by_way_of(script: Script, shows: Iterator[Expr], depth: int) -> Theorem | None:

@@ -8,7 +8,7 @@ from fractions import Fraction
 from itertools import combinations, permutations, product
 
 from verify.claims import Expr
-from verify.claims.canonical import tidied
+from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import ONE, TWO, all_of, call, compare, mul
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
@@ -20,6 +20,7 @@ from ..logic.steps import indices, stepped
 from ..logic.structure import hypotheses
 from .inside import Inside, at, fact_about
 from .known import single_terms
+from .powers import of_powers_of_the_index
 from .ranges import relatives, split
 
 _MAX_CAUCHY_SCHWARZ = 4
@@ -27,7 +28,7 @@ _MAX_CAUCHY_SCHWARZ = 4
 
 def of_one_binder(script: Script, node: Expr) -> Iterator[Theorem]:
     goal = script.goal
-    parents = [n for f in (goal.show, *hypotheses(goal)) for n in f.subterms if node in n.args]
+    parents = [n for f in (goal.show, *hypotheses(goal)) for n in f.subterms if _is_in(node, n.args)]
     yield from split(script, node, relatives(goal, node, [node.op]))
     if node.op == "prod":
         names = ["log of a product"] * ("log" in goal.ops) + ["product below an exponential"] * (
@@ -41,6 +42,7 @@ def of_one_binder(script: Script, node: Expr) -> Iterator[Theorem]:
     if is_in_a_norm or any(parent.op in ("abs", "norm") for parent in parents):
         yield fact_about(script, "norm of a sum", node)
     if node.is_scalar:
+        yield from of_powers_of_the_index(script, node)
         yield from _geometric(script, node)
         yield from _chosen(script, node)
         yield from _monotone(script, node)
@@ -65,6 +67,10 @@ def _geometric(script: Script, node: Expr) -> Iterator[Theorem]:
         ratio = algebra.expr(algebra.normal(following) / algebra.normal(inside.bodies[0]))
         if inside.k not in ratio.variables:
             yield fact_about(script, "rising geometric sum", node, q=ratio)
+
+
+def _is_in(node: Expr, terms: Sequence[Expr]) -> bool:
+    return any(term.op == node.op and canonical(term) == canonical(node) for term in terms)
 
 
 def _monotone(script: Script, node: Expr) -> Iterator[Theorem]:
@@ -144,12 +150,17 @@ def _is_equal_in_size(inside: Inside, x: Expr, bound: Expr) -> bool:
 def cauchy_schwarz(script: Script, nodes: Sequence[Expr], squared: Set[Expr] = frozenset()) -> list[Theorem]:
     """For three sums at hand, one of which may be their length; or else for two and their quotient."""
     found: list[Theorem] = []
-    squared = squared or _under_a_power([script.goal.show, *hypotheses(script.goal)])
+    show = script.goal.show
+    squared = squared or _under_a_power([show, *hypotheses(script.goal)])
+    if not squared and "sqrt" in (node.op for node in show.subterms):
+        squared = {*show.subterms} & {*nodes}
     for ends in dict.fromkeys(node.args[2:] for node in nodes) if squared else ():
         group = [node for node in nodes if node.args[2:] == ends]
         with suppress(Rejected):
             inside = Inside(script, group)
-            for x, u, v in _triples(inside, [node in squared for node in group]):
+            for x, u, v in _triples(
+                inside, [canonical(node) in {*map(canonical, squared)} for node in group]
+            ):
                 with suppress(Rejected):
                     maps = {"u": call("fun", u, inside.k), "v": call("fun", v, inside.k)}
                     found.append(fact_about(script, "Cauchy-Schwarz for sums", inside.total(x), **maps))

@@ -12,6 +12,7 @@ from verify.claims.expr import ONE, add, call, compare, mul, zero
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 
+from ...goal import ORDERS
 from ...script import Script
 from ..logic.equations import is_opaque
 from ..logic.indices import follows, slope
@@ -44,6 +45,8 @@ class Summands(Inside):
             self._use_definitions()
         for node in [n for body in self._current() for n in body.subterms if n.op == "pow"]:
             self._lower(node)
+        for node in [n for body in self._current() for n in body.subterms if n.op in ("abs", "min", "max")]:
+            self._choose(node)
 
     def _current(self) -> list[Expr]:
         return [self.rewritten(body) for body in self.bodies]
@@ -62,6 +65,15 @@ class Summands(Inside):
                     break
             else:
                 return
+
+    def _choose(self, node: Expr) -> None:
+        """Drop an `abs`, `min` or `max` of several entries, if what is known at the index decides it."""
+        entries = {n for n in node.subterms if n.op == "index" and self.k in n.variables}
+        if len(entries) > 1 and any(entries <= {*h.subterms} for h in self.facts() if h.op in ORDERS):
+            for value in (node.args[0], -node.args[0]) if node.op == "abs" else node.args:
+                if self.outer.search.glance(self.script.goal.showing(compare(node, "==", value))):
+                    return self.rewrite(node, value)
+        return None
 
     def _lower(self, power: Expr) -> None:
         """If the base may be 0, the algebra needs to be told that `q**(n - k)` is `q*q**(n - k - 1)`."""

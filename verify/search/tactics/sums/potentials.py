@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import islice
 
@@ -20,7 +20,7 @@ from ...writing import written
 from ..logic.indices import distance, ends, is_about_indices, slope
 from ..logic.induction import counters, empty_at, running, up_to
 from ..logic.patterns import open_binders
-from ..logic.steps import moved
+from ..logic.steps import indices, moved, stepped
 from .inside import Inside
 from .monomials import Monomials, summands
 from .weights import gaps
@@ -29,18 +29,42 @@ _MAX_TRIED = 4
 
 
 def by_a_leftover(script: Script, depth: int) -> Theorem | None:
-    goal, search = script.goal, script.search
+    goal = script.goal
     if goal.show.op not in ("<=", ">=") or not (variables := counters(goal)):
         return None
-    n, m, algebra = variables[0], fresh("m", goal.formulas, "int"), Algebra.of(goal.given, [goal.show])
-    gap = _cleared(algebra, as_gap(goal.show)[0], n)
+    n = variables[0]
+    gap = _cleared(Algebra.of(goal.given, [goal.show]), as_gap(goal.show)[0], n)
     options = (*_from_a_term(script, gap, n), *_from_the_start(script, gap, n), *_from_a_step(script, gap, n))
-    for rest in islice(dict.fromkeys(options), _MAX_TRIED):
-        with suppress(Rejected):
-            if not search.is_false(goal.showing(compare(rest, ">="))):
-                invariant = running(compare(gap, ">=", rest), n, m)
-                start = [*ends(goal, n, 1), *empty_at(goal, n)][0]
-                return up_to(script.fork(), n, invariant, m, start, depth - 1).finish(search.at(depth - 1))
+    return _by_induction(script, n, ((rest, compare(gap, ">=", rest)) for rest in options), depth)
+
+
+def by_a_contraction(script: Script, depth: int) -> Theorem | None:
+    """If the bound is a rate times a quantity at the start, bound that whole quantity at each step."""
+    goal = script.goal
+    if goal.show.op not in ("<=", ">=") or not (variables := counters(goal)):
+        return None
+    small, large = goal.show.args if goal.show.op == "<=" else goal.show.args[::-1]
+    n, options = variables[0], []
+    for node in (node for node in large.subterms if node.op == "add" and n not in node.variables):
+        starts = {i for place, i in indices(node) if place in stepped(goal)}
+        if len(starts) == 1 and not {*node.variables} <= {*small.variables}:
+            for end in dict.fromkeys(i for place, i in indices(small) if n in i.variables):
+                later = _moved(node, *starts, end)
+                options.append((later - small, compare(later, "<=", large)))
+    return _by_induction(script, n, options[::-1], depth)
+
+
+def _by_induction(
+    script: Script, n: Expr, options: Iterable[tuple[Expr, Expr]], depth: int
+) -> Theorem | None:
+    """Each option is a term that should not be negative, and the stronger conclusion that leaves it over."""
+    goal, search, m = script.goal, script.search, fresh("m", script.goal.formulas, "int")
+    for rest, stronger in islice(dict.fromkeys(options), _MAX_TRIED):
+        for start in [*ends(goal, n, 1), *empty_at(goal, n)][:1]:
+            with suppress(Rejected):
+                if not search.is_false(goal.showing(compare(rest, ">="))):
+                    proof = up_to(script.fork(), n, running(stronger, n, m), m, start, depth - 1)
+                    return proof.finish(search.at(depth - 1))
     return None
 
 

@@ -8,7 +8,7 @@ from itertools import combinations, islice
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical, tidied
-from verify.claims.expr import ONE, add, call, compare, mul
+from verify.claims.expr import ONE, add, call, mul
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 
@@ -16,13 +16,12 @@ from ...goal import ORDERS
 from ...script import Script
 from ...writing import written
 from ..logic.indices import distance
-from ..logic.induction import inductively
 from ..logic.steps import Place, clauses, indices, moved, offsets, recursive, stepped
 from ..logic.structure import hypotheses
 from .inside import Inside, from_fact
 from .monomials import Monomials, summands
 
-_MAX_UNROLLED, _MAX_GUESSED = 3, 4
+_MAX_UNROLLED = 3
 
 
 def _one_step(claim: Claim, *, equations: bool = False) -> Iterator[tuple[Expr, Expr, Expr]]:
@@ -73,12 +72,15 @@ def by_unrolling(script: Script, depth: int) -> Theorem | None:
 def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: Expr) -> Iterator[Theorem]:
     k, first = quantifier.args[1:3]
     places = recursive(quantifier)
-    whole = [side for side in (small, -large) if offsets(side, k, places) == {1}]
+    shown = {i for place, i in indices(script.goal.show) if place in places}
+    is_backward = offsets(small, k, places) == {0} and small.op != "add" and last not in shown
+    ahead = int(not is_backward)
+    whole = [side for side in (small, -large) if offsets(side, k, places) == {ahead}]
     parts = summands(small - large)
     following = whole[0] if whole else add(part for part in parts if 1 in offsets(part, k, places))
     inside = Inside(script, [call("sum", small - large, k, first, tidied(last - 1))])
     k, [gap], following = inside.k, inside.bodies, following.substitute({k: inside.k})
-    current = moved(following, k, -1)
+    current = moved(following, k, 1 if is_backward else -1)
     algebra = inside.algebra(following, current)
     monomials = Monomials(algebra, lambda expr: bool(offsets(expr, k, places)))
     own, bound = monomials.of(current), monomials.of(following - gap)
@@ -89,8 +91,12 @@ def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: 
     q, b = algebra.expr(rate), written(algebra, rest)
     if q == ONE and rest.constant == 0 and not script.goal.show.ops.isdisjoint(("sum", "prod")):
         return
-    values = {"x": call("fun", current, k), "a": first, "b": last}
-    if k in q.variables:
+    values = {"x": call("fun", following if is_backward else current, k), "a": first, "b": last}
+    if is_backward:
+        name, more = "backward recursion", {"q": q, "y": call("fun", b, k)}
+        if k in q.variables:
+            return
+    elif k in q.variables:
         name, more = "recursion with varying rates", {"q": call("fun", q, k), "y": call("fun", b, k)}
     elif k in b.variables:
         name, more = "recursion with varying terms", {"q": q, "y": call("fun", b, k)}
@@ -99,7 +105,7 @@ def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: 
     else:
         name, more = "affine recursion", {"q": q, "c": b}
     yield from_fact(script, name, script.search.at(0), **values, **more)
-    if k not in q.variables and q != ONE and not script.goal.ops.isdisjoint(("exp", "log")):
+    if ahead and k not in q.variables and q != ONE and not script.goal.ops.isdisjoint(("exp", "log")):
         for n in {
             i
             for place, i in indices(script.goal.show)
@@ -168,42 +174,3 @@ def with_monotone_chains(script: Script, depth: int) -> Theorem | None:
 
 def _bound_indices(show: Expr) -> Iterator[tuple[Place, Expr]]:
     return ((place, i) for place, i in indices(show) if not {*i.variables} <= {*show.variables})
-
-
-def with_invariants(script: Script, depth: int) -> Theorem | None:
-    """First prove what small examples suggest of each recursive sequence: its sign and its trend."""
-    before, search = script.goal, script.search
-    if search.plans <= 2 or search.nesting > 4 or search.remember(with_invariants, set) & {*before.given}:
-        return None
-    for guesses in islice(dict.fromkeys(_guesses(before)), _MAX_GUESSED):
-        likely = (g for g in guesses if not search.is_false(before.showing(g)))
-        for guess in likely:
-            with suppress(Rejected):
-                if not search.routine(script.goal.showing(guess)):
-                    script.know(inductively(script, guess, 0))
-                    search.remember(with_invariants, set).add(guess)
-                break
-    return script.finish(search.at(depth)) if script.goal != before else None
-
-
-def _guesses(claim: Claim) -> Iterator[tuple[Expr, ...]]:
-    """Groups of formulas, of which the first that holds is wanted."""
-    for hypothesis in hypotheses(claim):
-        places = recursive(hypothesis)
-        for around, clause in (pair for pair in clauses(hypothesis) if pair[0] and places):
-            k, first, last = around[0].args[1:]
-            steps = offsets(clause, k, places)
-            nodes = [n for n in clause.subterms if n.op == "index" and n.is_scalar and len(steps) > 1]
-            for node in [moved(n, k, -max(steps)) for n in nodes if offsets(n, k, places) == {max(steps)}][
-                :1
-            ]:
-
-                def throughout(formula: Expr, less: int = 0) -> Expr:
-                    for inner in around[:0:-1]:  # noqa: B023
-                        formula = inner.with_args((formula, *inner.args[1:]))
-                    end = last if last.op == "oo" else last + max(steps) - less  # noqa: B023
-                    return tidied(call("forall_in", formula, k, first + min(steps), end))  # noqa: B023
-
-                yield tuple(throughout(compare(node, op, 0)) for op in (">", ">="))
-                yield (throughout(compare(node, "<=", 1)),)
-                yield tuple(throughout(compare(moved(node, k, 1), op, node), 1) for op in ("<=", ">="))

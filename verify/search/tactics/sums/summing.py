@@ -9,9 +9,11 @@ from functools import partial
 from verify.claims import Expr
 from verify.kernel import Rejected, Theorem
 
+from ...goal import ORDERS
 from ...script import Script
 from ..logic.instances import enriched, of_hypotheses
 from ..logic.patterns import open_binders
+from ..logic.steps import clauses, has_running_totals, recursive
 from ..logic.structure import hypotheses
 from .classical import cauchy_schwarz, holder, of_inner_sums, of_one_binder
 from .exchange import exchanged
@@ -23,12 +25,22 @@ from .weights import summed_hypotheses
 BINDERS = (*NAMES, "max_over", "min_over")
 
 
-def by_normal_forms(script: Script, depth: int) -> Theorem | None:
+def by_summing_steps(script: Script, depth: int) -> Theorem | None:
+    """Before any induction, if a hypothesis bounds a step by a difference, as a potential argument does."""
+    goal = script.goal
+    if not any(node.is_scalar for node in open_binders(script, [goal.show])) or has_running_totals(goal.show):
+        return None
+    steps = (clause for h in hypotheses(goal) if recursive(h) for _, clause in clauses(h))
+    is_bounded = any(clause.op in ORDERS and "prod" not in clause.ops for clause in steps)
+    return by_normal_forms(script, depth, 2) if is_bounded and "prod" not in goal.show.ops else None
+
+
+def by_normal_forms(script: Script, depth: int, count: int | None = None) -> Theorem | None:
     """Each stage adds more, and ends with an attempt to close the goal."""
     if not open_binders(script, [script.goal.show, *hypotheses(script.goal)], BINDERS):
         return None
     search, tried = script.search, {script.goal}
-    for stages in _STAGES:
+    for stages in _STAGES[:count]:
         stage = script
         for add in stages:
             start = Script(search, before := stage.goal)

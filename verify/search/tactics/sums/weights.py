@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
+from itertools import combinations, islice
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, compare, mul, zero
+from verify.claims.expr import ONE, TWO, compare, mul, zero
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.ratio import Ratio
 
@@ -38,9 +38,22 @@ def weights(monomials: Monomials, own: dict[Monomial, Ratio], wanted: list[Monom
             yield weight
 
 
+def _products(inside: Summands, bounds: Sequence[Expr]) -> list[tuple[Expr, str]]:
+    """`(hi - x)*(x - lo)`, for a term between two bounds that is squared in a sum."""
+    squared = {
+        n.args[0] for body in inside.bodies for n in body.subterms if n.op == "pow" and n.args[1] == TWO
+    }
+    found = []
+    for x in sorted((x for x in squared if x.op == "index"), key=str):
+        own = [gap for gap in bounds if {n for n in gap.subterms if n.op == "index"} == {x}]
+        found += [(Expr("mul", pair), ">=") for pair in combinations(own, 2) if len(own) == 2]
+    return found
+
+
 def summed_hypotheses(inside: Summands, done: set[Expr]) -> Iterator[Theorem]:
     """Those not `done` yet, lightest weights first."""
     facts = [pair for h in inside.facts() if not is_about_indices(h) for pair in gaps(h)]
+    facts += _products(inside, [gap for gap, op in facts if op == ">=" and gap.is_scalar])
     monomials = inside.monomials(*(gap for gap, _ in facts))
     algebra, wanted, options = monomials.algebra, [], []
     for body in inside.bodies:
