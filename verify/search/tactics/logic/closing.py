@@ -23,6 +23,8 @@ from .structure import hypotheses
 
 _WORK_OF_A_PLAN = 25
 _QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in")
+#: A goal that holds at so many sampled points is worth the scalar prover's next level at once.
+_CONVINCING = 60
 
 
 def by_assumption(script: Script, depth: int) -> Theorem | None:
@@ -63,9 +65,13 @@ def with_what_it_has(script: Script, depth: int) -> Theorem | None:
                 1 if depth < 0 else PLANS_PER_LEVEL if points else search.plans if search.nesting < 5 else 2
             )
             with suppress(Rejected):
-                found = found.finish(
-                    lambda rest: search.scalar.attempt(rest, search.level * (plans > 2), plans)
+                levels = {search.level * (plans > 2), max(search.level, points >= _CONVINCING and depth >= 0)}
+                tries = (
+                    search.scalar.attempt(found.goal, level, plans)
+                    for level in sorted(levels)[: 1 + (plans > 2)]
                 )
+                theorem = next(filter(None, tries), None)
+                found = found.finish(lambda _: theorem)
             search.tick(0 if isinstance(found, Theorem) else _WORK_OF_A_PLAN * plans)
     return script.finish(lambda _: found) if isinstance(found, Theorem) else None
 

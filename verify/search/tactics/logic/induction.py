@@ -132,12 +132,14 @@ def by_induction(script: Script, depth: int, least: int = 0) -> Theorem | None:
 def _ways(
     goal: Claim, variables: list[Expr], is_thorough: bool
 ) -> Iterator[tuple[Expr, Expr, dict[str, bool]]]:
-    for n in variables[:1] if _looks_far_back(goal) else ():
-        yield from ((n, end, {"strong": True}) for end in _first_steps(goal, n))
+    gaps = {*_gaps(goal)} - {-1, 1}
+    strong = [(n, end, {"strong": True}) for n in variables[:1] if gaps for end in _first_steps(goal, n)]
+    yield from strong if None not in gaps else ()
     for n in variables:
         yield from ((n, end, {}) for end in (ends(goal, n, 1) or empty_at(goal, n))[:2])
     for n in variables[: 1 + is_thorough] if is_thorough or stepped(goal) else ():
         yield from ((n, end, {"down": True}) for end in ends(goal, n, -1)[:1])
+    yield from strong if None in gaps else ()
 
 
 def _first_steps(goal: Claim, n: Expr) -> list[Expr]:
@@ -159,14 +161,11 @@ def empty_at(goal: Claim, n: Expr) -> list[Expr]:
     return list(dict.fromkeys(tidied(n - b + a - 1) for a, b in ranges if slope(b - a, n) == 1))
 
 
-def _looks_far_back(goal: Claim) -> bool:
-    """Whether a recursion has a sequence at steps that are not next to each other."""
+def _gaps(goal: Claim) -> Iterator[int | None]:
+    """How far apart the steps are at which a recursion has one sequence. None if that varies."""
     for hypothesis in hypotheses(goal):
-        steps = {(place, i) for place, i in indices(hypothesis) if place in recursive(hypothesis)}
-        pairs = ((a[1], b[1]) for a, b in combinations(steps, 2) if a[0] == b[0])
-        if any(distance(i, j) not in (-1, 1) and i.variables and j.variables for i, j in pairs):
-            return True
-    return False
+        steps = {(p, i) for p, i in indices(hypothesis) if p in recursive(hypothesis) and i.variables}
+        yield from (distance(a[1], b[1]) for a, b in combinations(steps, 2) if a[0] == b[0])
 
 
 def as_a_whole(script: Script, depth: int) -> Theorem | None:

@@ -83,9 +83,16 @@ def _places(expr: Expr) -> tuple[tuple[Hashable, Expr], ...]:
 def indices_for(hypothesis: Expr, terms: Sequence[Expr], lean: bool = False) -> list[Expr]:
     """Values of its bound integer that put some index of it where `terms` have one: T - 1 for a[t + 1].
 
-    If it is `lean`, and some values link two steps that are both at hand, only those.
+    If it is `lean`, and some values link two steps that are both at hand, only those; and
+    none for a hypothesis about sums if no binder is at hand.
     """
     body, k = hypothesis.args[:2]
+    if (
+        lean
+        and _is_about_totals(body, k)
+        and not any(term.is_binder for term in terms if not term.is_formula)
+    ):
+        return []
     wanted: dict[Hashable, list[tuple[int, Expr]]] = {}
     for key, index in _places(body):
         if abs(step := slope(index, k)) == 1:
@@ -102,6 +109,14 @@ def indices_for(hypothesis: Expr, terms: Sequence[Expr], lean: bool = False) -> 
     )
     linking = [pair for pair, count in found.items() if count > 1 and lean]
     return list(dict.fromkeys(value for _, value in linking or found))
+
+
+def _is_about_totals(formula: Expr, k: Expr) -> bool:
+    """Whether it has the index in sums alone."""
+    own = [
+        n for n in formula.subterms if k in n.variables and n.args and (n.is_binder or n.op not in ELEMENTARY)
+    ]
+    return bool(own) and all(node.op == "sum" for node in own)
 
 
 def values_for(hypothesis: Expr, terms: Sequence[Expr], lean: bool = False) -> Iterator[tuple[Expr, ...]]:

@@ -13,7 +13,9 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.premises import from_library
 from verify.kernel.rules.theorems import instance_of
 
+from ...engine import GLANCE
 from ...script import Prove, Script
+from ..logic.closing import with_what_it_has
 from ..logic.instances import add_instances
 from ..logic.patterns import terms_at_hand
 from ..logic.structure import hypotheses
@@ -97,6 +99,10 @@ class Inside:
                 return script.finish()
             return None
         return self.outer.search.routine(goal)
+
+    def gives(self, formula: Expr) -> bool:
+        """Whether it follows at once from what has been collected."""
+        return bool(with_what_it_has(self.script.showing(formula), GLANCE))
 
     def summed(self, formula: Expr) -> Theorem:
         """A comparison of sums over this range that holds term by term. Raises Rejected."""

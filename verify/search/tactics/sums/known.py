@@ -86,8 +86,7 @@ def _from_the_terms(script: Script, node: Expr) -> Iterator[Theorem]:
     add_facts(inside.script, [n for n in body.subterms if inside.k in n.variables and n.op in _SIGNED])
     possible = inside.algebra().sign_of(body)
     if not signs.side(possible) and any(h.op in ("==", "or") or "sqrt" in h.ops for h in inside.facts()):
-        likely = script.search.glance(inside.script.goal.showing(compare(body, ">=")))
-        possible = signs.NONNEGATIVE if likely else possible
+        possible = signs.NONNEGATIVE if inside.gives(compare(body, ">=")) else possible
     if node.op == "prod":
         yield from _of_a_product(script, node, inside, possible)
     elif signs.side(possible):

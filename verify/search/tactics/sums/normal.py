@@ -57,7 +57,7 @@ class Summands(Inside):
             present = {canonical(node) for body in self._current() for node in body.subterms}
             for old, new in (h.args for h in self.facts() if h.op == "=="):
                 names = {v for v in old.variables if v.sort.kind == "map"}
-                moving = {n.args[0] for n in new.walk() if n.op == "index" and self.k in n.variables}
+                moving = {n.args[0] for n in new.walk() if n.op == "index" and n.variables[1:]}
                 again = {*new.variables} if old.op != "index" else moving
                 if is_opaque(old) and names and canonical(old) in present and not names <= again:
                     self.rewrite(old, new)
@@ -69,9 +69,10 @@ class Summands(Inside):
     def _choose(self, node: Expr) -> None:
         """Drop an `abs`, `min` or `max` of several entries, if what is known at the index decides it."""
         entries = {n for n in node.subterms if n.op == "index" and self.k in n.variables}
-        if len(entries) > 1 and any(entries <= {*h.subterms} for h in self.facts() if h.op in ORDERS):
+        related = (h for h in self.facts() if "sum" not in h.ops and entries <= {*h.subterms})
+        if len(entries) > 1 and "sum" not in node.ops and any(h.op in (*ORDERS, "==") for h in related):
             for value in (node.args[0], -node.args[0]) if node.op == "abs" else node.args:
-                if self.outer.search.glance(self.script.goal.showing(compare(node, "==", value))):
+                if self.gives(compare(node, "==", value)):
                     return self.rewrite(node, value)
         return None
 

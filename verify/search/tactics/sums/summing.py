@@ -7,16 +7,20 @@ from contextlib import suppress
 from functools import partial
 
 from verify.claims import Expr
+from verify.claims.canonical import canonical
 from verify.kernel import Rejected, Theorem
 
 from ...goal import ORDERS
 from ...script import Script
+from ..logic.equations import is_opaque
+from ..logic.indices import distance
 from ..logic.instances import enriched, of_hypotheses
 from ..logic.patterns import open_binders
-from ..logic.steps import clauses, has_running_totals, recursive
+from ..logic.steps import clauses, has_running_totals, offsets, stepped
 from ..logic.structure import hypotheses
 from .classical import cauchy_schwarz, holder, of_inner_sums, of_one_binder
 from .exchange import exchanged
+from .inside import at
 from .known import found
 from .normal import Summands, normal_forms
 from .ranges import NAMES, peeled, relatives
@@ -28,11 +32,19 @@ BINDERS = (*NAMES, "max_over", "min_over")
 def by_summing_steps(script: Script, depth: int) -> Theorem | None:
     """Before any induction, if a hypothesis bounds a step by a difference, as a potential argument does."""
     goal = script.goal
-    if not any(node.is_scalar for node in open_binders(script, [goal.show])) or has_running_totals(goal.show):
+    if "prod" in goal.show.ops or has_running_totals(goal.show):
         return None
-    steps = (clause for h in hypotheses(goal) if recursive(h) for _, clause in clauses(h))
-    is_bounded = any(clause.op in ORDERS and "prod" not in clause.ops for clause in steps)
-    return by_normal_forms(script, depth, 2) if is_bounded and "prod" not in goal.show.ops else None
+    for node in (node for node in open_binders(script, [goal.show]) if node.is_scalar):
+        for around, clause in (pair for h in hypotheses(goal) for pair in clauses(h) if len(pair[0]) == 1):
+            _, k, _, last = around[0].args
+            is_a_step = clause.op in ORDERS and len(offsets(clause, k, stepped(goal))) > 1
+            if is_a_step and distance(last, node.args[3]) is not None:
+                terms = (n for step in (-1, 0, 1) for n in at(node, k + step).subterms if k in n.variables)
+                if {canonical(n) for n in terms if n.args and is_opaque(n)} & {
+                    *map(canonical, clause.subterms)
+                }:
+                    return by_normal_forms(script, depth, 2)
+    return None
 
 
 def by_normal_forms(script: Script, depth: int, count: int | None = None) -> Theorem | None:
