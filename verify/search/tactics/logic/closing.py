@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
+from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
@@ -59,7 +60,7 @@ def with_what_it_has(script: Script, depth: int) -> Theorem | None:
     search, goal = script.search, script.goal
     found = search.remember((_quickly, goal), lambda: _quickly(Script(search, goal)))
     if isinstance(found, Script) and depth >= -1:
-        found = search.remember((_reduced, goal), lambda: _reduced(found))
+        found = search.remember((_reduced, goal), partial(_reduced, found))
         if found and (points := search.scalar.support(found.goal)) is not None:
             plans = (
                 1 if depth < 0 else PLANS_PER_LEVEL if points else search.plans if search.nesting < 5 else 2

@@ -145,7 +145,7 @@ def by_branches(script: Script, depth: int) -> Theorem | None:
     prove = script.search.at(depth)
     node = next((node for node in script.goal.show.subterms if node.op in ("piecewise", "indicator")), None)
     if node is None or node.op == "piecewise":
-        return node and script.close("branches", node, each=prove)
+        return None if node is None else script.close("branches", node, each=prove)
 
     def each(case: Claim) -> Theorem:
         value = term(int(node.args[0] in case.given))

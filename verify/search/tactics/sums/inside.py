@@ -33,7 +33,7 @@ def over(like: Expr, first: Expr, last: Expr) -> Expr:
     return like.with_args((*like.args[:2], tidied(first), tidied(last)))
 
 
-def from_fact(script: Script, name: str, side: Prove | None = None, **values: Expr) -> Theorem:
+def from_fact(script: Script, name: str, side: Prove | None = None, /, **values: Expr) -> Theorem:
     """A library fact's conclusion from the script's hypotheses, in the variant that the sort of `x` needs."""
     if "x" in values and (suffix := _VARIANTS.get(values["x"].sort.value.widened.kind)):
         with suppress(Rejected):
@@ -42,7 +42,7 @@ def from_fact(script: Script, name: str, side: Prove | None = None, **values: Ex
     return script.showing(conclusion).use(name, values, side).finish()
 
 
-def fact_about(script: Script, name: str, node: Expr, side: Prove | None = None, **more: Expr) -> Theorem:
+def fact_about(script: Script, name: str, node: Expr, side: Prove | None = None, /, **more: Expr) -> Theorem:
     """`from_fact` for a fact about the terms `x[k]` from `a` to `b` of this binder."""
     body, k, first, last = node.args
     return from_fact(script, name, side, x=call("fun", body, k), a=first, b=last, **more)

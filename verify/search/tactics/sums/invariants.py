@@ -51,7 +51,7 @@ def _with_invariants(script: Script, depth: int, places: Set[Place]) -> Theorem 
         ):
             script.know(theorem)
             proved.setdefault(theorem.claim.show, theorem)
-            search.remember(at_last, set).add(theorem.claim.show)
+            search.remember(at_last, set[Expr]).add(theorem.claim.show)
     return script.finish(search.at(depth)) if script.goal != before else None
 
 

@@ -8,7 +8,7 @@ from itertools import islice
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import add, compare, fresh, mul
+from verify.claims.expr import ONE, add, compare, fresh, mul
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
@@ -49,7 +49,7 @@ def by_a_contraction(script: Script, depth: int) -> Theorem | None:
         starts = {i for place, i in indices(node) if place in stepped(goal)}
         if len(starts) == 1 and not {*node.variables} <= {*small.variables}:
             for end in dict.fromkeys(i for place, i in indices(small) if n in i.variables):
-                later = _moved(node, *starts, end)
+                later = _moved(node, min(starts, key=str), end)
                 options.append((later - small, compare(later, "<=", large)))
     return _by_induction(script, n, options[::-1], depth)
 
@@ -120,7 +120,7 @@ def _cleared(algebra: Algebra, gap: Expr, n: Expr) -> Expr:
             (node for node in whole if node.args[1].rational == 2 and n not in node.variables), None
         )
         weight = algebra.normal(scale * (part.replace(square, square**0) if square else part))
-        parts.append(mul([written(algebra, weight), *[square] * bool(square)]))
+        parts.append(mul([written(algebra, weight), square or ONE]))
     return add(parts) if is_plain else gap
 
 

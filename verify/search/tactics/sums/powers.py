@@ -13,7 +13,7 @@ from verify.kernel.calculus import derivative
 from ...script import Script
 from .inside import Inside, from_fact
 
-_BY_EXPONENT = {1: "sum of integers", 2: "sum of squares", -1: "harmonic sum"}
+_BY_EXPONENT: dict[object, str] = {1: "sum of integers", 2: "sum of squares", -1: "harmonic sum"}
 
 
 def of_powers_of_the_index(script: Script, node: Expr) -> Iterator[Theorem]:

@@ -41,7 +41,7 @@ def _one_step(claim: Claim, *, equations: bool = False) -> Iterator[tuple[Expr, 
                 ends = (end if end.op == "oo" else tidied(end + low) for end in (first, last))
                 sides = [moved(side, k, -low) for side in clause.args][:: -1 if clause.op[0] == ">" else 1]
                 quantifier = call("forall_in", moved(clause, k, -low), k, *ends)
-                yield quantifier, *sides
+                yield quantifier, sides[0], sides[1]
                 yield from [(quantifier, sides[1], sides[0])] * (clause.op == "==" and not equations)
 
 
@@ -116,7 +116,7 @@ def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: 
 
 def by_solving(script: Script, depth: int) -> Theorem | None:
     """Write out `x[t]` from `x[t + 1] == q*x[t] + y[t]`, where `y` does not depend on `x`."""
-    goal, theorems = script.goal, []
+    goal, theorems = script.goal, list[Theorem]()
     shown = {place for place, _ in indices(goal.show)}
     for quantifier, left, right in _one_step(goal, equations=True):
         with suppress(Rejected):
@@ -150,7 +150,7 @@ def _solved(script: Script, quantifier: Expr, gap: Expr, last: Expr) -> Iterator
     values = {"x": call("fun", current, k), "a": first, "b": last}
     if k not in q.variables and others:
         name, more = ("summed increments", {}) if q == ONE else ("linear recursion", {"q": q})
-        yield from_fact(script, name, y=call("fun", add(terms), k), side=None, **values, **more)
+        yield from_fact(script, name, y=call("fun", add(terms), k), **values, **more)
 
 
 def with_monotone_chains(script: Script, depth: int) -> Theorem | None:

@@ -55,7 +55,7 @@ def summed_hypotheses(inside: Summands, done: set[Expr]) -> Iterator[Theorem]:
     facts = [pair for h in inside.facts() if not is_about_indices(h) for pair in gaps(h)]
     facts += _products(inside, [gap for gap, op in facts if op == ">=" and gap.is_scalar])
     monomials = inside.monomials(*(gap for gap, _ in facts))
-    algebra, wanted, options = monomials.algebra, [], []
+    algebra, wanted, options = monomials.algebra, list[Monomial](), []
     for body in inside.bodies:
         with suppress(Rejected):
             wanted += monomials.of(inside.rewritten(body))
