@@ -290,6 +290,7 @@ class Algebra(Linear):
         if formula.op not in RELATIONS:
             return None
         found, (left, right) = self.sign(self.difference(formula)), formula.args
+        found &= NONNEGATIVE if left.sort.spaces else ANY  # a squared distance
         for method in () if left.sort.spaces else (self._sign_by_shape, self._sign_by_interval):
             if signs.verdict(found, formula.op) is None:
                 found &= method(Expr("add", (left, -right)))

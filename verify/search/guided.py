@@ -61,10 +61,10 @@ class Guide:
         at |= {key: self._term(text) for key, text in (values or {}).items()}
         variables = library.facts()[variant].claim.variables if variant in library.facts() else ()
         fits = variables and all(
-            bool(v.sort.spaces) == at.get(v.value, v).is_vector for v in variables if v.sort.is_linear
+            bool(v.sort.spaces) == bool(at.get(v.value, v).sort.spaces) for v in variables if v.sort.is_linear
         )
         script.use(variant if fits else name, at, self.prove)
-        if (found := script.goal.given[-1]).op in ("exists", "exists_in"):
+        while (found := script.goal.given[-1]).op in ("exists", "exists_in"):
             script.step("obtain", found, new_name(script.goal, found.args[1]))
             script.step("restate", tuple(h for h in script.goal.given if h != found))
 

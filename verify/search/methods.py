@@ -15,6 +15,10 @@ from .tactics.functions import averages, calculus, conditions, definitions, ineq
 from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
 from .tactics.logic import closing, indices, induction, instances, steps, structure, theorems
+from .tactics.matrices import coordinates, updates
+from .tactics.matrices import known as matrices
+from .tactics.matrices.methods import about_matrices, about_numbers, at_last
+from .tactics.matrices.totals import through_sums
 from .tactics.sums import chaining, exchange, invariants, known, potentials, recursions, summing, termwise
 
 if TYPE_CHECKING:
@@ -60,13 +64,17 @@ _METHODS = (
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
     _Entry(sets.with_the_run_inside, 0, ("in",)),
     _Entry(sets.is_a_member, -1, ("in",)),
+    _Entry(about_matrices, -1),
     _Entry(averages.by_jensen, 0, ("convex",)),
     _Entry(for_every_comparator, 1, ("sum",)),
     _Entry(for_a_whole_run, 1, ("forall_in",)),
     _Entry(inequalities.by_instances, 0, ("apply", "grad", *_CLASSES)),
     _Entry(by_a_potential, 1, ("forall_in",)),
     _Entry(instances.of_hypotheses, -2),
+    _Entry(about_numbers, -1),
+    _Entry(_venture(through_sums), 0, ("sum",)),
     _Entry(theorems.of_premises, 0),
+    _Entry(coordinates.in_coordinates, 0, coordinates.OPERATORS),
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
     _Entry(recursions.with_monotone_chains, 0, ("forall_in",)),
@@ -88,6 +96,8 @@ _METHODS = (
     _Entry(instances.by_a_boundary, -1),
     _Entry(_venture(induction.by_induction), 1),
     _Entry(invariants.at_last, 1, ("forall_in",)),
+    _Entry(at_last, -1),
+    _Entry(recursions.with_invariants, 1, ("forall_in",)),
 )
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.
@@ -101,6 +111,10 @@ _HOOKS: tuple[tuple[Hook, tuple[str, ...]], ...] = (
     (known.of_sums, ("sum", "prod")),
     (known.of_indicators, ("indicator",)),
     (known.of_powers, ("pow",)),
+    (matrices.of_sums, ("sum",)),
+    (updates.stay_definite, ("index",)),
+    (matrices.of_functions, matrices.FUNCTIONS),
+    (matrices.of_norms, ("opnorm", "norm1", "norminf", "vector")),
     (calculus.of_formulas, ("grad",)),
 )
 

@@ -15,7 +15,7 @@ from .notation import names
 
 LISTS = ("integers", "vectors", "matrices", "functions", "sets", "random", "constants")
 _KINDS = {"integers": "real", "constants": "real", "vectors": "vector", "matrices": "matrix"}
-_SORTS = {"real": REAL, "vector": VECTOR, "matrix": MATRIX}
+_SORTS = {"real": REAL, "vector": VECTOR, "matrix": Sort("matrix", (MAIN, "columns"))}
 
 
 class Declarations:

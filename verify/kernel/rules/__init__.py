@@ -4,6 +4,7 @@ from .analysis import by_definition, differentiate, enclose, monotone, take_limi
 from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
 from .base import Rule
 from .convergence import of_limits, same_limit, sequence_limit, squeeze
+from .coordinates import coordinates
 from .discrete import branches, induction, last_term, pull_out, write_out
 from .estimates import estimate
 from .extended import infinities, supremum
@@ -39,5 +40,6 @@ RULES: dict[str, Rule] = {
         *(linear, compact, antiderivative, split_range, change_variable, by_steps, infinities, supremum),
         *(sequence_limit, of_limits, squeeze, same_limit),
         *(induction, last_term, write_out, pull_out, termwise, branches),
+        coordinates,
     )
 }

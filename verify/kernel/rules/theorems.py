@@ -107,6 +107,13 @@ def specialise(goal: Claim, given: tuple[Formula, ...], show: Formula, values: V
     return [Claim(given, show), *_using(goal, Claim(given, show), values)]
 
 
+def _unspelt(expr: Expr) -> Expr:
+    """A stored proof does not keep the author's name for a dimension, so no new name may depend on it."""
+    if expr.op == "dim":
+        return Expr("dim", (), expr.value)
+    return Expr(expr.op, tuple(map(_unspelt, expr.args)), expr.value) if "dim" in expr.ops else expr
+
+
 @rule("")
 def generalise(goal: Claim, groups: tuple[tuple[Term, ...], ...]) -> list[Claim]:
     """Put a new variable for each group of terms, which are defined and evidently equal.
@@ -119,7 +126,7 @@ def generalise(goal: Claim, groups: tuple[tuple[Term, ...], ...]) -> list[Claim]
     for group in groups:
         if len({(term.sort.widened, algebra.value_key(term)) for term in group}) != 1:
             raise Rejected(f"the terms {group!s:.200} are not evidently equal")
-        name = f"{{{group[0]}}}"
+        name = f"{{{_unspelt(group[0])}}}"
         while name in taken:
             name = f"{name[:-1]}'}}"
         taken.add(name)

@@ -1,0 +1,1 @@
+"""Matrices and coordinates, in every dimension."""

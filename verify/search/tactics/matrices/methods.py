@@ -1,0 +1,79 @@
+"""Which method suits a claim about matrices."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from verify.claims import Claim
+from verify.claims.expr import compare
+from verify.kernel import Theorem
+
+from ...goal import ORDERS as COMPARISONS
+from ...script import Script
+from ..functions.inequalities import by_instances
+from ..logic.closing import with_what_it_has
+from ..logic.induction import counters
+from . import coordinates, equations, order
+from .determinants import with_determinants
+from .forms import prepared
+from .inequalities import by_forms, is_about_numbers, with_plain_minors
+from .norms import by_norms
+from .spectral import by_one_matrix
+from .terms import ORDERS, first, has_matrices
+from .updates import by_a_potential
+
+_BY_THE_CONCLUSION = {
+    **dict.fromkeys(ORDERS, order.by_definition),
+    **dict.fromkeys(("psd", "pd"), order.is_definite),
+    **dict.fromkeys(("symmetric", "=="), equations.by_algebra),
+    **dict.fromkeys(("!=", "<", ">"), order.is_invertible),
+}
+
+
+def about_matrices(script: Script, depth: int) -> Theorem | None:
+    goal = script.goal
+    if not has_matrices(goal) and goal.ops.isdisjoint(coordinates.OPERATORS):
+        return None
+    if goal.show.op in COMPARISONS and depth >= 0:
+        small, large = goal.show.args[:: 1 if goal.show.op[0] == "<" else -1]
+        if small.op == "max" or large.op == "min":
+            for a in small.args if small.op == "max" else [small]:
+                for b in large.args if large.op == "min" else [large]:
+                    script.have(compare(a, goal.show.op.replace(">", "<"), b), script.search.at(depth))
+            return with_what_it_has(script, depth)
+    method = _BY_THE_CONCLUSION.get(goal.show.op)
+    return method(script, depth) if method and has_matrices(goal) else None
+
+
+def _is_for_others_first(claim: Claim, depth: int) -> bool:
+    """Whether induction, or a method for sums, is likelier."""
+    has_sums = any(node.op == "sum" and node.is_scalar for node in claim.show.subterms)
+    is_spectral = "index" not in claim.show.ops and claim.show.op != "==" and "opnorm" in claim.show.ops
+    return has_sums or (depth > 0 and bool(counters(claim)) and not is_spectral)
+
+
+def about_numbers(script: Script, depth: int) -> Theorem | None:
+    if not has_matrices(script.goal):
+        return None
+    if depth >= 0 and (theorem := first(script, [partial(by_a_potential, depth=depth)])):
+        return theorem
+    return None if _is_for_others_first(script.goal, depth) else _by_estimates(script, depth)
+
+
+def at_last(script: Script, depth: int) -> Theorem | None:
+    is_left = has_matrices(script.goal) and _is_for_others_first(script.goal, depth)
+    return _by_estimates(script, depth) if is_left else None
+
+
+def _by_estimates(script: Script, depth: int) -> Theorem | None:
+    if not is_about_numbers(script.goal.show):
+        return equations.by_distance(script, depth) if depth >= 0 else None
+    script = prepared(script)
+    if depth < 0:
+        return by_forms(script, depth)
+    if "apply" in script.goal.show.ops:
+        plain = with_plain_minors(script)
+        if theorem := first(plain, [partial(by_instances, depth=depth)]):
+            return theorem
+    script = with_determinants(script)
+    return first(script, (partial(method, depth=depth) for method in (by_norms, by_forms, by_one_matrix)))

@@ -1,0 +1,102 @@
+"""Sequences of matrices that grow by rank-one updates, as in linear bandits and second-order methods."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from verify.claims import Claim, Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import call, conjuncts, fresh
+from verify.kernel import Theorem
+
+from ...script import Script
+from ..logic.instances import quantified
+from .terms import add, once
+
+_POTENTIALS = ("the log determinant as a potential", "the log determinant grows by leverages")
+
+
+class Updates(NamedTuple):
+    """V[k] == V[k - 1] + outer(x[k], x[k]) for each k from a to b."""
+
+    V: Expr
+    x: Expr
+    a: Expr
+    b: Expr
+
+
+def _updates(claim: Claim) -> Iterator[Updates]:
+    """From a recursion among the hypotheses, or from a matrix that is written as a partial sum."""
+    for h in (h for h in quantified(claim) if h.op == "forall_in" and h.args[3].is_integer):
+        body, k, a, b = h.args
+        for new, value in (p.args for p in conjuncts(body) if p.op == "==" and p.args[1].op == "add"):
+            squares = [t for t in value.args if t.op == "outer" and t.args[0] == t.args[1]]
+            if (
+                len(value.args) == 2
+                and squares
+                and tidied(new.substitute({k: k - 1})) in map(tidied, value.args)
+            ):
+                yield Updates(call("fun", new, k), call("fun", squares[0].args[0], k), a, b)
+    totals = [t for t in claim.show.subterms if t.op == "sum" and t.is_scalar and "inv" in t.ops]
+    for total, node in ((t, n) for t in totals for n in t.walk() if n.op == "inv"):
+        k, whole = fresh("k", claim.formulas, "int"), node.args[0]
+        for part in (
+            t for t in whole.args if t.op == "sum" and t.args[0].op == "outer" and whole.op == "add"
+        ):
+            body, j, a, end = part.args
+            if body.args[0] == body.args[1] and total.args[1] in end.variables:
+                matrix = whole.replace(part, part.with_args((body, j, a, k)))
+                yield Updates(call("fun", matrix, k), call("fun", body.args[0], j), *total.args[2:])
+
+
+def stay_definite(script: Script, terms: Sequence[Expr]) -> None:
+    """A hook."""
+    if any(t.sort.kind == "matrix" for t in terms):
+        with once(script, stay_definite) as is_first:
+            for found in dict.fromkeys(_updates(script.goal)) if is_first else ():
+                add(script, "updates stay definite", **found._asdict())
+
+
+def _squared_lengths(claim: Claim, found: Updates) -> Iterator[Expr]:
+    """Bounds on them that the hypotheses seem to give."""
+    for h in (h for h in quantified(claim) if h.op == "forall_in"):
+        x = tidied(found.x.args[0].substitute({found.x.args[1]: h.args[1]}))
+        for part in (p for p in conjuncts(h.args[0]) if p.op in ("<=", "<", "==", ">=", ">")):
+            small, large = part.args[:: -1 if part.op[0] == ">" else 1]
+            if h.args[1] not in large.variables and small in (
+                call("norm", x),
+                call("norm", x) ** 2,
+                call("dot", x, x),
+            ):
+                yield large**2 if small.op == "norm" else large
+
+
+def by_a_potential(script: Script, depth: int) -> Theorem | None:
+    """Sums of leverages against the log determinant, and that against the trace."""
+    goal = script.goal
+    if goal.show.ops.isdisjoint(("det", "log", "trace")) or not (found := list(_updates(goal))):
+        return None
+    with once(script, by_a_potential) as is_first:
+        if not is_first:
+            return None
+        search = script.search
+        stage = search.remember(
+            (by_a_potential, goal), lambda: _with_potentials(Script(search, goal), found[0])
+        )
+        return script.then(stage).finish(search.at(depth)) if stage.goal != goal else None
+
+
+def _with_potentials(script: Script, found: Updates) -> Script:
+    goal, values, prove = script.goal, found._asdict(), script.search.at(0)
+    last = tidied(found.V.args[0].substitute({found.V.args[1]: found.b}))
+    is_summed = any(t.op == "sum" and t.is_scalar and "inv" in t.ops for t in goal.show.subterms)
+    if not is_summed and last not in goal.show.subterms:
+        return script
+    for name in _POTENTIALS if is_summed else ():
+        add(script, name, prove, **values)
+    for c in list(_squared_lengths(goal, found))[:1]:
+        add(script, "the trace after updates", prove, c=c, **values)
+        if "dim" in goal.show.ops:
+            add(script, "the determinant after updates", prove, c=c, **values)
+    return script
