@@ -97,7 +97,6 @@ _METHODS = (
     _Entry(_venture(induction.by_induction), 1),
     _Entry(invariants.at_last, 1, ("forall_in",)),
     _Entry(at_last, -1),
-    _Entry(recursions.with_invariants, 1, ("forall_in",)),
 )
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.
