@@ -100,7 +100,7 @@ class Attempts:
 
     def pruned(self, proof: Attempt, kinds: Sequence[str]) -> Attempt:
         """The proof without the offers of these kinds that it can do without, as far as time allows."""
-        share, stop = (2 * proof.seconds + 0.05) / self.seconds, self.left - max(self.seconds / 4, 0.5)
+        share, stop = (2 * proof.seconds + 0.05) / self.seconds, self.left - self.seconds / 8
 
         def without(dropped: Sequence[Offer]) -> bool:
             nonlocal proof

@@ -67,7 +67,10 @@ class Selection:
         those; at 3 through anything.
         """
         chosen = [
-            self._offer(stated(fact, self._standings, self._in_force), "printed", fact) for fact in facts
+            self._offer(
+                stated(fact, self._standings, self._in_force, fact.unit is self.link.unit), "printed", fact
+            )
+            for fact in facts
         ]
         symbols = set(self.term.symbols).union(*(offer.term.symbols for offer in chosen))
         waiting = [f for f in self._hypotheses if f.kind == "given" or reach > 1 or self._fits(f, symbols)]
@@ -116,11 +119,18 @@ class Selection:
         """A doubtful hypothesis comes early only if it bounds the link's own numbers."""
         return fact.head is None and not self._heavy(fact.term.symbols) and fact.term.symbols <= symbols
 
+    def _is_in_chain(self, fact: Fact) -> bool:
+        return bool(fact.links) and fact.links[-1].chain == self.link.chain
+
     def tiers(self) -> Tiers:
         sound = [fact for fact in self.lines if not self.is_flawed(fact)]
         flawed = [fact for fact in self.lines if self.is_flawed(fact)]
         unproved = [fact for fact in sound if not self.is_proved(fact)]
-        steps = [((), -1), ((), 0), ((), 1), (sound[:1], 0), (sound[:3], 1), ((), 2), (sound[:6], 2)]
+        mine = self._heavy(self.term.symbols)
+        inside = [f for f in sound if self._heavy(f.term.symbols) <= mine and not self._is_in_chain(f)]
+        steps: list[tuple[Sequence[Fact], int]] = [((), -1), ((), 0), ((), 1)]
+        steps += [(inside[:3], 0)] * (not mine) + [(sound[:1], 0), (inside[:3], 1), (sound[:3], 1)]
+        steps += [((), 2), (sound[:6], 2)]
         first, *rest = dict.fromkeys(self.closed(*step) for step in steps)
         own = self._heavy(self.term.symbols.union(*(offer.term.symbols for offer in self.closed((), 2))))
         beside = [f for f in unproved if not (heavy := self._heavy(f.term.symbols)) or heavy & own]

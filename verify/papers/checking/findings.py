@@ -18,6 +18,8 @@ from .slips import Mend, Slips
 from .tasks import Answer, Offer, Task
 
 _EDITS = ("factor", "sign", "exponent", "index")
+#: The share of a link's time that a brief search may take.
+_GLANCE = 0.07
 _PRUNED = ("printed", "presupposed", "bound", "given", "side")
 
 
@@ -40,60 +42,91 @@ class _Check:
         self.task, self.attempts, self.term = task, attempts, task.reading.term
         self.tried: list[Attempt] = []
 
-    def _try(self, offers: Sequence[Offer], share: float, brief: bool = True) -> Attempt:
+    def _try(self, offers: Sequence[Offer], share: float = _GLANCE, brief: bool = True) -> Attempt:
         """A point that meets more hypotheses meets these too."""
         known = next((t for t in self.tried if t.is_refuted and {*offers} <= {*t.offers}), None)
         self.tried.append(known or self.attempts.run(self.term, offers, share, brief=brief))
         return self.tried[-1]
 
-    def _first_proof(
-        self, tiers: Iterable[Sequence[Offer]], share: float, brief: bool = True
-    ) -> Attempt | None:
-        return next((tried for offers in tiers if (tried := self._try(offers, share, brief)).is_proved), None)
+    def _proof(self) -> Attempt | None:
+        return next((tried for tried in self.tried if tried.is_proved), None)
 
-    def _open(self, tiers: Iterable[tuple[Offer, ...]]) -> list[tuple[Offer, ...]]:
-        return [offers for offers in dict.fromkeys(tiers) if self._try(offers, 0.1).is_open]
+    def _glance(self, tiers: Iterable[Sequence[Offer]], until: float) -> None:
+        """A brief search in each, while more than this share of the time is left."""
+        for offers in tiers:
+            if not self._proof() and self.attempts.left > until * self.attempts.seconds:
+                self._try(offers)
+
+    def _persist(self, tiers: Iterable[tuple[Offer, ...]], until: float) -> None:
+        """A full search in those that are still open. Each takes half of the time, and the last all of it."""
+        left = [offers for offers in dict.fromkeys(tiers) if self._is_open(offers)]
+        for offers in left:
+            share = (self.attempts.left / self.attempts.seconds - until) / (1 if offers is left[-1] else 2)
+            if not self._proof() and share > _GLANCE / 2 and self._is_open(offers):
+                self._try(offers, share, brief=False)
+
+    def _is_open(self, offers: Sequence[Offer]) -> bool:
+        found = self._settled(offers)
+        return not found or found.is_open
+
+    def _failure(self, tiers: Sequence[Sequence[Offer]]) -> Attempt | None:
+        """In the last of them that has a counterexample."""
+        return next((t for offers in tiers[::-1] if (t := self._settled(offers)) and t.is_refuted), None)
 
     def run(self) -> Answer:
         growing, near, whole, flawed = self.task.tiers
         wide = [offers for offers in (near, whole) if offers is not None]
-        proof = self._first_proof(growing, 0.1) or self._first_proof([*wide, *flawed], 0.1)
-        if not proof and (left := self._open([*growing, *wide, *flawed])):
-            is_failing = any(self._try(offers, 0.1).is_refuted for offers in wide)
-            chosen = [offers for offers in left if not is_failing or offers in (whole, *flawed)]
-            chosen = list(
-                dict.fromkeys(
-                    [*chosen[:2], *[o for o in left if o in flawed][-1:], *(o for o in wide[:1] if o in left)]
-                )
-            )
-            share = (
-                0.2
-                if is_failing
-                else max(self.attempts.left / self.attempts.seconds - 0.1, 0) / max(len(chosen), 1)
-            )
-            proof = self._first_proof(chosen, share, brief=False)
-        if proof:
+        self._glance(growing, 0.6)
+        self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.4)
+        unsettled = list(filter(self._is_open, growing))
+        leaning = [offers for offers in unsettled if any(offer.kind == "printed" for offer in offers)]
+        if self._failure(wide):
+            self._persist([*flawed[:1], *leaning[:1], *flawed[-1:]], 0.45)
+        else:
+            self._persist([*unsettled[:1], *leaning[:1], *flawed[:1], *wide[:1], *unsettled[1:2]], 0.12)
+        if proof := self._proof():
             return self._follows(proof)
-        failure = next((tried for offers in wide[::-1] if (tried := self._settled(offers)).is_refuted), None)
-        if failure and any(self._settled(offers).is_open for offers in flawed):
-            message = "It fails on its own, but may only hand on an earlier slip."
-            return Answer(found(self.task.pending, "open", message, point=_point(failure)))
-        if failure:
+        if failure := self._failure(wide):
             is_whole = whole is not None and {*whole} - self.attempts.misfits <= {*failure.offers}
-            return Answer(self._fails(failure, is_whole))
+            check = self._fails(failure, is_whole)
+            if check.finding in ("false", "suspect") and self._may_hand_on(check):
+                message = "It fails on its own, but may only hand on an earlier slip."
+                check = found(self.task.pending, "open", message, point=_point(failure))
+            return Answer(check)
+        if slip := self._wrong_identity():
+            return Answer(slip)
         is_void = any(tried.is_contradictory for tried in self.tried if tried.offers not in flawed)
         message = (
             "Its context contradicts itself." if is_void else "No proof and no counterexample was found."
         )
         return Answer(found(self.task.pending, "open", message))
 
-    def _settled(self, offers: Sequence[Offer]) -> Attempt:
+    def _may_hand_on(self, check: CheckResult) -> bool:
+        """An equation that an edit turns into an identity is a slip of its own."""
+        is_mended = self.term.value == "==" and check.link and check.link.mend
+        return not is_mended and any(map(self._is_open, self.task.tiers.flawed))
+
+    def _wrong_identity(self) -> CheckResult | None:
+        """An equation that one edit mends, where its context is too large to be met by a point as a whole."""
+        task, failure = self.task, self._failure(self.task.tiers.growing)
+        if not failure or self.term.value != "==" or unknowns_of(self.term) or task.reading.guesses:
+            return None
+        if task.reading.doubts and not all(
+            not (other := self._other_reading(doubt, failure)) or other.is_refuted
+            for doubt in task.reading.doubts
+        ):
+            return None
+        contexts = [offers for offers in task.tiers.growing if {*offers} <= {*failure.offers}]
+        if mend := Slips(task, self.attempts).mend([failure], contexts or [failure.offers], _EDITS):
+            message = "It fails in the part of its context from which the mended link follows."
+            return found(task.pending, "suspect", message, mend=_advice(mend), point=_point(failure))
+        return None
+
+    def _settled(self, offers: Sequence[Offer]) -> Attempt | None:
         """The most telling of the attempts that were made with these."""
         fitting = {*offers} - self.attempts.misfits
         tried = [t for t in self.tried if fitting == {*t.offers} or (t.is_refuted and fitting <= {*t.offers})]
-        return min(
-            tried or [self._try(offers, 0.1)], key=lambda attempt: (not attempt.is_refuted, attempt.is_open)
-        )
+        return min(tried, key=lambda attempt: (not attempt.is_refuted, attempt.is_open), default=None)
 
     def _follows(self, proof: Attempt) -> Answer:
         task, pruned = self.task, self.attempts.pruned(proof, _PRUNED)
@@ -139,7 +172,7 @@ class _Check:
 
     def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
         """The parts of the context to seek a mended link from. The last is what the link fails in."""
-        smaller = [offers for offers in self.task.tiers.growing[:5] if offers != failure.offers]
+        smaller = [offers for offers in self.task.tiers.growing[:6] if offers != failure.offers]
         return [*smaller, failure.offers]
 
     def _slip_or_gap(

@@ -41,6 +41,8 @@ def ranked(link: Link, term: Term) -> dict[Fact, float]:
             score = min(score / 4, RELATED / 2)
         elif len(fact.links) == 1 and fact.links[0] in summed_up:
             score *= 0.6
+        if not fact.links and age < 2 and fact.term.symbols <= term.symbols:
+            score += 0.5  # as in "since a < b, DISPLAY"
         if rank is not None:
             score += (0.5 + 1 / (1 + rank)) * (1.2 if len(fact.links) > 1 else 1)
         if rank is not None or age < len(context.lines) or score >= _ALIKE:
@@ -60,8 +62,11 @@ def _parts(term: Term) -> frozenset[Term]:
     return frozenset(part for part in parts if part.kind not in ("number", "neg") and part.symbols)
 
 
-def stated(fact: Fact, standings: Mapping[Link, Standing], in_force: Collection[Term]) -> Term:
-    """A line for all values of its free indices, and under those of its hypotheses that are not in force."""
+def stated(fact: Fact, standings: Mapping[Link, Standing], in_force: Collection[Term], is_own: bool) -> Term:
+    """A line for all values of its free indices, and under those of its hypotheses that are not in force.
+
+    It `is_own` if it stands in the same result as the link that uses it.
+    """
     term = fact.term
     if fact.links and all(link in standings for link in fact.links):
         bounds = [bound for link in fact.links for bound in standings[link].bounds]
@@ -70,7 +75,8 @@ def stated(fact: Fact, standings: Mapping[Link, Standing], in_force: Collection[
     under = [other for other in connected(term.symbols, fact.under) if other.kind == "given"]
     pinned = {s for other in under for s in other.term.symbols if not bound_on(other.term, s)}
     variables = [s for s in subscripts(term) if s not in pinned]
-    variables += [s for s in sorted(term.symbols) if s.name in fact.universal and s == Symbol(s.name)]
+    universal = fact.universal - (fact.fixed if is_own else set())
+    variables += [s for s in sorted(term.symbols) if s.name in universal and s == Symbol(s.name)]
     variables = [s for s in dict.fromkeys(variables) if s.name not in fact.hidden]
     integers = {bound.args[0].symbol for bound in index_bounds(term, fact.under)}
     guards = [f.term for f in under if f.term not in in_force or f.term.symbols & {*variables}]

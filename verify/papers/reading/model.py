@@ -40,6 +40,8 @@ class Fact:
     under: tuple[Fact, ...] = ()
     links: tuple[Link, ...] = ()
     universal: frozenset[str] = frozenset()
+    #: Those of them that its result's statement introduces, and that so stay fixed in its proof.
+    fixed: frozenset[str] = frozenset()
 
 
 class Unread(NamedTuple):

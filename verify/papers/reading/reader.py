@@ -137,7 +137,10 @@ class Reader:
         self, reading: Reading, place: Token, labels: Iterable[str], context: Context, *links: Link
     ) -> Fact:
         fact, universal = self.at.fact("line", reading, place, labels), self.at.in_force().universal
-        return replace(fact, under=context.hypotheses, links=links, universal=frozenset(universal))
+        fixed = frozenset(self.at.scopes[fact.unit, 0].universal - self.at.local.universal)
+        return replace(
+            fact, under=context.hypotheses, links=links, universal=frozenset(universal), fixed=fixed
+        )
 
     def _links(self, clause: Clause) -> Iterator[Fact]:
         """Each link is a line for those after it, and so is the chain up to a label or its end."""
