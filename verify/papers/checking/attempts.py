@@ -8,10 +8,16 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from verify.claims import Claim, ClaimError
+from verify.claims.expr import FALSE
 from verify.claims.reading.statement import Statement
 from verify.claims.tex.terms import Term
-from verify.kernel import Counterexample, Rejected, refute
-from verify.search.decide import CONTRADICTORY, Decision, decide
+from verify.kernel import Counterexample, Rejected, Theorem, refute
+from verify.kernel.errors import OutOfBudget, within_bounds
+from verify.search.counterexamples import find_counterexample
+from verify.search.decide import CONTRADICTORY, UNSATISFIED, Decision, decide, proof_of
+from verify.search.engine import Search
+from verify.search.models.search import EFFORTS, counterexample
+from verify.search.prover import OutOfTime
 
 from .claims import table
 from .tasks import Offer, Vocabulary
@@ -23,6 +29,7 @@ class Attempt(NamedTuple):
     statement: Statement
     decision: Decision
     seconds: float
+    is_brief: bool
 
     @property
     def is_proved(self) -> bool:
@@ -47,7 +54,7 @@ class Attempts:
         self.seconds, self._deadline = seconds, time.monotonic() + seconds
         #: The offers that do not fit the link's sorts.
         self.misfits: set[Offer] = set()
-        self._done: dict[tuple[Term, tuple[Offer, ...], bool], Attempt] = {}
+        self._done: dict[tuple[Term, tuple[Offer, ...], bool, bool], Attempt] = {}
 
     @property
     def left(self) -> float:
@@ -76,22 +83,64 @@ class Attempts:
         brief: bool = True,
         is_consistent: bool = False,
     ) -> Attempt:
-        """`share` is the part of the link's time that it may take."""
-        key = (show, tuple(offers), brief)
+        """Seek a proof. `share` is the part of the link's time that it may take."""
+        key = (show, tuple(offers), brief, bool(share))
         if key not in self._done:
             statement, kept = self.statement(show, offers)
             start, seconds = time.monotonic(), min(self.left, share * self.seconds)
-            decision = Decision()
-            if seconds > 0:
+            claim, decision = statement.claim, Decision()
+            if seconds > 0 and claim.is_elementary:
                 decision = decide(
-                    statement.claim,
-                    seconds=seconds,
-                    seed=self._seed,
-                    brief=brief,
-                    may_be_vacuous=is_consistent,
+                    claim, seconds=seconds, seed=self._seed, brief=brief, may_be_vacuous=is_consistent
                 )
-            self._done[key] = Attempt(show, kept, statement, decision, time.monotonic() - start)
+            elif seconds > 0:
+                decision = self._beyond_numbers(claim, seconds, brief, is_consistent)
+            self._done[key] = Attempt(show, kept, statement, decision, time.monotonic() - start, brief)
         return self._done[key]
+
+    def _beyond_numbers(self, claim: Claim, seconds: float, brief: bool, is_consistent: bool) -> Decision:
+        """Counterexamples whose hypotheses need proofs are costly, so only `refuted` seeks those."""
+
+        def proof(goal: Claim, seconds: float, brief: bool) -> Theorem | None:
+            search = Search(time.monotonic() + seconds)
+            with suppress(OutOfTime, OutOfBudget), within_bounds():
+                return (
+                    search.attempt(goal, 0, 2) or search.attempt(goal, 0) if brief else proof_of(search, goal)
+                )
+            return None
+
+        if found := self._counterexample(claim, 0, seconds / 2, prove=False):
+            return Decision(counterexample=found, message=found.reason())
+        start, theorem = time.monotonic(), proof(claim, seconds, brief)
+        seconds, void = time.monotonic() - start + 0.05, claim.showing(FALSE)
+        if not theorem or is_consistent or self._counterexample(void, 0, seconds, prove=False):
+            return Decision(theorem)
+        return (
+            Decision(message=CONTRADICTORY)
+            if proof(void, seconds, brief)
+            else Decision(theorem, message=UNSATISFIED)
+        )
+
+    def _counterexample(
+        self, claim: Claim, effort: int, seconds: float, prove: bool
+    ) -> Counterexample | None:
+        with suppress(OutOfBudget), within_bounds():
+            if claim.is_elementary:
+                return find_counterexample(claim, effort, self._seed)
+            return counterexample(claim, effort, self._seed, prove=prove, deadline=time.monotonic() + seconds)
+        return None
+
+    def refuted(self, tried: Attempt, effort: int, share: float) -> Attempt:
+        """An open attempt, with a counterexample if a search at this effort finds one."""
+        claim, seconds = tried.statement.claim, min(self.left, share * self.seconds)
+        if not tried.is_open or self.left < EFFORTS[effort].seconds / 2 * (not claim.is_elementary):
+            return tried
+        found = self._counterexample(claim, effort, seconds, prove=True)
+        return (
+            tried._replace(decision=Decision(counterexample=found, message=found.reason()))
+            if found
+            else tried
+        )
 
     def showing(self, base: Attempt, show: Term) -> Claim:
         """Another conclusion in the same names."""
@@ -107,13 +156,18 @@ class Attempts:
             if self.left < max(stop, proof.seconds):
                 return False
             kept = [offer for offer in proof.offers if offer not in dropped]
-            tried = self.run(proof.show, kept, share, brief=False, is_consistent=True)
+            tried = self.run(proof.show, kept, share, brief=proof.is_brief, is_consistent=True)
             proof = tried if tried.is_proved else proof
             return tried.is_proved
 
         for kind in kinds:
             spare = [offer for offer in reversed(proof.offers) if offer.kind == kind]
-            if spare and not without(spare) and len(spare) > 1:
+            if (
+                spare
+                and not without(spare)
+                and len(spare) > 1
+                and (kind != "side" or proof.seconds < self.seconds / 100)
+            ):
                 for offer in spare:
                     without([offer])
         return proof

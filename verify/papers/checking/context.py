@@ -131,7 +131,17 @@ class Selection:
         steps: list[tuple[Sequence[Fact], int]] = [((), -1), ((), 0), ((), 1)]
         steps += [(inside[:3], 0)] * (not mine) + [(sound[:1], 0), (inside[:3], 1), (sound[:3], 1)]
         steps += [((), 2), (sound[:6], 2)]
-        first, *rest = dict.fromkeys(self.closed(*step) for step in steps)
+        tiers = [self.closed(*step) for step in steps]
+        is_equation = self.term.value == "=="  # an equation mostly needs only equations, and a bound none
+        kept = (
+            o
+            for o in tiers[2]
+            if o in tiers[1]
+            or unquantified(o.term).is_call("==") == is_equation
+            or not self._heavy(o.term.symbols)
+        )
+        cited = [self.closed(sound[:1], 0)] * any(f.labels & {*self.link.cites[:1]} for f in sound[:1])
+        first, *rest = dict.fromkeys([*tiers[:2], *cited, tuple(kept), *tiers[2:]])
         own = self._heavy(self.term.symbols.union(*(offer.term.symbols for offer in self.closed((), 2))))
         beside = [f for f in unproved if not (heavy := self._heavy(f.term.symbols)) or heavy & own]
         near, whole = self.closed(beside, 2), self.closed(unproved, 3)

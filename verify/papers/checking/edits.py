@@ -100,7 +100,11 @@ class _Editor:
                 )
             ):
                 if other > 0 and other != value:
-                    yield cost // 2, "factor", Change(term.span, str(other))
+                    yield (
+                        cost // 2 + 2 * (other == 1 or (is_summand and value == 1)),
+                        "factor",
+                        Change(term.span, str(other)),
+                    )
         elif term.kind == "add" and _unsigned(term.args[-1]).kind == "number":
             yield from ((0, "index", change) for change in self._shifts(term))
         elif term.kind == "pow":
@@ -135,7 +139,7 @@ class _Editor:
         if term.kind == "mul":
             for part in term.args:
                 if part.kind in ("number", "name", "div", "pow") and len(part.symbols) < 2:
-                    yield 1, "factor", Change(part.span, "")
+                    yield int(part.kind != "number"), "factor", Change(part.span, "")
         elif term.kind == "div" and tokens[start].text == "\\frac":
             top, bottom = (spelled(tokens[slice(*part.span)]) for part in term.args)
             yield 3, "factor", Change(term.span, f"\\frac{{{bottom}}}{{{top}}}")

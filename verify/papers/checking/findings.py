@@ -65,6 +65,17 @@ class _Check:
             if not self._proof() and share > _GLANCE / 2 and self._is_open(offers):
                 self._try(offers, share, brief=False)
 
+    def _refute(self, tiers: Iterable[tuple[Offer, ...]], effort: int) -> None:
+        for offers in tiers:
+            if not self._proof() and self._is_open(offers):
+                tried = self.attempts.refuted(self.attempts.run(self.term, offers, 0.0), effort, 0.15)
+                self.tried += [tried] * tried.is_refuted
+
+    def _may_save(self, offers: Sequence[Offer], failure: Attempt | None) -> bool:
+        """Lines that were proved say no more than the hypotheses that a counterexample meets."""
+        whole = self.task.tiers.whole
+        return not failure or whole is None or bool({*offers} & {*whole} - {*failure.offers})
+
     def _is_open(self, offers: Sequence[Offer]) -> bool:
         found = self._settled(offers)
         return not found or found.is_open
@@ -76,14 +87,24 @@ class _Check:
     def run(self) -> Answer:
         growing, near, whole, flawed = self.task.tiers
         wide = [offers for offers in (near, whole) if offers is not None]
+        self._glance(growing[:5], 0.65)
+        self._refute(wide[:1], 0)
+        growing = [offers for offers in growing if self._may_save(offers, self._failure(wide))]
         self._glance(growing, 0.6)
-        self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.4)
+        self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.5)
         unsettled = list(filter(self._is_open, growing))
         leaning = [offers for offers in unsettled if any(offer.kind == "printed" for offer in offers)]
+        if not self._failure(wide):
+            self._persist([*unsettled[:1], *leaning[:1]], 0.45)
+            self._refute(wide[:1], 1)
         if self._failure(wide):
+            self._refute([*wide[1:], *flawed[-1:]], 0)
+            leaning = [offers for offers in leaning if self._may_save(offers, self._failure(wide))]
             self._persist([*flawed[:1], *leaning[:1], *flawed[-1:]], 0.45)
+        elif slip := not self._proof() and self._wrong_identity():
+            return Answer(slip)
         else:
-            self._persist([*unsettled[:1], *leaning[:1], *flawed[:1], *wide[:1], *unsettled[1:2]], 0.12)
+            self._persist([*flawed[:1], *leaning[1:2], *wide[:1], *unsettled[1:2]], 0.05)
         if proof := self._proof():
             return self._follows(proof)
         if failure := self._failure(wide):
@@ -93,8 +114,6 @@ class _Check:
                 message = "It fails on its own, but may only hand on an earlier slip."
                 check = found(self.task.pending, "open", message, point=_point(failure))
             return Answer(check)
-        if slip := self._wrong_identity():
-            return Answer(slip)
         is_void = any(tried.is_contradictory for tried in self.tried if tried.offers not in flawed)
         message = (
             "Its context contradicts itself." if is_void else "No proof and no counterexample was found."
@@ -111,13 +130,15 @@ class _Check:
         task, failure = self.task, self._failure(self.task.tiers.growing)
         if not failure or self.term.value != "==" or unknowns_of(self.term) or task.reading.guesses:
             return None
+        if any(map(self._is_open, task.tiers.growing[:3])):  # it may follow from the definitions
+            return None
         if task.reading.doubts and not all(
             not (other := self._other_reading(doubt, failure)) or other.is_refuted
             for doubt in task.reading.doubts
         ):
             return None
         contexts = [offers for offers in task.tiers.growing if {*offers} <= {*failure.offers}]
-        if mend := Slips(task, self.attempts).mend([failure], contexts or [failure.offers], _EDITS):
+        if mend := Slips(task, self.attempts).mend([failure], contexts or [failure.offers], _EDITS, 0.25):
             message = "It fails in the part of its context from which the mended link follows."
             return found(task.pending, "suspect", message, mend=_advice(mend), point=_point(failure))
         return None
@@ -135,7 +156,9 @@ class _Check:
             if (bare := self.attempts.run(self.term, stated, 0.1)).is_refuted:
                 message = "It follows where its terms are defined, but the context does not ensure that."
                 return Answer(found(task.pending, "needs context", message, point=_point(bare)))
-        check = found(_recorded(task.pending, pruned), "follows", "")
+        assert task.pending.link
+        notes = (*task.pending.link.notes, *filter(None, [proof.decision.message]))
+        check = found(_recorded(task.pending, pruned), "follows", "", notes=notes)
         return Answer(check, tuple(offer.number for offer in pruned.offers))
 
     def _fails(self, failure: Attempt, is_whole: bool) -> CheckResult:
@@ -172,7 +195,8 @@ class _Check:
 
     def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
         """The parts of the context to seek a mended link from. The last is what the link fails in."""
-        smaller = [offers for offers in self.task.tiers.growing[:6] if offers != failure.offers]
+        met = {*failure.offers} | self.attempts.misfits
+        smaller = [o for o in self.task.tiers.growing[:7] if o != failure.offers and met.issuperset(o)]
         return [*smaller, failure.offers]
 
     def _slip_or_gap(
@@ -184,7 +208,7 @@ class _Check:
         """
         task, slips, positive = self.task, Slips(self.task, self.attempts), failure
         settle = [line for line in doubts if line.startswith("% verify")]
-        if signs := slips.signs():
+        if signs := slips.signs(failure):
             positive, needed = slips.sufficient(failure, signs)
             if needed:
                 return self._needs(_point(failure), needed, settle)
@@ -192,12 +216,13 @@ class _Check:
         is_trusted = (task.is_annotated or task.complete) and not gaps
         is_plain = task.is_self_contained and not gaps and is_whole
         mend, is_equation = None, self.term.value == "=="
-        if not doubts and not positive.is_open and is_trusted:
+        if not doubts and is_trusted and (not positive.is_open or is_equation or task.complete):
             mend = slips.mend([failure, positive], self._contexts(failure), (*_EDITS, "relation"))
         elif not doubts and positive.is_refuted and (is_equation or is_plain):
             certain = [c for c in self._contexts(failure) if all(offer.kind != "printed" for offer in c)]
             mend = slips.mend([failure, positive], certain or task.tiers.growing[:1], _EDITS)
-        for excuse in slips.sizes() if not is_equation and not (mend and task.complete) else ():
+        sizes = slips.sizes(positive if positive.is_refuted else failure, bool(mend and is_trusted))
+        for excuse in sizes if not is_equation and not (mend and task.complete) else ():
             if self.attempts.left < self.attempts.seconds / (20 if mend else 2):
                 break
             if needed := slips.sufficient(positive if positive.is_refuted else failure, [excuse])[1]:
@@ -221,7 +246,7 @@ class _Check:
         if not isinstance(reading, Reading) or reading.term == self.term:
             return None
         try:
-            return self.attempts.run(reading.term, failure.offers, 0.12)
+            return self.attempts.refuted(self.attempts.run(reading.term, failure.offers, 0.1), 0, 0.1)
         except ClaimError:
             return None
 

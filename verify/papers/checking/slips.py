@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, tee
 from typing import NamedTuple
 
-from verify.claims import ClaimError
+from verify.claims import Claim, ClaimError
 from verify.claims.tex.reading import Reading, reading_of, unknowns_of
 from verify.claims.tex.sorts import REAL
 from verify.claims.tex.terms import RANGED, Term, call, number
@@ -17,6 +17,9 @@ from verify.claims.tex.tokens import TexError, spelled
 from .attempts import Attempt, Attempts, fails_at
 from .edits import Edit, Source, edits
 from .tasks import Offer, Task
+
+#: Letters for step sizes and probabilities, which are often small without saying so.
+_RATES = ("eta", "gamma", "alpha", "beta", "delta", "epsilon", "varepsilon", "rho", "h", "p", "q")
 
 
 class Mend(NamedTuple):
@@ -67,12 +70,35 @@ class Slips:
             else text
         )
 
-    def signs(self) -> list[Excuse]:
-        """That each number is positive."""
-        return [self._excuse(n, ">", number(0), f"{self._latex(n)} > 0") for n in self.numbers]
+    def _rules_out(self, excuse: Excuse, failure: Attempt) -> bool:
+        """Whether the counterexample breaks it. If not, it cannot be what the link lacks."""
+        assert failure.decision.counterexample
+        with suppress(ClaimError):
+            return fails_at(
+                self.attempts.showing(failure, excuse.offer.term), failure.decision.counterexample
+            )
+        return True
 
-    def sizes(self) -> Iterator[Excuse]:
-        """Other conditions that papers often leave to the text."""
+    def signs(self, failure: Attempt) -> list[Excuse]:
+        """That each number is positive, unless each is so at the counterexample."""
+        found = [self._excuse(n, ">", number(0), f"{self._latex(n)} > 0") for n in self.numbers]
+        return found if any(self._rules_out(excuse, failure) for excuse in found) else []
+
+    def sizes(self, failure: Attempt, is_stated: bool) -> Iterator[Excuse]:
+        """Other conditions that papers often leave to the text.
+
+        If the context `is_stated` by the author, what it bounds has no further bound, unless it is a rate.
+        """
+        stated = {
+            s for offer in failure.offers if offer.kind in ("side", "given") for s in offer.term.symbols
+        }
+        for excuse in self._sizes():
+            symbols = excuse.offer.term.symbols
+            is_rate = any(symbol.name.split("_")[0] in _RATES for symbol in symbols)
+            if (is_rate or not is_stated or not symbols <= stated) and self._rules_out(excuse, failure):
+                yield excuse
+
+    def _sizes(self) -> Iterator[Excuse]:
         plain = [n for n, ranges in self.numbers.items() if not ranges]
         for n in self.numbers:
             is_large = (
@@ -93,38 +119,57 @@ class Slips:
 
     def sufficient(self, failure: Attempt, excuses: Sequence[Excuse]) -> tuple[Attempt, list[str]]:
         """The attempt with these as well, and if it is a proof, those of them that it needs."""
-        tried = self.attempts.run(self.term, [*failure.offers, *(excuse.offer for excuse in excuses)], 0.12)
+        tried = self.attempts.run(self.term, [*failure.offers, *(excuse.offer for excuse in excuses)], 0.08)
+        tried = self.attempts.refuted(tried, 0, 0.08) if len(excuses) > 1 else tried
         needed = self.attempts.pruned(tried, ["excuse"]).offers if tried.is_proved else ()
         return tried, [excuse.latex for excuse in excuses if excuse.offer in needed]
 
     def mend(
-        self, failures: Sequence[Attempt], contexts: Sequence[Sequence[Offer]], kinds: Sequence[str]
+        self,
+        failures: Sequence[Attempt],
+        contexts: Sequence[Sequence[Offer]],
+        kinds: Sequence[str],
+        until: float = 0.03,
     ) -> Mend | None:
         """The likeliest edit with which it follows from one of the `contexts`, the last of which is largest.
 
-        The counterexamples in `failures` meet that context, so they rule out most edits at once.
+        The counterexamples in `failures` meet that context, so they rule out most edits at once. The search
+        stops when only the share `until` of the time is left.
         """
         task, attempts = self.task, self.attempts
         letters = [spelled(task.tokens[slice(*n.span)]) for n in self.numbers if not n.args][:6]
-        points = [failure.decision.counterexample for failure in failures if failure.decision.counterexample]
-        seen, base = {self.term}, failures[0]
-        for edit in edits(self.term, task.tokens, task.sign, (1, 0), letters):
-            if attempts.left < attempts.seconds / 20:
-                break
-            term = self._edited(edit) if edit.kind in kinds else None
-            if term is None or term in seen or term.args[0] == term.args[1]:
-                continue
-            seen.add(term)
-            with suppress(ClaimError):
-                claim = attempts.showing(base, term)
-                if any(fails_at(claim, point) for point in points):
-                    continue
-                for offers in contexts:
-                    tried = attempts.run(term, offers, 0.1)
+        points = [
+            failure.decision.counterexample for failure in failures[1:] if failure.decision.counterexample
+        ]
+        candidates = self._candidates(kinds, letters, failures[0])
+        is_equation = self.term.value == "=="  # for which an identity is the likeliest mend
+        for group in (contexts[:1], contexts) if is_equation else (contexts,):
+            candidates, fresh = tee(candidates)
+            for edit, term, claim in fresh:
+                if attempts.left < until * attempts.seconds:
+                    return None
+                is_early = is_equation and edit.kind == "relation" and group[-1:] != contexts[-1:]
+                for offers in () if is_early or any(fails_at(claim, point) for point in points) else group:
+                    tried = attempts.run(term, offers, 0.05)
                     if tried.is_proved:
                         return Mend(edit, tried, *self.source.before_and_after(edit))
-                points[:0] = [tried.decision.counterexample] if tried.decision.counterexample else []
+                    if offers is contexts[-1] and tried.decision.counterexample:
+                        points.insert(0, tried.decision.counterexample)
         return None
+
+    def _candidates(
+        self, kinds: Sequence[str], letters: Sequence[str], base: Attempt
+    ) -> Iterator[tuple[Edit, Term, Claim]]:
+        """The edits after which it holds at the counterexample."""
+        seen, point = {self.term}, base.decision.counterexample
+        for edit in edits(self.term, self.task.tokens, self.task.sign, (1, 0), letters):
+            term = self._edited(edit) if edit.kind in kinds and self.attempts.left > 0 else None
+            if term is not None and term not in seen and term.args[0] != term.args[1]:
+                seen.add(term)
+                with suppress(ClaimError):
+                    claim = self.attempts.showing(base, term)
+                    if not (point and fails_at(claim, point)):
+                        yield edit, term, claim
 
     def _edited(self, edit: Edit) -> Term | None:
         try:
