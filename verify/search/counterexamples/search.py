@@ -38,7 +38,8 @@ def find_counterexample(claim: Claim, effort: int, seed: int) -> Counterexample 
         from ..models import counterexample
         from ..tactics.analysis import refuting
 
-        return refuting.counterexample(claim, effort, seed) or counterexample(claim, effort, seed)
+        found = refuting.counterexample(claim, effort, seed)
+        return found if found or refuting.is_enough(claim) else counterexample(claim, effort, seed)
     if not claim.variables:
         with suppress(Rejected):
             return refute(claim, {})

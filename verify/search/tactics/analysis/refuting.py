@@ -56,6 +56,12 @@ def counterexample(claim: Claim, effort: int, seed: int) -> Counterexample | Non
     return None
 
 
+def is_enough(claim: Claim) -> bool:
+    """Whether finite models have nothing to add: the claim is of analysis, and only numbers are unknown."""
+    are_numbers = all(v.is_scalar and not v.is_random for v in claim.variables)
+    return are_numbers and any(map(mentions_analysis, claim.formulas))
+
+
 def _can_take(v: Expr) -> bool:
     parts = v.sort.parts or (v.sort,)
     return not v.is_random and all(part.is_scalar or part.kind == "vector" for part in parts)
