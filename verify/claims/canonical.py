@@ -5,15 +5,23 @@ from __future__ import annotations
 from collections import Counter
 from functools import lru_cache
 
-from .expr import Expr, add, term, variable
+from .expr import TWO, ZERO, Expr, add, term, variable
 
 
 @lru_cache(maxsize=50_000)
 def tidied(expr: Expr) -> Expr:
     """With each sum of multiples of integer variables collected: `x[T + 1 - 1]` becomes `x[T]`.
 
+    `indicator(P) > 0` becomes `P`, so that a theorem about the event `X > 0` is about every event.
+    The mean of `abs(X)**2` becomes that of `X**2`, so that one about vectors reads well for numbers.
     It is defined where `expr` is, and has the same value.
     """
+    if expr.op == ">" and expr.args[0].op == "indicator" and expr.args[1] == ZERO:
+        return tidied(expr.args[0].args[0])
+    if expr.op in ("expect", "expect_at") and expr.args[0].op == "pow":
+        size, power = expr.args[0].args
+        if size.op == "abs" and power == TWO:
+            return tidied(expr.with_args((size.args[0] ** 2, *expr.args[1:])))
     if expr.op in ("add", "neg", "mul") and (parts := _multiples(expr)) is not None:
         order = sorted(parts, key=lambda part: (parts[part] < 0, part.op == "num", str(part)))
         sizes = ((parts[p], term(abs(parts[p])) * p) for p in order if parts[p])

@@ -53,6 +53,7 @@ class Algebra(Linear):
         self._normal: dict[Expr, Ratio] = {}
         stated = [part for formula in given for part in conjuncts(formula)]
         known = [*given, *(finite(part.args[0]) for part in stated if part.op == "defined")]
+        known += [c.args[0] for expr in known for c in conditions(expr) if c.op == "defined"]
         #: The keys of the nodes that are known to be defined, and finite.
         self._defined = dict.fromkeys(map(_key, _finite_parts(known, stated)))
         implied = [condition for expr in known for condition in conditions(expr)]

@@ -15,7 +15,7 @@ from verify.claims.sorts import FORMULA
 from .errors import OutOfBudget, Rejected, within_bounds
 from .premises import Premise, from_library
 from .rules import RULES, Rule
-from .rules.base import conform
+from .rules.base import FINITE, conform
 
 _SEAL = object()
 _MAX_GOAL_SIZE = 2_000_000
@@ -80,6 +80,8 @@ class Step:
     def conclude(self, premises: Sequence[Theorem] = ()) -> Theorem:
         if tuple(premise.claim for premise in premises) != self.subgoals:
             raise Rejected("the theorems given are not the step's subgoals")
+        if any(name.startswith(FINITE) for premise in premises for name in premise.trusts):
+            raise Rejected("only the first step of a proof may assume that a mean is finite")
         own = ([name] if isinstance(name, str) else name(*self._args) for name in self._rule.trusts)
         trusts = frozenset[str]().union(*own, *(premise.trusts for premise in premises))
         named = frozenset(self._rule.cited(self._args))

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from verify.claims import Claim, Statement
 from verify.kernel import Counterexample, Theorem
+from verify.kernel.rules.base import FINITE
 from verify.kernel.witness import witness_to_json
 from verify.records import CheckResult, ClaimText, HintResult, ProofLine
 from verify.search.decide import Decision, decide
@@ -62,7 +63,9 @@ def refuted(result: CheckResult, counterexample: Counterexample) -> CheckResult:
 
 def trusting(result: CheckResult, *theorems: Theorem, more: Sequence[str] = ()) -> CheckResult:
     found = sorted({name for theorem in theorems for name in theorem.trusts})
-    return replace(result, trusts=tuple(dict.fromkeys((*result.trusts, *found, *more))))
+    assumed = (*result.assumptions, *(name for name in found if name.startswith(FINITE)))
+    trusts = (*result.trusts, *found, *more)
+    return replace(result, trusts=tuple(dict.fromkeys(trusts)), assumptions=tuple(dict.fromkeys(assumed)))
 
 
 def lines(theorem: Theorem, depth: int = 0) -> tuple[ProofLine, ...]:

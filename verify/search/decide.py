@@ -75,7 +75,7 @@ def decide(
     deadline = time.monotonic() + seconds
     early = deadline - seconds * _KEPT_FROM_HINTS * bool(hints and not brief)
     turns = Turns(claim, seed, seconds)
-    pieces, timed_out = Pieces(Search(early, premises, turns.if_due), claim, hints), False
+    pieces, timed_out = Pieces(Search(early, premises, turns.if_due), claim, hints, may_assume=True), False
 
     def ending(decision: Decision) -> Decision:
         return replace(decision, hints=pieces.statuses())

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from verify.claims import Claim, Expr
@@ -13,6 +14,7 @@ from verify.kernel import Theorem
 from .counterexamples import find_counterexample
 from .engine import Search
 from .script import Script, weakened
+from .tactics.probability.assumptions import assuming_finite_means
 
 
 class HintStatus(NamedTuple):
@@ -27,7 +29,11 @@ class HintStatus(NamedTuple):
 class Pieces:
     """Each hint from the hypotheses and the hints before it, and then the conclusion from them all."""
 
-    def __init__(self, search: Search, claim: Claim, hints: Sequence[Expr]) -> None:
+    def __init__(
+        self, search: Search, claim: Claim, hints: Sequence[Expr], *, may_assume: bool = False
+    ) -> None:
+        """If it `may_assume`, the means in the conclusion and the hints need not be proved finite."""
+        self._may_assume = may_assume
         self.search, self._claim, self._hints = search, claim, tuple(hints)
         self._shows = (*hints, claim.show)
         #: For each piece, its proofs, by the hints that they assume.
@@ -46,12 +52,17 @@ class Pieces:
         settled = self._settled()
         if (last := settled.pop(len(self._hints), None)) is None:
             return None
-        return Script(self.search, self._claim).know(*settled.values()).finish(lambda g: weakened(last, g))
+        return self._start.fork().know(*settled.values()).finish(lambda g: weakened(last, g))
+
+    @cached_property
+    def _start(self) -> Script:
+        script = Script(self.search, self._claim)
+        return assuming_finite_means(script, self._hints) if self._may_assume else script
 
     def _try(self, n: int, assumed: Sequence[int], level: int, plans: int) -> None:
-        piece = self._claim.assuming(*(self._hints[i] for i in assumed)).showing(self._shows[n])
+        piece = self._start.goal.assuming(*(self._hints[i] for i in assumed)).showing(self._shows[n])
         with self._timed(n):
-            if theorem := self.search.attempt(piece if self._hints else self._claim, level, plans):
+            if theorem := self.search.attempt(piece if self._hints else self._start.goal, level, plans):
                 self._proofs[n][tuple(assumed)] = theorem
 
     def _settled(self) -> dict[int, Theorem]:

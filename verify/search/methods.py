@@ -19,6 +19,18 @@ from .tactics.matrices import coordinates, updates
 from .tactics.matrices import known as matrices
 from .tactics.matrices.methods import about_matrices, about_numbers, at_last
 from .tactics.matrices.totals import through_sums
+from .tactics.probability import (
+    chernoff,
+    events,
+    finiteness,
+    information,
+    laws,
+    linear,
+    moments,
+    runs,
+    signs,
+    tails,
+)
 from .tactics.sums import chaining, exchange, invariants, known, potentials, recursions, summing, termwise
 
 if TYPE_CHECKING:
@@ -54,16 +66,28 @@ def _for_sums(method: Method) -> Method:
     return unless_a_step
 
 
+_MEANS = ("expect", "expect_at", "variance", "prob")
+
 #: For a claim that is not elementary, and whose conclusion is defined and has no logical structure left.
 _METHODS = (
     _Entry(closing.at_once, -2),
     _Entry(closing.without_the_theories, -1, ("limit", "diff")),
     _Entry(solving.by_values_or_bounds, -1, (*work.OPS, "limit")),
+    _Entry(finiteness.with_finite_means, -2, _MEANS),
+    _Entry(linear.at_an_outcome, -2, ("surely",)),
+    _Entry(chernoff.is_subgaussian, 0, ("subgaussian",)),
     _Entry(conditions.gradient_exists, -2, ("grad",)),
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
     _Entry(sets.with_the_run_inside, 0, ("in",)),
     _Entry(sets.is_a_member, -1, ("in",)),
+    _Entry(linear.at_a_glance, 0, _MEANS),
+    _Entry(runs.along_the_steps, 0, ("expect",)),
+    _Entry(events.by_covering, 0, ("prob",)),
+    _Entry(tails.by_its_form, 0, ("prob",)),
+    _Entry(chernoff.by_an_exponent, 0, ("exp",)),
+    _Entry(moments.by_moments, 0, _MEANS),
+    _Entry(linear.inside_sums, 0, _MEANS),
     _Entry(about_matrices, -1),
     _Entry(averages.by_jensen, 0, ("convex",)),
     _Entry(for_every_comparator, 1, ("sum",)),
@@ -93,6 +117,9 @@ _METHODS = (
     _Entry(_venture(chaining.by_a_bound), 1, ("sum", "prod")),
     _Entry(_venture(potentials.by_a_leftover), 1, summing.BINDERS),
     _Entry(_venture(exchange.by_exchange), 1, ("sum",)),
+    _Entry(linear.by_one_inequality, 0, _MEANS),
+    _Entry(linear.by_a_vanishing_mean, 1, ("surely",)),
+    _Entry(linear.from_an_outcome, -1, ("surely",)),
     _Entry(instances.by_a_boundary, -1),
     _Entry(_venture(induction.by_induction), 1),
     _Entry(invariants.at_last, 1, ("forall_in",)),
@@ -101,6 +128,17 @@ _METHODS = (
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.
 _FOR_THE_WHOLE = (_Entry(induction.as_a_whole, 1),)
+
+#: For a conclusion that a mean is finite, or that terms are known or independent, in place of `_METHODS`.
+_FOR_CHANCE = (
+    _Entry(closing.at_once, -2),
+    _Entry(finiteness.is_finite, -2),
+    _Entry(information.is_known, -2),
+    _Entry(information.is_independent, -2),
+    _Entry(instances.by_a_boundary, -1),
+    _Entry(theorems.of_premises, 0),
+    _Entry(induction.by_induction, 1),
+)
 
 #: Before each leaf, each is given the terms at hand that it has not had yet, if one has one of its operators.
 #: It adds what its theory knows of them to the script. It runs for side conditions too, so it must be quick.
@@ -115,6 +153,8 @@ _HOOKS: tuple[tuple[Hook, tuple[str, ...]], ...] = (
     (matrices.of_functions, matrices.FUNCTIONS),
     (matrices.of_norms, ("opnorm", "norm1", "norminf", "vector")),
     (calculus.of_formulas, ("grad",)),
+    (laws.spell_out, ("random",)),
+    (signs.of_means, ("expect", "variance", "prob")),
 )
 
 
@@ -135,9 +175,12 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     if depth > 0 and search.nesting == 1 and "forall_in" in claim.ops:
         yield invariants.where_they_matter
     step = properties.that_spells_out(claim) or structure.that_loses_nothing(claim)
-    is_a_guess = not step and depth >= 0 and search.nesting > 1
+    is_a_guess = not step and depth >= 0 and search.nesting > 1 and "random" not in claim.ops
     # For function classes, the choice of instances tells a true goal sooner than a search for a model does.
     check_at = _METHODS[0].method if claim.ops.isdisjoint(_CLASSES) else by_a_potential
+    if finiteness.says_finite(claim.show) or (claim.show.op in information.OPERATORS and not step):
+        yield from (entry.method for entry in _FOR_CHANCE if entry.depth <= depth)
+        return
     yield from (step,) if step else ()
     for entry in _FOR_THE_WHOLE if step else _METHODS:
         if is_a_guess and entry.method is check_at and search.is_false(claim):

@@ -7,7 +7,7 @@ with probability 1, so it no longer depends on the outcome. A mean is defined on
 from __future__ import annotations
 
 from ..domain import defined
-from ..expr import Expr, call, compare
+from ..expr import Expr, call
 from .base import entry, everywhere, whole
 
 
@@ -23,8 +23,12 @@ def _family(body: Expr, k: Expr, first: Expr, last: Expr) -> list[Expr]:
     return [call("forall_in", part, k, first, last) for part in _almost_surely(body)]
 
 
+def _conditional(variable: Expr, time: Expr) -> list[Expr]:
+    return [*whole(time), call("defined", call("expect", variable))]
+
+
 def _variance(variable: Expr) -> list[Expr]:
-    return [compare(mean, "==", mean) for mean in (call("expect", variable), call("expect", variable**2))]
+    return [call("defined", call("expect", power)) for power in (variable, variable**2)]
 
 
 _INFINITE = "the mean is not finite"
@@ -33,7 +37,7 @@ _FAMILY = "independent(X, Y) or independent(X[i], i, a, b)"
 ENTRIES = [
     entry("surely(P)", "p -> p", "w", everywhere),
     entry("expect(X)", "X -> X", "w", None, _INFINITE, notation="𝔼"),
-    entry("expect_at(X, t)", "X i -> X", "cs", None, _INFINITE, notation="𝔼"),
+    entry("expect_at(X, t)", "X i -> X", "cs", _conditional, _INFINITE, notation="𝔼"),
     entry("variance(X)", "r -> r", "w", _variance, _INFINITE, meaning="expect(X**2) - expect(X)**2"),
     entry("prob(P)", "p -> r", "w", _almost_surely, meaning="expect(indicator(P))", notation="ℙ"),
     entry("known(X, t)", "X i -> p", "ws", lambda variable, t: [*whole(t), *_almost_surely(variable)]),

@@ -31,7 +31,7 @@ def drawn(outcomes: Sequence[Expr], notation: Notation, name: str) -> Expr:
 
 def averaged(expr: Expr, reader: Reader) -> Expr:
     """With each mean over drawn names written out, and each mean of a fixed term dropped."""
-    if expr.ops.isdisjoint(("expect", "variance", "prob")):
+    if reader.stored or expr.ops.isdisjoint(("expect", "variance", "prob")):
         return expr
     expr = expr.with_args(averaged(arg, reader) for arg in expr.args)
     if expr.op == "expect" and not expr.args[0].is_random and not expr.args[0].may_be_infinite:

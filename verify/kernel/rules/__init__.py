@@ -2,9 +2,11 @@
 
 from .analysis import by_definition, differentiate, enclose, monotone, take_limit
 from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
+from .assumptions import assume_finite
 from .base import Rule
 from .convergence import of_limits, same_limit, sequence_limit, squeeze
 from .coordinates import coordinates
+from .dependence import determined, independence
 from .discrete import branches, induction, last_term, pull_out, write_out
 from .estimates import estimate
 from .extended import infinities, supremum
@@ -24,6 +26,7 @@ from .logic import (
     unfold,
 )
 from .long_sums import split_sum, tabulate, telescope
+from .means import at_some_outcome, average, integrand, mean_square
 from .quantifiers import exhibit, instantiate, introduce, obtain
 from .simplex import subdivide
 from .sums import termwise
@@ -41,5 +44,6 @@ RULES: dict[str, Rule] = {
         *(sequence_limit, of_limits, squeeze, same_limit),
         *(induction, last_term, write_out, pull_out, termwise, branches),
         coordinates,
+        *(average, mean_square, at_some_outcome, integrand, determined, independence, assume_finite),
     )
 }

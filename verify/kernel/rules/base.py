@@ -30,6 +30,8 @@ Value = Annotated[Expr, lambda e: e.sort.is_linear or e.sort.kind in ("set", "ma
 Scalar = Annotated[Expr, lambda e: e.is_scalar]
 Point = Annotated[Expr, lambda e: e.is_scalar or is_infinite(e)]
 Variable = Annotated[Expr, lambda e: e.op in ("var", "int")]
+#: How an entry of `trusts` starts that names a mean which is assumed finite.
+FINITE = "this mean is finite: "
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from verify.claims.sorts import INTEGER, Sort
 
 from ..errors import Rejected
 from ..premises import Premise
-from .base import Formula, Term, Value, defined, rule
+from .base import FINITE, Formula, Term, Value, defined, rule
 
 Cited = Annotated[Premise, lambda premise: True]
 #: The name of a variable of the theorem, and the term that takes its place.
@@ -98,6 +98,8 @@ def _using(goal: Claim, theorem: Claim, values: Values) -> list[Claim]:
 @rule("Apply {theorem}.", lambda theorem, values: theorem.trusts)
 def apply(goal: Claim, theorem: Cited, values: Values) -> list[Claim]:
     """The subgoals are the conditions of `instance_of`, and the goal with the conclusion assumed."""
+    if any(name.startswith(FINITE) for name in theorem.trusts):
+        raise Rejected(f"{theorem} assumes that a mean is finite, which must be one of its hypotheses here")
     return _using(goal, theorem.claim, values)
 
 

@@ -29,7 +29,7 @@ def eliminate(script: Script, wanted: Callable[[Claim, Expr], bool]) -> None:
     tried: set[tuple[Expr, Expr]] = set()
     for _ in range(_MAX_ELIMINATED):
         goal = script.goal
-        options = (pair for h in hypotheses(goal) if h.op == "==" for pair in _solutions(goal, h))
+        options = (pair for h in hypotheses(goal) if h.op == "==" for pair in solutions(goal, h))
         pair = next((pair for pair in options if pair not in tried and wanted(goal, pair[0])), None)
         if pair is None or goal.show.size > _MAX_SIZE:
             return
@@ -47,7 +47,7 @@ def _at_once(script: Script) -> Theorem | None:
     return script.close("polynomial", budget=30_000)
 
 
-def _solutions(claim: Claim, equation: Expr) -> Iterator[tuple[Expr, Expr]]:
+def solutions(claim: Claim, equation: Expr) -> Iterator[tuple[Expr, Expr]]:
     sides = [side.args[0] if side.args and finite(side.args[0]) == side else side for side in equation.args]
     if sides[0] == sides[1] or not all(side.sort.is_linear for side in sides):
         return

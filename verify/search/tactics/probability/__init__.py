@@ -1,0 +1,1 @@
+"""Methods for means, events and laws."""

@@ -1,0 +1,282 @@
+"""Bound the mean of an exponential by an exponential: find k with expect(exp(W)) <= exp(k)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+from itertools import product
+from typing import NamedTuple
+
+from verify.claims import Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import ONE, ZERO, add, call, compare, conjuncts
+from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
+from verify.kernel.rules.means import mean
+
+from ...script import Script
+from ..logic.structure import hypotheses
+from .events import total
+from .information import has_independence
+from .polynomials import Expansion, affine, is_deterministic, monomials, pushed, simplified, split
+from .ranges import ranges
+from .steps import Time, fact, for_all, for_each, holds, leaves, looking_at, pointwise, stated
+
+
+class Exponent(NamedTuple):
+    value: Expr
+    theorem: Theorem
+
+
+#: From a script, W, its random part Y with W = a*Y + b, and a time, to a bound, or None.
+Lemma = Callable[[Script, "Term", Time], Exponent | None]
+
+
+class Term(NamedTuple):
+    W: Expr
+    Y: Expr
+    a: Expr
+    b: Expr
+
+
+def exponent(script: Script, whole: Expr, lemma: Lemma, time: Time = ()) -> Exponent:
+    """`lemma` is used for a term that is bounded. Raises Rejected."""
+    script.search.tick()
+    expansion = Expansion([whole])
+    parts = [(c, m) for m, c in expansion.of(whole).items() if m.is_random]
+    if not parts:
+        raise Rejected("the term is not random")
+    inner = add(expansion.scaled(c / parts[0][0], m) for c, m in parts)
+    term = Term(whole, inner, expansion.algebra.expr(parts[0][0]), split(whole)[1])
+    there = looking_at(script, whole)
+    for way in (_as_stated, _by_a_law, partial(_of_a_sum, lemma=lemma), lemma):
+        with suppress(Rejected):
+            if found := way(there, term, time):
+                return _from(script, there, whole, found)
+    if len(parts) > 1 and not time:
+        found = _of_two(there, term, expansion.scaled(*parts[0]), lemma)
+        return _from(script, there, whole, found)
+    raise Rejected("no bound on its exponential moment is at hand")
+
+
+def _from(script: Script, there: Script, whole: Expr, found: Exponent) -> Exponent:
+    """The same without the instances that `there` added."""
+    if there.goal.given == script.goal.given:
+        return found
+    own = looking_at(script.showing(found.theorem.claim.show), whole)
+    return Exponent(found.value, own.know(found.theorem).finish())
+
+
+def _by(script: Script, name: str, time: Time, k: Expr, **values: Expr) -> Exponent:
+    name, more = (f"{name}, given the history", {"t": time[0]}) if time else (name, {})
+    return Exponent(k, fact(script, name, script.search.at(0), **values, **more, k=k))
+
+
+def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
+    for hypothesis in (h for h in hypotheses(script.goal) if "exp" in h.ops):
+        for bound, relation in _relations(hypothesis, ()):
+            moment, most = relation.args if relation.op[0] != ">" else relation.args[::-1]
+            if (
+                moment.op != ("expect_at" if time else "expect")
+                or moment.args[0].op != "exp"
+                or most.is_random
+            ):
+                continue
+            for values in _values(bound, moment.args[0].args[0], term.W):
+                power, top = (tidied(e.substitute(values)) for e in (moment.args[0].args[0], most))
+                if (line := affine(term.W, power)) and line[0].rational == 1:
+                    with suppress(Rejected):
+                        instance = script.showing(
+                            call("surely", r)
+                            if (r := compare(mean(call("exp", power), time), "<=", top)).is_random
+                            else r
+                        )
+                        if values:
+                            instance.step(
+                                "instantiate",
+                                ((hypothesis, tuple(values[x] for x in bound)),),
+                                side=script.search.at(0),
+                            )
+                        known = script.fork().know(theorem := instance.finish(script.search.at(0)))
+                        k = (top.args[0] if top.op == "exp" else call("log", top)) + line[1]
+                        found = _by(known, "shifted exponent", time, k, W=term.W, V=power, b=line[1], u=top)
+                        return Exponent(
+                            k, script.showing(found.theorem.claim.show).know(theorem, found.theorem).finish()
+                        )
+    return None
+
+
+def _relations(formula: Expr, bound: tuple[Expr, ...]) -> Iterator[tuple[tuple[Expr, ...], Expr]]:
+    for part in conjuncts(formula):
+        if part.op in ("forall", "forall_in"):
+            yield from _relations(part.args[0], (*bound, part.args[1]))
+        elif part.op in ("implies", "surely"):
+            yield from _relations(part.args[-1], bound)
+        elif part.op in ("<=", ">=", "==") and part.args[0] != part.args[1]:
+            yield bound, part
+
+
+def _values(bound: Sequence[Expr], power: Expr, whole: Expr) -> Iterator[dict[Expr, Expr]]:
+    """Indices of `whole` for the integers, and the scale that fits for the one real."""
+    integers, reals = [x for x in bound if x.op == "int"], [x for x in bound if x.op != "int"]
+    at_hand = [v for v in whole.variables if v.op == "int"]
+    for indices in product(at_hand, repeat=len(integers)) if len(reals) < 2 else ():
+        values = dict(zip(integers, indices, strict=True))
+        if not reals:
+            yield values
+        elif line := affine(whole, power.substitute(values | {reals[0]: ONE})):
+            yield values | {reals[0]: line[0]}
+
+
+def _by_a_law(script: Script, term: Term, time: Time) -> Exponent | None:
+    for law in () if time else stated(script.goal, "subgaussian", "normal"):
+        if line := affine(term.W, y := law.args[0]):
+            a, b, s = *line, law.args[-1]
+            k = b + a * (law.args[1] if law.op == "normal" else centre(script, y, a, ())) + a**2 * s**2 / 2
+            if law.op == "normal":
+                return _by(script, "normal exponent", (), k, W=term.W, Y=y, a=a, b=b, m=law.args[1], s=s)
+            return _by(script, "subgaussian exponent", (), k, W=term.W, Y=y, a=a, b=b, s=s)
+    return None
+
+
+def centre(script: Script, value: Expr, scale: Expr, time: Time) -> Expr:
+    """A deterministic m such that scale*m is likely to be at least scale times the mean of `value`."""
+    signs, found = Algebra.of(script.goal.given, [scale]), []
+    facts = pointwise(script, [value]) if time else hypotheses(script.goal)
+    for relation in (h for h in facts if h.op in ("==", "<=", ">=") and h.args[0] != h.args[1]):
+        for n, side in enumerate(relation.args):
+            other = relation.args[1 - n]
+            is_wanted = side.args and side == mean(side.args[0], time) and not other.is_random
+            if is_wanted and (line := affine(value, side.args[0])):
+                wrong = -1 if (relation.op == "<=") == (n == 0) else 1
+                if relation.op == "==":
+                    return line[0] * other + line[1]
+                found += [line[0] * other + line[1]] * (wrong not in signs.sign_of(scale * line[0]))
+    for law in () if time else stated(script.goal, "bernoulli", "uniform"):
+        if line := affine(value, law.args[0]):
+            return line[0] * (add(law.args[1:]) / len(law.args[1:])) + line[1]
+    if value.op == "indicator" and not time:
+        for left, right in (h.args for h in facts if h.op == "=="):
+            found += [right] * (left == call("prob", *value.args))
+    return found[0] if found else ZERO if time else pushed(value, (), is_deterministic)
+
+
+def hoeffding(script: Script, term: Term, time: Time) -> Exponent | None:
+    low, high = ranges(script, term.Y)
+    if low is None or high is None:
+        return None
+    k = term.b + term.a * centre(script, term.Y, term.a, time) + term.a**2 * simplified(high - low) ** 2 / 8
+    return _by(script, "Hoeffding's lemma", time, k, **term._asdict(), low=low, high=high)
+
+
+def bernstein(script: Script, term: Term, time: Time) -> Exponent | None:
+    low, high = ranges(script, term.Y)
+    signs, middle = (
+        Algebra.of(script.goal.given, [term.a]).sign_of(term.a),
+        centre(script, term.Y, term.a, time),
+    )
+    end = high if -1 not in signs else low if 1 not in signs else None
+    if end is None:
+        return None
+    reach, spread = simplified(term.a * (end - middle)), _second_moment(script, term.Y, middle, time)
+    k = term.b + term.a * middle + term.a**2 * spread / (2 * (1 - reach / 3))
+    return _by(script, "Bernstein's lemma", time, k, **term._asdict(), m=middle, r=reach, v=spread)
+
+
+def _second_moment(script: Script, value: Expr, middle: Expr, time: Time) -> Expr:
+    for relation in (
+        h for h in pointwise(script, [value]) if h.op in ("<=", "==") and not h.args[1].is_random
+    ):
+        side = relation.args[0]
+        is_square = side.args and side == mean(side.args[0], time) and value**2 in monomials(side.args[0])
+        if side != relation.args[1] and (is_square or side == call("variance", value)):
+            return relation.args[1]
+    if any(node.op == "variance" for formula in script.goal.formulas for node in formula.walk()):
+        return call("variance", value)
+    return call("expect", simplified(value - middle) ** 2)
+
+
+def in_the_unit_interval(script: Script, term: Term, time: Time) -> Exponent | None:
+    if ranges(script, term.Y) != (ZERO, ONE):
+        return None
+    k = term.b + centre(script, term.Y, term.a, time) * (call("exp", term.a) - 1)
+    return _by(script, "exponent on the unit interval", time, k, **term._asdict())
+
+
+def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent | None:
+    """Of independent terms, or of terms that are bounded given those before them."""
+    if term.Y.op != "sum" or time:
+        return None
+    inside, k, body = for_each(script, term.Y)
+    first, last = term.Y.args[2:]
+    power = term.a * body if term.a != ONE else body
+    times = [()] * (
+        has_independence(script) and holds(script, call("independent_over", body, k, first, last))
+    )
+    facts = pointwise(looking_at(inside, body), [body]) + [
+        h for h in hypotheses(looking_at(inside, body).goal) if h.op == "forall"
+    ]
+    nodes = (
+        n for h in facts for n in h.walk() if n.op == "expect_at" and {*leaves(n.args[0])} & {*leaves(body)}
+    )
+    for then in dict.fromkeys((*times, *(n.args[1:] for n in nodes if k in n.args[1].variables))):
+        with suppress(Rejected):
+            each = exponent(inside, power, lemma, then)
+            known = script.fork().know(family := for_all(script, each.theorem, k, term.Y))
+            values = {"W": term.W, "V": call("fun", power, k), "h": call("fun", each.value, k), "b": term.b}
+            values |= {"first": first, "last": last} | ({"lag": tidied(then[0] - k)} if then else {})
+            name = "exponent of a martingale" if then else "exponent of an independent sum"
+            found = _by(known, name, (), _summed(each.value, k, first, last) + term.b, **values)
+            return Exponent(
+                found.value, script.showing(found.theorem.claim.show).know(family, found.theorem).finish()
+            )
+    return None
+
+
+def _summed(body: Expr, k: Expr, first: Expr, last: Expr) -> Expr:
+    expansion = Expansion([body], lambda part: k not in part.variables)
+    return add(expansion.scaled(c, total(m, k, first, last)) for m, c in expansion.of(body).items())
+
+
+def _of_two(script: Script, term: Term, first: Expr, lemma: Lemma) -> Exponent:
+    """Exponents add if the parts are independent."""
+    rest = simplified(term.W - first)
+    if has_independence(script) and holds(script, call("independent", first, rest)):
+        (j, one), (k, other) = (exponent(script, part, lemma) for part in (first, rest))
+        found = _by(
+            script.fork().know(one, other),
+            "exponent of an independent pair",
+            (),
+            j + k,
+            W=term.W,
+            U=first,
+            V=rest,
+            p=j,
+            q=k,
+        )
+        return Exponent(
+            found.value, script.showing(found.theorem.claim.show).know(one, other, found.theorem).finish()
+        )
+    raise Rejected("the parts may depend on each other")
+
+
+def with_pairs(script: Script, value: Expr) -> Script:
+    """Go on knowing that `value` is subgaussian, if it combines two subgaussians that may be dependent."""
+    laws = {law.args[0]: law.args[1] for law in stated(script.goal, "subgaussian")}
+    expansion = Expansion([value, *laws])
+    parts, rest = expansion.solved(value, list(laws))
+    if len(parts) == 2 and rest.keys() <= {ONE}:
+        (a, x), (b, y) = parts
+        if not (has_independence(script) and holds(script, call("independent", x, y))):
+            values = {"X": x, "Y": y, "Z": value, "p": laws[x], "q": laws[y], "a": a, "b": b}
+            values |= {"u": call("abs", a * laws[x]), "w": call("abs", b * laws[y])}
+            script.know(fact(script, "subgaussian pair", **values, c=split(value - a * x - b * y)[1]))
+    return script
+
+
+def finite_exponential(script: Script, term: Expr) -> Theorem | None:
+    return exponent(script, term.args[0], hoeffding).theorem if term.op == "exp" else None
+
+
+LEMMAS = (hoeffding, bernstein, in_the_unit_interval)

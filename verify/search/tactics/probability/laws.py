@@ -1,0 +1,151 @@
+"""What the named laws, one shared law, and the law of a random index say of means and events."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from verify.claims import Expr
+from verify.claims.expr import ONE, ZERO, call, compare, conjuncts, fresh, term
+from verify.kernel import Rejected, Theorem
+from verify.kernel.rules.base import is_stated
+from verify.kernel.rules.dependence import index_in
+
+from ...script import Script
+from ..logic.instances import quantified
+from .polynomials import affine, factors, monomials
+from .ranges import ORDERS, gap, ranges
+from .setting import Setting
+from .steps import fact, leaves, looking_at, means_in, stated, successes, swapped
+
+_MAX_POWER = 12
+
+
+def spell_out(script: Script, terms: Sequence[Expr]) -> None:
+    """What each named law says of its parameters and of its range."""
+    for law in stated(script.goal, "normal", "uniform", "bernoulli", "subgaussian"):
+        x, *parameters = law.args
+        if law.op == "subgaussian":
+            if not is_stated(script.goal, compare(call("variance", x), "<=", parameters[0] ** 2)):
+                with suppress(Rejected):
+                    script.know(fact(script, "variance of a subgaussian", X=x, s=parameters[0]))
+        elif law.op == "bernoulli":
+            if not is_stated(script.goal, compare(call("prob", compare(x, "==", 1)), "==", parameters[0])):
+                script.step("unfold", "bernoulli")
+        elif not is_stated(
+            script.goal,
+            compare(parameters[0], "<", parameters[1])
+            if law.op == "uniform"
+            else compare(parameters[1], ">"),
+        ):
+            script.know(_below(script, law, parameters[0]))
+
+
+def _below(script: Script, law: Expr, level: Expr) -> Theorem:
+    names = dict(zip("Xms" if law.op == "normal" else "Xab", law.args, strict=True))
+    return fact(script, f"{law.op} law", **names, u=level)
+
+
+def with_moments(setting: Setting) -> Setting:
+    """With the means that the laws give to the monomials at hand."""
+    script = setting.script
+    if setting.time:
+        return setting
+    found = [
+        theorem for monomial in setting.table(setting.integrands) for theorem in _means_of(script, monomial)
+    ]
+    return Setting(script.fork().know(*found), ()) if found else setting
+
+
+def finite_by_law(script: Script, term: Expr) -> Theorem | None:
+    found = [theorem for monomial in monomials(term)[:1] for theorem in _means_of(script, monomial, term)]
+    means = means_in(part for theorem in found for part in conjuncts(theorem.claim.show))
+    if not found or monomials(term) != (term,):
+        return None
+    own = script.showing(call("defined", call("expect", term))).know(*found)
+    for other in (m.args[0] for m in means if m.args[0] != term and affine(term, m.args[0])):
+        a, c = affine(term, other) or (ONE, ZERO)
+        return own.know(
+            fact(own, "linearity of the mean", Z=term, X=other, Y=other, a=a, b=ZERO, c=c)
+        ).finish()
+    return own.finish() if any(m.args[0] == term for m in means) else None
+
+
+def _means_of(script: Script, monomial: Expr, whole: Expr | None = None) -> Iterator[Theorem]:
+    if not script.goal.ops.isdisjoint(("normal", "uniform")):
+        for law in stated(script.goal, "normal", "uniform"):
+            for factor in factors(monomial):
+                with suppress(Rejected):
+                    yield from _by_a_law(script, law, factor)
+    yield from successes(
+        lambda family=family: _by_one_law(script, family, monomial) for family in stated(script.goal, "iid")
+    )
+    with suppress(Rejected):
+        yield over_an_index(script, whole or monomial)
+
+
+def _by_a_law(script: Script, law: Expr, monomial: Expr) -> Iterator[Theorem]:
+    x, first, second = law.args
+    power = (
+        monomial.args[1].rational if monomial.op == "pow" and monomial.args[0] == x else int(monomial == x)
+    )
+    degree = int(power) if power and power.denominator == 1 and 0 < power <= _MAX_POWER else 0
+    if monomial.op == "indicator":
+        yield from _levels(script, law, monomial.args[0])
+    elif law.op == "uniform":
+        yield from (
+            fact(script, "moments of the uniform law", X=x, a=first, b=second, k=term(k))
+            for k in [degree]
+            if k
+        )
+    elif degree or (monomial.op == "exp" and affine(monomial.args[0], x)):
+        c, _ = (not degree and affine(monomial.args[0], x)) or (ZERO, ZERO)
+        for k in range(max(degree - 1, 1)):
+            yield fact(script, "moments of the normal law", X=x, m=first, s=second, c=c, k=term(k))
+
+
+def _levels(script: Script, law: Expr, event: Expr) -> Iterator[Theorem]:
+    """The chance to be below each number at which the event begins or ends."""
+    for relation in (n for n in event.subterms if n.op in (*ORDERS, "==", "!=")):
+        kink = next((n for n in relation.subterms if n.op == "abs"), None)
+        for side in (kink.args[0], -kink.args[0]) if kink else (ZERO,):
+            if line := affine(law.args[0], gap(relation.replace(kink, side) if kink else relation)):
+                yield _below(script, law, line[1])
+
+
+def _by_one_law(script: Script, family: Expr, monomial: Expr) -> Theorem:
+    """Its mean is that of another member that has one."""
+    members = dict.fromkeys(n for n in monomial.walk() if index_in(family, n) is not None)
+    if len(members) != 1 or family.args[0].sort.widened.kind not in ("real", "vector"):
+        raise Rejected("it is not a function of one member")
+    [member], x = members, fresh("z", script.goal.formulas, family.args[0].sort.widened)
+    nodes = (n for f in script.goal.formulas for n in f.walk())
+    indices = (i for n in nodes if (i := index_in(family, n)) is not None)
+    free = (i for i in indices if {*i.variables} <= {*script.goal.variables} and i.op != "int")
+    other, own = next(iter(sorted(free, key=str)), family.args[2]), index_in(family, member)
+    function = call("fun", swapped(monomial, member, x), x)
+    if own is None or other == own or function.is_random or not monomial.is_scalar:
+        raise Rejected("it is the first member, or depends on more")
+    body, k, first, last = family.args
+    return fact(script, "one law", X=call("fun", body, k), h=function, a=first, b=last, j=other, k=own)
+
+
+def over_an_index(script: Script, value: Expr) -> Theorem:
+    """The mean of a function of a random integer, as a sum over that integer's range."""
+    index, *others = leaves(value)
+    if others or not index.is_integer or value.sort.kind == "matrix":
+        raise Rejected("it is not a function of one random integer")
+    script_there = looking_at(script, index)
+    low, high = ranges(script_there, index)
+    if low is None or high is None or not (low.is_integer and high.is_integer):
+        raise Rejected("the index has no range")
+    i = fresh("i", [*script.goal.variables, value], "int")
+    chance = call("prob", compare(index, "==", i))
+    for hypothesis in (h for h in quantified(script_there.goal) if h.op == "forall_in"):
+        for part in conjuncts(hypothesis.args[0].substitute({hypothesis.args[1]: i})):
+            chance = part.args[1] if part.op == "==" and part.args[0] == chance else chance
+    values = {"h": call("fun", swapped(value, index, i), i), "J": index, "a": low, "b": high}
+    side = script.search.at(0)
+    if i in chance.variables:
+        return fact(script, "mean over an index", side, **values, p=call("fun", chance, i))
+    return fact(script, "mean over a uniform index", side, **values, p=chance)

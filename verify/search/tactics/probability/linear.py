@@ -1,0 +1,202 @@
+"""Hand a goal about means to the other theories: at a single outcome, or with the means inside its sums."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+
+from verify.claims import Expr
+from verify.claims.expr import ZERO, call, compare, conjuncts
+from verify.claims.sorts import INTEGER
+from verify.kernel import Rejected, Theorem
+from verify.kernel.rules.means import surely
+from verify.kernel.rules.sums import LINEAR_IN_THE_FIRST, MULTILINEAR
+
+from ...script import Script
+from ..logic.closing import with_what_it_has
+from ..logic.indices import is_about_indices
+from ..logic.instances import enriched, of_hypotheses
+from ..logic.structure import hypotheses
+from .events import bounds_in
+from .finiteness import says_finite
+from .information import FAMILIES
+from .laws import over_an_index
+from .polynomials import Expansion, affine, free_of, pushed, simplified
+from .ranges import ORDERS, gap
+from .setting import Setting, prepared, times_of
+from .squares import with_squares_of_sums
+from .steps import Time, by_fact, integrand, is_about_means, is_mean, proved, set_aside, stated, successes
+
+
+def at_an_outcome(script: Script, depth: int) -> Theorem | None:
+    """Fix an outcome. What holds almost surely for each real number must be taken at its values first."""
+    show = script.goal.show
+    if show.op != "surely":
+        return None
+    if len(conjuncts(show.args[0])) > 1 and is_about_means(show):
+        with suppress(Rejected):
+            return script.fork().close("split", each=script.search.at(depth))
+    if any("surely" in h.ops for h in stated(script.goal, "forall")):
+        script = enriched(script)
+    is_conditional = bool(times_of(show)) and show.args[0].op != "defined"
+    script.step("introduce")
+    if not any(node.is_probabilistic for node in show.args[0].walk()):
+        script.step("restate", tuple(h for h in hypotheses(script.goal) if _is_about_an_outcome(h)))
+    return script.finish(script.search.at(min(depth, -1) if is_conditional else depth))
+
+
+def _is_about_an_outcome(hypothesis: Expr) -> bool:
+    if hypothesis.is_random:
+        return True
+    has_a_mean = hypothesis.is_binder and is_about_means(hypothesis)
+    return not (
+        has_a_mean
+        or says_finite(hypothesis)
+        or hypothesis.ops & {"surely", "known", "independent", *FAMILIES}
+    )
+
+
+def at_a_glance(script: Script, depth: int) -> Theorem | None:
+    """Before the methods for means, which cost more."""
+    return of_hypotheses(script, -2) if times_of(script.goal.show) == [()] else None
+
+
+def from_an_outcome(script: Script, depth: int) -> Theorem | None:
+    """A deterministic conclusion, such as a <= b, from what holds almost surely, such as a <= X <= b."""
+    goal = script.goal
+    if (
+        goal.show.is_random
+        or goal.show.op not in (*ORDERS, "==", "!=")
+        or any(h.is_random for h in goal.given)
+    ):
+        return None
+    nodes = (n for h in goal.given for n in h.walk() if n.op == "surely" and n.args[0].op != "defined")
+    if is_about_indices(goal.show) and not any(
+        v.is_random and v.sort.value == INTEGER for v in goal.variables
+    ):
+        return None
+    if is_about_means(goal.show) or not any({*goal.show.variables} <= {*n.variables} for n in nodes):
+        return None
+    return script.step("at_some_outcome").step("introduce").finish(script.search.at(min(depth, 0)))
+
+
+def by_a_vanishing_mean(script: Script, depth: int) -> Theorem | None:
+    """What holds with probability 1, or has a distance with mean 0."""
+    show = script.goal.show
+    if show.op != "surely" or not any(is_about_means(h) for h in script.goal.given) or times_of(show):
+        return None
+    if show.args[0].op == "==":
+        distance = call("abs" if show.args[0].args[0].is_scalar else "norm", gap(show.args[0]))
+        for size in (distance**2, distance):
+            with suppress(Rejected):
+                return by_fact(script, "a vanishing mean", script.search.at(depth - 1), X=size)
+    bounds = (bound for h in hypotheses(enriched(script).goal) for _, bound in bounds_in(h))
+    if any(bound.value == ZERO for bound in bounds):
+        return by_fact(script, "a sure event", script.search.at(depth - 1), X=call("indicator", show.args[0]))
+    return None
+
+
+def _stripped(term: Expr, time: Time) -> Expr:
+    """What it is the mean of."""
+    if is_mean(term, time):
+        return integrand(term)
+    inner = [n for n, arg in enumerate(term.args) if any(is_mean(node, time) for node in arg.walk())]
+    if term.op == "add":
+        return term.with_args(_stripped(arg, time) for arg in term.args)
+    if inner and (term.op in MULTILINEAR or (term.op in (*LINEAR_IN_THE_FIRST, "sum") and inner[0] == 0)):
+        n = inner[-1] if term.op in MULTILINEAR else 0
+        return term.with_args((*term.args[:n], _stripped(term.args[n], time), *term.args[n + 1 :]))
+    return term
+
+
+def by_one_inequality(script: Script, depth: int) -> Theorem | None:
+    """The goal is the mean of one relation, once each bound on a mean is replaced by that mean."""
+    for time in () if set_aside(script.search) else times_of(script.goal.show):
+        setting = Setting(next(prepared(script)), time)
+        if setting.show.op not in (*ORDERS, "==", "matrix<=", "matrix>="):
+            return None
+        for relation in dict.fromkeys((*_without_bounds(setting), setting.show)):
+            pointwise = relation.with_args(_stripped(side, time) for side in relation.args)
+            if pointwise != relation and pointwise.is_random:
+                with suppress(Rejected):
+                    trial = setting.script.fork().know(proved(setting.script, pointwise, max(depth - 1, 0)))
+                    trial.step("average", ((relation, pointwise),), time)
+                    if time and trial.goal.show != surely(relation):
+                        trial.step("introduce")
+                    return trial.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
+    return None
+
+
+def _without_bounds(setting: Setting) -> Iterator[Expr]:
+    if setting.show.op not in ORDERS:
+        return
+    rest = whole = gap(setting.show)
+    inside = {v for term in setting.integrands for v in term.variables}
+    for relation in (
+        h
+        for h in setting.relations
+        if h.op in (*ORDERS, "==") and len(setting.means([h])) == 1 and h.args[0].is_scalar
+    ):
+        for x in (v for v in relation.variables if v not in inside and v in rest.variables and v.op == "var"):
+            if line := affine(rest, gap(relation), free_of(x)):
+                rest = line[1]
+                break
+    if rest != whole:
+        yield compare(simplified(rest), ">" if len(setting.show.op) == 1 else ">=")
+
+
+def inside_sums(script: Script, depth: int) -> Theorem | None:
+    """Write each mean of a sum, or over a random index, as a sum of means or of terms."""
+    nodes = (node for formula in script.goal.formulas for node in formula.walk())
+    if not any(node.is_random and (node.op == "sum" or node.is_integer) for node in nodes):
+        return None
+    for time in times_of(script.goal.show):
+        setting = Setting(next(prepared(script)), time)
+        means = setting.means([setting.show])
+        indexed = list(
+            successes(partial(over_an_index, setting.script, integrand(m)) for m in means if not time)
+        )
+        if indexed:
+            trial = setting.script.fork()
+            for theorem in indexed:
+                trial.put(theorem)
+            if trial.goal.show != setting.script.goal.show:
+                return trial.finish(script.search.at(depth))
+        sums = [m for m in setting.means([setting.show, *setting.relations]) if _has_a_sum(setting, m)]
+        if sums and (set(sums) & set(means) or "sum" in setting.show.ops):
+            return _expanded(with_squares_of_sums(setting), depth)
+    return None
+
+
+def _has_a_sum(setting: Setting, mean: Expr) -> bool:
+    return any(
+        n.op == "sum" and not setting.is_constant(n) for n in setting.removed(integrand(mean)).subterms
+    )
+
+
+def _expanded(setting: Setting, depth: int) -> Theorem | None:
+    from ..logic.equations import eliminate
+
+    time, script = setting.time, setting.script.fork()
+    means = [m for m in setting.means([setting.show, *setting.relations]) if _has_a_sum(setting, m)]
+    expansion = Expansion([setting.removed(integrand(m)) for m in means], setting.is_constant)
+    pairs = []
+    for node in means:
+        term = setting.removed(integrand(node))
+        value = expansion.written(term, lambda m: pushed(m, time, setting.is_constant))
+        if value != node:
+            pairs.append((call("==", node, value), call("==", integrand(node), expansion.written(term))))
+    if not pairs:
+        return None
+    setting.average(script, pairs, depth)
+    if time:
+        script.step("introduce")
+    for equation, _ in pairs:
+        script.step("replace", *equation.args)
+    eliminate(script, lambda claim, x: is_mean(x, time) and _has_a_sum(setting, x))
+    return (
+        script.finish(script.search.at(depth))
+        if script.goal.show != setting.script.goal.show or "sum" in setting.show.ops
+        else None
+    )

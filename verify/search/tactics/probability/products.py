@@ -1,0 +1,106 @@
+"""Further relations that hold at each outcome: signs, products of facts, events, kinks and tangents."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import combinations, combinations_with_replacement, islice, product
+
+from verify.claims import Expr
+from verify.claims.canonical import canonical
+from verify.claims.expr import call, compare, mul, negate
+from verify.kernel import Rejected
+from verify.kernel.algebra import Algebra
+
+from .polynomials import factors, monomials
+from .ranges import ORDERS, gap, gaps
+from .setting import Setting
+
+_MAX_PRODUCTS, _MAX_ROOTS = 24, 5
+
+
+def signs(setting: Setting, table: Sequence[Expr]) -> Iterator[Expr]:
+    numbers = [m for m in table if m.is_scalar and m.op != "dot"]
+    algebra = Algebra.of((), numbers)
+    for monomial in numbers:
+        with suppress(Rejected):
+            if -1 not in (found := algebra.sign_of(monomial)) or monomial.op == "indicator":
+                yield compare(monomial, ">=" if 0 in found else ">")
+            if monomial.op in ("indicator", "sin", "cos"):
+                yield compare(monomial, "<=", 1)
+
+
+def roots(setting: Setting, table: Sequence[Expr]) -> list[Expr]:
+    """The numbers whose squares are at hand."""
+    halves = (mul(map(_half, factors(m))) for m in table if m.is_scalar)
+    options = dict.fromkeys((*(m for m in table if m.is_scalar), *halves))
+    found = [m for m in options if {*monomials(m**2, setting.is_constant)} <= {*table}]
+    found += [m for m in table if m.op == "div" and m.args[0].rational == 1 and m.args[1] in found]
+    return [m for m in found if not setting.is_constant(m)][:_MAX_ROOTS]
+
+
+def _half(factor: Expr) -> Expr:
+    power = factor.args[1].rational if factor.op == "pow" else None
+    return factor.args[0] ** (power / 2) if power and power % 2 == 0 else factor
+
+
+def event_equations(table: Sequence[Expr]) -> Iterator[Expr]:
+    """The indicator of a compound event, and of the opposite of another."""
+    found = list(dict.fromkeys(f for m in table for f in factors(m) if f.op == "indicator"))
+    for indicator in found:
+        event = indicator.args[0]
+        if event.op in ("and", "or", "not") and len(event.args) <= 3:
+            parts = [call("indicator", part) for part in event.args]
+            found += [part for part in parts if part not in found]
+            value = mul(parts) if event.op == "and" else mul(1 - part for part in parts)
+            yield compare(indicator, "==", 1 - value if event.op == "or" else value)
+    for a, b in combinations(found, 2):
+        if canonical(negate(a.args[0])) == canonical(b.args[0]):
+            yield compare(a + b, "==", 1)
+
+
+def further_facts(setting: Setting, facts: Sequence[Expr], terms: Sequence[Expr]) -> list[Expr]:
+    table = setting.table([*terms, *map(gap, facts)])
+    found = [*event_equations(table), *_kinks(table), *_finite_values(setting)]
+    positive = [g for fact in (*facts, *found) if fact.op != "==" for g in gaps(fact)]
+    found += (compare(g, ">=") for f in facts for g in islice(gaps(f), 1, None) if f.op != "==")
+    found += _on_events(setting, table, positive)
+    table = setting.table([*table, *map(gap, found)])
+    zeros = [gap(fact) for fact in (*facts, *found) if fact.op == "=="]
+    even = [fact.args[0] for fact in signs(setting, table) if fact.op != "<="]
+    pairs = (*combinations_with_replacement(positive, 2), *product(positive, even))
+    options = [
+        *(compare(p * m, "==") for p in zeros for m in table if m.is_scalar and "indicator" not in p.ops),
+        *(compare(p * q, ">=") for p, q in pairs if p != q),
+    ]
+    at_hand = {*table}
+    fitting = (f for f in options[: 10 * _MAX_PRODUCTS] if at_hand.issuperset(setting.table([f.args[0]])))
+    return [*found, *islice(fitting, _MAX_PRODUCTS)]
+
+
+def _kinks(table: Sequence[Expr]) -> Iterator[Expr]:
+    for node in (m for m in table if m.is_scalar):
+        if node.op == "abs":
+            yield from (compare(node, ">=", side) for side in (node.args[0], -node.args[0]))
+        elif node.op in ("max", "min"):
+            yield from (compare(node, ">=" if node.op == "max" else "<=", arg) for arg in node.args)
+
+
+def _finite_values(setting: Setting) -> Iterator[Expr]:
+    for options in (fact.args for fact in setting.facts if fact.op == "or"):
+        if all(option.op == "==" and option.args[0].is_scalar for option in options):
+            yield compare(mul(map(gap, options)), "==")
+
+
+def _on_events(setting: Setting, table: Sequence[Expr], positive: Sequence[Expr]) -> Iterator[Expr]:
+    """Each event's own inequality, and each fact, on the event and off it."""
+    indicators = list(dict.fromkeys(f for m in table for f in factors(m) if f.op == "indicator"))
+    for indicator in indicators[:3]:
+        event = indicator.args[0]
+        inside = [gap(part) for part in (event.args if event.op == "and" else [event]) if part.op in ORDERS]
+        outside = [-gap(event)] if event.op in ORDERS else []
+        if event.op == "==" and event.args[0].is_scalar:
+            yield compare(indicator * gap(event), "==")
+        others = [g for g in positive if "indicator" not in g.ops][:4]
+        yield from (compare(indicator * g, ">=") for g in (*inside, *others))
+        yield from (compare((1 - indicator) * g, ">=") for g in (*outside, *others))

@@ -1,0 +1,69 @@
+"""Deterministic bounds that a random number has almost surely. They are proposals, to be proved when used."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from verify.claims import Expr
+from verify.claims.expr import ONE, ZERO, term
+from verify.kernel import Rejected
+from verify.kernel.algebra import Algebra
+from verify.kernel.interval import exact
+
+from ...script import Script
+from .polynomials import affine, simplified
+from .steps import pointwise
+
+ORDERS = ("<", "<=", ">", ">=")
+Range = tuple[Expr | None, Expr | None]
+
+
+def gap(relation: Expr) -> Expr:
+    """The larger side less the smaller."""
+    left, right = relation.args
+    larger, smaller = (right, left) if relation.op[0] == "<" else (left, right)
+    return Expr("add", (larger, -smaller)) if smaller != ZERO else larger
+
+
+def ranges(script: Script, value: Expr) -> Range:
+    """A lower and an upper bound, each None if there is none at hand."""
+    return script.search.remember((ranges, script.goal.given, value), lambda: _ranges(script, value))
+
+
+def _ranges(script: Script, value: Expr) -> Range:
+    if value.op == "indicator":
+        return ZERO, ONE
+    facts = [h for h in pointwise(script, [value]) if h.is_random]
+    signs = Algebra.of([h for h in script.goal.given if not h.is_random], [value])
+    found: dict[bool, Expr] = {}
+    for nonnegative in (g for fact in facts for g in gaps(fact)):
+        with suppress(Rejected):
+            if line := affine(value, nonnegative):
+                for is_upper, excluded in ((False, -1), (True, 1)):
+                    if excluded not in signs.sign_of(line[0]):
+                        found.setdefault(is_upper, line[1])
+    with suppress(Rejected):
+        algebra = Algebra.of(facts, [value])
+        ends = algebra.range(algebra.normal(value))
+        for is_upper, end in ((False, ends.lo), (True, ends.hi)):
+            if end.is_finite() and (number := exact(end)).denominator < 1000:
+                found.setdefault(is_upper, term(number))
+    return found.get(False), found.get(True)
+
+
+def gaps(fact: Expr) -> Iterator[Expr]:
+    """Terms that it makes nonnegative."""
+    if fact.op == "or" and all(a.op == "==" and a.args[0] == fact.args[0].args[0] for a in fact.args):
+        value, options = fact.args[0].args[0], [a.args[1] for a in fact.args]
+        if value.is_scalar and not any(option.is_random for option in options):
+            yield value - simplified(Expr("min", tuple(options)))
+            yield simplified(Expr("max", tuple(options))) - value
+    if fact.op not in (*ORDERS, "==") or not all(side.is_scalar for side in fact.args):
+        return
+    yield gap(fact)
+    if fact.op == "==":
+        yield -gap(fact)
+    smaller, larger = fact.args[::-1] if fact.op[0] == ">" else fact.args
+    if smaller.op == "abs":
+        yield from (larger - smaller.args[0], larger + smaller.args[0])

@@ -1,0 +1,54 @@
+"""What every method may know of a mean at hand: the bounds that its integrand plainly has."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from verify.claims import Claim, Expr
+from verify.claims.expr import CONNECTIVES, RELATIONS, ZERO, call, compare
+from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
+from verify.kernel.rules.base import is_stated
+
+from ...script import Script
+from ..functions.optimality import lower_bounds
+from .steps import fact, is_about_means, stated
+
+
+def of_means(script: Script, terms: Sequence[Expr]) -> None:
+    """Each is proved once, from next to no hypotheses."""
+    goal, found = script.goal, []
+    if goal.show.op not in (*RELATIONS, *CONNECTIVES) or goal.show.is_random > is_about_means(goal.show):
+        return
+    for node in (term for term in terms if term.op in ("expect", "prob", "variance") and term.is_scalar):
+        inner = node.args[0]
+        lows = (
+            [low for low in lower_bounds(goal, inner.args[0]) if not low.is_random]
+            if inner.op == "apply"
+            else []
+        )
+        low, more = (
+            (lows[0], [h for h in stated(goal, "forall") if not is_about_means(h)]) if lows else (ZERO, [])
+        )
+        is_defined = compare(node, "==", node)
+        if not is_stated(goal, compare(node, ">=", low)) and Algebra.of(goal.given, [goal.show]).is_defined(
+            node
+        ):
+            own = Script(script.search, Claim((is_defined, *more), is_defined))
+            found.append(script.search.remember((of_means, own.goal), partial(_bound, own, node, low)))
+    script.know(*filter(None, found))
+
+
+def _bound(script: Script, node: Expr, low: Expr) -> Theorem | None:
+    inner = node.args[0]
+    with suppress(Rejected):
+        if node.op == "prob":
+            return fact(script, "a probability", X=call("indicator", inner))
+        if node.op == "variance":
+            return fact(script, "a variance", X=inner)
+        if script.goal.given[1:] or -1 not in Algebra.of((), [inner]).sign_of(inner):
+            own = script.showing(compare(node, ">=", low)).step("integrand", inner)
+            return own.use("a mean above a bound", {"X": inner, "c": low}).finish()
+    return None

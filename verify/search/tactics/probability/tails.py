@@ -1,0 +1,206 @@
+"""Bound the probability of an event from its form: split it up, and then use Markov's inequality."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+
+from verify.claims import Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import ZERO, all_of, call, compare, conjuncts, fresh, is_infinite, negate
+from verify.kernel import Rejected, Theorem
+
+from ...script import Script
+from ..logic.closing import with_what_it_has
+from ..logic.instances import enriched
+from ..logic.structure import hypotheses
+from .chernoff import by_chernoff, by_ville
+from .events import Bound, bounds_in, covered, union
+from .information import has_independence
+from .polynomials import simplified, split
+from .ranges import ORDERS, gap, ranges
+from .steps import (
+    at_an_outcome,
+    by_fact,
+    fact,
+    for_each,
+    holds,
+    leaves,
+    looking_at,
+    means_in,
+    proved,
+    swapped,
+)
+
+Way = Callable[[Script, Bound, int], Theorem | None]
+
+
+def by_its_form(script: Script, depth: int) -> Theorem | None:
+    show = script.goal.show
+    targets = list(bounds_in(show)) if show.op in ("<=", ">=") else []
+    if len(targets) != 1:
+        return None
+    [(node, target)] = targets
+    if show != target.formula:
+        script.have(target.formula, script.search.at(depth))
+        if target.event != node.args[0]:
+            script.know(_complement(script, node.args[0]))
+        return script.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
+    is_light = not (target.event.ops | target.value.ops).isdisjoint(("exp", "log"))
+    for way in (*_WAYS, *(_in_equal_shares, _by_markov)[:: 1 if is_light else -1]):
+        with suppress(Rejected):
+            if theorem := way(script.fork(), target, depth):
+                return theorem
+    return None
+
+
+def _complement(script: Script, event: Expr) -> Theorem:
+    return fact(script, "opposite events", X=call("indicator", event), Y=call("indicator", negate(event)))
+
+
+def _through(script: Script, target: Bound, parts: list[Bound], depth: int) -> Theorem:
+    """From bounds on events that cover the target."""
+    script.know(*[proved(script, part.formula, depth) for part in parts])
+    script.know(covered(script, target.event, [part.event for part in parts], depth))
+    return script.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
+
+
+def _sides(event: Expr) -> tuple[Expr, Expr, str]:
+    """The larger side of an inequality, the smaller, and `>` or `>=`."""
+    larger, smaller = event.args if event.op[0] == ">" else event.args[::-1]
+    return larger, smaller, ">" + event.op[1:]
+
+
+def _alternatives(event: Expr) -> list[Expr]:
+    if event.op == "or":
+        return list(event.args)
+    if event.op in ORDERS:
+        larger, smaller, op = _sides(event)
+        if larger.op == "abs" and larger.is_random:
+            return [compare(side, op, smaller) for side in (larger.args[0], -larger.args[0])]
+        if larger.op == "max" and larger.is_random:
+            return [compare(side, op, smaller) for side in larger.args]
+    return []
+
+
+def _in_equal_shares(script: Script, target: Bound, depth: int) -> Theorem | None:
+    options = _alternatives(target.event)
+    share = simplified(target.value / len(options)) if options else ZERO
+    return _through(script, target, [Bound(option, share) for option in options], depth) if options else None
+
+
+def _by_one_conjunct(script: Script, target: Bound, depth: int) -> Theorem | None:
+    parts = conjuncts(target.event)
+    if fixed := [part for part in parts if not part.is_random]:
+        rest = all_of(part for part in parts if part.is_random)
+        condition = all_of(fixed)
+
+        def case(own: Script) -> Theorem:
+            is_met = own.goal.given[-1] == condition
+            return _through(own, target, [Bound(rest, target.value)] * is_met, depth)
+
+        return script.close("cases", condition, each=lambda goal: case(Script(script.search, goal)))
+    for part in parts if len(parts) > 1 else ():
+        with suppress(Rejected):
+            return _through(script.fork(), target, [Bound(part, target.value)], depth)
+    return None
+
+
+def _as_a_union(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """Each index gets an equal share, or the one that a logarithm in the event suggests."""
+    if target.event.op != "exists_in":
+        return None
+    event, k, first, last = target.event.args
+    logs = (node.args[0] for node in event.subterms if node.op == "log" and k in node.variables)
+    shares = [simplified(scale / u) for u in logs if not u.is_random for scale in (1, 2)]
+    shares += [] if is_infinite(last) else [target.value / tidied(last - first + 1)]
+    for share in shares:
+        with suppress(Rejected):
+            return union(script, target._replace(share=share), depth)
+    return None
+
+
+def _over_all_values(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """An extreme, or a random index, is at one of the indices of its range."""
+    event = target.event
+    if event.op in ORDERS:
+        larger, smaller, _ = _sides(event)
+        for side in (
+            s for s, kind in ((larger, "max_over"), (smaller, "min_over")) if s.op == kind and s.is_random
+        ):
+            k = fresh(side.args[1].value, script.goal.variables, "int")
+            each = event.replace(side, side.args[0].substitute({side.args[1]: k}))
+            return _through(
+                script, target, [Bound(call("exists_in", each, k, *side.args[2:]), target.value)], depth
+            )
+    for index in (leaf for leaf in leaves(event) if leaf.is_integer):
+        low, high = ranges(script, index)
+        if (
+            low is None
+            or high is None
+            or not any(index in n.args[1:] for n in event.walk() if n.op in ("index", "apply"))
+        ):
+            continue
+        k = fresh("h", script.goal.formulas, "int")
+        about = (h for h in hypotheses(at_an_outcome(script).goal) if h.is_random and index in leaves(h))
+        further = [h for h in about if leaves(h) != [index] and "surely" not in h.ops]
+        for parts in ([event], [event, *further])[leaves(event) == [index] : 1 + bool(further)]:
+            some = call("exists_in", swapped(all_of(parts), index, k), k, low, high)
+            with suppress(Rejected):
+                return _through(script.fork(), target, [Bound(some, target.value)], depth)
+    return None
+
+
+def _as_a_product(script: Script, target: Bound, depth: int) -> Theorem | None:
+    if target.event.op != "forall_in" or not has_independence(script):
+        return None
+    body, k, first, last = target.event.args
+    inside, index, event = for_each(script, target.event)
+    stated = (bound for h in hypotheses(looking_at(inside, event).goal) for _, bound in bounds_in(h))
+    for chance in (b.value for b in stated if b.event == event and index not in b.value.variables):
+        values = {"X": call("fun", call("indicator", body), k), "a": first, "b": last, "p": chance}
+        script.know(fact(script, "independent events", script.search.at(depth), **values))
+        return script.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
+    return None
+
+
+def _by_markov(script: Script, target: Bound, depth: int) -> Theorem | None:
+    if target.event.op not in ORDERS:
+        return None
+    script, search = enriched(script), script.search
+    for moment, level in dict.fromkeys(_moments(script, target)):
+        inside = call("implies", target.event, compare(moment, ">=", level))
+        conditions = (
+            compare(moment, ">="),
+            call("defined", call("expect", moment)),
+            compare(level, ">"),
+            inside,
+        )
+        if all(holds(script, condition) for condition in conditions):
+            with suppress(Rejected):
+                values = {"X": call("indicator", target.event), "Y": moment, "u": level, "d": target.value}
+                return by_fact(script, "Markov's inequality", search.at(0), **values)
+    return None
+
+
+def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
+    """Random numbers, each with a level that it may exceed on the event."""
+    larger, smaller, _ = _sides(target.event)
+    if smaller.is_random:
+        larger, fixed = split(gap(target.event))
+        smaller = simplified(-fixed)
+    inner = larger.args[0] if larger.op == "abs" else larger
+    for h in (h for h in hypotheses(script.goal) if not h.is_binder and not h.is_random):
+        for moment in (m.args[0] for m in means_in([h]) if m.op == "expect" and m.is_scalar):
+            levels = (swapped(swapped(moment, larger, smaller), inner, smaller),)
+            yield from ((moment, level) for level in levels if not level.is_random)
+            if levels[0].is_random and h.op in ("<=", "==") and h.args[0] == call("expect", moment):
+                yield moment, h.args[1] / target.value
+    if not script.goal.ops.isdisjoint(("expect", "variance", "bernoulli", "uniform")):
+        yield from ((larger, smaller), (inner**2, smaller**2))
+
+
+_WAYS: tuple[Way, ...] = (
+    *(_by_one_conjunct, by_ville, _as_a_union, _over_all_values, _as_a_product),
+    by_chernoff,
+)
