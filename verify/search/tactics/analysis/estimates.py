@@ -68,7 +68,7 @@ def _ranges(side: Expr, other: Expr) -> Iterator[tuple[Expr, list[Expr]]]:
 
 
 def _by_parts(body: Expr, x: Expr, ends: tuple[Expr, ...]) -> Iterator[Expr]:
-    """With one part frozen at an end, one term of a sum left out, or one argument of a min or max."""
+    """With one part frozen at an end, or replaced by a tangent, or by one of its terms or arguments."""
     moving = [node for node in reversed(body.subterms) if x in node.variables and node.is_scalar]
     for node in moving:
         if node.op in ("min", "max"):
@@ -77,6 +77,10 @@ def _by_parts(body: Expr, x: Expr, ends: tuple[Expr, ...]) -> Iterator[Expr]:
             yield from (body.replace(node, add(a for a in node.args if a is not arg)) for arg in node.args)
         if node.op == "log":
             yield from (body.replace(node, e) for e in (node.args[0] - 1, 2 * call("sqrt", node.args[0])))
+        if node.op == "pow" and node != body and x not in node.args[0].variables:
+            yield body.replace(node, 1 + (node.args[0] - 1) * node.args[1])
+        if node.op == "exp" and node != body:
+            yield body.replace(node, 1 + node.args[0])
         if node.op in ("sin", "tanh", "atan"):
             yield body.replace(node, node.args[0])
     for node, end in product(moving, ends):

@@ -191,7 +191,21 @@ def _coefficient(ratio: Ratio, index: int) -> Ratio:
 
 def bounds(work: Work, node: Expr, relation: str, target: Expr | None) -> Iterator[Bound]:
     yield from _by_sums(work, node, relation) if target or "sum" in work.goal.show.ops else ()
+    if relation == "<=" and target and target.is_scalar and "sqrt" in node.args[0].ops:
+        yield from _by_its_square(work, node, target)
     yield from by_estimates(work, node, relation, target)
+
+
+def _by_its_square(work: Work, node: Expr, target: Expr) -> Iterator[Bound]:
+    """Cauchy-Schwarz, as f <= (f**2/c + c)/2 where c is the mean that would just do."""
+    (inner, x, body), (a, b) = work.within(node), node.args[2:]
+    if is_infinite(a) or is_infinite(b) or not work.holds(compare(mean := target / (b - a), ">")):
+        return
+    algebra = inner.algebra(body)
+    square, one = (with_body(node, e, x) for e in (algebra.expr(algebra.normal(body**2)), ONE))
+    if (found := work.value(square)) and found.is_scalar:
+        parts = (1 / (2 * mean), square), (mean / 2, one)
+        yield Bound(found / (2 * mean) + target / 2, partial(work.combine, node, "<=", *parts))
 
 
 def _by_sums(work: Work, node: Expr, relation: str) -> Iterator[Bound]:

@@ -58,7 +58,12 @@ class Sheet(NamedTuple):
             return node if node.is_binder else node.with_args(map(named, node.args))
 
         own, plain = named(x), named(body)
-        positive = frozenset(name for node, name in names.items() if work.is_evident(compare(node, ">")))
+        signs = {name: compare(node, ">") for node, name in names.items()}
+        positive = frozenset(
+            name
+            for name, sign in signs.items()
+            if work.is_evident(sign) or (name == own and work.seems(sign))
+        )
         return Sheet(plain, own, tuple((name, node) for node, name in names.items()), positive)
 
     def read(self) -> tuple[Any, Any]:

@@ -126,7 +126,8 @@ def _counting(script: Script, work: Work) -> Iterator[Script]:
         powers = [p.args[0] for p in script.goal.show.subterms if p.op == "pow" and p.args[1] == k]
         weights = [(ONE, ONE), *((p, 1 - p) for p in powers), (k / n, ONE), (k / n, 1 - k / n)]
         facts = [("one binomial term", {"x": x, "y": y}) for x, y in weights]
-        for name, values in (*facts, ("binomial below a power", {}), ("binomial above a power", {})):
+        facts += [("binomial below a power", {}), ("binomial above a power", {})]
+        for name, values in facts:
             with suppress(Rejected):
                 yield _named(script.fork().use(name, {"n": n, "k": k, **values}, work.prove), [node])
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import INFINITY, ONE, ZERO, all_of, call, compare, fresh, zero
+from verify.claims.expr import INFINITY, ONE, ZERO, all_of, call, compare, conjuncts, fresh, zero
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative
 from verify.kernel.rules.extended import has_value, new_variable
 from verify.kernel.rules.quantifiers import opened
 
 from ..logic.patterns import terms_at_hand
+from .comparing import simplified
 from .estimates import crossings, estimates, kink
 from .work import Bound, Split, Work, analytic_parts, mentions_analysis, needed
 
@@ -66,6 +67,8 @@ def _far(node: Expr) -> Expr:
 def _between(work: Work, node: Expr, place: Place, bound: Expr) -> None:
     along = ((place.n, place.value),) if place.n else ()
     work.derive("supremum", node, place.point, bound, along)
+    for part in analytic_parts(place.value):
+        work.value(part)
 
 
 def _below(work: Work, node: Expr, bound: Expr) -> None:
@@ -98,6 +101,8 @@ def _on_a_line(work: Work, node: Expr, t: Expr, point: Expr, target: Expr | None
     """Values of `t` for a point that depends on it: the best first, those that only approach an end last."""
     real = fresh("t", [*work.goal.formulas, node, t, point])
     body, guard = (part.substitute({node.args[1]: point.substitute({t: real})}) for part in node.args[::2])
+    if mentions_analysis(body):
+        body = simplified(work.assuming(*conjuncts(guard)), body)
     if not t.is_scalar or not point.is_scalar:
         work = work.assuming(compare(real, ">"))
         with suppress(Rejected):
