@@ -57,9 +57,10 @@ def counterexample(claim: Claim, effort: int, seed: int) -> Counterexample | Non
 
 
 def is_enough(claim: Claim) -> bool:
-    """Whether finite models have nothing to add: the claim is of analysis, and only numbers are unknown."""
-    are_numbers = all(v.is_scalar and not v.is_random for v in claim.variables)
-    return are_numbers and any(map(mentions_analysis, claim.formulas))
+    """Whether finite models have nothing to add: only numbers are unknown, and functions under integrals."""
+    unknown = [v for v in claim.variables if not v.is_scalar or v.is_random]
+    are_plain = all("integral" in claim.ops and _can_take(v) and not v.sort.spaces for v in unknown)
+    return are_plain and any(map(mentions_analysis, claim.formulas))
 
 
 def _can_take(v: Expr) -> bool:

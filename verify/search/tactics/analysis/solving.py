@@ -69,6 +69,9 @@ def _solved(script: Script, work: Work, shown: list[Expr], given: list[Expr]) ->
         if node not in shown and (shown or not Claim((), node.args[0]).is_elementary):
             continue
         if found := work.value(node):
+            is_open = "sum" in found.ops and "sum" not in script.goal.show.ops
+            if is_open and (theorem := _by_bounds(script, work, shown)):
+                return theorem
             return _put(script, work, node, found).finish(lambda rest: _rest(work, rest))
     if theorem := _by_a_tail(script, work, shown):
         return theorem
@@ -226,7 +229,8 @@ def _learn(work: Work, node: Expr) -> None:
             work.combine(node, ">=")
             if work.finite(node):
                 body, k, start, _ = node.args
-                work.cite("partial sums below a series", x=call("fun", body, k), a=start)
+                for end in {part.args[3]: None for part in work.goal.show.subterms if part.op == "sum"}:
+                    work.cite("sum below its series", x=call("fun", body, k), a=start, b=end)
         if node.op in ("sup", "inf") and not mentions_analysis(work.goal.show):
             for bound in islice(work.bounds(node, ">=" if node.op == "sup" else "<="), 2 * _MAX_BOUNDS):
                 succeeds(bound.prove)

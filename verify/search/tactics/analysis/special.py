@@ -26,6 +26,8 @@ def by_their_facts(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
     if conjuncts(goal.show) != [goal.show]:
         return script.close("split", each=script.search.at(depth))
+    if not script.search.scalar.seems_true(goal):
+        return None
     work = with_signs(script, depth)
     try:
         work.require_defined(goal.show)
@@ -116,6 +118,8 @@ def _counting(script: Script, work: Work) -> Iterator[Script]:
     """The usual bounds on a binomial coefficient, one at a time."""
     for node in _nodes(script.goal, "binomial")[:1]:
         n, k = node.args
+        if all(node in side.subterms for side in script.goal.show.args):
+            return
         if (
             not (work.decide(compare(k, ">=")) and work.decide(compare(k, "<=", n)))
             or script.goal.show.op not in ORDERS

@@ -25,6 +25,9 @@ def by_the_binomial_theorem(script: Script, depth: int) -> Theorem | None:
     goal, search = script.goal, script.search
     if conjuncts(goal.show) != [goal.show]:
         return script.close("split", each=search.at(depth))
+    with suppress(Rejected):
+        if theorem := _on_a_shorter_range(script.fork(), depth):
+            return theorem
     work = with_signs(script, depth)
     try:
         for node in (node for node in goal.show.subterms if node.op == "sum" and node.is_scalar):
@@ -32,7 +35,7 @@ def by_the_binomial_theorem(script: Script, depth: int) -> Theorem | None:
                 return _evaluated(script.fork(), work, node).finish(search.at(depth))
     except Split as split:
         return by_cases(script, split.condition, depth)
-    for method in (of_hypotheses, termwise.by_terms, summing.by_normal_forms, _on_a_shorter_range):
+    for method in (of_hypotheses, termwise.by_terms, summing.by_normal_forms):
         with suppress(Rejected):
             if theorem := method(script.fork(), depth):
                 return theorem

@@ -91,6 +91,9 @@ class Work:
 
     def seems(self, formula: Expr) -> bool:
         """False only if it fails at a sampled point that meets the elementary hypotheses."""
+        if formula.op in ("<", ">") and all(side.is_integer for side in formula.args):
+            low, high = formula.args if formula.op == "<" else formula.args[::-1]
+            formula = compare(low + 1, "<=", high)  # a sample does not refute by a tie
         claim = self.plain(formula)
         return not claim.is_elementary or self.search.scalar.seems_true(claim)
 
@@ -131,6 +134,9 @@ class Work:
                 return theorem
             if show.op == "==" and show.args[0] == show.args[1] and (facts := self.about(show.args[0])):
                 return script.know(*facts[:1]).close("assumption")
+            if show.op == "defined" and (facts := self.about(show.args[0])):
+                with suppress(Rejected):
+                    return script.fork().know(*facts).close("evident")
             if mentions_analysis(show):
                 return self.search.prove(claim, self.depth)
             plain = self._elementary(claim)
