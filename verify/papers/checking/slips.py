@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import permutations, tee
+from itertools import permutations, takewhile, tee
 from typing import NamedTuple
 
 from verify.claims import Claim, ClaimError
@@ -20,6 +20,13 @@ from .tasks import Offer, Task
 
 #: Letters for step sizes and probabilities, which are often small without saying so.
 _RATES = ("eta", "gamma", "alpha", "beta", "delta", "epsilon", "varepsilon", "rho", "h", "p", "q")
+
+Candidate = tuple[Edit, Term, Claim]
+
+
+def _slack(bound: Term) -> Term:
+    small, large = bound.args if bound.value[0] == "<" else bound.args[::-1]
+    return Term("add", args=(large, Term("neg", args=(small,))))
 
 
 class Mend(NamedTuple):
@@ -152,14 +159,24 @@ class Slips:
                 for offers in () if is_early or any(fails_at(claim, point) for point in points) else group:
                     tried = attempts.run(term, offers, 0.05)
                     if tried.is_proved:
-                        return Mend(edit, tried, *self.source.before_and_after(edit))
+                        return self._mend(edit, tried, () if is_equation else fresh, failures[0])
                     if offers is contexts[-1] and tried.decision.counterexample:
                         points.insert(0, tried.decision.counterexample)
         return None
 
-    def _candidates(
-        self, kinds: Sequence[str], letters: Sequence[str], base: Attempt
-    ) -> Iterator[tuple[Edit, Term, Claim]]:
+    def _mend(self, edit: Edit, proof: Attempt, others: Iterable[Candidate], failure: Attempt) -> Mend:
+        """Many edits make a bound true. The author meant the one that gives away the least."""
+        attempts, point = self.attempts, failure.decision.counterexample
+        stop = max(attempts.left - attempts.seconds / 6, 0)
+        for other, term, _ in takewhile(lambda _: attempts.left > stop, others):
+            with suppress(ClaimError):
+                no_tighter = attempts.showing(failure, call(">=", _slack(term), _slack(proof.show)))
+                if point and fails_at(no_tighter, point):
+                    tried = attempts.run(term, proof.offers, 0.04)
+                    edit, proof = (other, tried) if tried.is_proved else (edit, proof)
+        return Mend(edit, proof, *self.source.before_and_after(edit))
+
+    def _candidates(self, kinds: Sequence[str], letters: Sequence[str], base: Attempt) -> Iterator[Candidate]:
         """The edits after which it holds at the counterexample."""
         seen, point = {self.term}, base.decision.counterexample
         for edit in edits(self.term, self.task.tokens, self.task.sign, (1, 0), letters):
