@@ -89,7 +89,11 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
             and _is_matrix(texts, at, brackets.scripts(at + 1, size)[1])
         ):
             usage.matrices.add(name)
-        if at < skip:
+        if at < skip:  # in a subscript, as in f_{\pi_s^t}, a letter above is an index
+            scripts = brackets.scripts(at + 1, skip)[0]
+            usage.indexed.update(
+                name for kind, a, _ in scripts if kind == "^" and is_letter(tokens[a]) and len(scripts) > 1
+            )
             continue
         scripts, after = brackets.scripts(at + 1, size)
         below = [(start, end) for kind, start, end in scripts if kind == "_"]

@@ -190,7 +190,7 @@ def is_free_in(parser: Parser, bound: Sequence[str], start: int, end: int) -> bo
                 (i for i in range(index - 1, max(index - 5, 1), -1) if parser.tokens[i].text == "{"), 0
             )
             owner = parser.tokens[opening - 2] if opening else token
-            return not (owner.text in BIG or is_operator(owner))
+            return not ((owner.text in BIG or is_operator(owner)) and parser.tokens[opening - 1].text == "_")
     return False
 
 

@@ -111,5 +111,9 @@ def _indexed_by(term: Term, letter: str) -> frozenset[tuple[Symbol, int]]:
     """The sequences in which the letter stands, each with the place of that index."""
     names = (part for part in term.walk() if part.kind == "name")
     return frozenset(
-        (p.symbol, n) for p in names for n, index in enumerate(p.args) if Symbol(letter) in index.symbols
+        (p.symbol, n)
+        for p in names
+        for n, index in enumerate(p.args)
+        if Symbol(letter) in name("", index).indices
+        and not any(q.kind == "name" and q.args for q in index.walk())
     )

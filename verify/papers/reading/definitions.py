@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from verify.claims.tex.terms import BINDERS, RANGED, Symbol, Term, call, number
 
@@ -28,6 +28,24 @@ def definable(term: Term) -> Symbol | None:
         return None
     slots = [*head.args[0].args, *head.args[1:]] if head.kind == "apply" else list(head.args)
     return head.symbol if len(slots) == len(bound) and set(slots) == set(bound) else None
+
+
+def as_smoothness(term: Term, points: Collection[Symbol]) -> Term | None:
+    """`smooth(f, L)`, if the term is its defining inequality at two of these arbitrary points."""
+    gradients = [part for part in term.walk() if part.is_call("grad") and len(part.args) == 2]
+    if len(gradients) != 2 or not term.is_call("<=") or len(term.args[1].args) != 2:
+        return None
+    (function, x), (other, y), size = gradients[0].args, gradients[1].args, term.args[1].args[0]
+
+    def distance(a: Term, b: Term) -> Term:
+        return call("norm", Term("add", args=(a, Term("neg", args=(b,)))))
+
+    is_arbitrary = all(
+        p.kind == "name" and p.symbol in points and p.symbol not in size.symbols for p in (x, y)
+    )
+    bounds = (Term("mul", dot, (size, distance(*pair))) for pair in ((x, y), (y, x)) for dot in ("", "."))
+    is_it = function == other and x != y and term.args[0] == distance(*gradients) and term.args[1] in bounds
+    return call("smooth", function, size) if is_arbitrary and is_it else None
 
 
 def presuppositions(term: Term) -> Iterator[Term]:

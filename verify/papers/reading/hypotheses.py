@@ -8,13 +8,13 @@ from dataclasses import replace
 
 from verify.claims.tex.reading import Reading, unknowns_of
 from verify.claims.tex.tables import sorts_of
-from verify.claims.tex.terms import Symbol, Term, conjuncts
-from verify.claims.tex.tokens import TexError, Token
+from verify.claims.tex.terms import Symbol, Term, call, conjuncts, name
+from verify.claims.tex.tokens import TexError, Token, spelled
 from verify.claims.tex.writing import SortError, Writer
 
 from . import directives
 from .clauses import Clause
-from .definitions import definable, head_of
+from .definitions import as_smoothness, definable, head_of
 from .model import Fact, Unread
 from .position import Position
 from .quantifiers import bound_on, for_all, parameters, subscripts, unquantified, usual_start
@@ -64,7 +64,15 @@ def _declare(at: Position, reading: Reading, place: Token, defines: bool) -> Non
 
 
 def _only_sorts(at: Position, term: Term) -> bool:
-    term = unquantified(term)
+    term, size = unquantified(term), call("trace", name("I"))
+    if (
+        term.is_call("==")
+        and size in term.args
+        and (other := term.args[term.args[0] == size]) == name(other.value)
+    ):
+        at.scope.declare("dimension", other.value)
+        at.scope.declare("integers", other.value)
+        return True
     if term.is_call("is_integer") and term.args[0].kind == "name":
         at.scope.declare("integers", term.args[0].value)
     return term.kind == "call" and term.value.startswith("is_")
@@ -99,10 +107,18 @@ def restates(at: Position, clause: Clause) -> bool:
     )
 
 
+def picks_an_index(at: Position, clause: Clause) -> bool:
+    """In a proof, "at $k = n$" opens a case, and claims nothing."""
+    head = head_of(clause.reading.term) if isinstance(clause.reading, Reading) else None
+    is_inline_claim = clause.piece.kind == "inline" and clause.role == "claim" and bool(at.block.proof)
+    return bool(head and is_inline_claim and not head.args and head.value in at.text.whole.counters)
+
+
 def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> set[str]:
     """Put a hypothesis or a definition in force, and give the names over which it was quantified."""
     if not isinstance(clause.reading, Reading):
-        if clause.names and not clause.is_list:
+        is_finiteness = any(spelled(side).lstrip("+-") == "\\infty" for side in clause.chain.sides)
+        if clause.names and not clause.is_list and not is_finiteness:
             scope = at.sentence if at.in_running_text and not clause.is_definition else at.scope
             scope.unread.append(Unread(clause.place, clause.names, True, not clause.chain.signs))
         return set()
@@ -117,7 +133,7 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
         )
         head = head_of(term) if clause.role != "condition" or is_general or clause.is_definition else None
         binding = [each for each in quantifiers if each.variables & {s.name for s in (head or term).symbols}]
-        variables = [Symbol(name) for each in binding for name in sorted(each.variables)]
+        variables = [Symbol(letter) for each in binding for letter in sorted(each.variables)]
         if head:
             variables += parameters(head)
         elif at.unit.kind == "assumption" or clause.is_family or is_general:
@@ -130,6 +146,8 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
         if guards or not definable(for_all(term, variables, (), ())):
             guards += [usual_start(term, symbol) for symbol in unbounded]
         quantified |= {symbol.name for symbol in variables}
+        if smooth := as_smoothness(term, [s for s in variables if not any(s in g.symbols for g in guards)]):
+            term, variables = smooth, [s for s in variables if s in smooth.symbols]
         reading = clause.reading._replace(term=for_all(term, variables, guards, term.indices))
         fact = at.fact("given", reading, clause.place, clause.chain.labels)
         is_narrower = any(not isinstance(each.reading, Reading) and not each.is_list for each in binding)
@@ -153,6 +171,9 @@ def _put(at: Position, fact: Fact, clause: Clause, is_doubtful: bool) -> None:
     """Choose how long it lasts, and whether it is certain. What a `% verify:` line says has priority."""
     body, declared = unquantified(fact.term), [old for old in at.in_force().hypotheses if old.declared]
     if any(unquantified(old.term) == body or (fact.head and old.head == fact.head) for old in declared):
+        return
+    is_counter = fact.head and at.notation().is_index(fact.head.name) and len(fact.term.symbols) == 1
+    if is_counter and (at.block.defines or at.in_running_text):  # as in "for t = 0, 1, ..."
         return
     scope = at.scope
     if at.in_statement:

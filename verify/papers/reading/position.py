@@ -40,6 +40,7 @@ class Position:
         #: The names that each unit's earlier sentences have used in a relation.
         self.met: dict[Unit, set[str]] = defaultdict(set)
         self.declared: dict[Unit, dict[str, frozenset[str]]] = {}
+        self._assumptions = {x for b in text.blocks if b.unit.kind == "assumption" for x in b.unit.labels}
         self.doubted = cache(lambda fact: replace(fact, kind="doubtful"))
 
     @property
@@ -80,7 +81,9 @@ class Position:
 
     def context(self) -> Context:
         scope, cited = self.in_force(), set(self.cited[self.unit])
-        is_selective = any(f.unit.kind == "assumption" and cited & f.labels for f in scope.hypotheses)
+        is_selective = not cited.isdisjoint(self._assumptions) or any(
+            f.unit.kind == "assumption" and cited & f.labels for f in scope.hypotheses
+        )
 
         def as_meant(fact: Fact) -> Fact:
             """An assumption that the result passes over, or a definition from afar, may not hold here."""
@@ -99,8 +102,11 @@ class Position:
             for s in fact.term.symbols
         }
         signs = (f for s, f in self.signs.items() if s not in bounded and f.unit.section == self.unit.section)
+        meant = list(map(as_meant, scope.hypotheses))
+        if any(layer.complete for layer in self._layers()[1:]):  # said of this result, so nothing from afar
+            meant = [f for f in meant if f.kind == "given" or f.unit.section == self.unit.section]
         return Context(
-            (*map(as_meant, scope.hypotheses), *self.cases, *signs),
+            (*meant, *self.cases, *signs),
             tuple(self.local.lines),
             tuple([fact for fact in self.results if fact.term not in own] if own else self.results),
             tuple(scope.unread),

@@ -13,7 +13,7 @@ from verify.claims.tex.tokens import TexError, Token
 from ..source.structure import Piece, Unit
 from . import directives
 from .clauses import Clause, clauses
-from .hypotheses import assume, defines, note_sign, obey, restates
+from .hypotheses import assume, defines, note_sign, obey, picks_an_index, restates
 from .model import Context, Fact, Link, Paper, Unread, as_link
 from .position import Position
 from .properties import described_by
@@ -97,6 +97,8 @@ class Reader:
                 assumed.append(replace(clause, role="assumed"))
             elif restates(at, clause):
                 claims.append(replace(clause, is_checked=True))
+            elif picks_an_index(at, clause):
+                assumed.append(replace(clause, role="condition", is_guessed=True))
             elif clause.role in ("assumed", "condition") or (clause.role == "aside" and at.in_statement):
                 assumed.append(clause)
             else:

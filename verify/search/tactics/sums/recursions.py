@@ -137,6 +137,8 @@ def _solved(script: Script, quantifier: Expr, gap: Expr, last: Expr) -> Iterator
     algebra = inside.algebra()
     parts = Monomials(algebra, lambda expr: bool(offsets(expr, k, places)))
     own = parts.of(gap)
+    if len(parts.of(following)) != 1 or len(parts.of(current)) != 1:
+        return
     [ahead], [here] = parts.of(following), parts.of(current)
     others = [key for key in own if key not in (ahead, here)]
     if (
