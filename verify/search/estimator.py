@@ -15,6 +15,7 @@ from verify.kernel import OutOfBudget, Rejected, Step, Theorem
 
 from .counterexamples.probing import Probe
 from .counterexamples.sums import outer_sums
+from .goal import ORDERS
 from .plans import OPEN, By, Open
 from .prover import Prover, is_immediate, leaves
 from .tactics.estimates import (
@@ -37,6 +38,8 @@ from .tactics.scalar import connectives, kinks, lengths, monotone, polynomial
 Estimate = Callable[[Inequality], Iterator[By | Theorem]]
 #: For each effort: second choices on a branch, kernel steps, and the prover's level and plans at a leaf.
 EFFORTS = ((0, 500, 0, 1), (1, 1500, 0, 2), (2, 4000, 1, 2), (3, 12_000, 2, 3), (4, 40_000, 3, 4))
+#: A sign that is proved loses nothing, and one that is not is no wrong turn.
+_SIGNS = (preparing.signs_of_exponentials, preparing.signs_of_bases)
 _FEW_FOR_Z3, _FEW_FOR_THE_PROVER = 4, 3
 
 
@@ -60,9 +63,20 @@ def _in_a_plane(goal: Inequality) -> Iterator[By]:
     return triangles.sides(goal) if any("norm" in node.ops for node in hard) else iter(())
 
 
+def _if_implicit(goal: Inequality) -> Iterator[By]:
+    """Early, where a variable is bounded by a term in which it stands."""
+    sides = (f.args for f in goal.given if f.op in ORDERS)
+    if any({*left.variables} & {*right.variables} & {*goal.show.variables} for left, right in sides):
+        yield from chain(trading.subtract_a_hypothesis(goal), thresholds.by_contraposition(goal))
+
+
 def _on_a_sum(goal: Inequality) -> Iterator[By]:
     return chain(
-        sums.write_out(goal), sums.telescope(goal), by_rank(sums.term_by_term(goal)), sums.halve(goal)
+        sums.write_out(goal),
+        sums.pull_out(goal),
+        sums.telescope(goal),
+        by_rank(sums.term_by_term(goal)),
+        sums.halve(goal),
     )
 
 
@@ -128,10 +142,16 @@ class Estimator(Prover):
                 preparing.signs_of_bases,
             ),
             *(preparing.zero_base, _on_a_sum, _in_a_plane, interpolating.in_exponents),
-            *(_simpler, coordinates.scale, ends.after_dividing, ends.forget_but_ranges),
+            *(
+                _if_implicit,
+                _sample_sizes,
+                _simpler,
+                coordinates.scale,
+                ends.after_dividing,
+                ends.forget_but_ranges,
+            ),
             *(
                 _z3,
-                _sample_sizes,
                 trading.subtract_a_hypothesis,
                 _lossy,
                 kinks.split,
@@ -235,8 +255,11 @@ class Estimator(Prover):
                         return None
                     continue
                 if all(self._is_true(*leaf) for leaf in leaves(tree)):
+                    is_sign = tactic in _SIGNS
+                    if is_sign and not self._prove(claim.showing(plan.args[0]), depth, OPEN):
+                        continue
                     theorem = self._close(tree, depth, False)
-                    if theorem or plan.commit:
+                    if theorem or plan.commit or is_sign:
                         return theorem
                     if (depth := depth - 1) < 0:
                         break

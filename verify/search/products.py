@@ -26,7 +26,7 @@ Exponent = Fraction | Expr
 E = call("exp", 1)
 _UNIT = Fraction(1)
 _RATIONAL = frozenset({"num", "var", "int", "add", "neg", "mul", "div"})
-_MAX_FACTORED = 10**12
+_MAX_FACTORED, _ROUNDS = 10**12, 4
 _SIMPLIFIED_INSIDE = (
     "min",
     "max",
@@ -277,7 +277,17 @@ class Products:
             else self._exponent(call("mul", a, b))
         )
 
-    def common_factor(self, terms: Sequence[Product], strict: bool) -> Product:
+    def cancelled(self, strict: bool, *sides: list[Product]) -> tuple[Product, list[list[Product]]]:
+        """A factor of evident sign that all the terms share, and each side without it."""
+        whole, rest = Product(_UNIT), list(sides)
+        for _ in range(_ROUNDS):  # a sum that is left alone shows its terms, and they may share more
+            if not (common := self._common_factor([part for side in rest for part in side], strict)).powers:
+                break
+            whole = self.times(whole, common)
+            rest = [self.collected(self.over(part, common) for part in side) for side in rest]
+        return whole, rest
+
+    def _common_factor(self, terms: Sequence[Product], strict: bool) -> Product:
         """A factor of evident sign that can be cancelled from all the terms without making any longer."""
         powers: dict[Expr, Exponent] = {}
         for base, first in terms[0].powers if terms else ():

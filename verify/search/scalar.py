@@ -9,7 +9,7 @@ from .estimator import Estimator
 from .prover import PLANS_PER_LEVEL, Prover
 
 #: A claim with this many variables and nodes is messy: its normal form is too large to guide a search.
-_MANY_VARIABLES, _LARGE = 4, 45
+_MANY_VARIABLES, _LARGE = 3, 45
 #: From this level on, the counterexample search has done all that it can.
 _AFTER_REFUTING = 2
 
@@ -48,8 +48,8 @@ class ScalarSearch:
             return theorem or self._by_the_prover(claim, level, plans if level else plans // 3)
         if level == 0 and len(claim.variables) == 1:
             return self._by_the_prover(claim, level, plans)
-        theorem = self._by_the_prover(claim, level, plans if level else plans // 2)
-        return theorem or self._estimator.estimate(claim, level, 1 if level else 3)
+        theorem = self._estimator.estimate(claim, level, 1 if level else 3)
+        return theorem or self._by_the_prover(claim, level, plans if level else plans // 2)
 
     def support(self, claim: Claim) -> int | None:
         """At how many sampled points it holds. None if it fails at one."""

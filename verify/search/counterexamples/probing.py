@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial, reduce
+from functools import cached_property, partial, reduce
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from verify.claims.program import Operations, compile_program
 from .axes import INEQUALITIES
 from .climbing import Chart, bounded_last
 from .floats import TINY, TRACKING, Floats, Tracked, gap, is_supported, number, tracked
+from .horizon import Horizon
 from .space import Frame, Space, vector_count
 from .sums import compile_with_sums, float_sum, outer_sums
 
@@ -49,6 +50,7 @@ class Probe:
     def __init__(self, claim: Claim, variables: Sequence[Expr]) -> None:
         self._frame = Frame(variables, min(vector_count(variables), 3))
         given = [self._frame.scalar(formula) for formula in claim.given]
+        self._given = [f for f in given if f.op != "==" or f.args[0] != f.args[1]]
         sums = list(outer_sums(claim.show))
         short = (compare(node.args[3] - node.args[2], "<", _TERMS) for node in sums)
         given += [formula for formula in short if formula.variables]
@@ -70,6 +72,12 @@ class Probe:
         decades = np.maximum(*(abs(np.log10(size + (size == 0))) for size in (abs(points), nearest)))
         self._decades = dict(zip(self._chart.space.inputs, decades, strict=True))
         self._measured = dict(zip(self._chart.space.inputs, tracked(points), strict=True))
+
+    @cached_property
+    def _horizon(self) -> Horizon:
+        inputs = self._chart.space.inputs
+        plainest = np.argmin(sum(self._decades.values()))
+        return Horizon(self._given, inputs, [float(self._measured[x][0][plainest]) for x in inputs])
 
     def can_evaluate(self, expr: Expr) -> bool:
         known = all(v in self._frame.variables for v in expr.variables)
@@ -126,7 +134,8 @@ class Probe:
                 )
                 for x in self._frame.scalar(part).variables:
                     ties &= self._decades[x] < (1.3 if may_underflow else 3)
-            self._failing[part] = bool(is_clear or np.any(ties))
+            is_slow = "log" in part.ops and bool(part.variables) and part.op in INEQUALITIES
+            self._failing[part] = bool(is_clear or np.any(ties) or (is_slow and self._horizon.violates(part)))
         return self._failing[part]
 
     def lowest(self, term: Expr, enough: float = -np.inf) -> float:

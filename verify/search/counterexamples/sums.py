@@ -9,6 +9,7 @@ import numpy as np
 from flint import arb
 
 from verify.claims import Expr
+from verify.claims.expr import ONE
 from verify.claims.program import Operations, Program, compile_program
 
 from .balls import NAN
@@ -33,9 +34,29 @@ def parameters(node: Expr) -> list[Expr]:
     return [v for v in node.args[0].variables if v != node.args[1]]
 
 
+def _apart(body: Expr, index: Expr) -> tuple[Expr, Expr]:
+    """A factor without the index, and the rest."""
+    if index not in body.variables:
+        return body, ONE
+    if body.op not in ("mul", "div"):
+        return ONE, body
+    fixed, moving = zip(*(_apart(arg, index) for arg in body.args), strict=True)
+    return body.with_args(fixed), body.with_args(moving)
+
+
+def _with_factors_outside(expr: Expr) -> Expr:
+    """Terms without parameters are the same at every point, so many more of them can be added."""
+    for node in outer_sums(expr):
+        factor, rest = _apart(*node.args[:2])
+        if factor.variables and rest.variables == (node.args[1],):
+            expr = expr.replace(node, factor * node.with_args((rest, *node.args[1:])))
+    return expr
+
+
 def compile_with_sums(
     exprs: Sequence[Expr], inputs: Sequence[Expr], operations: Operations, summation: Summation
 ) -> Program:
+    exprs = list(map(_with_factors_outside, exprs))
     nodes = list(dict.fromkeys(node for expr in exprs for node in outer_sums(expr)))
     main = compile_program(exprs, [*inputs, *nodes], operations)
     if not nodes:

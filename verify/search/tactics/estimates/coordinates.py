@@ -138,10 +138,7 @@ def _plainer(goal: Inequality, formula: Expr) -> Expr:
     """A comparison with each side simplified, and the positive factors of both cancelled."""
     if formula.op not in (*ORDERS, "==", "!=") or not formula.args[0].is_scalar:
         return formula
-    products = goal.products
-    sides = [products.terms(side) for side in formula.args]
-    while (common := products.common_factor([*sides[0], *sides[1]], True)).powers:
-        sides = [products.collected(products.over(part, common) for part in side) for side in sides]
+    _, sides = goal.products.cancelled(True, *map(goal.products.terms, formula.args))
     return formula.with_args(map(total, sides))
 
 
@@ -162,7 +159,7 @@ def solve_for_a_part(goal: Inequality) -> Iterator[Move]:
                     goal.claim.substitute({x: found[0].replace(node, name)}).assuming(*known)
                 )
                 if (cost := moved.cost(moved.show)) < goal.own_cost - 1:
-                    yield Move(cost + 1, partial(_solved, goal, moved, name, node))
+                    yield Move(cost + 2 * len(node.variables) - 1, partial(_solved, goal, moved, name, node))
 
 
 def _solved(goal: Inequality, moved: Inequality, name: Expr, node: Expr) -> By:

@@ -58,10 +58,6 @@ def _moves(goal: Inequality, whole: bool) -> Iterator[Move]:
     """With `whole`, those that leave no occurrence behind."""
     for end in goal.remember(ends):
         places = [place for place in goal.places if place.node == end.node and place.above == end.upper]
-        left = (p for p in goal.places if p.node == end.node and p.above != end.upper)
-        endless = all(e.upper == end.upper for e in goal.remember(ends) if e.node == end.node)
-        if endless and any(node.op == "log" for place in left for node in place.ancestors(goal.show)):
-            continue  # floats cannot see that a log grows without bound
         if places and whole == (places == goal.occurrences(end.node)):
             for chosen in [places] if whole or len(places) == 1 else [places, *([p] for p in places[:4])]:
                 bounds = [Bound(place, end.value, end.proof) for place in chosen]

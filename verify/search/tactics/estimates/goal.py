@@ -7,7 +7,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ONE, compare, mul
+from verify.claims.expr import compare, mul
 from verify.kernel.rules.base import as_gap
 from verify.kernel.rules.estimates import RISING, Path
 from verify.search.counterexamples.probing import Probe
@@ -73,11 +73,7 @@ class Inequality(Goal):
 
     def cancelled(self, gap: Expr, strict: bool = False) -> tuple[Expr, Expr]:
         """A factor of evident sign, and the simplified rest."""
-        products = self.products
-        whole, terms = Product(ONE.value), products.terms(gap)
-        while (common := products.common_factor(terms, strict)).powers:
-            whole = products.times(whole, common)
-            terms = products.collected(products.over(part, common) for part in terms)
+        whole, (terms,) = self.products.cancelled(strict, self.products.terms(gap))
         return whole.expr, total(terms)
 
     def cost(self, formula: Expr) -> float:

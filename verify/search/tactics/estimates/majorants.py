@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, add, call, term
+from verify.claims.expr import ONE, ZERO, add, call, compare, term
 from verify.kernel.calculus import derivative, is_continuous
 from verify.search.products import Product
 
@@ -28,6 +28,25 @@ def shapes(goal: Inequality, place: Place, inside: Inequality, k: Expr) -> Itera
         yield inside.products.simplified(add(options[0] for options in each))
     whole = inside.products.product(_summand(place, k))
     yield from dict.fromkeys(map(inside.products.simplified, _of_product(inside, whole, k)))
+    yield from _at_a_knee(inside, whole.expr, k)
+
+
+def _at_a_knee(inside: Inequality, f: Expr, k: Expr) -> Iterator[Expr]:
+    """Where one part of a min, a max or a sum leads up to some index, and the other from there on."""
+    products = inside.products
+    for node in (node for node in f.subterms if node.op in ("min", "max", "add") and len(node.args) == 2):
+        quotient = products.over(*map(products.product, node.args))
+        n, rest = dict(quotient.powers).get(k), quotient.expr.substitute({k: ONE})
+        if not isinstance(n, Fraction) or sum(part == k for part in quotient.expr.walk()) != 1:
+            continue
+        regimes = node.args[:: 1 if (n > 0) == (node.op == "min") else -1]
+        early, late = (
+            next(_of_product(inside, products.product(f.replace(node, r)), k), None) for r in regimes
+        )
+        if early and late and inside.plausible(compare(rest, ">")):
+            knee = products.simplified(rest ** (-1 / n))
+            parts = zip((early, late), ("min", "max"), strict=True)
+            yield add(products.simplified(part).substitute({k: call(op, k, knee)}) for part, op in parts)
 
 
 def _of_product(inside: Inequality, f: Product, k: Expr) -> Iterator[Expr]:
@@ -36,9 +55,11 @@ def _of_product(inside: Inequality, f: Product, k: Expr) -> Iterator[Expr]:
         ONE.value, tuple((b, n) for b, n in f.powers if isinstance(n, Expr) and k in n.variables)
     )
     if growing.powers:
-        back = products.simplified(growing.expr.substitute({k: k - 1}) / growing.expr)
+        back = _ratio(inside, growing.expr, k, -1)
         if k not in back.variables:
             yield from _geometric(inside, growing.expr, products.over(f, growing).expr, back, k)
+        elif growing.expr.op == "exp":
+            yield from _by_parts(inside, growing.expr, products.over(f, growing).expr, k)
         yield f.expr
         if k in back.variables and growing.expr.op == "exp":
             yield from (f.expr / derivative(growing.expr.args[0], k), k * f.expr)
@@ -56,6 +77,23 @@ def _of_product(inside: Inequality, f: Product, k: Expr) -> Iterator[Expr]:
     for base, n in f.powers:
         if k in base.variables and base.op == "add" and isinstance(n, Fraction) and n < 0:
             yield call("log", base) if n == -1 else base ** (n + 1)
+
+
+def _by_parts(inside: Inequality, growing: Expr, rest: Expr, k: Expr) -> Iterator[Expr]:
+    """The integral of rest*exp(u), if integrating by parts comes to an end."""
+    slope, parts = derivative(growing.args[0], k), []
+    for _ in range(_MAX_DEGREE):
+        parts.append(inside.products.simplified(rest / slope))
+        if (rest := inside.products.simplified(-derivative(parts[-1], k))) == ZERO:
+            yield growing * add(parts)
+            return
+
+
+def _ratio(inside: Inequality, growing: Expr, k: Expr, step: int) -> Expr:
+    """Of the value `step` places on to that at `k`."""
+    quotient = inside.products.product(growing.substitute({k: k + step}) / growing)
+    powers = ((base, inside.written(inside.algebra.normal(term(n)))) for base, n in quotient.powers)
+    return inside.products.simplified(quotient._replace(powers=tuple(powers)).expr)
 
 
 def _is_line(base: Expr, k: Expr) -> bool:
@@ -96,17 +134,14 @@ def envelopes(inside: Inequality, summand: Expr, first: Expr, last: Expr, k: Exp
     growing = products.times(
         *(f for f in moving if isinstance(n := f.powers[0][1], Expr) and k in n.variables)
     )
-    ratio, rest = (
-        products.simplified(growing.expr.substitute({k: k + 1}) / growing.expr),
-        products.over(whole, growing).expr,
-    )
+    ratio, rest = _ratio(inside, growing.expr, k, 1), products.over(whole, growing).expr
     if (
         growing.powers
         and k not in ratio.variables
         and is_continuous(rest, k)
         and k in derivative(rest, k).variables
     ):
-        for point in (first, last, 1 / (1 - ratio), last + 1 - ratio / (ratio - 1)):
+        for point in (first, last, -1 / call("log", ratio), 1 / (1 - ratio), last + 1 - ratio / (ratio - 1)):
             at, slope = rest.substitute({k: point}), derivative(rest, k).substitute({k: point})
             yield growing.expr * (at + slope * (k - point))
 

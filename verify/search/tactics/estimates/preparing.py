@@ -159,12 +159,9 @@ def signs_of_bases(goal: Inequality) -> Iterator[By]:
 def zero_base(goal: Inequality) -> Iterator[By]:
     """A real power is an exp only where its base is positive."""
     for base in (node.args[0] for node in goal.show.subterms if node.op == "pow" and node.args[1].variables):
-        if (
-            goal.sampled_side(base) > 0
-            and not goal.plausible(compare(base, ">"))
-            and not goal.plausible(compare(base, "<="))
-        ):
-            null = By("replace", base, ZERO, then=(EVIDENT, ROUTINE))
+        is_open = not (goal.products.is_positive(base) or goal.plausible(compare(base, "<=")))
+        if is_open and goal.sampled_side(base) > 0 and compare(base, ">") not in goal.given:
+            null = By("replace", base, ZERO, base.is_variable, then=(EVIDENT, ROUTINE))
             yield By("cases", compare(base, ">"), then=(ROUTINE, null), commit=True)
 
 

@@ -69,6 +69,19 @@ def _tails(goal: Inequality, place: Place) -> Iterator[Tail]:
             yield Tail(place, head, start, goal.related(outside), goal.related(inside), k)
 
 
+def pull_out(goal: Inequality) -> Iterator[By]:
+    """The factors without the index, so that they can be cancelled."""
+    for place in _sums(goal):
+        index = place.node.args[1]
+        for tail in islice(_tails(goal, place), index not in goal.claim.variables):
+            whole = tail.inside.products.product(tail.summand)
+            fixed = (p for p in whole.powers if tail.k not in Product(ONE.value, (p,)).expr.variables)
+            factor = Product(ONE.value, tuple(fixed))
+            rest = tail.inside.products.over(whole, factor).expr.substitute({tail.k: index})
+            if factor.expr.variables and goal.seems_defined(factor.expr):
+                yield By("pull_out", place.node, factor.expr, rest, then=ROUTINE, commit=True)
+
+
 def telescope(goal: Inequality) -> Iterator[By]:
     """A sum whose terms are at most H(k) - H(k - 1) is at most H(last) - H(first - 1)."""
     for place in [place for place in _sums(goal) if "sum" not in place.node.args[0].ops][:1]:
