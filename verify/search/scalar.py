@@ -9,7 +9,7 @@ from .estimator import Estimator
 from .prover import PLANS_PER_LEVEL, Prover
 
 #: A claim with this many variables and nodes is messy: its normal form is too large to guide a search.
-_MANY_VARIABLES, _LARGE = 3, 45
+_MANY_VARIABLES, _LARGE = 4, 45
 #: From this level on, the counterexample search has done all that it can.
 _AFTER_REFUTING = 2
 
@@ -20,7 +20,8 @@ def _is_messy(claim: Claim) -> bool:
         return any(node.op == "pow" and not node.args[1].is_integer for node in claim.show.subterms)
     size: float = sum(formula.size for formula in claim.formulas)
     size *= 1 if claim.ops.isdisjoint({"exp", "log"}) else 1.5
-    return "sum" in claim.ops or (len(claim.variables) >= _MANY_VARIABLES and size >= _LARGE)
+    is_tuned = any(f.op != "==" and "log" in f.ops and len(f.variables) > 1 for f in claim.given)
+    return "sum" in claim.ops or (len(claim.variables) + is_tuned >= _MANY_VARIABLES and size >= _LARGE)
 
 
 class ScalarSearch:
@@ -48,8 +49,8 @@ class ScalarSearch:
             return theorem or self._by_the_prover(claim, level, plans if level else plans // 3)
         if level == 0 and len(claim.variables) == 1:
             return self._by_the_prover(claim, level, plans)
-        theorem = self._estimator.estimate(claim, level, 1 if level else 3)
-        return theorem or self._by_the_prover(claim, level, plans if level else plans // 2)
+        theorem = self._by_the_prover(claim, level, plans if level else plans // 2)
+        return theorem or self._estimator.estimate(claim, level, 1 if level else 3)
 
     def support(self, claim: Claim) -> int | None:
         """At how many sampled points it holds. None if it fails at one."""

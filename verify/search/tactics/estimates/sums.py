@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from math import isfinite
 from typing import NamedTuple
 
@@ -85,17 +85,18 @@ def pull_out(goal: Inequality) -> Iterator[By]:
 def telescope(goal: Inequality) -> Iterator[By]:
     """A sum whose terms are at most H(k) - H(k - 1) is at most H(last) - H(first - 1)."""
     for place in [place for place in _sums(goal) if "sum" not in place.node.args[0].ops][:1]:
+        later = []
         for tail in _tails(goal, place):
-            own = list(shapes(goal, place, tail.inside, tail.k))
-            options = [(ZERO, shape) for shape in own]
-            options += corrections(goal, place, tail.inside, tail.k)
-            for base, shape in options:
-                plan = (
-                    next(_fitted(goal, tail, base, shape, True), None)
-                    if _is_smooth(tail, base + shape)
-                    else None
-                )
-                yield from [plan] if plan else _fitted(goal, tail, base, shape, False)
+            options = [(ZERO, shape) for shape in shapes(goal, place, tail.inside, tail.k)]
+            for base, shape in chain(options, corrections(goal, place, tail.inside, tail.k)):
+                is_smooth, by_steps = _is_smooth(tail, base + shape), _fitted(goal, tail, base, shape, False)
+                if is_smooth and (plan := next(_fitted(goal, tail, base, shape, True), None)):
+                    yield plan
+                elif is_smooth and tail.head in _LONG_HEADS:  # a longer head is cheaper than a tight step
+                    later.append(by_steps)
+                else:
+                    yield from by_steps
+        yield from chain(*later)
 
 
 def _fitted(goal: Inequality, tail: Tail, base: Expr, shape: Expr, smooth: bool) -> Iterator[By]:
