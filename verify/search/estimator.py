@@ -85,6 +85,7 @@ def _lossy(goal: Inequality) -> Iterator[By]:
         *(
             absorbing.by_numbers,
             absorbing.into_neighbours,
+            absorbing.against_logs,
             lambda goal: goal.remember(_classical),
             ends.somewhere,
         ),
@@ -105,6 +106,13 @@ def _roundabout(goal: Inequality) -> Iterator[By]:
 
 def _thresholds(goal: Inequality) -> Iterator[By]:
     return by_rank(thresholds.from_an_end(goal))
+
+
+def _easy_slopes(goal: Inequality) -> Iterator[By]:
+    """These lose nothing, so they go before the estimates that do."""
+    logged = {x for node in goal.show.subterms if node.op == "log" for x in node.variables}
+    moves = thresholds.from_an_end(goal, logged) if "sum" not in goal.show.ops else ()
+    return by_rank(move for move in moves if move.rank < goal.own_cost * 0.8)
 
 
 def _sample_sizes(goal: Inequality) -> Iterator[By]:
@@ -132,7 +140,13 @@ class Estimator(Prover):
         self._schedule: tuple[Any, ...] = (
             *(connectives.closed, sums.defined, preparing.definitions, preparing.evident, preparing.linear),
             *(preparing.plain_hypotheses, preparing.smooth_hypotheses, preparing.signs_of_variables),
-            *(preparing.conjunction, ends.forget, preparing.signs_of_exponentials, preparing.definedness),
+            *(
+                preparing.conjunction,
+                preparing.nonzero_square,
+                ends.forget,
+                preparing.signs_of_exponentials,
+                preparing.definedness,
+            ),
             *(connectives.alternatives, preparing.simplify, preparing.each_branch, ends.eliminate),
             *(
                 _z3_if_small,
@@ -152,6 +166,7 @@ class Estimator(Prover):
             ),
             *(
                 _z3,
+                _easy_slopes,
                 trading.subtract_a_hypothesis,
                 _lossy,
                 kinks.split,

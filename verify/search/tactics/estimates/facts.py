@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import cache, partial
-from itertools import product
+from itertools import combinations, product
 
 from verify import library
 from verify.claims import Claim, Expr
@@ -41,13 +42,28 @@ def _matches(pattern: Expr, node: Expr) -> Iterator[Values]:
 
 
 def _completed(goal: Inequality, node: Expr, fact: Claim, values: Values) -> Iterator[Values]:
-    """A variable that is left over is the point of a tangent: the argument of another such function."""
+    """A variable that is left over is an exponent, or a tangent's point: another such function's argument."""
     for point in (x for x in fact.variables if x not in values):
+        if point.value == "w":
+            yield from (values | {point: term(w)} for w in _exponents(goal, node.args[0]))
+            return
         for other in (n for n in goal.nodes if n.op == node.op and n != node and n.args[1:] == node.args[1:]):
             if node not in other.subterms:
                 yield values | {point: other.args[0]}
         return
     yield values
+
+
+def _exponents(goal: Inequality, argument: Expr) -> list[Fraction]:
+    """The powers of the argument by which one term differs from another, in one of its factors."""
+    found = set()
+    for base, n in goal.products.product(argument).powers:
+        own = {dict(part.powers).get(base, Fraction(0)) for part in goal.terms}
+        if isinstance(n, Fraction) and base.variables:
+            found |= {
+                abs((a - b) / n) for a, b in combinations((m for m in own if isinstance(m, Fraction)), 2)
+            }
+    return sorted(found - {1})[:_MOST_TERMS]
 
 
 def classical(goal: Inequality) -> Iterator[Move]:

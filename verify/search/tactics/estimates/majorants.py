@@ -141,7 +141,13 @@ def envelopes(inside: Inequality, summand: Expr, first: Expr, last: Expr, k: Exp
         and is_continuous(rest, k)
         and k in derivative(rest, k).variables
     ):
-        for point in (first, last, -1 / call("log", ratio), 1 / (1 - ratio), last + 1 - ratio / (ratio - 1)):
+        for point in (
+            first,
+            last,
+            -1 / call("log", ratio),
+            first + ratio / (1 - ratio),
+            last + 1 - ratio / (ratio - 1),
+        ):
             at, slope = rest.substitute({k: point}), derivative(rest, k).substitute({k: point})
             yield growing.expr * (at + slope * (k - point))
 

@@ -156,6 +156,12 @@ def signs_of_bases(goal: Inequality) -> Iterator[By]:
                     return
 
 
+def nonzero_square(goal: Inequality) -> Iterator[By]:
+    """Floats seldom hit a square's zero, so the side of its base is settled before any hypothesis goes."""
+    if goal.strict and len(goal.terms) == 1 and any(n == 2 for _, n in goal.terms[0].powers):
+        yield from signs_of_bases(goal)
+
+
 def zero_base(goal: Inequality) -> Iterator[By]:
     """A real power is an exp only where its base is positive."""
     for base in (node.args[0] for node in goal.show.subterms if node.op == "pow" and node.args[1].variables):

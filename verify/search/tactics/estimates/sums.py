@@ -65,7 +65,10 @@ def _tails(goal: Inequality, place: Place) -> Iterator[Tail]:
         reached = compare(last, ">=", _shifted(start, -1))
         if is_table or goal.plausible(reached) or len((last - first).variables) == 1:
             outside = Claim((*given, reached), goal.show.replace(place.node, last))
-            inside = Claim((*given, compare(start, "<=", k), compare(k, "<=", last)), compare(k, ">="))
+            signed = [compare(k, ">")] if start.variables and goal.products.is_positive(start) else []
+            inside = Claim(
+                (*given, compare(start, "<=", k), compare(k, "<=", last), *signed), compare(k, ">=")
+            )
             yield Tail(place, head, start, goal.related(outside), goal.related(inside), k)
 
 

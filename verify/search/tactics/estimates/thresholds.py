@@ -53,7 +53,7 @@ def _anchored(goal: Inequality, own: list[End], factor: Expr, rest: Expr) -> Ite
             compare(x, "<" if e.upper else ">", e.value) for e in own if e == end or e.upper != end.upper
         ]
         costs = goal.cost(compare(slope, ">=")), goal.cost(start)
-        harder = costs[0] >= goal.own_cost
+        harder = costs[0] >= goal.own_cost and not _is_threshold(end)
         parts = ROUTINE, OPEN, ROUTINE, ROUTINE, Open(int(harder))
         plan = By("monotone", x, end.value, not end.upper, tuple(region), False, steep, then=parts)
         yield Move(max(costs) + min(costs) / 4, partial(By, "rewrite", factor, rest, then=plan))
@@ -62,9 +62,11 @@ def _anchored(goal: Inequality, own: list[End], factor: Expr, rest: Expr) -> Ite
 def beyond_a_threshold(goal: Inequality) -> Iterator[Move]:
     """The usual case of the above: a sample size that is bounded by logs, and occurs in one."""
     logged = {x for node in goal.show.subterms if node.op == "log" for x in node.variables}
-    return from_an_end(
-        goal, {e.node for e in goal.remember(ends) if e.node in logged and "log" in e.value.ops}
-    )
+    return from_an_end(goal, {e.node for e in goal.remember(ends) if e.node in logged and _is_threshold(e)})
+
+
+def _is_threshold(end: End) -> bool:
+    return "log" in end.value.ops and not end.upper
 
 
 def by_contraposition(goal: Inequality) -> Iterator[By]:
