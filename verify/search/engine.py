@@ -39,7 +39,7 @@ class Search:
         self, deadline: float, premises: Sequence[Premise] = (), pause: Callable[[], None] | None = None
     ) -> None:
         self.deadline, self.premises, self.pause = deadline, tuple(premises), pause
-        self.scalar = ScalarSearch(deadline)
+        self.scalar = ScalarSearch(deadline, lambda: self.pause() if self.pause else None)
         self.level, self.plans = 0, PLANS_PER_LEVEL
         self._work, self._allowed = 0.0, inf
         self._proved: dict[Expr, list[Theorem]] = defaultdict(list)

@@ -131,7 +131,7 @@ def _z3(goal: Inequality) -> Iterator[By]:
 
 class Estimator(Prover):
     def __init__(self, deadline: float, prover: Prover) -> None:
-        super().__init__(deadline)
+        super().__init__(deadline, prover.pause)
         self._prover, self._effort = prover, 0
         self._probes: dict[Any, Probe] = {}
         #: For hypotheses that only add consequences to others: those others.

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import dataclass
 from itertools import tee
@@ -46,8 +46,8 @@ _Tree = _Node | Theorem | tuple[Claim, Open]
 class Prover:
     """Proves claims. All limits count work, so only `deadline` depends on the machine."""
 
-    def __init__(self, deadline: float) -> None:
-        self._deadline = deadline
+    def __init__(self, deadline: float, pause: Callable[[], None] | None = None) -> None:
+        self._deadline, self.pause = deadline, pause
         self._level = self.work = self._allowed = 0
         self._proved: dict[Claim, Theorem] = {}
         self._failed: dict[tuple[Claim, Any], tuple[int, int]] = {}
@@ -189,6 +189,8 @@ class Prover:
 
     def _tick(self) -> None:
         self.work += 1
+        if self.pause:
+            self.pause()
         if time.monotonic() > self._deadline:
             raise OutOfTime
         if self.work > self._allowed:

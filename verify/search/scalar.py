@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from verify.claims import Claim
 from verify.kernel import Theorem
 
@@ -27,8 +29,8 @@ def _is_messy(claim: Claim) -> bool:
 class ScalarSearch:
     """The prover works on normal forms, which suits few variables. The estimator keeps a claim's products."""
 
-    def __init__(self, deadline: float) -> None:
-        self._prover = Prover(deadline)
+    def __init__(self, deadline: float, pause: Callable[[], None] | None = None) -> None:
+        self._prover = Prover(deadline, pause)
         self._estimator = Estimator(deadline, self._prover)
         #: What the prover last could not show of the claim itself.
         self.stuck: Claim | None = None

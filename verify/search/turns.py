@@ -37,11 +37,7 @@ class Turns:
                 raise Refuted(found)
 
     def if_due(self) -> None:
-        if (
-            not self._claim.is_elementary
-            and self._next < len(_WAITS)
-            and time.monotonic() > self._due[self._next]
-        ):
+        if self._next < len(_WAITS) and time.monotonic() > self._due[self._next]:
             self.up_to(self._next)
 
     def rest(self) -> None:

@@ -132,7 +132,9 @@ class Probe:
                 may_underflow = any(
                     n.op == "exp" or (n.op == "pow" and n.args[1].variables) for n in part.subterms
                 )
-                for x in self._frame.scalar(part).variables:
+                own = {*self._frame.scalar(part).variables}
+                linked = (f.variables for f in self._given if f.op == "==" and own & {*f.variables})
+                for x in own.union(*linked):
                     ties &= self._decades[x] < (1.3 if may_underflow else 3)
             is_slow = "log" in part.ops and bool(part.variables) and part.op in INEQUALITIES
             self._failing[part] = bool(is_clear or np.any(ties) or (is_slow and self._horizon.violates(part)))

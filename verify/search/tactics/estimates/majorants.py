@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from fractions import Fraction
 
 from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, add, call, compare, term
+from verify.kernel import Rejected
 from verify.kernel.calculus import derivative, is_continuous
 from verify.search.products import Product
 
@@ -28,7 +30,8 @@ def shapes(goal: Inequality, place: Place, inside: Inequality, k: Expr) -> Itera
         yield inside.products.simplified(add(options[0] for options in each))
     whole = inside.products.product(_summand(place, k))
     yield from dict.fromkeys(map(inside.products.simplified, _of_product(inside, whole, k)))
-    yield from _at_a_knee(inside, whole.expr, k)
+    with suppress(Rejected):
+        yield from _at_a_knee(inside, whole.expr, k)
 
 
 def _at_a_knee(inside: Inequality, f: Expr, k: Expr) -> Iterator[Expr]:
@@ -38,6 +41,8 @@ def _at_a_knee(inside: Inequality, f: Expr, k: Expr) -> Iterator[Expr]:
         quotient = products.over(*map(products.product, node.args))
         n, rest = dict(quotient.powers).get(k), quotient.expr.substitute({k: ONE})
         if not isinstance(n, Fraction) or sum(part == k for part in quotient.expr.walk()) != 1:
+            continue
+        if node.op == "add" and not rest.variables:
             continue
         regimes = node.args[:: 1 if (n > 0) == (node.op == "min") else -1]
         early, late = (

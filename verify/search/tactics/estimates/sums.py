@@ -95,7 +95,7 @@ def telescope(goal: Inequality) -> Iterator[By]:
                 is_smooth, by_steps = _is_smooth(tail, base + shape), _fitted(goal, tail, base, shape, False)
                 if is_smooth and (plan := next(_fitted(goal, tail, base, shape, True), None)):
                     yield plan
-                elif is_smooth and tail.head in _LONG_HEADS:  # a longer head is cheaper than a tight step
+                elif base != ZERO and tail.head in _LONG_HEADS:  # a longer head is cheaper than a tight step
                     later.append(by_steps)
                 else:
                     yield from by_steps
