@@ -16,14 +16,19 @@ _MANY_VARIABLES, _LARGE = 4, 45
 _AFTER_REFUTING = 2
 
 
+def _parameters(claim: Claim) -> int:
+    """A bound by a log, such as a sample size has, counts as one more variable."""
+    is_tuned = any(f.op != "==" and "log" in f.ops and len(f.variables) > 1 for f in claim.given)
+    return len(claim.variables) + is_tuned
+
+
 def _is_messy(claim: Claim) -> bool:
     """Polynomials in inner products are the certificates' work, however large."""
     if "vec" in claim.ops and claim.ops.isdisjoint({"sqrt", "exp", "log", "min", "max"}):
         return any(node.op == "pow" and not node.args[1].is_integer for node in claim.show.subterms)
     size: float = sum(formula.size for formula in claim.formulas)
     size *= 1 if claim.ops.isdisjoint({"exp", "log"}) else 1.5
-    is_tuned = any(f.op != "==" and "log" in f.ops and len(f.variables) > 1 for f in claim.given)
-    return "sum" in claim.ops or (len(claim.variables) + is_tuned >= _MANY_VARIABLES and size >= _LARGE)
+    return "sum" in claim.ops or (_parameters(claim) >= _MANY_VARIABLES and size >= _LARGE)
 
 
 class ScalarSearch:
@@ -49,7 +54,7 @@ class ScalarSearch:
         if is_messy:
             theorem = self._prover.at_once(claim) or self._estimator.estimate(claim, level)
             return theorem or self._by_the_prover(claim, level, plans if level else plans // 3)
-        if level == 0 and len(claim.variables) == 1:
+        if level == 0 and _parameters(claim) <= 2:
             return self._by_the_prover(claim, level, plans)
         theorem = self._by_the_prover(claim, level, plans if level else plans // 2)
         return theorem or self._estimator.estimate(claim, level, 1 if level else 3)
