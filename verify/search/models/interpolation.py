@@ -6,31 +6,35 @@ What is left is an elementary claim, whose worst case a semidefinite program fin
 from __future__ import annotations
 
 from collections.abc import Sequence
+from fractions import Fraction
 from typing import Any
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import RELATIONS, TRUE, ZERO, all_of, any_of, compare, conjuncts, negate
+from verify.claims.expr import RELATIONS, TRUE, ZERO, all_of, any_of, compare, conjuncts, negate, term
 from verify.claims.sorts import REAL, Sort
 from verify.claims.vectors import entries, in_coordinates
 from verify.kernel import Rejected, Witness
 from verify.kernel.evaluation import value
+from verify.kernel.interval import enclose
 from verify.kernel.models.arrays import entrywise, equal
 from verify.kernel.models.grounding import Grounding, Place
 from verify.kernel.models.maps import Map
-from verify.kernel.models.reading import DIMENSION
+from verify.kernel.models.reading import DIMENSION, WEIGHTS
 from verify.kernel.models.samples import Kind, Row, constants_fit, inequalities
 
 from ..counterexamples.search import find_counterexample
 from .shapes import Shape
 from .sketch import Sketch, Unknown
 
-_MAX_ROWS, _MAX_SIZE = 12, 6000
+_MAX_ROWS, _MAX_SIZE, _WALL = 12, 6000, term(10**6)
 _RATIONAL = frozenset(
     {*RELATIONS, "and", "num", "var", "vec", "add", "neg", "mul", "div", "pow", "dot", "norm"}
 )
-#: Operators that need coordinates or outcomes.
-_CONCRETE = frozenset({"dim", "entry", "norm1", "norminf", "vector", "outer", "diag", "identity", "random"})
+#: Operators that need coordinates or many outcomes. Otherwise there is one outcome.
+_CONCRETE = frozenset(
+    {"dim", "entry", "norm1", "norminf", "vector", "outer", "diag", "identity", "normal", "uniform"}
+)
 
 
 class _Sampled(Map):
@@ -114,6 +118,16 @@ class _Sampled(Map):
         return found
 
 
+class _Everything:
+    """A box so large that no point comes near its walls."""
+
+    def contains(self, x: Any) -> Expr:
+        return TRUE
+
+    def nearest(self, x: Any) -> Any:
+        return x
+
+
 class _Abstract(Sketch):
     """A vector is one entry, which is itself a vector."""
 
@@ -121,12 +135,15 @@ class _Abstract(Sketch):
         self.functions: list[_Sampled] = []
         super().__init__(claim, shape._replace(sizes=dict.fromkeys(shape.sizes, 1)))
         self.data.pop(DIMENSION, None)
+        self.data |= {WEIGHTS: [term(1)]} if "random" in claim.ops else {}
 
     def _plain(self, sort: Sort, what: Unknown) -> tuple[Any, Any]:
         if sort.kind == "map" and sort.parts[1] == REAL:
             self.functions.append(_Sampled(self, sort.parts[0]))
             return self.functions[-1], self.functions[-1].data
-        if sort.kind in ("map", "set"):
+        if sort.kind == "set":
+            return _Everything(), _Everything
+        if sort.kind == "map":
             raise Rejected("no interpolation theorem covers this")
         return super()._plain(sort, what)
 
@@ -167,6 +184,15 @@ def _without_definitions(claim: Claim) -> tuple[Claim, dict[Expr, Expr]]:
     return Claim(tuple(kept), claim.show).substitute(meanings), meanings
 
 
+def _rounded(expr: Expr) -> Expr:
+    """With fractions for constants such as `sqrt(2)`. A worst case has room to spare, so it survives that."""
+    if expr.variables or expr.is_formula:
+        return expr.with_args(map(_rounded, expr.args)) if expr.args else expr
+    if expr.rational is not None or not (ball := enclose(expr, {}).ball).is_finite():
+        return expr
+    return term(Fraction(float(ball)).limit_denominator(10**5))
+
+
 def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | None:
     """From the search for counterexamples to elementary claims. Raises Rejected if it cannot be asked."""
     if claim.ops & _CONCRETE or len(shape.sizes) > 1:
@@ -178,6 +204,7 @@ def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | Non
     given = (part for part in parts if part.op not in ("==", "<=", ">=") or part.args[0] != part.args[1])
     plain = Claim(tuple(dict.fromkeys(given)), elementary(sketch.show))
     plain, meanings = _without_definitions(plain)
+    plain = Claim(tuple(map(_rounded, plain.given)), _rounded(plain.show))
     if shape.integers and (sum(f.size for f in plain.formulas) > _MAX_SIZE or not plain.ops <= _RATIONAL):
         raise Rejected("the semidefinite program would take too long to set up")
     if not (plain.is_elementary and (found := find_counterexample(plain, effort, seed))):
@@ -188,6 +215,8 @@ def witness(claim: Claim, shape: Shape, effort: int, seed: int) -> Witness | Non
     scalars = {x: known.get(x, ZERO) for x in sketch.unknowns if not x.is_vector}
 
     def exact(data: Any) -> Any:
+        if data is _Everything:
+            return {"from": [-_WALL] * size, "to": [_WALL] * size}
         if isinstance(data, Expr | tuple):
             data = entrywise(lambda entry: entry.substitute(meanings), data)
         if isinstance(data, dict):

@@ -140,7 +140,7 @@ class _Hunt:
             with suppress(Rejected), within_bounds():
                 yield from self._in(shape)
         self._shape = None
-        if effort == 1 and outline.has_functions and not outline.lengths:
+        if effort == 1 and outline.has_functions and not (outline.lengths or outline.is_random):
             yield from self._by_interpolation()
         if effort == 2 and not self._claim.variables:
             yield from ({}, {NO_VALUE: []})
