@@ -1,9 +1,10 @@
-"""A proof attempt that never ends does not hide a counterexample."""
+"""When the counterexample search runs, and how much work it takes."""
 
 from verify.claims import Statement
 from verify.search import decide
 from verify.search.counterexamples import find_counterexample
 from verify.search.hints import Pieces
+from verify.search.models import search
 
 LATE = Statement(
     {"integers": ["T"], "given": ["forall(0 <= a[t] <= 1, t, 1, T)"], "show": "sum(a[t], t, 1, T) <= 6"}
@@ -22,3 +23,16 @@ def test_the_counterexample_search_has_its_turn_inside_an_attempt(monkeypatch):
 
 def test_a_long_counterexample_is_shortened():
     assert str(find_counterexample(LATE, 1, 0).witness["T"]) == "7"
+
+
+def test_a_shape_that_overdraws_the_work_is_the_last(monkeypatch):
+    write, shapes = search._Hunt.sketch, []
+
+    def overdrawing(hunt, shape):
+        shapes.append(shape)
+        assert len(shapes) == 1
+        sketch, hunt._work = write(hunt, shape), -(10**4)
+        return sketch
+
+    monkeypatch.setattr(search._Hunt, "sketch", overdrawing)
+    assert not search.counterexample(LATE, 0, 0)

@@ -161,7 +161,7 @@ class _Hunt:
 
     def _in(self, shape: Shape) -> Iterator[Witness]:
         effort, problem = EFFORTS[self._effort], Problem(self.sketch(shape))
-        rounds = min(effort.rounds, self._work // 4 // problem.size)
+        rounds = min(effort.rounds, max(self._work, 0) // 4 // problem.size)
         self._work -= problem.size * (_NODE + 2 * rounds) + _ROUND * (2 * rounds + 3)
         for wish in islice(Walk(problem, self._rng).suspects(effort.draws, rounds), 2):
             yield (witness := problem.witness(wish))
