@@ -151,7 +151,7 @@ class Work:
         return None
 
     def about(self, node: Expr) -> list[Theorem]:
-        return [theorem for fact, theorem in self.known.items() if fact.args[0] == node]
+        return [theorem for fact, theorem in self.known.items() if canonical(fact.args[0]) == canonical(node)]
 
     def derive(self, rule: str, *args: Any) -> Expr:
         """Prove and return the formula that this step adds to the hypotheses. Raises Rejected or Split."""
