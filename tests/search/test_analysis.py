@@ -26,6 +26,8 @@ TRUE = [
     "b > 0 |- integral(x^2*exp(-abs(x)/b)/(2*b), x, -oo, oo) == 2*b^2",
     "m > 0 |- sum(j*exp(-m)*m^j/factorial(j), j, 0, oo) == m",
     "sum(1/j, j, 1, oo) == oo",
+    "c > 0 |- sum(exp(-c*j/2), j, 1, oo) == 1/(exp(c/2) - 1)",
+    "a > 0; b > 0 |- sup(x^a*exp(-b*x), x, x > 0) == (a/(b*exp(1)))^a",
     "limit((1 + x/n)^n, n, oo) == exp(x)",
     "c > 0; abs(x) <= c |- inf(c*abs(y) + (x - y)^2/2, y) == x^2/2",
     "1 <= k <= n |- binomial(n, k) >= (n/k)^k",

@@ -225,6 +225,13 @@ def antidifference(sheet: Sheet, body: Any, k: Any) -> Expr | None:
     import sympy
     from sympy.concrete.gosper import gosper_term
 
+    def multiplier(part: Any) -> Any:
+        """Gosper's algorithm takes exp(c*k) only as a power."""
+        rates = {u: u.args[0].diff(k) for u in part.atoms(sympy.exp) if u.has(k)}
+        bases = {u: sympy.Dummy(positive=True) for u, rate in rates.items() if not rate.has(k)}
+        found = gosper_term(part.xreplace({u: q**k for u, q in bases.items()}), k)
+        return found and found.xreplace({q: sympy.exp(rates[u]) for u, q in bases.items()})
+
     logs = sympy.expand_log(body.replace(sympy.log, lambda u: sympy.log(sympy.factor(u))), force=True)
     parts, total = list(sympy.Add.make_args(sympy.expand(logs, deep=False))), sympy.S.Zero
     for part, step in ((part, step) for step in (1, 2) for part in list(parts)):
@@ -233,7 +240,7 @@ def antidifference(sheet: Sheet, body: Any, k: Any) -> Expr | None:
             total -= sum(earlier.subs(k, k + i) for i in range(step))
             parts = [p for p in parts if p not in (part, earlier)]
     for terms in ([sympy.Add(*parts)] if total else [body], parts):
-        ratios = [gosper_term(part, k) if part != 0 else 0 for part in terms]
+        ratios = [multiplier(part) if part != 0 else 0 for part in terms]
         if None not in ratios:
             return sheet.back(
                 total + sum(sympy.factor(r * part) for r, part in zip(ratios, terms, strict=True))

@@ -108,6 +108,7 @@ def _on_a_line(work: Work, node: Expr, t: Expr, point: Expr, target: Expr | None
         with suppress(Rejected):
             body = work.algebra(body).expr(work.algebra(body).normal(body))
     ends, turns = crossings(work, guard, real), list(_turns(work, body, real))
+    turns = turns or list(_turns(work.assuming(*conjuncts(guard)), body, real))
     if target is not None and target.is_scalar:
         turns += crossings(work, compare(body, "==", target), real)
     clipped = [call(op, turn, end) for turn, end, op in product(turns, ends, ("min", "max"))]
