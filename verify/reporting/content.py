@@ -131,8 +131,7 @@ def _described(lemma: LemmaResult, check: CheckResult, detail: Detail) -> list[B
     return notes + account.whole()
 
 
-def _about(report: Report, detail: Detail) -> Iterator[Block]:
-    yield Heading(2, "About this report", "about")
+def _legend() -> Iterator[Block]:
     yield Items([[Badge(verdict, verdict), f" {meaning}"] for verdict, meaning in _MEANINGS.items()])
     yield Paragraph(
         [
@@ -150,6 +149,11 @@ def _about(report: Report, detail: Detail) -> Iterator[Block]:
             " replays the proofs and counterexamples without running the author's code.",
         ]
     )
+
+
+def _about(report: Report, detail: Detail) -> Iterator[Block]:
+    yield Heading(2, "About this report", "about")
+    yield from links.legend() if links.is_about_paper(report) else _legend()
     rows: Rows = [("Seed", [str(report.seed)])]
     if report.command and not detail.reproducible:
         rows.insert(0, ("Command", [Code(report.command)]))

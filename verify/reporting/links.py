@@ -30,6 +30,14 @@ from .survey import anchor, name
 SLIPS: tuple[Finding, ...] = ("false", "suspect")
 _TONES: dict[Finding | None, Verdict] = {"follows": "proved", "false": "refuted", "suspect": "refuted"}
 _SUGGESTED = 5
+_MEANINGS: dict[Finding, str] = {
+    "follows": "The kernel proved it from its context, trusting any printed lines that are listed with it.",
+    "false": "The kernel confirmed a counterexample, and nothing unread can save the link.",
+    "suspect": "It fails in the context that was read, and one small edit makes it follow.",
+    "needs context": "It fails in the context that was read, but may rest on something that was not.",
+    "open": "It was neither proved nor refuted.",
+    "unread": "It could not be read, or can be read in two ways.",
+}
 
 
 def link_checks(lemmas: Iterable[LemmaResult]) -> list[CheckResult]:
@@ -119,6 +127,11 @@ def first_screen(report: Report) -> Iterator[Block]:
     ]
     if len(rows) > 1:
         yield Table(("Result", "At", "Links"), rows)
+
+
+def legend() -> Iterator[Block]:
+    yield Items([[Badge(_TONES.get(f, "undecided"), f), f" {text}"] for f, text in _MEANINGS.items()])
+    yield Paragraph(["Each relation sign is one link. Open it to see how it was read, and what it rests on."])
 
 
 def statement(text: str) -> Line:

@@ -87,7 +87,7 @@ class Agenda:
 
     def answered(self, link: Link, answer: Answer) -> Iterator[tuple[Link, Task]]:
         """Note an answer, and give the links that waited for it."""
-        selection, check = self._selections.pop(link), answer.check
+        selection, check = self._selections.pop(link), self._after_a_slip(link, answer.check)
         offers = [selection.offers[number] for number in answer.used]
         used = [(offer, selection.facts[offer.number]) for offer in offers]
         printed = self._used[link] = [fact for offer, fact in used if fact and offer.kind == "printed"]
@@ -102,6 +102,23 @@ class Agenda:
         self._standings[link] = Standing(is_proved, is_flawed, tuple(bounds))
         self.results[link] = self._explained(link, check, used) if follows else check
         return self._ready(self._waiting.pop(link, []))
+
+    def _after_a_slip(self, link: Link, check: CheckResult) -> CheckResult:
+        """A link whose left side was mistyped may fail for that reason alone."""
+        before = self.links[max(self._order[link] - 1, 0)]
+        slip = self.results.get(before) if before.chain == link.chain else None
+        if not (slip and slip.link and check.link and slip.finding in ("false", "suspect")):
+            return check
+        if check.finding == "needs context" or (
+            check.finding == "suspect" and check.link.mend == slip.link.mend
+        ):
+            message = (
+                f"It fails, perhaps only because its left side holds the slip at {located(before.place)}."
+            )
+            return replace(
+                check, finding="needs context", message=message, link=replace(check.link, mend="", settle=())
+            )
+        return check
 
     def _explained(
         self, link: Link, check: CheckResult, used: list[tuple[Offer, Fact | None]]

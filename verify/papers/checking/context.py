@@ -83,11 +83,7 @@ class Selection:
                     continue
                 is_plain = not any(s.arguments or self._sorts.get(s, REAL) != REAL for s in heavy)
                 is_inside = bool(heavy) and heavy <= symbols
-                is_side = (
-                    not heavy
-                    or (is_inside and is_plain)
-                    or (is_defined and (is_plain or definable(fact.term)))
-                )
+                is_side = not heavy or (is_inside and is_plain) or is_defined
                 is_bound = is_plain and not fact.head and fact.term.symbols <= symbols
                 tests = (
                     shared and is_bound,
@@ -126,7 +122,7 @@ class Selection:
         sound = [fact for fact in self.lines if not self.is_flawed(fact)]
         flawed = [fact for fact in self.lines if self.is_flawed(fact)]
         unproved = [fact for fact in sound if not self.is_proved(fact)]
-        mine = self._heavy(self.term.symbols)
+        mine = self._heavy(self.term.symbols.union(*(offer.term.symbols for offer in self.closed((), 0))))
         inside = [f for f in sound if self._heavy(f.term.symbols) <= mine and not self._is_in_chain(f)]
         steps: list[tuple[Sequence[Fact], int]] = [((), -1), ((), 0), ((), 1)]
         steps += [(inside[:3], 0)] * (not mine) + [(sound[:1], 0), (inside[:3], 1), (sound[:3], 1)]

@@ -144,7 +144,11 @@ class _Editor:
             top, bottom = (spelled(tokens[slice(*part.span)]) for part in term.args)
             yield 3, "factor", Change(term.span, f"\\frac{{{bottom}}}{{{top}}}")
             if term.args[1].kind in ("number", "name"):
-                yield 1, "factor", Change(term.span, top if term.args[0].kind != "add" else f"({top})")
+                yield (
+                    1 + (top == "1"),
+                    "factor",
+                    Change(term.span, top if term.args[0].kind != "add" else f"({top})"),
+                )
 
     def _of_summand(self, term: Term) -> Iterator[tuple[int, str, Change]]:
         body = _unsigned(term)

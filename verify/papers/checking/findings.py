@@ -11,7 +11,7 @@ from verify.claims.tex.reading import Reading, reading_of, unknowns_of
 from verify.claims.tex.scanner import Doubt
 from verify.kernel.witness import witness_to_json
 from verify.lemmas.deciding import decided, stating
-from verify.records import CheckResult, Finding
+from verify.records import CheckResult, Finding, witnesses
 
 from .attempts import Attempt, Attempts
 from .slips import Mend, Slips
@@ -258,16 +258,9 @@ def _recorded(pending: CheckResult, attempt: Attempt) -> CheckResult:
 def _point(failure: Attempt) -> str:
     counterexample = failure.decision.counterexample
     assert counterexample
-    values = witness_to_json(counterexample.witness)
-    where = ", ".join(f"{name} = {_value(value)}" for name, value in values.items())
+    where = ", ".join(map(" = ".join, witnesses.assignments(witness_to_json(counterexample.witness))))
     reason = counterexample.reason().rpartition(" is false: ")[2]
     return f"at {where}: {reason}" if where else reason
-
-
-def _value(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_value(entry)}" for key, entry in value.items()) + "}"
-    return f"({', '.join(map(_value, value))})" if isinstance(value, list) else str(value)
 
 
 def _advice(mend: Mend | None) -> str:
