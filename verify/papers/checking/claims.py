@@ -50,8 +50,9 @@ def table(
     lets: dict[Symbol, Term] = {}
     for offer, term in zip(offers, list(given), strict=True):
         body = unquantified(term)
-        if body is term and all(s == Symbol(s.name) and sorts[s] == REAL for s in body.symbols):
-            continue  # among numbers, an equation serves the search better
+        is_plain = all(s == Symbol(s.name) and sorts[s] == REAL for s in body.symbols)
+        if body is term and (is_plain or any(part.is_call("sum") for part in body.walk())):
+            continue  # among numbers, and for a sum, an equation serves the search better
         if (
             offer.defines
             and offer.defines not in {*needed, *lets}
@@ -79,11 +80,14 @@ def table(
     return found | {key: value for key, value in extra.items() if value}
 
 
-def _where_defined(definition: Term) -> Term:
+def _where_defined(definition: Term, bound: frozenset[Symbol] = frozenset()) -> Term:
     """A definition for all arguments is meant for those at which its formula is defined."""
     if definition.is_call("forall"):
-        return call("forall", _where_defined(definition.args[0]), *definition.args[1:])
-    needed = [term for term in presuppositions(definition) if not term.is_call("differentiable", "==")]
+        body = _where_defined(definition.args[0], bound | {Symbol(definition.binds)})
+        return call("forall", body, *definition.args[1:])
+    needed = [
+        t for t in presuppositions(definition) if t.symbols & bound and not t.is_call("differentiable", "==")
+    ]
     return call("implies", all_of(needed), definition) if needed else definition
 
 

@@ -102,6 +102,11 @@ class Selection:
             size_of = body.args[-1].symbols if body.is_call(*_SIGNS) else frozenset()
             if size_of & symbols and size_of <= fact.term.symbols:
                 chosen.append(self._offer(call(_SIGNS[body.value], body.args[-1], number(0)), "side", fact))
+            if body.is_call("smooth") and body.args[0].symbol in symbols - self.term.symbols:
+                weaker = fact.term.mapped(
+                    lambda t: call("differentiable", t.args[0]) if t.is_call("smooth") else t
+                )
+                chosen.append(self._offer(weaker, "side", fact))
         return tuple(dict.fromkeys((*self._own, *sorted(chosen, key=lambda offer: offer.kind == "printed"))))
 
     def _is_idle(self, definition: Fact, reach: int) -> bool:
