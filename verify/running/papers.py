@@ -45,7 +45,7 @@ def check_paper(
         for link, task in ready:
             call = Call(f"{__name__}:answer", (task, seed, seconds), limit)
             key = hashlib.sha256(task.essence.encode(errors="backslashreplace")).hexdigest(), seed
-            setup = (*WARM_UP, loading(__name__, "verify.papers.checking.findings"))
+            setup = (*WARM_UP, loading(__name__, "verify.papers.checking.findings", "verify.search.methods"))
             jobs.append(Job(call, setup, key=key, check=(link.unit.id, task.pending.id), is_data=True))
             asked.append((link, task))
         progress(len(agenda.results), len(agenda.links))

@@ -157,7 +157,7 @@ class Slips:
                     return None
                 is_early = is_equation and edit.kind == "relation" and group[-1:] != contexts[-1:]
                 for offers in () if is_early or any(fails_at(claim, point) for point in points) else group:
-                    tried = attempts.run(term, offers, 0.05)
+                    tried = attempts.run(term, offers, 0.15 if offers is group[-1] else 0.05)
                     if tried.is_proved:
                         return self._mend(edit, tried, () if is_equation else fresh, failures[0])
                     if offers is contexts[-1] and tried.decision.counterexample:
