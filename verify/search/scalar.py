@@ -22,6 +22,12 @@ def _parameters(claim: Claim) -> int:
     return len(claim.variables) + is_tuned
 
 
+def _is_rational(claim: Claim) -> bool:
+    powers = (node for formula in claim.formulas for node in formula.subterms if node.op == "pow")
+    plain = claim.ops.isdisjoint({"exp", "log", "min", "max", "floor", "ceil", "vec"})
+    return plain and all(node.args[1].rational is not None for node in powers)
+
+
 def _is_messy(claim: Claim) -> bool:
     """Polynomials in inner products are the certificates' work, however large."""
     if "vec" in claim.ops and claim.ops.isdisjoint({"sqrt", "exp", "log", "min", "max"}):
@@ -54,7 +60,7 @@ class ScalarSearch:
         if is_messy:
             theorem = self._prover.at_once(claim) or self._estimator.estimate(claim, level)
             return theorem or self._by_the_prover(claim, level, plans if level else plans // 3)
-        if level == 0 and _parameters(claim) <= 2:
+        if level == 0 and (_parameters(claim) <= 2 or _is_rational(claim)):
             return self._by_the_prover(claim, level, plans)
         theorem = self._by_the_prover(claim, level, plans if level else plans // 2)
         return theorem or self._estimator.estimate(claim, level, 1 if level else 3)
