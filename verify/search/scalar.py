@@ -28,10 +28,18 @@ def _is_rational(claim: Claim) -> bool:
     return plain and all(node.args[1].rational is not None for node in powers)
 
 
+def _is_tied(claim: Claim) -> bool:
+    """Under a constraint such as a + b == 1, no estimate can move one variable alone."""
+    sides = (f.args for f in claim.given if f.op == "==")
+    return any(a.op == "add" and not b.variables for pair in sides for a, b in (pair, pair[::-1]))
+
+
 def _is_messy(claim: Claim) -> bool:
     """Polynomials in inner products are the certificates' work, however large."""
     if "vec" in claim.ops and claim.ops.isdisjoint({"sqrt", "exp", "log", "min", "max"}):
         return any(node.op == "pow" and not node.args[1].is_integer for node in claim.show.subterms)
+    if _is_tied(claim) and "sum" not in claim.ops:
+        return False
     size: float = sum(formula.size for formula in claim.formulas)
     size *= 1 if claim.ops.isdisjoint({"exp", "log"}) else 1.5
     return "sum" in claim.ops or (_parameters(claim) >= _MANY_VARIABLES and size >= _LARGE)
@@ -60,7 +68,7 @@ class ScalarSearch:
         if is_messy:
             theorem = self._prover.at_once(claim) or self._estimator.estimate(claim, level)
             return theorem or self._by_the_prover(claim, level, plans if level else plans // 3)
-        if level == 0 and (_parameters(claim) <= 2 or _is_rational(claim)):
+        if level == 0 and (_parameters(claim) <= 2 or _is_rational(claim) or _is_tied(claim)):
             return self._by_the_prover(claim, level, plans)
         theorem = self._by_the_prover(claim, level, plans if level else plans // 2)
         return theorem or self._estimator.estimate(claim, level, 1 if level else 3)
