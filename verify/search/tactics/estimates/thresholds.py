@@ -53,7 +53,8 @@ def _anchored(goal: Inequality, own: list[End], factor: Expr, rest: Expr) -> Ite
             compare(x, "<" if e.upper else ">", e.value) for e in own if e == end or e.upper != end.upper
         ]
         costs = goal.cost(compare(slope, ">=")), goal.cost(start)
-        harder = costs[0] >= goal.own_cost and not _is_threshold(end)
+        # Two terms can be peeled instead. With more, a threshold has no other way.
+        harder = costs[0] >= goal.own_cost and not (_is_threshold(end) and len(goal.terms) > 2)
         parts = ROUTINE, OPEN, ROUTINE, ROUTINE, Open(int(harder))
         plan = By("monotone", x, end.value, not end.upper, tuple(region), False, steep, then=parts)
         yield Move(max(costs) + min(costs) / 4, partial(By, "rewrite", factor, rest, then=plan))
