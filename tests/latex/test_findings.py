@@ -86,6 +86,27 @@ def test_a_name_under_a_mean_is_random_unless_shown_otherwise(draft):
     assert checks[1].link.read_as == "expect(Z**2) == expect(Z)**2"
 
 
+def test_a_mean_that_must_be_finite_is_named(draft):
+    checks = draft(
+        r"\begin{proof} \[ \mathbb{E}[(Z + 1)^2] = \mathbb{E}[Z^2 + 2Z] + 1 \] \end{proof}"
+    ).checked()
+    assert (checks[1].finding, len(checks[1].assumptions) > 0) == ("follows", True)
+
+
+def test_a_step_after_a_slip_does_not_report_it_again(draft):
+    checks = draft(r"""\begin{proof} \begin{align*} (a + b)^2
+    &= a^2 + ab + b^2 \\
+    &= (a - b)^2 + 4ab \end{align*} \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["suspect", "needs context"]
+
+
+def test_the_tightest_mend_of_a_bound_is_shown(draft):
+    checks = draft(r"""% verify: complete
+    \begin{proof}
+    \[ 2ab - b^2 \le a^2 - 2(a - b)^2 \] \end{proof}""").checked()
+    assert checks[3].link.mend == "write `- (a - b)^2` for `- 2(a - b)^2`"
+
+
 def test_a_free_index_has_its_range_and_a_line_holds_throughout_it(draft):
     checks = draft(r"""% verify: given a_{t+1} \le a_t / 2 and a_t \ge 0 for t in 0..T-1
     % verify: given T \ge 3

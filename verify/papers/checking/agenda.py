@@ -103,18 +103,19 @@ class Agenda:
         self.results[link] = self._explained(link, check, used) if follows else check
         return self._ready(self._waiting.pop(link, []))
 
+    def _slip_before(self, link: Link) -> CheckResult | None:
+        before = self.links[max(self._order[link] - 1, 0)]
+        found = self.results.get(before) if before.chain == link.chain else None
+        return found if found and found.finding in ("false", "suspect") else None
+
     def _after_a_slip(self, link: Link, check: CheckResult) -> CheckResult:
         """A link whose left side was mistyped may fail for that reason alone."""
-        before = self.links[max(self._order[link] - 1, 0)]
-        slip = self.results.get(before) if before.chain == link.chain else None
-        if not (slip and slip.link and check.link and slip.finding in ("false", "suspect")):
+        if not ((slip := self._slip_before(link)) and slip.link and check.link):
             return check
         if check.finding == "needs context" or (
             check.finding == "suspect" and check.link.mend == slip.link.mend
         ):
-            message = (
-                f"It fails, perhaps only because its left side holds the slip at {located(before.place)}."
-            )
+            message = f"It fails, perhaps only because its left side holds the slip at {slip.id}."
             return replace(
                 check, finding="needs context", message=message, link=replace(check.link, mend="", settle=())
             )
@@ -197,6 +198,7 @@ class Agenda:
             context.complete,
             is_annotated,
             selection.is_self_contained(),
+            bool(self._slip_before(link)),
         )
 
     def _notes(self, link: Link, reading: Reading) -> Iterator[str]:

@@ -14,13 +14,17 @@ from verify.claims.tex.terms import Term
 from verify.kernel import Counterexample, Rejected, Theorem, refute
 from verify.kernel.errors import OutOfBudget, within_bounds
 from verify.search.counterexamples import find_counterexample
-from verify.search.decide import CONTRADICTORY, UNSATISFIED, Decision, decide, proof_of
+from verify.search.decide import CONTRADICTORY, UNSATISFIED, Decision, decide
 from verify.search.engine import Search
+from verify.search.hints import Pieces
 from verify.search.models.search import EFFORTS, counterexample
-from verify.search.prover import OutOfTime
+from verify.search.prover import PLANS_PER_LEVEL, OutOfTime
 
 from .claims import table
 from .tasks import Offer, Vocabulary
+
+#: The level and the number of plans of each search for a proof. A brief one takes the first two.
+_STAGES = ((0, 2), *((level, PLANS_PER_LEVEL) for level in range(5)))
 
 
 class Attempt(NamedTuple):
@@ -102,11 +106,10 @@ class Attempts:
         """Counterexamples whose hypotheses need proofs are costly, so only `refuted` seeks those."""
 
         def proof(goal: Claim, seconds: float, brief: bool) -> Theorem | None:
-            search = Search(time.monotonic() + seconds)
+            pieces = Pieces(Search(time.monotonic() + seconds), goal, (), may_assume=True)
             with suppress(OutOfTime, OutOfBudget), within_bounds():
-                return (
-                    search.attempt(goal, 0, 2) or search.attempt(goal, 0) if brief else proof_of(search, goal)
-                )
+                tries = (pieces.attempt(*stage, may_skip=False) for stage in _STAGES[: 2 if brief else None])
+                return next(filter(None, tries), None)
             return None
 
         if found := self._counterexample(claim, 0, seconds / 2, prove=False):

@@ -47,9 +47,8 @@ def edits(
     term: Term, tokens: Sequence[Token], sign: int, sides: Sequence[int], letters: Sequence[str]
 ) -> list[Edit]:
     """The likeliest first. `letters` are the numbers, as LaTeX, that may have been lost as factors."""
-    found = [
-        entry for side in sides for entry in _Editor(tokens, letters).of_side(term.args[side], 3 * (not side))
-    ]
+    editor = _Editor(tokens, letters)
+    found = [entry for rank, side in enumerate(sides) for entry in editor.of_side(term.args[side], 3 * rank)]
     place = (sign, sign + 1)
     found += [
         (5, Edit("relation", (Change(place, other),), place))
@@ -212,6 +211,9 @@ def _times(term: Term, factor: str, tokens: Sequence[Token]) -> Change:
             return Change(part.span, factor)
         return Change(part.span, f"{factor}(#)") if part.kind == "add" else _times(part, factor, tokens)
     if first.kind == "number" and first.value.isdecimal() and tokens[first.span[0]].text.isdecimal():
+        if factor == "\\frac{1}{2}" and int(first.value) % 2 == 0:
+            half = int(first.value) // 2
+            return Change(first.span, "" if half == 1 and first is not term else str(half))
         return Change(
             first.span,
             str(int(factor) * int(first.value))

@@ -179,7 +179,8 @@ class Slips:
     def _candidates(self, kinds: Sequence[str], letters: Sequence[str], base: Attempt) -> Iterator[Candidate]:
         """The edits after which it holds at the counterexample."""
         seen, point = {self.term}, base.decision.counterexample
-        for edit in edits(self.term, self.task.tokens, self.task.sign, (1, 0), letters):
+        sides = (0, 1) if self.task.is_after_a_slip else (1, 0)
+        for edit in edits(self.term, self.task.tokens, self.task.sign, sides, letters):
             term = self._edited(edit) if edit.kind in kinds and self.attempts.left > 0 else None
             if term is not None and term not in seen and term.args[0] != term.args[1]:
                 seen.add(term)

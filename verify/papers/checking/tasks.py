@@ -67,6 +67,8 @@ class Task(NamedTuple):
     is_annotated: bool
     #: Its result states hypotheses, and all that its proof has said or cited so far was read.
     is_self_contained: bool
+    #: The link before it in its chain is a slip, so its own left side may be what is wrong.
+    is_after_a_slip: bool
 
     @property
     def essence(self) -> str:
@@ -83,7 +85,14 @@ class Task(NamedTuple):
             self.pending.link.left,
             self.pending.link.right,
         )
-        flags = (len(growing), self.gaps, self.complete, self.is_annotated, self.is_self_contained)
+        flags = (
+            len(growing),
+            self.gaps,
+            self.complete,
+            self.is_annotated,
+            self.is_self_contained,
+            self.is_after_a_slip,
+        )
         return repr((link, self.source, self.reading[:3], [*offers], tiers, known, words, flags))
 
 
