@@ -25,7 +25,7 @@ from .walking import Walk, is_false
 
 _PLAN = ((1, 1, 0), (2, 1, 0), (2, 2, 0), (2, 1, 1), (2, 1, 2))
 #: The values of a constant at which floats test a family; and how many families they test in each shape.
-_PROBES, _DRAWS = (0.01, 1.0, 30.0, 1000.0), 3000
+_PROBES, _STEEP_PROBES, _DRAWS = (0.01, 1.0, 30.0, 1000.0), (0.1, 1.0, 4.0, 12.0), 3000
 _POWERS = (0, 0, 0, 0, 0, 1, 1, -1, -1, 2, -2, -3)
 _T = variable("t")
 
@@ -35,7 +35,10 @@ def families(claim: Claim, constants: Sequence[Expr]) -> Iterator[Witness]:
     for shape in islice(outline.shapes(_PLAN, 0, usual_first=True), len(_PLAN)):
         found = None
         with suppress(Rejected), within_bounds(), np.errstate(all="ignore"):
-            found = _by_scaling(Problem(written(chosen, shape), constants), constants)
+            problem = Problem(written(chosen, shape), constants)
+            found = _by_scaling(problem, constants, False)
+            if not found and not claim.ops.isdisjoint(("log", "integral")):
+                found = _by_scaling(problem, constants, True)
         yield from [found] if found else []
     if outline.lengths:
         yield from _by_lengthening(claim, constants, outline.lengths)
@@ -45,21 +48,23 @@ def _size(constants: Sequence[Expr]) -> Expr:
     return add([*constants, *(1 / c for c in constants[1:]), term(2)])
 
 
-def _by_scaling(problem: Problem, constants: Sequence[Expr]) -> Witness | None:
-    """Each free unknown is a simple number times a power of the size, or lies on a bound."""
+def _by_scaling(problem: Problem, constants: Sequence[Expr], is_steep: bool) -> Witness | None:
+    """Each free unknown is a simple number times a power of the size or of its exp, or lies on a bound."""
     rng = np.random.default_rng(0)
     base = Walk(problem, rng).simple_draws(_DRAWS)
     powers = rng.choice(_POWERS, base.shape) * (np.isfinite(base) & (base != 0))
     works, rows = np.ones(_DRAWS, bool), list(problem.pinned)
     powers[rows] = 0
-    for probe in _PROBES:
+    probes = _STEEP_PROBES if is_steep else _PROBES
+    scale = call("exp", _size(constants)) if is_steep else _size(constants)
+    for probe in probes:
         size = len(constants) * probe + (len(constants) - 1) / probe + 2
-        wishes = base * size**powers
+        wishes = base * (np.exp(size) if is_steep else size) ** powers
         wishes[rows] = probe
         batch = problem.batch(wishes)
         works &= is_false(batch, np.inf) & (batch.values[rows] == probe).all(axis=0)
         works &= (np.isinf(batch.wishes) | (batch.values == wishes) | (powers == 0)).all(axis=0)
-        if probe == _PROBES[0]:
+        if probe == probes[0]:
             first = batch.wishes
     works &= ((batch.wishes == first) | (powers != 0) | (wishes == probe)).all(axis=0)
     if not works.any():
@@ -67,7 +72,7 @@ def _by_scaling(problem: Problem, constants: Sequence[Expr]) -> Witness | None:
     best = np.where(works, abs(powers).sum(axis=0) + (base != 0).sum(axis=0) / 2, np.inf).argmin()
     scales = {row: int(power) for row, power in enumerate(powers[:, best]) if power}
     formulas = {
-        row: term(Fraction(str(base[row, best]))) * _size(constants) ** power
+        row: term(Fraction(str(base[row, best]))) * scale**power
         for row, power in scales.items()
         if np.isfinite(batch.wishes[row, best])
     }

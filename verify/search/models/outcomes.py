@@ -139,6 +139,8 @@ class Outcomes(Symbolic):
                 else digits[-1] % max(self._sketch.layout.length, 2) + start
             )
         family, indices = survey.alike.get(entry, entry)
+        if self._is_disjoint:  # the values that stand out follow a pattern of their own
+            family = f"{family}:{what.outcome}"
         return what._replace(family=family, indices=indices), None
 
     def _turn(self) -> int:
