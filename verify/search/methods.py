@@ -12,6 +12,7 @@ from verify.kernel import Theorem
 from .script import Script
 from .tactics.analysis import solving, special, totals, work
 from .tactics.functions import averages, calculus, conditions, definitions, inequalities, properties, sets
+from .tactics.functions.families import about_a_stationary_point
 from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
 from .tactics.logic import closing, indices, induction, instances, steps, structure, theorems
@@ -90,9 +91,10 @@ _METHODS = (
     _Entry(linear.inside_sums, 0, _MEANS),
     _Entry(about_matrices, -1),
     _Entry(averages.by_jensen, 0, ("convex",)),
-    _Entry(for_every_comparator, 1, ("sum",)),
+    _Entry(_venture(for_every_comparator), 1, ("sum",)),
+    _Entry(_venture(about_a_stationary_point), 1, ("sum",)),
     _Entry(for_a_whole_run, 1, ("forall_in",)),
-    _Entry(inequalities.by_instances, 0, ("apply", "grad", *_CLASSES)),
+    _Entry(inequalities.about_points, 0, ("apply", "grad", *_CLASSES)),
     _Entry(by_a_potential, 1, ("forall_in",)),
     _Entry(instances.of_hypotheses, -2),
     _Entry(about_numbers, -1),
@@ -122,6 +124,7 @@ _METHODS = (
     _Entry(linear.from_an_outcome, -1, ("surely",)),
     _Entry(instances.by_a_boundary, -1),
     _Entry(_venture(induction.by_induction), 1),
+    _Entry(inequalities.about_parameters, 0, _CLASSES),
     _Entry(invariants.at_last, 1, ("forall_in",)),
     _Entry(at_last, -1),
 )

@@ -3,6 +3,6 @@
 Floating-point solvers only suggest the terms. They are made exact here, and the kernel checks the sum.
 """
 
-from .proving import prove_by_certificate
+from .proving import Options, prove_by_certificate
 
-__all__ = ["prove_by_certificate"]
+__all__ = ["Options", "prove_by_certificate"]

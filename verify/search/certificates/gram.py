@@ -58,7 +58,7 @@ def gram_certificates(goal: LinearGoal) -> Iterator[list[Summand]]:
 
 
 def is_small_enough(goal: LinearGoal) -> bool:
-    return 0 < len(goal.vectors) <= _MAX_VECTORS and len(goal.gaps) <= _MAX_ALL_GAPS
+    return bool(goal.symbols) and len(goal.vectors) <= _MAX_VECTORS and len(goal.gaps) <= _MAX_ALL_GAPS
 
 
 def parameter_sample(goal: LinearGoal) -> Sample:

@@ -59,6 +59,12 @@ class LinearGoal:
         for monomial in products:
             with_dot = any(index in self.dots for index, _ in monomial)
             found.update(i for i, power in monomial if (with_dot or power > 1) and i not in self.dots)
+        atoms = self.algebra.atoms
+        found.update(i for m in products if len(m) > 1 for i, _ in m if atoms[i].expr.op == "int")
+        known = {v for index in found for v in atoms[index].expr.variables}
+        for index in {i for form in forms for i in form.generators if atoms[i].op in ("log", "exp")}:
+            if all(v in known or v.op == "int" for v in atoms[index].expr.variables):
+                found.add(index)
         for monomial in sorted(products):
             found.update([index for index, _ in monomial if index not in found][:-1])
         return sorted(found)

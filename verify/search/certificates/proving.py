@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
+from typing import NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, add, call, compare
@@ -24,13 +25,20 @@ Prover = Callable[[Claim], Theorem]
 Attempt = Callable[[Claim], Theorem | None]
 
 
-def prove_by_certificate(goal: Claim, hard: Attempt = lambda goal: None) -> Theorem | None:
-    """A proof of an inequality between rational functions of atoms, if a certificate is found.
+class Options(NamedTuple):
+    #: May prove the sign of a weight that has logarithms or exponentials.
+    hard: Attempt = lambda goal: None
+    #: Whether to take a goal with no vectors as linear in some unknowns, and not as a polynomial.
+    is_linear: bool = False
 
-    `hard` may prove the sign of a weight that has logarithms or exponentials.
-    """
+
+_USUAL = Options()
+
+
+def prove_by_certificate(goal: Claim, options: Options = _USUAL) -> Theorem | None:
+    """A proof of an inequality between rational functions of atoms, if a certificate is found."""
     try:
-        return _prove(goal, _MAX_DEGENERATE_CASES, hard)
+        return _prove(goal, _MAX_DEGENERATE_CASES, options)
     except (Rejected, OverflowError):  # the latter from coefficients beyond the range of floats
         return None
 
@@ -53,7 +61,7 @@ def _supplied(goal: Claim, prove: Prover) -> Theorem:
         return _by(Step(goal, "cut", missing.condition), _side_condition, lambda g: _supplied(g, prove))
 
 
-def _side_condition(goal: Claim, hard: Attempt = lambda goal: None) -> Theorem:
+def _side_condition(goal: Claim, hard: Attempt = _USUAL.hard) -> Theorem:
     """Evident, or else z3's from the hypotheses that are about no other vectors."""
     with suppress(Rejected):
         return _evident(goal)
@@ -69,12 +77,12 @@ def _by_z3(goal: Claim) -> Theorem:
     return Step(goal, "polynomial", budget=_Z3_BUDGET).conclude()
 
 
-def _prove(goal: Claim, cases: int, hard: Attempt) -> Theorem:
+def _prove(goal: Claim, cases: int, options: Options) -> Theorem:
     as_gap(goal.show)
     algebra = Algebra.of(goal.given, [goal.show])
 
     def again(subgoal: Claim) -> Theorem:
-        return _prove(subgoal, cases, hard)
+        return _prove(subgoal, cases, options)
 
     with suppress(Rejected):
         return _evident(goal)
@@ -82,14 +90,14 @@ def _prove(goal: Claim, cases: int, hard: Attempt) -> Theorem:
         return _by(Step(goal, "replace", x, meaning), _side_condition, again)
     if needs_squaring(goal.show, algebra):
         return _by(Step(goal, "raise_sides", 2), _side_condition, again)
-    for factor, summands in _certificates(goal, algebra):
+    for factor, summands in _certificates(goal, algebra, options):
         with suppress(Rejected):
-            return _Assembly(algebra, factor, summands, cases, hard).prove(goal)
+            return _Assembly(algebra, factor, summands, cases, options).prove(goal)
     raise Rejected("no certificate was found")
 
 
-def _certificates(goal: Claim, algebra: Algebra) -> Iterator[tuple[Ratio, list[Summand]]]:
-    if "vec" in goal.ops:
+def _certificates(goal: Claim, algebra: Algebra, options: Options) -> Iterator[tuple[Ratio, list[Summand]]]:
+    if "vec" in goal.ops or options.is_linear:
         return ((algebra.one, summands) for summands in gram_certificates(LinearGoal(goal, algebra)))
     return PolynomialGoal(goal, algebra).certificates()
 
@@ -98,9 +106,9 @@ class _Assembly:
     """Shows that the weights are defined and nonnegative, and then that the gap is the sum."""
 
     def __init__(
-        self, algebra: Algebra, factor: Ratio, summands: Sequence[Summand], cases: int, hard: Attempt
+        self, algebra: Algebra, factor: Ratio, summands: Sequence[Summand], cases: int, options: Options
     ) -> None:
-        self._hard = hard
+        self._options = options
         self._algebra, self._factor, self._summands, self._cases = algebra, factor, summands, cases
 
     def prove(self, goal: Claim) -> Theorem:
@@ -127,14 +135,14 @@ class _Assembly:
 
         step = Step(goal, "cut", condition)
         try:
-            shown = _side_condition(step.subgoals[0], self._hard)
+            shown = _side_condition(step.subgoals[0], self._options.hard)
         except Rejected:
             if condition.op == ">":  # another summand may be the positive one
                 return self._after(goal, [call(">=", *condition.args), *others])
             if condition.op != "!=" or not self._cases:
                 raise
             return _by(
-                Step(goal, "cases", condition), onwards, lambda g: _prove(g, self._cases - 1, self._hard)
+                Step(goal, "cases", condition), onwards, lambda g: _prove(g, self._cases - 1, self._options)
             )
         return step.conclude([shown, onwards(step.subgoals[1])])
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
@@ -12,6 +13,7 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ..logic.instances import enriched
+from ..logic.structure import hypotheses
 from .calculus import split
 from .forms import ORDERS
 from .properties import Citation, cite, properties_of
@@ -23,11 +25,21 @@ def by_jensen(script: Script, depth: int) -> Theorem | None:
     nodes = [n for n in show.subterms if n.op == "apply" and len(n.args) == 2 and "sum" in n.args[1].ops]
     if show.op not in ORDERS or not nodes:
         return None
+
+    thoroughly = partial(search.scalar.attempt, level=search.level)
+
+    def side(goal: Claim) -> Theorem | None:
+        """The total of the weights may be a matter of numbers alone."""
+        if not Claim((), goal.show).is_elementary:
+            return search.prove(goal, 0)
+        plain = tuple(h for h in hypotheses(goal) if Claim((), h).is_elementary)
+        return search.routine(goal) or Script(search, goal).step("restate", plain).finish(thoroughly)
+
     known, theorems = enriched(script).goal, []
     for citation in (citation for node in nodes for citation in _at_an_average(known, node)):
         with suppress(Rejected):
             value, bound = citation.conclusion.args
-            theorems.append(citation.add_to(script.showing(citation.conclusion), search.at(0)).finish())
+            theorems.append(citation.add_to(script.showing(citation.conclusion), side).finish())
             show = show.replace(value, bound)
     if not theorems:
         return None

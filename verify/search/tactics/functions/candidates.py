@@ -18,6 +18,7 @@ from ...script import Script
 from ..logic.patterns import assignments, triggers
 from ..logic.structure import hypotheses
 from .optimality import Minimiser, flat_points, lower_bounds, objective
+from .parameters import atoms
 from .properties import Citation, Properties, cite, described
 from .quantified import instantiate, opened
 
@@ -71,8 +72,12 @@ class Candidates:
     def take_values_from(self, instances: Iterable[Candidate]) -> None:
         """A function that these take at a point of the claim has that point too."""
         nodes, known = (node for found in instances for node in found.formula.subterms), set(self.terms)
+        sizes = self._step_sizes()[:-1]
         values = (
-            n for n in nodes if n.op in ("apply", "grad") and n not in known and known.issuperset(n.args)
+            n
+            for n in nodes
+            if n.op in ("apply", "grad") and n not in known and known.issuperset(atoms(n.args[1]))
+            if n.args[1] in known or any(size in n.subterms for size in sizes)
         )
         self.terms += dict.fromkeys(values)
 
@@ -191,9 +196,16 @@ class Candidates:
                     for z in (z for z in self.values_for(y, guards, body) if self._key(z) != self._key(x)):
                         yield Candidate(least.condition(z), partial(least.add_condition, z), SHARP)
 
+    def _step_sizes(self) -> list[Expr]:
+        """What a line search is compared with: the safe step, the conclusion's own numbers, and no step."""
+        safe = (1 / L for known in described(self._claim.given).values() for L in known.get("smooth", ()))
+        return [*safe, *[v for v in self._claim.show.variables if v.op == "var"][:3], ZERO]
+
     def values_for(self, x: Expr, guards: list[Expr], body: Expr) -> list[Expr]:
         for K in (guard.args[1] for guard in guards if guard.op == "in" and guard.args[0] == x):
             return self.members(K)
+        if any(t.op == "mul" and t.is_vector and x in t.args and x.is_scalar for t in body.subterms):
+            return self._step_sizes()
         heads = [t.args[0] for t in body.subterms if t.op in ("apply", "grad") and t.args[1:] == (x,)]
         found = [point for f in dict.fromkeys(heads) for point in self.points(f)]
         if not heads or objective(call("forall", body, x, TRUE)):

@@ -5,22 +5,28 @@ from __future__ import annotations
 from contextlib import suppress
 from functools import partial
 
-from verify.claims.expr import compare
+from verify.claims.expr import compare, variables_of
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import by_powers
 
-from ...certificates import prove_by_certificate
+from ...certificates import Options, prove_by_certificate
 from ...script import Script
 from ..logic.closing import as_elementary
 from ..logic.equations import eliminate, is_an_argument
+from ..logic.indices import is_about_indices
 from ..logic.structure import hypotheses
+from .parameters import AT_A_POINT
 
 
 def by_a_certificate(script: Script) -> Theorem | None:
     with suppress(Rejected):
         eliminate(script, lambda claim, x: not x.is_scalar or x.op == "sum" or is_an_argument(claim, x))
-        script, prove = as_elementary(script), partial(prove_by_certificate, hard=script.search.at(0))
+        nodes = (node for formula in script.goal.formulas for node in formula.subterms)
+        has_real_points = any(node.op in AT_A_POINT and node.args[1].is_scalar for node in nodes)
+        prove = partial(prove_by_certificate, options=Options(script.search.at(0), not has_real_points))
+        script = as_elementary(script)
+        _forget_ranges(script)
         _solve_for_squares(script)
         with suppress(Rejected):
             return script.finish(prove)
@@ -28,6 +34,13 @@ def by_a_certificate(script: Script) -> Theorem | None:
         _solve_for_squares(script)
         return script.finish(prove)
     return None
+
+
+def _forget_ranges(script: Script) -> None:
+    """Go on without the hypotheses about integers that no other formula has."""
+    given = hypotheses(script.goal)
+    used = {*variables_of([script.goal.show, *(h for h in given if not is_about_indices(h))])}
+    script.step("restate", tuple(h for h in given if used.issuperset(h.variables)))
 
 
 def _name_roots(script: Script) -> None:

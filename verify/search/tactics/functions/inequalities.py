@@ -21,9 +21,19 @@ from .candidates import EXACT
 from .certifying import by_a_certificate
 from .forms import ORDERS
 from .lengths import by_weighted_squares
+from .parameters import is_about_points
 from .problem import Problem
 
 _MAX_UNSELECTED = 30
+
+
+def about_points(script: Script, depth: int) -> Theorem | None:
+    return by_instances(script, depth) if is_about_points(script.goal.show) else None
+
+
+def about_parameters(script: Script, depth: int) -> Theorem | None:
+    """Such as `mu <= L`. Few of these need the functions, so this comes late."""
+    return None if is_about_points(script.goal.show) else by_instances(script, depth)
 
 
 def by_instances(script: Script, depth: int) -> Theorem | None:
@@ -87,6 +97,7 @@ def _attempt(script: Script) -> Theorem | list[Script]:
         return by_weighted_squares(script.fork(), partial(_at_once, script.search))
     with np.errstate(all="ignore"):
         problem = Problem(script.goal)
+        script.search.tick(problem.work)
         trials = []
         for chosen, unused in problem.selections() if show.op in ORDERS else ():
             trials.append(problem.with_facts(script, chosen, unused))

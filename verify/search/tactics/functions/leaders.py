@@ -12,8 +12,10 @@ from verify.kernel import Rejected, Theorem
 from ...script import Script
 from ..logic.indices import ends
 from ..logic.induction import counters, empty_at, up_to
+from ..logic.patterns import open_binders
 from ..logic.steps import clauses
 from ..logic.structure import hypotheses
+from ..sums.normal import normal_forms
 from .optimality import objective
 from .quantified import instantiate
 
@@ -21,11 +23,15 @@ from .quantified import instantiate
 def for_every_comparator(script: Script, depth: int) -> Theorem | None:
     """A comparator is a variable of the conclusion of which the hypotheses say at most where it lies."""
     goal = script.goal
+    given = hypotheses(goal)
     if not (sorts := _leaders(goal)):
         return None
+    for equation in normal_forms(script, open_binders(script, [goal.show])):
+        script.put(equation)
+    goal = script.goal
     m = fresh("m", goal.formulas, "int")
     for u in (u for u in goal.show.variables if u.sort in sorts):
-        about = [h for h in hypotheses(goal) if u in h.variables]
+        about = [h for h in given if u in h.variables]
         for n in counters(goal)[:1] if all(h.op == "in" and h.args[0] == u for h in about) else ():
             y = fresh(u.value, goal.formulas, u.sort)
             general = call("forall", goal.show.substitute({u: y}), y, all_of(about).substitute({u: y}))

@@ -44,7 +44,7 @@ def for_a_whole_run(script: Script, depth: int) -> Theorem | None:
 def by_a_potential(script: Script, depth: int) -> Theorem | None:
     goal, search = script.goal, script.search
     variables = counters(goal) if goal.show.op in ("<=", ">=") else []
-    if not variables or not (run := Run(goal)).iterates:
+    if not variables or not (run := Run(goal)).iterates or not run.moves(goal.show):
         return None
     n, m = variables[0], fresh("m", goal.formulas, "int")
     guesses = search.remember((_guesses, script.goal), lambda: _Tested(script, run, n, m))

@@ -73,6 +73,11 @@ class Problem:
             except NotQuadratic:
                 self.is_exact = False
 
+    @property
+    def work(self) -> int:
+        """About what choosing among its facts takes, in the engine's units."""
+        return 40 + 4 * len(self.gaps)
+
     def _read(self, option: Candidate) -> None:
         formula = self.removed(option.formula)
         if self.forms.parameters.cover(formula) or formula.args[0] == formula.args[-1]:

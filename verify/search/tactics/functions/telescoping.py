@@ -40,11 +40,12 @@ def by_telescoping(script: Script, run: Run) -> Theorem | None:
             continue
         with suppress(Rejected):
             trial, (k, first, last) = script.fork(), quantifier.args[1:]
-            add_facts(trial, extremes)
             for extreme in extremes:
                 rest = _at_the_least(run, rest, extreme, k)
                 if any(node.op == "pow" and extreme in node.subterms for node in rest.subterms):
-                    trial.attempt("cut", compare(extreme, ">="))
+                    with suppress(Rejected):
+                        trial.have(compare(extreme, ">="))
+            add_facts(trial, extremes)
             values = {"x": call("fun", potential, k), "y": call("fun", rest, k), "a": first, "b": last}
             trial.know(from_fact(trial, "the steps add up", side, **values))
             trial.attempt("tidy")

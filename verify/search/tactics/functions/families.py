@@ -1,0 +1,52 @@
+"""A sum of functions whose gradients add up to 0 at some point."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
+from verify.claims.expr import call
+from verify.kernel import Rejected, Theorem
+
+from ...script import Script
+from ..logic.structure import hypotheses
+from ..sums.summing import by_normal_forms
+from ..sums.termwise import by_terms
+from .calculus import split
+
+
+def about_a_stationary_point(script: Script, depth: int) -> Theorem | None:
+    """Take each function's tangent there from its values. That changes no total, but it does each term."""
+    goal = script.goal
+    for total in _balanced(goal):
+        if (show := _tilted(goal.show, total)) != goal.show:
+            with suppress(Rejected):
+                trial = script.fork().have(
+                    show, lambda rest: by_terms(Script(script.search, rest), depth - 1)
+                )
+                return by_normal_forms(trial, 0)
+    return None
+
+
+def _balanced(claim: Claim) -> Iterator[Expr]:
+    """The sums of gradients at one point that a hypothesis makes 0."""
+    for equation in (h for h in hypotheses(claim) if h.op == "==" and h.args[1].op == "zero"):
+        for _, part in split(equation.args[0], lambda term: "grad" in term.ops):
+            if (
+                part.op == "sum"
+                and part.args[0].op == "grad"
+                and part.args[1] not in part.args[0].args[1].variables
+            ):
+                yield part
+
+
+def _tilted(expr: Expr, total: Expr, k: Expr | None = None) -> Expr:
+    if expr.op == "sum" and expr.args[2:] == total.args[2:]:
+        return expr.with_args((_tilted(expr.args[0], total, expr.args[1]), *expr.args[1:]))
+    if k and expr.op == "apply" and len(expr.args) == 2 and k not in expr.args[1].variables:
+        slope = total.args[0].substitute({total.args[1]: k})
+        if canonical(slope.args[0]) == canonical(expr.args[0]) and expr.args[1] != slope.args[1]:
+            return expr - call("dot", slope, expr.args[1] - slope.args[1])
+    return expr.with_args(_tilted(arg, total, k) for arg in expr.args)
