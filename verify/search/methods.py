@@ -81,6 +81,7 @@ _METHODS = (
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
     _Entry(sets.with_the_run_inside, 0, ("in",)),
+    _Entry(averages.of_members, -1, ("in",)),
     _Entry(sets.is_a_member, -1, ("in",)),
     _Entry(linear.at_a_glance, 0, _MEANS),
     _Entry(runs.along_the_steps, 0, ("expect",)),

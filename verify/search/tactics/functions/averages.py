@@ -1,22 +1,22 @@
-"""Jensen's inequality, for a convex function at an average of any number of points."""
+"""An average of any number of points: Jensen's inequality, and that it stays in a convex set."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, call, mul
+from verify.claims.expr import ONE, call, compare, mul
 from verify.kernel import Rejected, Theorem
 
+from ...engine import Search
 from ...script import Script
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 from .calculus import split
 from .forms import ORDERS
-from .properties import Citation, cite, properties_of
+from .properties import cite, properties_of
 
 
 def by_jensen(script: Script, depth: int) -> Theorem | None:
@@ -25,22 +25,15 @@ def by_jensen(script: Script, depth: int) -> Theorem | None:
     nodes = [n for n in show.subterms if n.op == "apply" and len(n.args) == 2 and "sum" in n.args[1].ops]
     if show.op not in ORDERS or not nodes:
         return None
-
-    thoroughly = partial(search.scalar.attempt, level=search.level)
-
-    def side(goal: Claim) -> Theorem | None:
-        """The total of the weights may be a matter of numbers alone."""
-        if not Claim((), goal.show).is_elementary:
-            return search.prove(goal, 0)
-        plain = tuple(h for h in hypotheses(goal) if Claim((), h).is_elementary)
-        return search.routine(goal) or Script(search, goal).step("restate", plain).finish(thoroughly)
-
     known, theorems = enriched(script).goal, []
-    for citation in (citation for node in nodes for citation in _at_an_average(known, node)):
+    for f, point in (node.args for node in nodes if "convex" in properties_of(known, node.args[0])):
         with suppress(Rejected):
-            value, bound = citation.conclusion.args
-            theorems.append(citation.add_to(script.showing(citation.conclusion), side).finish())
-            show = show.replace(value, bound)
+            fact = cite("Jensen", f=f, **(values := _as_an_average(point)))
+            if (w := values["w"]).args[0] != ONE:
+                total = values["c"] * call("sum", *w.args, values["a"], values["b"])
+                script.have(compare(total, "==", 1), partial(_side, search))
+            theorems.append(fact.add_to(script.showing(fact.conclusion), partial(_side, search)).finish())
+            show = show.replace(*fact.conclusion.args)
     if not theorems:
         return None
     with suppress(Rejected):
@@ -48,17 +41,34 @@ def by_jensen(script: Script, depth: int) -> Theorem | None:
     return script.have(show, search.at(depth)).know(*theorems).finish()
 
 
-def _at_an_average(claim: Claim, node: Expr) -> Iterator[Citation]:
-    f, point = node.args
+def of_members(script: Script, depth: int) -> Theorem | None:
+    """An average of members of a set is one."""
+    if script.goal.show.op != "in":
+        return None
+    point, K = script.goal.show.args
+    fact = cite("a mean is a member", K=K, **_as_an_average(point))
+    return fact.add_to(script, partial(_side, script.search)).finish()
+
+
+def _side(search: Search, goal: Claim) -> Theorem | None:
+    """The total of the weights may be a matter of numbers alone."""
+    if not Claim((), goal.show).is_elementary:
+        return search.prove(goal, 0)
+    plain = tuple(h for h in hypotheses(goal) if Claim((), h).is_elementary)
+    thoroughly = partial(search.scalar.attempt, level=search.level)
+    return search.routine(goal) or Script(search, goal).step("restate", plain).finish(thoroughly)
+
+
+def _as_an_average(point: Expr) -> dict[str, Expr]:
+    """The values at which `p == c*sum(w[k]*x[k], k, a, b)`. Raises Rejected."""
     [(c, total), *others] = split(
         point, lambda part: any(n.op == "sum" and _has_points(n, point) for n in part.subterms)
     )
-    if others or total.op != "sum" or "convex" not in properties_of(claim, f):
-        return
+    if others or total.op != "sum":
+        raise Rejected("the point is no multiple of a sum")
     body, k, first, last = total.args
-    w, x = _weighted(body)
-    ends = {"a": tidied(first), "b": tidied(last)}
-    yield cite("Jensen", f=f, p=point, c=c, w=call("fun", w, k), x=call("fun", x, k), **ends)
+    w, x = (call("fun", part, k) for part in _weighted(body))
+    return {"p": point, "c": c, "w": w, "x": x, "a": tidied(first), "b": tidied(last)}
 
 
 def _has_points(total: Expr, point: Expr) -> bool:

@@ -126,12 +126,13 @@ class Candidates:
         slopes, is_convex = self._slopes(f), "convex" in known
         moduli = [mu for mu in known.get("strongly_convex", ()) if mu != ZERO]
         has_gradient = points if "differentiable" in known else [t.args[1] for t in self._about(f, "grad")]
+        floors = [] if is_convex and flat_points(self._claim, f) else list(lower_bounds(self._claim, f))
         for x in self.distinct(has_gradient):
             for g in (slope.vector for slope in slopes if self._key(slope.point) == self._key(x)):
                 at = next(slope.point for slope in slopes if slope.vector == g)
                 yield cite("a subgradient is the gradient", f=f, x=at, g=g), PLAIN
             yield from ((cite("bounded gradient", f=f, x=x, G=G), PLAIN) for G in known.get("lipschitz", ()))
-            for L, c in product(known.get("smooth", ()), () if is_convex else lower_bounds(self._claim, f)):
+            for L, c in product(known.get("smooth", ()), floors):
                 yield cite("a gradient above a lower bound", f=f, x=x, L=L, c=c), SHARP
             for y in (y for y in points if self._key(y) != self._key(x)):
                 yield from _between(f, known, moduli, x, y)

@@ -9,20 +9,23 @@ from functools import partial
 import numpy as np
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import CONNECTIVES, RELATIONS, call, compare, conjuncts, variables_of
+from verify.claims.expr import CONNECTIVES, ONE, RELATIONS, call, compare, conjuncts, variables_of
 from verify.kernel import Rejected, Theorem
 
 from ...engine import Search
 from ...script import Script
 from ..logic.closing import at_once, with_what_it_has
+from ..logic.indices import distance
 from ..logic.instances import add_facts, add_instances, rounds
-from ..logic.patterns import terms_at_hand
+from ..logic.patterns import open_binders, terms_at_hand
+from ..logic.structure import hypotheses
 from .candidates import EXACT
 from .certifying import by_a_certificate
 from .forms import ORDERS
-from .lengths import by_weighted_squares
+from .lengths import beyond_a_known_bound, by_weighted_squares
 from .parameters import is_about_points
 from .problem import Problem
+from .properties import cite
 
 _MAX_UNSELECTED = 30
 
@@ -74,13 +77,21 @@ def at_this_step(script: Script) -> Script:
     for _ in range(2):
         before = set(script.goal.given)
         terms = [t for t in terms if not steps or t.is_binder or not steps.isdisjoint(t.variables)]
-        add_facts(script, [t for t in terms if t not in seen])
+        add_facts(script, [t for t in terms if t not in seen and not _is_whole(script, t)])
         seen.update(terms)
         plain = [t for t in terms + _new_terms(script, before, steps) if "sum" not in t.ops]
         add_instances(script, plain, at_points=False)
         terms += _new_terms(script, before, steps)
-    add_facts(script, [t for t in terms if t not in seen])
+    add_facts(script, [t for t in terms if t not in seen and not _is_whole(script, t)])
     return script
+
+
+def _is_whole(script: Script, term: Expr) -> bool:
+    """Whether it is a sum with no end term to take off. Its sign is slow to find, and seldom needed."""
+    if term.op != "sum" or term.args[0] == ONE or distance(term.args[3], term.args[2]) is not None:
+        return False
+    others = open_binders(script, [script.goal.show, *hypotheses(script.goal)])
+    return all(other.args[2:] == term.args[2:] for other in others)
 
 
 def _new_terms(script: Script, before: set[Expr], steps: set[Expr]) -> list[Expr]:
@@ -94,7 +105,7 @@ def _attempt(script: Script) -> Theorem | list[Script]:
     with suppress(Rejected):
         return _by_sides(script.fork())
     with suppress(Rejected):
-        return by_weighted_squares(script.fork(), partial(_at_once, script.search))
+        return by_weighted_squares(script.fork(), partial(_at_these_points, script.search))
     with np.errstate(all="ignore"):
         problem = Problem(script.goal)
         script.search.tick(problem.work)
@@ -103,6 +114,8 @@ def _attempt(script: Script) -> Theorem | list[Script]:
             trials.append(problem.with_facts(script, chosen, unused))
             if theorem := by_a_certificate(trials[-1].fork()):
                 return theorem
+            with suppress(Rejected):
+                return beyond_a_known_bound(trials[-1].fork(), partial(_at_these_points, script.search))
     if not trials and problem.is_exact and show.op in (*ORDERS, "=="):
         return []
     plain = [candidate for candidate in problem.candidates if candidate.cost < EXACT]
@@ -112,19 +125,21 @@ def _attempt(script: Script) -> Theorem | list[Script]:
     ]
 
 
-def _at_once(search: Search, goal: Claim) -> Theorem | None:
+def _at_these_points(search: Search, goal: Claim) -> Theorem | None:
+    """By a certificate, with no instance at another step."""
     found = _attempt(Script(search, goal))
     return found if isinstance(found, Theorem) else None
 
 
 def _by_sides(script: Script) -> Theorem:
     """An equation, or a bound on an absolute value, from plain inequalities."""
-    show, inequality = script.goal.show, partial(_at_once, script.search)
+    show, inequality = script.goal.show, partial(_at_these_points, script.search)
     small, large = show.args[:: -1 if show.op[0] == ">" else 1] if show.op in RELATIONS else (show, show)
     if show.op == "==" and small.is_scalar:
         return script.close("split", each=inequality)
     if show.op == "==" and small.is_vector:
-        return script.have(compare(call("norm", small - large) ** 2, "<="), inequality).finish()
+        script.have(compare(call("norm", call("add", small, -large)) ** 2, "<="), inequality)
+        return cite("points at distance 0 are equal", x=small, y=large).add_to(script).finish()
     if show.op not in ORDERS or small.op != "abs":
         raise Rejected("the conclusion has one side")
     for signed in (small.args[0], -small.args[0]):

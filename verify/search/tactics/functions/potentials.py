@@ -14,9 +14,8 @@ import numpy as np
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
 from verify.claims.domain import conditions, defined
-from verify.claims.expr import ZERO, add, call, compare, fresh, negate, term, variables_of
+from verify.claims.expr import RELATIONS, ZERO, add, call, compare, fresh, term, variables_of
 from verify.kernel import Rejected, Theorem
-from verify.kernel.algebra import Algebra
 
 from ...script import Script
 from ..logic.indices import ends, follows, slope
@@ -25,6 +24,7 @@ from ..sums.recursions import by_unrolling
 from .fitting import SETTINGS, fitted
 from .inequalities import at_this_step
 from .problem import Problem
+from .rates import by_a_power, by_its_square
 from .runs import Bound, Run
 from .telescoping import by_telescoping
 
@@ -33,11 +33,15 @@ _MAX_GUESSES, _MAX_UNSURE = 16, 2
 
 def for_a_whole_run(script: Script, depth: int) -> Theorem | None:
     """A bound on the end of a recursion comes from a potential, so nothing else need be tried first."""
-    run = Run(script.goal)
-    if {*counters(script.goal)[:1]}.isdisjoint(variables_of(h.args[3] for h in run.iterates.values())):
+    run, variables = Run(script.goal), counters(script.goal)[:1]
+    if {*variables}.isdisjoint(variables_of(h.args[3] for h in run.iterates.values())):
         return None
+    with suppress(Rejected):
+        return by_its_square(script.fork(), depth)
     if run.has_a_potential and (theorem := script.search.venture(by_unrolling, script.fork(), depth)):
         return theorem
+    with suppress(Rejected):
+        return by_a_power(script.fork(), variables[0], depth)
     return by_telescoping(script, run) or by_a_potential(script, depth)
 
 
@@ -75,7 +79,7 @@ class _Tested:
             invariant = tidied(running(formula, n, m))
             for start in starts if invariant not in seen else ():
                 base = tidied(invariant.substitute({m: start}))
-                if _is_undefined(base) or self._seems_true(goal.showing(base)) is False:
+                if not self._is_defined(base) or self._seems_true(goal.showing(base)) is False:
                     continue
                 verdict = self._seems_true(stepping(goal, n, m, start, invariant))
                 if (
@@ -86,16 +90,15 @@ class _Tested:
                 break
             seen.add(invariant)
 
+    def _is_defined(self, base: Expr) -> bool:
+        """Not with `log(0)`, or with `1/eta[0]` for steps that start at 1."""
+        signs = (c for c in conditions(base) if c.op != "==" and "sum" not in c.ops and c.op in RELATIONS)
+        return all(self._script.search.glance(self._script.goal.showing(sign)) for sign in signs)
+
     def _seems_true(self, claim: Claim) -> bool | None:
         with np.errstate(all="ignore"), suppress(Rejected):
             return Problem(_instantiated(self._script, claim)).seems_true()
         return False
-
-
-def _is_undefined(formula: Expr) -> bool:
-    """As with `log(0)`."""
-    closed = (condition for condition in conditions(formula) if not condition.variables)
-    return any(Algebra.of((), [condition]).truth(negate(condition)) for condition in closed)
 
 
 def stepping(goal: Claim, n: Expr, m: Expr, start: Expr, invariant: Expr) -> Claim:

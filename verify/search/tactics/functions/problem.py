@@ -18,7 +18,7 @@ from ..logic.structure import hypotheses
 from .candidates import EXACT, PLAIN, Candidate, Candidates
 from .equations import Definitions
 from .forms import ORDERS, Form, Forms, NotQuadratic, scaled, total
-from .parameters import GENERIC, Parameters, is_about_points
+from .parameters import GENERIC, Parameters, is_about_points, is_atom
 from .properties import cite, described
 from .quantified import opened
 from .selection import Selection
@@ -114,6 +114,7 @@ class Problem:
             tie = total({(n, n): ones}, scaled(self.forms.symbols[n].square or {}, -1))
             gaps += [tie, scaled(tie, -1)]
         selection = Selection(self.forms, target, gaps, list(self._zeros.values()))
+        self.is_exact &= all(symbol.square or is_atom(symbol.term) for symbol in self.forms.symbols)
         self.is_exact &= selection.is_exact and not self._lengths(target)
         costs = [*(owner.cost for owner in self._owners), *[_GIVEN] * len(gaps)]
         return selection, dict(enumerate(costs[: len(gaps)]))
