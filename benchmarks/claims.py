@@ -2,8 +2,8 @@
 
 Prints Markdown tables and plots the claims decided against time. One claim runs at a time, and each tool
 is timed inside its worker. PAR-2 is the mean time, with twice the limit for a claim that is not answered
-rightly. The median is over the right answers. SMT-LIB has no derivatives, limits or sums, so z3 and
-cvc5 leave those claims undecided. Needs the `benchmarks` extra and a POSIX system.
+rightly. The median is over the right answers. z3 and cvc5 get sequences and functions with
+quantifiers and recursive definitions, and the same hints. Needs the `benchmarks` extra and a POSIX system.
 """
 
 from __future__ import annotations
@@ -22,11 +22,12 @@ import click
 import peers
 from peers import Answer
 
-from verify.claims import Claim
+from verify.claims.reading.statement import Statement
 
 ROOT = Path(__file__).resolve().parent.parent
 FILES = [ROOT / "tests" / "data" / f"{name}.toml" for name in ("field", "traps", "textbook")]
 TOOLS = ("verify", *peers.SOLVERS)
+LABELS = ("id", "family", "kind", "level", "truth", "why", "witness", "source")
 UNION = "z3 or cvc5"
 #: Seconds that verify may take beyond twice z3's time.
 ALLOWANCE = 0.02
@@ -45,14 +46,20 @@ Scores = dict[str, Score]
 
 def statement(labelled: dict[str, Any]) -> dict[str, Any]:
     """What a tool may see of a claim."""
-    return {key: labelled[key] for key in ("show", "given", "integers", "vectors") if key in labelled}
+    return {key: value for key, value in labelled.items() if key not in LABELS}
+
+
+def as_toml(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{json.dumps(key)} = {json.dumps(text)}" for key, text in value.items()) + "}"
+    return json.dumps(value)
 
 
 def run_verify(claims: list[dict[str, Any]], limit: float) -> list[Answer]:
     lines = []
     for number, claim in enumerate(claims):
         table = {"id": f"c{number}", **statement(claim)}
-        lines += ["[[claim]]", *(f"{key} = {json.dumps(value)}" for key, value in table.items())]
+        lines += ["[[claim]]", *(f"{key} = {as_toml(value)}" for key, value in table.items())]
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "claims.toml").write_text("\n".join(lines))
         command = [
@@ -74,7 +81,11 @@ def run_verify(claims: list[dict[str, Any]], limit: float) -> list[Answer]:
 
 def run_peer(solver: str, claims: list[dict[str, Any]], limit: float) -> list[Answer]:
     peers.warm_up(solver)
-    return [peers.solve(solver, Claim.read(**statement(claim)), limit) for claim in claims]
+    answers = []
+    for table in map(statement, claims):
+        hints, read = table.pop("hints", []), Statement(table)
+        answers.append(peers.solve(solver, read.claim, limit, read.hints(hints)))
+    return answers
 
 
 def judge(claims: list[dict[str, Any]], answers: list[Answer]) -> Score:

@@ -1,14 +1,16 @@
 """Put a claim to z3 or cvc5 as a practised user would: in several encodings that share the time limit.
 
-A solver is asked for a point in the domain where the conclusion is false or undefined. Its time is what
-it spends in its attempts: building the formulas and starting the processes are free.
+A solver is asked for a point in the domain where the conclusion is false or undefined. Its time is the
+processor's in its attempts: building the formulas and starting the processes are free.
 """
 
 from __future__ import annotations
 
 import multiprocessing
+import signal
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import partial
 from multiprocessing.connection import Connection
@@ -17,6 +19,7 @@ from typing import NamedTuple
 import cvc5
 import z3
 from smt_functions import NATIVE_TO_CVC5, abstracted, reduced
+from smt_quantified import NotStated, Translation, has_vectors
 from smt_text import script, without_denominators
 from smt_vectors import MAX_GRAM_VECTORS, by_coordinates, by_gram_matrix, triangular_coordinates
 
@@ -35,9 +38,10 @@ class Answer(NamedTuple):
     seconds: float
 
 
-def solve(solver: str, claim: Claim, limit: float) -> Answer:
+def solve(solver: str, claim: Claim, limit: float, hints: Sequence[Expr] = ()) -> Answer:
     """The first verdict of the solver's attempts. Each gets an equal share of the time that is left."""
     attempts = [attempt for formula in _failures(claim) for attempt in SOLVERS[solver](claim, formula)]
+    attempts = attempts or list(_quantified_attempts(solver, claim, hints))
     spent = 0.0
     while attempts and spent < limit:
         share = (limit - spent) / len(attempts)
@@ -57,11 +61,11 @@ def warm_up(solver: str) -> None:
 def _run_killable(attempt: Attempt, limit: float) -> Answer:
     """An attempt that overruns or crashes is undecided, and costs all of `limit`."""
     receiver, sender = multiprocessing.Pipe(duplex=False)
-    process = multiprocessing.get_context("fork").Process(target=_report, args=(attempt, sender))
+    process = multiprocessing.get_context("fork").Process(target=_report, args=(attempt, sender, limit))
     process.start()
     sender.close()
     try:
-        return receiver.recv() if receiver.poll(limit) else Answer("undecided", limit)
+        return receiver.recv()
     except EOFError:
         return Answer("undecided", limit)
     finally:
@@ -70,14 +74,16 @@ def _run_killable(attempt: Attempt, limit: float) -> Answer:
         receiver.close()
 
 
-def _report(attempt: Attempt, sender: Connection) -> None:
-    start = time.perf_counter()
-    sender.send(Answer(attempt(), time.perf_counter() - start))
+def _report(attempt: Attempt, sender: Connection, limit: float) -> None:
+    """The timer ends the process once it has had `limit` seconds of the processor."""
+    start = time.process_time()
+    signal.setitimer(signal.ITIMER_PROF, limit)
+    sender.send(Answer(attempt(), time.process_time() - start))
 
 
 def _failures(claim: Claim) -> Iterator[Expr]:
-    """Reduced formulas, each solvable exactly if the claim is false. None if SMT-LIB cannot state it."""
-    if claim.ops & OPAQUE:
+    """Reduced formulas, each solvable exactly if the claim is false. None if it needs a binder."""
+    if claim.ops & OPAQUE or not claim.is_elementary:
         return
     domain = [part for given in claim.given for part in (*conditions(given), given)]
     failure = all_of([*domain, negate(all_of([*conditions(claim.show), claim.show]))])
@@ -85,6 +91,34 @@ def _failures(claim: Claim) -> Iterator[Expr]:
     if 0 < len(vectors) <= MAX_GRAM_VECTORS:
         yield reduced(by_gram_matrix(failure, vectors))
     yield reduced(by_coordinates(failure, triangular_coordinates(vectors)))
+
+
+def _quantified_attempts(solver: str, claim: Claim, hints: Sequence[Expr]) -> Iterator[Attempt]:
+    """A proof through the hints; one at once, and by induction; a counterexample in dimension 1 and 2."""
+
+    def posed(piece: Claim, dimension: int = 0, option: str = "") -> Attempt:
+        problem = Translation(piece, dimension)
+        text = problem.script(solver)
+        if solver == "z3":
+            ask = partial(_ask_z3, z3.Solver, text, None)
+        else:
+            ask = partial(_ask_cvc5, f"(set-option :{option or 'enum-inst'} true)\n(set-logic ALL)\n{text}")
+        trusted = {"proved": not dimension, "refuted": problem.is_exact}
+        return lambda: verdict if trusted.get(verdict := ask()) else "undecided"
+
+    def in_turn(pieces: list[Attempt]) -> str:
+        return "proved" if all(piece() == "proved" for piece in pieces) else "undecided"
+
+    with suppress(NotStated):
+        shows = list(enumerate((*hints, claim.show))) if hints else []
+        if pieces := [posed(claim.assuming(*hints[:n]).showing(show)) for n, show in shows]:
+            yield partial(in_turn, pieces)
+    with suppress(NotStated):
+        yield posed(claim)
+        if solver == "cvc5":
+            yield posed(claim, option="quant-ind")
+        for dimension in (1, 2) if has_vectors(claim) else (0,) * (solver == "cvc5"):
+            yield posed(claim, dimension, "mbqi")
 
 
 def _vectors(claim: Claim) -> list[Expr]:

@@ -19,10 +19,14 @@ def script(formula: Expr) -> str:
 
 
 def _text(expr: Expr) -> str:
+    return applied(expr, [_text(arg) for arg in expr.args])
+
+
+def applied(expr: Expr, args: list[str]) -> str:
+    """Its operator on these arguments."""
     if (number := expr.rational) is not None:
         size = f"(/ {abs(number.numerator)}.0 {number.denominator}.0)"
         return size if number >= 0 else f"(- {size})"
-    args = [_text(arg) for arg in expr.args]
     match expr.op:
         case "var":
             return f"|?{expr.value}|"
