@@ -32,7 +32,8 @@ _SPACE = """(declare-sort V 0) (declare-const origin V)
 _PRELUDES = {
     "exp": """(declare-fun Exp (Real) Real)
 (assert (forall ((x Real)) (and (> (Exp x) 0.0) (>= (Exp x) (+ 1.0 x)) (=> (= x 0.0) (= (Exp x) 1.0)))))
-(assert (forall ((x Real) (y Real)) (! (>= (Exp y) (* (Exp x) (+ 1.0 (- y x)))) :pattern ((Exp x) (Exp y)))))""",
+(assert (forall ((x Real) (y Real))
+  (! (>= (Exp y) (* (Exp x) (+ 1.0 (- y x)))) :pattern ((Exp x) (Exp y)))))""",
     "log": """(declare-fun Log (Real) Real) (assert (= (Log 1.0) 0.0))
 (assert (forall ((x Real) (y Real))
   (! (=> (and (> x 0.0) (> y 0.0)) (<= (* x (- (Log y) (Log x))) (- y x))) :pattern ((Log x) (Log y)))))""",

@@ -195,6 +195,6 @@ class _Hunt:
     def _by_interpolation(self) -> Iterator[Witness]:
         for length in (1, 2, 3) if self._outline.lengths else (1,):
             with suppress(Rejected), within_bounds():
-                shape, effort = self._outline.shape(length, 1, 0, 0), 2 if length == 1 else 0
+                shape, effort = self._outline.shape(length, 1, 0, 0), self._effort if length == 1 else 0
                 if shape and (found := interpolation.witness(self._claim, shape, effort, self._seed)):
                     yield found
