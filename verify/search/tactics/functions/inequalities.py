@@ -112,10 +112,10 @@ def _attempt(script: Script) -> Theorem | list[Script]:
         trials = []
         for chosen, unused in problem.selections() if show.op in ORDERS else ():
             trials.append(problem.with_facts(script, chosen, unused))
-            if theorem := by_a_certificate(trials[-1].fork()):
-                return theorem
             with suppress(Rejected):
                 return beyond_a_known_bound(trials[-1].fork(), partial(_at_these_points, script.search))
+            if theorem := by_a_certificate(trials[-1].fork()):
+                return theorem
     if not trials and problem.is_exact and show.op in (*ORDERS, "=="):
         return []
     plain = [candidate for candidate in problem.candidates if candidate.cost < EXACT]

@@ -32,14 +32,14 @@ def by_weighted_squares(script: Script, prove: Prove) -> Theorem:
 
 
 def beyond_a_known_bound(script: Script, prove: Prove) -> Theorem:
-    """For a length below `b + c`, where another is below `b`. No weight then has to divide by `b` or `c`."""
+    """For a length below `b + c`, where another is below a `b` such as `t*d`, which may be 0."""
     goal = script.goal
     small, large = _sides(goal.show)
     algebra = Algebra.of(goal.given, [goal.show])
     bounds = (
         h.args[1] for h in hypotheses(goal)[::-1] if h.op == "<=" and h.args[0].op == small.op == "norm"
     )
-    for b in sorted(bounds, key=lambda b: -b.size):
+    for b in (b for b in bounds if b.op == "mul" and any(arg.is_integer and arg.variables for arg in b.subterms)):
         rest = algebra.normal(large - b)
         if (
             rest.constant != 0
