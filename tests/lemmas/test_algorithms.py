@@ -36,13 +36,14 @@ def test_noise_with_a_finite_law_inside_a_proximal_step(settle, factor, verdict)
 
 
 @sharp
-def test_noise_and_an_adversary_together(settle, factor, verdict):
-    lemma = Lemma("", given=["eta > 0", "d >= 0"], vectors="x, xs, v, e")
+def test_noise_after_an_adversary_has_moved(settle, factor, verdict):
+    lemma = Lemma("", given=["eta > 0", "d >= 0"], vectors="x, xs, e, v")
     lemma.function("h", convex=True, minimiser="xs")
     lemma.random(s=[1, -1])
-    move = AnyPoint("e", "norm(e) <= d", to="expect(prox(h, x + s*e, eta)) + e")
-    run = Iterates("x", start="xs", moves=move, time="t")
-    assert settle(lemma.statement("", f"norm(x - xs) <= 2*{factor}*t*d", form=run)).verdict == verdict
+    move = AnyPoint("e", "norm(e) <= d", to="prox(h, (x + xs + e)/2, eta)")
+    run = Iterates("x", start="xs", moves=move, invariant="norm(x - xs)^2 <= d^2")
+    show = f"expect(norm(prox(h, x + s*v, eta) - xs)^2) <= d^2 + {factor}*norm(v)^2"
+    assert settle(lemma.statement("", show, form=run)).verdict == verdict
 
 
 def test_the_same_run_as_a_sequence(settle):

@@ -33,8 +33,11 @@ class Turns:
         """Raises Refuted."""
         while self._next <= effort:
             self._next += 1
+            start = time.monotonic()
             if found := self._look(self._next - 1):
                 raise Refuted(found)
+            # A turn's own time is no waiting: the search for a proof is owed all of that.
+            self._due = [due + time.monotonic() - start for due in self._due]
 
     def if_due(self) -> None:
         if self._next < len(_WAITS) and time.monotonic() > self._due[self._next]:

@@ -39,7 +39,9 @@ def beyond_a_known_bound(script: Script, prove: Prove) -> Theorem:
     bounds = (
         h.args[1] for h in hypotheses(goal)[::-1] if h.op == "<=" and h.args[0].op == small.op == "norm"
     )
-    for b in (b for b in bounds if b.op == "mul" and any(arg.is_integer and arg.variables for arg in b.subterms)):
+    for b in (
+        b for b in bounds if b.op == "mul" and any(arg.is_integer and arg.variables for arg in b.subterms)
+    ):
         rest = algebra.normal(large - b)
         if (
             rest.constant != 0
