@@ -102,6 +102,10 @@ class Attempts:
             self._done[key] = Attempt(show, kept, statement, decision, time.monotonic() - start, brief)
         return self._done[key]
 
+    def is_refuted_at_once(self, show: Term, offers: Sequence[Offer]) -> bool:
+        found = self._done.get((show, tuple(offers), True, True))
+        return bool(found and found.is_refuted)
+
     def _beyond_numbers(self, claim: Claim, seconds: float, brief: bool, is_consistent: bool) -> Decision:
         """Counterexamples whose hypotheses need proofs are costly, so only `refuted` seeks those."""
 

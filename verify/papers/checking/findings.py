@@ -52,14 +52,19 @@ class _Check:
         return next((tried for tried in self.tried if tried.is_proved), None)
 
     def _glance(self, tiers: Iterable[Sequence[Offer]], until: float) -> None:
-        """A brief search in each, while more than this share of the time is left."""
+        """A brief search in each, while more than this share of the time is left.
+
+        The smallest parts that are not refuted are the likeliest, so they may take longer.
+        """
         for offers in tiers:
             if not self._proof() and self.attempts.left > until * self.attempts.seconds:
-                self._try(offers)
+                failed = len({tried.offers for tried in self.tried if tried.is_open})
+                self._try(offers, _GLANCE * max(3 - failed, 1))
 
     def _persist(self, tiers: Iterable[tuple[Offer, ...]], until: float) -> None:
         """A full search in those that are still open. Each takes half of the time, and the last all of it."""
-        left = [offers for offers in dict.fromkeys(tiers) if self._is_open(offers)]
+        done = {tried.offers for tried in self.tried if not tried.is_brief}
+        left = [offers for offers in dict.fromkeys(tiers) if self._is_open(offers) and offers not in done]
         for offers in left:
             share = (self.attempts.left / self.attempts.seconds - until) / (1 if offers is left[-1] else 2)
             if not self._proof() and share > _GLANCE / 2 and self._is_open(offers):
@@ -87,15 +92,15 @@ class _Check:
     def run(self) -> Answer:
         growing, near, whole, flawed = self.task.tiers
         wide = [offers for offers in (near, whole) if offers is not None]
-        self._glance(growing[:5], 0.65)
+        self._glance(growing[:5], 0.6)
         self._refute(wide[:1], 0)
         growing = [offers for offers in growing if self._may_save(offers, self._failure(wide))]
-        self._glance(growing, 0.6)
-        self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.5)
+        self._glance(growing, 0.5)
+        self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.42)
         unsettled = list(filter(self._is_open, growing))
         leaning = [offers for offers in unsettled if any(offer.kind == "printed" for offer in offers)]
         if not self._failure(wide):
-            self._persist([*unsettled[:1], *leaning[:1]], 0.45)
+            self._persist([*unsettled[:1], *leaning[:1]], 0.5)
             self._refute(wide[:1], 1)
         if self._failure(wide):
             self._refute([*wide[1:], *flawed[-1:]], 0)
@@ -104,7 +109,7 @@ class _Check:
         elif slip := not self._proof() and self._wrong_identity():
             return Answer(slip)
         else:
-            self._persist([*flawed[:1], *leaning[1:2], *wide[:1], *unsettled[1:2]], 0.05)
+            self._persist([*unsettled[:1], *leaning[:1], *flawed[:1], *wide[:1], *unsettled[1:2]], 0.0)
         if proof := self._proof():
             return self._follows(proof)
         if failure := self._failure(wide):

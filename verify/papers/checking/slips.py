@@ -149,31 +149,45 @@ class Slips:
             failure.decision.counterexample for failure in failures[1:] if failure.decision.counterexample
         ]
         candidates = self._candidates(kinds, letters, failures[0])
-        is_equation = self.term.value == "=="  # for which an identity is the likeliest mend
-        for group in (contexts[:1], contexts) if is_equation else (contexts,):
+        # Where the link itself was refuted at once, so is a wrong edit. Those contexts go first.
+        quick = [offers for offers in contexts if attempts.is_refuted_at_once(self.term, offers)]
+        slow = [offers for offers in contexts if offers not in quick]
+        last = [*slow[:1], *slow[1:][-1:]]
+        is_equation = self.term.value == "=="  # making it a bound is the last resort
+        for group, is_last in ((quick, False), (last, False), ([*quick, *last] * is_equation, True)):
             candidates, fresh = tee(candidates)
-            for edit, term, claim in fresh:
+            for edit, term, claim in fresh if group else ():
                 if attempts.left < until * attempts.seconds:
                     return None
-                is_early = is_equation and edit.kind == "relation" and group[-1:] != contexts[-1:]
-                for offers in () if is_early or any(fails_at(claim, point) for point in points) else group:
-                    tried = attempts.run(term, offers, 0.15 if offers is group[-1] else 0.05)
-                    if tried.is_proved:
-                        return self._mend(edit, tried, () if is_equation else fresh, failures[0])
-                    if offers is contexts[-1] and tried.decision.counterexample:
-                        points.insert(0, tried.decision.counterexample)
+                if (is_equation and edit.kind == "relation") != is_last or any(
+                    fails_at(claim, p) for p in points
+                ):
+                    continue
+                if proof := self._proof(term, group, 0.1):
+                    return self._mend(edit, proof, candidates, failures[0], slow[:1])
         return None
 
-    def _mend(self, edit: Edit, proof: Attempt, others: Iterable[Candidate], failure: Attempt) -> Mend:
+    def _proof(self, term: Term, contexts: Sequence[Sequence[Offer]], share: float) -> Attempt | None:
+        tries = (self.attempts.run(term, offers, share) for offers in contexts)
+        return next((tried for tried in tries if tried.is_proved), None)
+
+    def _mend(
+        self,
+        edit: Edit,
+        proof: Attempt,
+        others: Iterable[Candidate],
+        failure: Attempt,
+        larger: Sequence[Sequence[Offer]],
+    ) -> Mend:
         """Many edits make a bound true. The author meant the one that gives away the least."""
         attempts, point = self.attempts, failure.decision.counterexample
-        stop = max(attempts.left - attempts.seconds / 6, 0)
-        for other, term, _ in takewhile(lambda _: attempts.left > stop, others):
+        stop = max(attempts.left - attempts.seconds / 5, 0)
+        for other, term, _ in takewhile(lambda _: attempts.left > stop and self.term.value != "==", others):
             with suppress(ClaimError):
                 no_tighter = attempts.showing(failure, call(">=", _slack(term), _slack(proof.show)))
                 if point and fails_at(no_tighter, point):
-                    tried = attempts.run(term, proof.offers, 0.04)
-                    edit, proof = (other, tried) if tried.is_proved else (edit, proof)
+                    better = self._proof(term, [proof.offers, *larger], 0.04)
+                    edit, proof = (other, better) if better else (edit, proof)
         return Mend(edit, proof, *self.source.before_and_after(edit))
 
     def _candidates(self, kinds: Sequence[str], letters: Sequence[str], base: Attempt) -> Iterator[Candidate]:
