@@ -26,6 +26,16 @@ class HintStatus(NamedTuple):
     message: str
 
 
+_UNIVERSAL = ("forall", "forall_in")
+#: Small examples seldom show that a claim with these has lost a hypothesis that it needs.
+_UNTESTABLE = frozenset({"surely", "expect", "prob", "oo"})
+
+
+def _objects(formula: Expr) -> set[Expr]:
+    """Its sequences, functions and sets."""
+    return {v for v in formula.variables if v.sort.kind in ("map", "set")}
+
+
 class Pieces:
     """Each hint from the hypotheses and the hints before it, and then the conclusion from them all."""
 
@@ -62,8 +72,26 @@ class Pieces:
     def _try(self, n: int, assumed: Sequence[int], level: int, plans: int) -> None:
         piece = self._start.goal.assuming(*(self._hints[i] for i in assumed)).showing(self._shows[n])
         with self._timed(n):
-            if theorem := self.search.attempt(piece if self._hints else self._start.goal, level, plans):
+            narrow = self._narrowed(piece, [self._hints[i] for i in assumed]) if level == 0 else None
+            if narrow and (theorem := self.search.attempt(narrow, level, plans)):
+                self._proofs[n][tuple(assumed)] = weakened(theorem, piece)
+            elif theorem := self.search.attempt(piece if self._hints else self._start.goal, level, plans):
                 self._proofs[n][tuple(assumed)] = theorem
+
+    def _narrowed(self, piece: Claim, hints: Sequence[Expr]) -> Claim | None:
+        """With fewer quantified hypotheses, since each slows every step, unless it is then false."""
+        if not hints or self.search.premises or "forall_in" not in piece.ops or piece.ops & _UNTESTABLE:
+            return None
+        kept = [
+            [h for h in piece.given if _objects(h) <= _objects(piece.show)],
+            [h for h in piece.given if h in hints or h.ops.isdisjoint(_UNIVERSAL)],
+            [h for h in piece.given if _objects(h) <= _objects(piece.show) | _objects(hints[-1])],
+        ]
+        for given in kept:
+            is_simpler = any(h not in given and not h.ops.isdisjoint(_UNIVERSAL) for h in piece.given)
+            if is_simpler and not self.search.is_false(narrow := Claim(tuple(given), piece.show)):
+                return narrow
+        return None
 
     def _settled(self) -> dict[int, Theorem]:
         """The pieces whose proofs rest on no hint that is open."""

@@ -11,6 +11,7 @@ from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
 from verify.claims.expr import call, compare
 from verify.kernel import Rejected, Theorem
+from verify.kernel.rules.base import is_stated
 
 from ...script import Script
 from ..logic.induction import inductively
@@ -57,6 +58,8 @@ def _with_invariants(script: Script, depth: int, places: Set[Place]) -> Theorem 
 
 def _first(script: Script, guesses: tuple[Expr, ...]) -> list[Theorem]:
     """The first that holds, unless it is routine anyway."""
+    if any(is_stated(script.goal, guess) for guess in guesses):
+        return []
     for goal in map(script.goal.showing, guesses):
         if not script.search.is_false(goal):
             with suppress(Rejected):

@@ -58,8 +58,11 @@ def _last(quantifier: Expr, show: Expr) -> Expr | None:
 def by_unrolling(script: Script, depth: int) -> Theorem | None:
     """From `A(t + 1) <= q*A(t) + b` with `q >= 0`, where A is one side as it is written."""
     goal, search = script.goal, script.search
+    stated = [goal.show, *(h for h in hypotheses(goal) if h.op in (*ORDERS, "=="))]
+    reached = {place for formula in stated for place, i in indices(formula) if i.variables}
+    reached |= {place for side in goal.show.args if side.op == "index" for place, _ in indices(side)}
     for quantifier, small, large in islice(_one_step(goal), _MAX_UNROLLED):
-        if {place for place, _ in indices(goal.show)}.isdisjoint(recursive(quantifier)):
+        if reached.isdisjoint(recursive(quantifier)):
             continue
         with suppress(Rejected):
             if (last := _last(quantifier, goal.show)) and (
@@ -105,7 +108,8 @@ def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: 
     else:
         name, more = "affine recursion", {"q": q, "c": b}
     yield from_fact(script, name, script.search.at(0), **values, **more)
-    if ahead and k not in q.variables and q != ONE and not script.goal.ops.isdisjoint(("exp", "log")):
+    is_hidden = not script.goal.ops.isdisjoint(("exp", "log")) or algebra.truth(compare(q, ">", 1))
+    if ahead and k not in q.variables and q != ONE and is_hidden:
         for n in {
             i
             for place, i in indices(script.goal.show)

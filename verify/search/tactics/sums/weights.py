@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import combinations, islice
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, TWO, compare, mul, zero
+from verify.claims.expr import ONE, TWO, call, compare, mul, zero
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.ratio import Ratio
 
@@ -39,7 +39,9 @@ def weights(monomials: Monomials, own: dict[Monomial, Ratio], wanted: list[Monom
 
 
 def _products(inside: Summands, bounds: Sequence[Expr]) -> list[tuple[Expr, str]]:
-    """`(hi - x)*(x - lo)`, for a term between two bounds that is squared in a sum."""
+    """`(hi - x)*(x - lo)`, for a term between two bounds that is squared in a sum; and the squares of
+    `u + v` and `u - v`, for a sum of products of two steps of a sequence.
+    """
     squared = {
         n.args[0] for body in inside.bodies for n in body.subterms if n.op == "pow" and n.args[1] == TWO
     }
@@ -47,6 +49,10 @@ def _products(inside: Summands, bounds: Sequence[Expr]) -> list[tuple[Expr, str]
     for x in sorted((x for x in squared if x.op == "index"), key=str):
         own = [gap for gap in bounds if {n for n in gap.subterms if n.op == "index"} == {x}]
         found += [(Expr("mul", pair), ">=") for pair in combinations(own, 2) if len(own) == 2]
+    for u, v in (body.args for body in inside.bodies if body.op in ("dot", "mul") and len(body.args) == 2):
+        if u.op == v.op == "index" and u.args[0] == v.args[0] and u != v:
+            squares = [call("dot", w, w) if w.is_vector else w**2 for w in (u + v, u - v)]
+            found += [(square, ">=") for square in squares]
     return found
 
 
