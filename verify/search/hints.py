@@ -82,6 +82,8 @@ class Pieces:
         """With fewer quantified hypotheses, since each slows every step, unless it is then false."""
         if not hints or self.search.premises or "forall_in" not in piece.ops or piece.ops & _UNTESTABLE:
             return None
+        if piece.show.op in _UNIVERSAL:  # about one step, where few instances arise
+            return None
         kept = [
             [h for h in piece.given if _objects(h) <= _objects(piece.show)],
             [h for h in piece.given if h in hints or h.ops.isdisjoint(_UNIVERSAL)],

@@ -147,10 +147,12 @@ def _has_a_loose_term(claim: Claim) -> bool:
 
 
 def _by_logs(script: Script) -> Theorem | None:
-    """For a conclusion about logs, take the log of each hypothesis that bounds a power or an exponential."""
+    """For a conclusion about logs, take the log of each hypothesis that bounds a power or a product."""
     goal, known = script.goal, []
     for relation in (h for h in hypotheses(goal) if "log" in goal.show.ops and h.op in (*ORDERS, "==")):
-        powers = (n for n in relation.subterms if n.op == "exp" or (n.op == "pow" and n.args[1].variables))
+        powers = (
+            n for n in relation.subterms if n.op in ("exp", "prod") or (n.op == "pow" and n.args[1].variables)
+        )
         if any(powers) and relation.args[0] != relation.args[1] and "log" not in relation.ops:
             with suppress(Rejected):
                 for side in relation.args:

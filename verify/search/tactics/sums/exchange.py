@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import call, compare, fresh
+from verify.claims.expr import ONE, ZERO, call, compare, fresh, variables_of
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.sums import linearly
 
@@ -14,6 +15,7 @@ from ...script import Script
 from ..logic.indices import slope
 from ..logic.patterns import open_binders
 from .inside import Inside, at, from_fact
+from .ranges import has_the_terms_of
 
 
 def exchanged(script: Script, node: Expr) -> Theorem | None:
@@ -43,6 +45,29 @@ def exchanged(script: Script, node: Expr) -> Theorem | None:
             chain = script.showing(compare(node, "==", second.claim.show.args[1])).know(first, second)
             return chain.step("replace", node, second.claim.show.args[0], False).finish()
     return None
+
+
+def windows(script: Script, node: Expr, totals: Sequence[Expr]) -> Iterator[Theorem]:
+    """A sum of sums over windows of bounded length, against one of `totals` that has the same terms."""
+    if node.op != "sum" or node.args[0].op != "sum" or not node.is_scalar:
+        return
+    inside = Inside(script, [node])
+    i, [inner] = inside.k, inside.bodies
+    body, j, first, last = inner.args
+    if i not in first.variables or i in body.variables:
+        return
+    widths = [v for v in script.goal.variables if v.op == "int" and v not in variables_of(node.args[2:])]
+    starts = [tidied(start) for width in widths for start in (1 - width, -width)]
+    p = next((p for p in (ONE, ZERO, *starts) if inside.gives(compare(i + p, "<=", first))), None)
+    stops = [tidied(stop) for width in widths for stop in (width - 1, width)]
+    q = next((q for q in (-ONE, ZERO, *stops) if inside.gives(compare(last, "<=", i + q))), None)
+    if p is None or q is None:
+        return
+    for total in (total for total in totals if has_the_terms_of(inner, total)):
+        ends = {"a": inside.first, "b": inside.last, "c": total.args[2], "d": total.args[3], "p": p, "q": q}
+        maps = {"x": call("fun", body, j), "u": call("fun", first, i), "v": call("fun", last, i)}
+        with suppress(Rejected):
+            yield from_fact(script, "overlapping windows", **ends, **maps)
 
 
 def by_exchange(script: Script, depth: int) -> Theorem | None:

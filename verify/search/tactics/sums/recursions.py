@@ -8,7 +8,7 @@ from itertools import combinations, islice
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical, tidied
-from verify.claims.expr import ONE, add, call, mul
+from verify.claims.expr import ONE, add, call, compare, mul
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 

@@ -19,7 +19,7 @@ from ..logic.patterns import open_binders
 from ..logic.steps import clauses, has_running_totals, offsets, stepped
 from ..logic.structure import hypotheses
 from .classical import cauchy_schwarz, holder, of_inner_sums, of_one_binder
-from .exchange import exchanged
+from .exchange import exchanged, windows
 from .inside import at
 from .known import found
 from .normal import Summands, normal_forms
@@ -105,6 +105,7 @@ def _classical(script: Script) -> None:
     nodes = open_binders(script, [script.goal.show, *hypotheses(script.goal)], [*NAMES])
     theorems = [theorem for node in nodes for theorem in found(of_one_binder(script, node))]
     theorems += cauchy_schwarz(script, [node for node in nodes if node.op == "sum"])
+    theorems += [theorem for node in nodes for theorem in found(windows(script, node, nodes))]
     theorems += holder(script, [node for node in nodes if node.op == "sum" and node.is_scalar])
     _add(script, theorems)
 
