@@ -57,7 +57,7 @@ def _products(inside: Summands, bounds: Sequence[Expr]) -> list[tuple[Expr, str]
 
 
 def summed_hypotheses(inside: Summands, done: set[Expr]) -> Iterator[Theorem]:
-    """Those not `done` yet, lightest weights first."""
+    """Those not `done` yet, lightest weights first, and none heavier than one that makes it telescope."""
     facts = [pair for h in inside.facts() if not is_about_indices(h) for pair in gaps(h)]
     facts += _products(inside, [gap for gap, op in facts if op == ">=" and gap.is_scalar])
     monomials = inside.monomials(*(gap for gap, _ in facts))
@@ -77,12 +77,17 @@ def summed_hypotheses(inside: Summands, done: set[Expr]) -> Iterator[Theorem]:
                 side = 1 if op == "==" else signs.side(algebra.sign(weight))
                 if side and (len(own) > 1 or op == "==" or weight != algebra.one):
                     options.append((len(new), monomials.written(weight * side), gap, op))
+    telescoped: set[Expr] = set()
     for _, factor, gap, op in islice(sorted(options, key=lambda o: (o[0] > 2, o[1].size, o[0])), _MAX_SUMMED):
+        if gap in telescoped:
+            continue
         with suppress(Rejected):
             body = gap if factor == ONE else mul([factor, gap])
             formula = compare(
                 inside.combined(inside.monomials(body, *(g for g, _ in facts)), body), op, zero(gap.sort)
             )
+            if any(node.op == "sum" and node.args[0].op == "add" for node in formula.subterms):
+                telescoped.add(gap)
             if formula not in done and formula.args[0] != formula.args[1]:
                 done.add(formula)
                 yield inside.summed(formula)
