@@ -92,6 +92,7 @@ _METHODS = (
     _Entry(linear.inside_sums, 0, _MEANS),
     _Entry(about_matrices, -1),
     _Entry(averages.by_jensen, 0, ("convex",)),
+    _Entry(_venture(summing.by_summing_as_written), 1, ("forall_in",)),
     _Entry(for_every_comparator, 1, ("sum",)),
     _Entry(_venture(about_a_stationary_point), 1, ("sum",)),
     _Entry(for_a_whole_run, 1, ("forall_in",)),

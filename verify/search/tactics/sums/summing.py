@@ -8,25 +8,54 @@ from functools import partial
 
 from verify.claims import Expr
 from verify.claims.canonical import canonical
+from verify.claims.expr import add, call
 from verify.kernel import Rejected, Theorem
 
 from ...goal import ORDERS
 from ...script import Script
 from ..logic.equations import is_opaque
-from ..logic.indices import distance
+from ..logic.indices import distance, is_about_indices
 from ..logic.instances import enriched, of_hypotheses
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, has_running_totals, offsets, stepped
 from ..logic.structure import hypotheses
 from .classical import cauchy_schwarz, holder, of_inner_sums, of_one_binder
 from .exchange import exchanged, windows
-from .inside import at
+from .inside import Inside, at
 from .known import found
 from .normal import Summands, normal_forms
 from .ranges import NAMES, peeled, relatives
 from .weights import summed_hypotheses
 
 BINDERS = (*NAMES, "max_over", "min_over")
+
+
+def by_summing_as_written(script: Script, depth: int) -> Theorem | None:
+    """Sum a bound for one step if each of its terms is a multiple of the terms of a sum at hand."""
+    goal = script.goal
+    shown = open_binders(script, [goal.show])
+    nodes = open_binders(script, [goal.show, *hypotheses(goal)])
+    group = [n for n in nodes if shown and n.is_scalar and n.args[2:] == shown[0].args[2:]]
+    if len(group) < 3 or all(node in shown for node in group):
+        return None
+    inside, theorems = Inside(script, group), list[Theorem]()
+    for bound in (h for h in inside.facts() if h.op in ORDERS and not is_about_indices(h)):
+        with suppress(Rejected):
+            sides = [side.args if side.op == "add" else (side,) for side in bound.args]
+            if sum(map(len, sides)) > 2:
+                totals = (add(_as_a_multiple(inside, group, part) for part in parts) for parts in sides)
+                theorems.append(inside.summed(bound.with_args(totals)))
+    return of_hypotheses(script.know(*theorems), depth) if theorems else None
+
+
+def _as_a_multiple(inside: Inside, nodes: Sequence[Expr], part: Expr) -> Expr:
+    algebra, entries = inside.algebra(part), {n for n in part.subterms if n.op == "index"}
+    for node, body in zip(nodes, inside.bodies, strict=True):
+        if entries == {n for n in body.subterms if n.op == "index"} and algebra.normal(body).constant != 0:
+            scale = algebra.expr(algebra.reduce(algebra.normal(part) / algebra.normal(body)))
+            if inside.k not in scale.variables:
+                return call("mul", scale, node)
+    raise Rejected("no sum at hand has this term")
 
 
 def by_summing_steps(script: Script, depth: int) -> Theorem | None:
@@ -54,9 +83,9 @@ def by_normal_forms(script: Script, depth: int, count: int | None = None) -> The
     search, tried = script.search, {script.goal}
     for stages in _STAGES[:count]:
         stage = script
-        for add in stages:
+        for extend in stages:
             start = Script(search, before := stage.goal)
-            stage = stage.then(search.remember((add, before), partial(_after, add, start)))
+            stage = stage.then(search.remember((extend, before), partial(_after, extend, start)))
         if stage.goal not in tried and (stage.goal != before or len(stages) == 1):
             tried.add(stage.goal)
             if theorem := of_hypotheses(stage.fork(), depth):
@@ -64,9 +93,9 @@ def by_normal_forms(script: Script, depth: int, count: int | None = None) -> The
     return None
 
 
-def _after(add: Callable[[Script], None], script: Script) -> Script:
+def _after(extend: Callable[[Script], None], script: Script) -> Script:
     with suppress(Rejected):
-        add(script)
+        extend(script)
     return script
 
 
