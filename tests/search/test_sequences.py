@@ -35,14 +35,14 @@ def test_its_mutant_is_refuted(row):
 
 def test_each_hint_has_its_own_verdict_and_time():
     hints = ["r[T] >= 1", "forall(r[t] == 1/2**t, t, 0, T)"]
-    result = prove("r[T] <= 1/2", DECAY, ["T"], 120, hints=hints)
+    result = prove("r[T] <= 1/2", DECAY, ["T"], timeout=120, hints=hints)
     assert result.verdict == "proved"
     assert [hint.verdict for hint in result.hints] == ["refuted", "proved"]
     assert all(hint.seconds > 0 for hint in result.hints)
 
 
 def test_a_false_hint_hides_no_counterexample():
-    assert prove("r[T] >= 1/2", DECAY, ["T"], 120, hints=["r[T] >= 1"]).verdict == "refuted"
+    assert prove("r[T] >= 1/2", DECAY, ["T"], timeout=120, hints=["r[T] >= 1"]).verdict == "refuted"
 
 
 @pytest.mark.parametrize(
