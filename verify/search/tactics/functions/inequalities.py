@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import CONNECTIVES, ONE, RELATIONS, call, compare, conjuncts, variables_of
+from verify.claims.expr import CONNECTIVES, RELATIONS, call, compare, conjuncts, variables_of
 from verify.kernel import Rejected, Theorem
 
 from ...engine import Search
@@ -87,8 +87,8 @@ def at_this_step(script: Script) -> Script:
 
 
 def _is_whole(script: Script, term: Expr) -> bool:
-    """Whether it is a sum with no end term to take off. Its sign is slow to find, and seldom needed."""
-    if term.op != "sum" or term.args[0] == ONE or distance(term.args[3], term.args[2]) is not None:
+    """Whether it sums values and has no end term to take off. Its sign is seldom needed."""
+    if term.op != "sum" or not is_about_points(term) or distance(term.args[3], term.args[2]) is not None:
         return False
     others = open_binders(script, [script.goal.show, *hypotheses(script.goal)])
     return all(other.args[2:] == term.args[2:] for other in others)

@@ -77,18 +77,25 @@ class _Tested:
         seen = set()
         for formula, starts in _guesses(self._script, self._run, n, m):
             invariant = tidied(running(formula, n, m))
-            for start in starts if invariant not in seen else ():
-                base = tidied(invariant.substitute({m: start}))
-                if not self._is_defined(base) or self._seems_true(goal.showing(base)) is False:
-                    continue
+            for start in self._best_start(invariant, starts) if invariant not in seen else ():
                 verdict = self._seems_true(stepping(goal, n, m, start, invariant))
                 if (
                     verdict is not False
                     and self._seems_true(goal.assuming(invariant.substitute({m: n}))) is not False
                 ):
                     yield invariant, start, verdict
-                break
             seen.add(invariant)
+
+    def _best_start(self, invariant: Expr, starts: list[Expr]) -> list[Expr]:
+        """The first at which it seems to hold, or else the first at which it may."""
+        unsure = []
+        for start in starts:
+            base = tidied(invariant.substitute({self._m: start}))
+            verdict = self._is_defined(base) and self._seems_true(self._script.goal.showing(base))
+            if verdict:
+                return [start]
+            unsure += [start] * (verdict is None)
+        return unsure[:1]
 
     def _is_defined(self, base: Expr) -> bool:
         """Not with `log(0)`, or with `1/eta[0]` for steps that start at 1."""

@@ -114,7 +114,7 @@ class Problem:
             tie = total({(n, n): ones}, scaled(self.forms.symbols[n].square or {}, -1))
             gaps += [tie, scaled(tie, -1)]
         selection = Selection(self.forms, target, gaps, list(self._zeros.values()))
-        self.is_exact &= all(symbol.square or is_atom(symbol.term) for symbol in self.forms.symbols)
+        self.is_exact &= all(s.square is not None or is_atom(s.term) for s in self.forms.symbols)
         self.is_exact &= selection.is_exact and not self._lengths(target)
         costs = [*(owner.cost for owner in self._owners), *[_GIVEN] * len(gaps)]
         return selection, dict(enumerate(costs[: len(gaps)]))
