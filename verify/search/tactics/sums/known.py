@@ -74,7 +74,8 @@ def _signs(script: Script, node: Expr) -> Iterator[Theorem]:
         yield from theorems
     if node.op == "sum" and {">", ">="} & {*stated} and not node.ops.isdisjoint(("index", "entry")):
         wider = hypotheses(goal) if goal.show.op in (">", "!=") and node in goal.show.subterms else []
-        at_hand = terms_at_hand(goal, [goal.show, *wider])
+        attained = (h for h in hypotheses(goal) if h.op == "==" and h.args[0].op in ("min_over", "max_over"))
+        at_hand = terms_at_hand(goal, [goal.show, *wider, *attained])
         yield from single_terms(
             script, node, indices_for(node, [t for t in at_hand if t.op in ("index", "entry")])
         )
