@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from verify import library
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
 from verify.kernel import Premise, Rejected, Step, Theorem, Unproved
@@ -76,7 +77,13 @@ class Script:
         sides = [_proved(goal, side or self.search.routine) for goal in step.subgoals[:-1]]
         self._steps.append((step, sides, (rule, *args)))
         before, self.goal = self.goal.given, step.subgoals[-1]
-        if rule in _DERIVING:
+        cited = {
+            *(name for side in sides for name in side.cites),
+            *(a.name for a in args if isinstance(a, Premise)),
+        }
+        if (
+            rule in _DERIVING and cited <= library.facts().keys()
+        ):  # another check may be assumed, and not hold
             self.search.derived.update(
                 self.goal.given[: n + 1] for n in range(len(before), len(self.goal.given))
             )

@@ -23,14 +23,19 @@ _BINDERS = ("sum", "prod", "expect")
 
 
 def where_they_matter(script: Script, depth: int) -> Theorem | None:
-    """At the start, for sequences that the conclusion divides by, or takes roots or logs of."""
+    """At the start, for sequences that the conclusion divides by, or takes roots or logs of; or the sign
+    of one that it sums.
+    """
     goal = script.goal
     parts = (
         part for part in nonlinear_parts(goal.show) if part.op == "index" or part.ops.isdisjoint(_BINDERS)
     )
     plain = {n.args[0] for n in goal.show.walk() if n.op == "abs" or (n.op == "pow" and n.args[1].is_integer)}
     places = {place for part in parts if part not in plain for place, _ in indices(part)}
-    return _with_invariants(script, depth, places & stepped(goal))
+    if places & stepped(goal):
+        return _with_invariants(script, depth, places & stepped(goal))
+    summed = (n.args[0] for n in goal.show.subterms if n.op == "sum" and n.args[0].op == "index")
+    return _with_invariants(script, depth, {place for n in summed for place, _ in indices(n)}, 1)
 
 
 def at_last(script: Script, depth: int) -> Theorem | None:
@@ -40,10 +45,12 @@ def at_last(script: Script, depth: int) -> Theorem | None:
     return _with_invariants(script, depth, stepped(script.goal))
 
 
-def _with_invariants(script: Script, depth: int, places: Set[Place]) -> Theorem | None:
+def _with_invariants(
+    script: Script, depth: int, places: Set[Place], most: int = _MAX_GUESSED
+) -> Theorem | None:
     before, search = script.goal, script.search
     proved: dict[Expr, Theorem] = search.remember(_with_invariants, dict)
-    for guesses in islice(dict.fromkeys(_guesses(before, places)), _MAX_GUESSED):
+    for guesses in islice(dict.fromkeys(_guesses(before, places)), most):
         known = [
             proved[g] for g in guesses if g in proved and {*proved[g].claim.given} <= {*script.goal.given}
         ]

@@ -57,7 +57,9 @@ class Summands(Inside):
             present = {canonical(node) for body in self._current() for node in body.subterms}
             for old, new in (h.args for h in self.facts() if h.op == "=="):
                 names = {v for v in old.variables if v.sort.kind == "map"}
-                moving = {n.args[0] for n in new.walk() if n.op == "index" and n.variables[1:]}
+                entries = [n for n in new.walk() if n.op == "index" and n.variables[1:]]
+                is_a_total = all(node.op == "sum" for node in self.nodes)
+                moving = {n.args[0] for n in entries if self.k in n.variables or not is_a_total}
                 again = {*new.variables} if old.op != "index" else moving
                 if is_opaque(old) and names and canonical(old) in present and not names <= again:
                     self.rewrite(old, new)

@@ -20,7 +20,7 @@ from ...writing import written
 from ..logic.indices import distance, ends, is_about_indices, slope
 from ..logic.induction import counters, empty_at, running, up_to
 from ..logic.patterns import open_binders
-from ..logic.steps import indices, moved, stepped
+from ..logic.steps import has_running_totals, indices, moved, stepped
 from .inside import Inside
 from .monomials import Monomials, summands
 from .weights import gaps
@@ -102,6 +102,16 @@ def _from_a_term(script: Script, gap: Expr, n: Expr) -> Iterator[Expr]:
         ]
         if ahead:
             yield tidied(mul([share, add(ahead)]).substitute({k: node.args[3]}))
+    yield from _from_a_total(script, gap, n)
+
+
+def _from_a_total(script: Script, gap: Expr, n: Expr) -> Iterator[Expr]:
+    """For terms `a[k]/S(k)**p` in a running total `S`, the integral of `1/s**p` from the last total on."""
+    for node, share in _shares(script, gap, n):
+        body, k, _, last = node.args
+        if body.op == "div" and body.args[1].op == "pow" and has_running_totals(node):
+            total, p = body.args[1].args
+            yield tidied(-share / ((p - 1) * total.substitute({k: last}) ** (p - 1)))
 
 
 def _entries(expr: Expr, k: Expr) -> list[Expr]:

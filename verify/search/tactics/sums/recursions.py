@@ -16,6 +16,8 @@ from ...goal import ORDERS
 from ...script import Script
 from ...writing import written
 from ..logic.indices import distance
+from ..logic.instances import add_instances
+from ..logic.patterns import terms_at_hand
 from ..logic.steps import Place, clauses, indices, moved, offsets, recursive, stepped
 from ..logic.structure import hypotheses
 from .inside import Inside, from_fact
@@ -68,8 +70,17 @@ def by_unrolling(script: Script, depth: int) -> Theorem | None:
             if (last := _last(quantifier, goal.show)) and (
                 theorems := list(_unrolled(script, quantifier, small, large, last))
             ):
-                return script.fork().know(*theorems).finish(search.at(depth - 1))
+                trial = script.fork().know(*theorems)
+                if "sum" in trial.goal.ops and "sum" not in goal.show.ops:
+                    add_instances(trial, terms_at_hand(trial.goal, [goal.show]))
+                return trial.finish(search.at(depth - 1))
     return None
+
+
+def by_unrolling_at_first(script: Script, depth: int) -> Theorem | None:
+    """A bound by `exp(-c*T)` comes from a power, and makes a hard induction step."""
+    rates = (node for node in script.goal.show.subterms if node.op == "exp" and "sum" not in node.ops)
+    return by_unrolling(script, depth) if any(v.op == "int" for n in rates for v in n.variables) else None
 
 
 def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: Expr) -> Iterator[Theorem]:

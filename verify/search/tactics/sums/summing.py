@@ -17,7 +17,7 @@ from ..logic.equations import is_opaque
 from ..logic.indices import distance, is_about_indices
 from ..logic.instances import enriched, of_hypotheses
 from ..logic.patterns import open_binders
-from ..logic.steps import clauses, has_running_totals, offsets, stepped
+from ..logic.steps import clauses, has_running_totals, indices, offsets, stepped
 from ..logic.structure import hypotheses
 from .classical import cauchy_schwarz, holder, of_inner_sums, of_one_binder
 from .exchange import exchanged, windows
@@ -66,7 +66,10 @@ def by_summing_steps(script: Script, depth: int) -> Theorem | None:
     for node in (node for node in open_binders(script, [goal.show]) if node.is_scalar):
         for around, clause in (pair for h in hypotheses(goal) for pair in clauses(h) if len(pair[0]) == 1):
             _, k, _, last = around[0].args
-            is_a_step = clause.op in ORDERS and len(offsets(clause, k, stepped(goal))) > 1
+            is_averaged = clause.op == "==" and any(place in stepped(goal) for place, _ in indices(node))
+            is_a_step = (clause.op in ORDERS or (is_averaged and node.args[0].op == "index")) and len(
+                offsets(clause, k, stepped(goal))
+            ) > 1
             if is_a_step and distance(last, node.args[3]) is not None:
                 terms = (n for step in (-1, 0, 1) for n in at(node, k + step).subterms if k in n.variables)
                 if {canonical(n) for n in terms if n.args and is_opaque(n)} & {
