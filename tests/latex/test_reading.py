@@ -78,6 +78,21 @@ def test_what_could_be_misread_is_left_unread(draft, rows, cause):
         ("", r"\|\mathrm{prox}_{\eta h}(x)\| \le 1", "norm(prox(h, x, eta)) <= 1"),
         ("% verify: matrices M", r"\langle u, v\rangle_M \le \|u\|_M^2", "dot(u, M*v) <= dot(u, M*u)"),
         ("", r"\max_x xy - \exp\frac{x}{2} \le 1", "sup(x*y - exp(x/2), x) <= 1"),
+        (
+            r"\def\up#1#2{\raisebox{1pt}{$#1#2$}}\def\T{^{\mathpalette\up\top}}",
+            r"u\T v \le 1",
+            "dot(u, v) <= 1",
+        ),
+        (
+            r"\makeatletter\def\mk#1{\expandafter\def\csname h#1\endcsname{\hat #1}}"
+            r"\@tfor\x:=ab\do{\expandafter\mk\x}",
+            r"\ha \le \hb",
+            "a_hat <= b_hat",
+        ),
+        ("", r"a_1 + ... + a_n \le w^{\text{ols,full}}", "sum(a[i], i, 1, n) <= w_upolsfull"),
+        ("", r"c_{A \cup B} \le c_{A \cap B}", "c_AcupB <= c_AcapB"),
+        ("", r"w^{\text{a b}} \le w^{\text{a c}}", "w_upab <= w_upac"),
+        ("", r"e(t) \le e^t", "e(t) <= exp(t)"),
         ("", r"a_\star \le 1", "a_star <= 1"),
         ("", r"a_\star \le a^\star", "a_substar <= a_star"),
         ("", r"\sup_{x} g_x \le 1", "sup(unknown1(x), x) <= 1"),

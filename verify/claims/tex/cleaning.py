@@ -146,7 +146,9 @@ class _Cleaner:
             "<=": "\\le",
             ">=": "\\ge",
         }
-        if pair in joined or (text == "|" and self._doubles(token, side)):
+        if text == "." and [t.text for t in out[-2:]] == [".", "."]:
+            out[-2:] = [self._through(out[-2]).reading("\\dots")]
+        elif pair in joined or (text == "|" and self._doubles(token, side)):
             out[-1] = self._through(out[-1]).reading(joined.get(pair, "\\|"))
         else:
             out.append(token.reading(text, side))
@@ -232,9 +234,9 @@ class _Cleaner:
     def _text(self, token: Token) -> None:
         content = self.cursor.argument()
         whole, words = self._through(token), plain_words(content)
-        is_word = re.fullmatch(r"[A-Za-z][A-Za-z\d-]*", words) and not _CONNECTIVES.fullmatch(words)
+        is_word = re.fullmatch(r"[A-Za-z](,?[A-Za-z\d-])*", words) and not _CONNECTIVES.fullmatch(words)
         if is_word and content[0].text != " " and not any(t.text in (*v.REFERENCES, "$") for t in content):
-            self.out.append(whole.reading(f"\\mathrm{{{words}}}", words.replace("-", "")))
+            self.out.append(whole.reading(f"\\mathrm{{{words}}}", re.sub("[-,]", "", words)))
             return
         pieces: list[list[Token]] = [[]]
         for part in content:
@@ -247,7 +249,7 @@ class _Cleaner:
         for number, piece in enumerate([list(content)] if remark else pieces):
             if number % 2:
                 self.out += self._inner(piece)
-            elif (words := plain_words(piece)) in (",", ".", ";"):
+            elif (words := plain_words(piece)) in (",", ".", ";", "*"):
                 self.out.append(whole.reading(words))
             elif words:
                 self.out.append(whole.reading("\\text", words))

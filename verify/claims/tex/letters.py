@@ -131,6 +131,8 @@ def _is_eulers(parser: Parser, role: str, is_raised: bool) -> bool:
     notation = parser.notation
     if role != "e" or role in parser.bound or notation.is_declared(role):
         return False
+    if not is_raised and (notation.near.called[role, False] or notation.whole.is_function((role, False))):
+        return False
     if not is_raised:
         parser.guesses["e was read as exp(1)"] = None
     return is_raised or not notation.near.subscripts.get("e")
@@ -149,7 +151,7 @@ def _is_label_above(parser: Parser, role: str, first: int, last: int) -> bool:
         )
     if last == first + 1 and is_letter(tokens[first]) and tokens[first].text.startswith(("\\mathrm", "\\m")):
         return tokens[first].role not in ("T", "T_sf", "T_tt", "T_bold", "mu")
-    if parser.in_index:
+    if parser.in_index or tokens[first].text == "\\text":
         return True
     if text == "\\top" or text.startswith("-") or not parser.notation.has_index_above(role):
         return False
@@ -205,7 +207,9 @@ def _indices(parser: Parser, role: str, first: int, last: int, above: bool) -> l
 def _label(parser: Parser, role: str, first: int, last: int, above: bool) -> str:
     parser.hidden.update(map(parser.notation.short, _loose_letters(parser, first, last)))
     parts = [
-        t.role if is_letter(t) else MARKS.get(t.text, t.text if t.text.isalnum() else f"c{ord(t.text[-1])}")
+        t.role
+        if is_letter(t)
+        else MARKS.get(t.text) or _spelled_out(t.role if t.text == "\\text" else t.text)
         for t in parser.tokens[first:last]
         if t.text not in "{}"
     ]
@@ -218,6 +222,11 @@ def _label(parser: Parser, role: str, first: int, last: int, above: bool) -> str
         or (text == "star" and role in parser.notation.whole.starred)
         else f"_{text}"
     )
+
+
+def _spelled_out(text: str) -> str:
+    """In letters and digits, so that different labels stay different names."""
+    return re.sub("[^A-Za-z0-9]", lambda sign: f"c{ord(sign[0])}", text.removeprefix("\\").replace(" ", ""))
 
 
 def _is_called(parser: Parser, start: int, role: str, has_subscript: bool) -> bool:

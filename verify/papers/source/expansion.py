@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -12,12 +13,14 @@ from verify.claims.tex.vocabulary import SPACES
 
 from .conditions import Conditions
 from .files import Files, PastLimit
-from .macros import DEFINERS, PACKAGES, Macro, made
+from .macros import BUILT_IN, DEFINERS, PACKAGES, Macro, made
 from .stream import END_OF_FILE, Stream
 
 #: The most tokens that one call of a macro may give, and that all calls together may.
 MAX_CALL, MAX_EXPANSION = 50_000, 3_000_000
 MAX_PROBLEMS = 50
+#: How often one problem is listed. A macro that is not understood fails at each call.
+_REPEATS = 5
 #: Stands where a macro could not be expanded.
 BROKEN = "\\broken macro"
 #: Style files redefine these to change their look. Their meaning stays.
@@ -38,12 +41,12 @@ class Expander:
 
     def __init__(self, main: Path) -> None:
         self.files, self.stream = Files(main), Stream()
-        self.macros: dict[str, Macro] = {}
+        self.macros = dict(BUILT_IN)
         self._output: list[Token] = []
         self._open: list[str] = []
         self._dead_environments: set[str] = set()
         self._groups: list[tuple[Token, dict[str, Macro | None]]] = []
-        self._in_body = False
+        self._in_body, self._causes = False, Counter[str]()
         self._calls: set[tuple[str, int]] = set()
         self._call, self._spent, self._total = Token(""), 0, 0
         self._conditions = Conditions(self.stream, self.macros)
@@ -54,6 +57,7 @@ class Expander:
             **dict.fromkeys(("\\begin", "\\end"), self._environment),
             **dict.fromkeys(("{", "}"), self._brace),
             "\\let": self._let,
+            "\\@tfor": self._loop,
             "\\csname": self._csname,
             "\\expandafter": self._expand_after,
             "\\excludecomment": lambda _: self._dead_environments.add(self.stream.word()),
@@ -80,9 +84,10 @@ class Expander:
 
     def _note(self, error: TexError) -> None:
         if not self._in_style:
-            self.files.problems.append(error)
-            if len(self.files.problems) > MAX_PROBLEMS:
-                raise PastLimit(error.token, f"reading stopped after {MAX_PROBLEMS} problems")
+            self._causes[error.cause] += 1
+            self.files.problems += [error] * (self._causes[error.cause] <= _REPEATS)
+            if len(self.files.problems) > MAX_PROBLEMS or self._causes.total() > MAX_PROBLEMS * 20:
+                raise PastLimit(error.token, f"reading stopped after {self._causes.total():,} problems")
 
     @property
     def _in_style(self) -> bool:
@@ -144,6 +149,16 @@ class Expander:
         self.stream.accept("=")
         other = self.stream.take()
         self._assign(name, self.macros.get(other.text) or Macro((other._replace(role="fixed"),)))
+
+    def _loop(self, token: Token) -> None:
+        """`\\@tfor\\x:=ABC\\do{...}`, with which papers define a macro for each letter."""
+        variable, items = self.stream.take(), self.stream.until(["\\do"])
+        body = self.stream.argument()
+        letters = [item for item in items if item.text not in " :={}"]
+        rounds = made(*(made("\\def", [variable], "{", [item], "}", body) for item in letters[:200]))
+        self._total += len(rounds)
+        self._expand(token, Macro(()))  # checks the limits
+        self.stream.push(rounds)
 
     def _csname(self, token: Token) -> None:
         self.stream.push([token.reading("\\" + self._plain(self.stream.until(["\\endcsname"])))])

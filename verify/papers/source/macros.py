@@ -37,7 +37,12 @@ class Macro(NamedTuple):
         stream.last = call
         if not all(map(stream.accept, self.opening)):
             raise TexError(call, f"{call.text} is not used as it was defined")
-        arguments = [parameter.read(stream) for parameter in self.parameters]
+        try:
+            arguments = [parameter.read(stream) for parameter in self.parameters]
+        except TexError as error:
+            if "is missing" not in error.cause:
+                raise
+            raise TexError(call, f"an argument is missing after {call.text}") from None
         end = max(call.end, stream.last.end) if stream.last.file == call.file else call.end
         place = (call.file, call.line, call.start, end, False)
         result: list[Token] = []
@@ -146,6 +151,8 @@ def _simple(body: str, count: int = 1, sized: bool = False) -> Macro:
     return Macro(made(body), (*shift, *[Parameter()] * count))
 
 
+#: TeX's own ways to choose a symbol's size.
+BUILT_IN = {"\\mathpalette": _simple("# 1 { } { # 2 }", 2), "\\mathchoice": _simple("{ # 1 }", 4)}
 #: What a package defines, where that is notation.
 PACKAGES: dict[str, dict[str, Macro]] = {
     "physics": {
