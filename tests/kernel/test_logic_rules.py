@@ -32,6 +32,11 @@ THEOREMS = {
 }
 EVIDENT, KNOWN = ["evident"], ["assumption"]
 TRUE_STEPS = {
+    "keep": ("y > 0; 0 < x < 1 |- x < 1", [["keep", [2]], KNOWN]),
+    "combine": (
+        "x <= y; z > 0; y*z < 1 |- x*z < 1",
+        [["combine", "1", [["z", ["x <= y"]], ["1", ["y*z < 1"]]]]],
+    ),
     "either": ("x > 1 or x < -1 |- x != 0", [["either", "x > 1 or x < -1"], EVIDENT, EVIDENT]),
     "tidy": ("a[n] > 0 |- a[n + 1 - 1] > 0", [["tidy"], KNOWN]),
     "unfold": ("symmetric(A) |- transpose(A) == A", [["unfold", "symmetric"], KNOWN]),
@@ -49,6 +54,18 @@ TRUE_STEPS = {
 }
 #: A false goal, a step, and the false formula that the step must ask for if it is not rejected.
 FALSE_STEPS = [
+    ("x > 1 |- x > 2", ["keep", [-1]], None),
+    ("x > 1 |- x > 2", ["keep", [1]], None),
+    ("x <= y |- x*z <= y*z", ["combine", "1", [["z", ["x <= y"]]]], None),
+    ("x*z <= y*z; z >= 0 |- x <= y", ["combine", "z", [["1", ["x*z <= y*z"]]]], None),
+    ("x < y; z >= 0 |- x*z < y*z", ["combine", "1", [["z", ["x < y"]]]], None),
+    ("x <= y |- x == y", ["combine", "1", [["1", ["x <= y"]]]], None),
+    ("x <= y |- x + 1 <= y", ["combine", "1", [["1", ["x <= y"]]]], None),
+    ("x <= y", ["combine", "1", [["1", ["x <= y"]]]], None),
+    ("x <= y", ["combine", "0", []], None),
+    ("x/x >= 1", ["combine", "1", []], None),
+    ("x*y == 0 |- y == 0", ["combine", "x", [["1", ["x*y == 0"]]]], None),
+    ("x != y; y != z |- x != z", ["combine", "1", [["1", ["x != y"]], ["1", ["y != z"]]]], None),
     ("x > 1", ["either", "x > 1 or x > 2"], None),
     ("a[n] > 0 |- a[n - 1 - 1] > 0", ["tidy"], "a[n - 2] > 0"),
     ("not differentiable(fun(1/y, y))", ["unfold", "differentiable"], "not differentiable(fun(1/y, y))"),

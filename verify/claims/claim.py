@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from .expr import Expr, fresh, variables_of
+from .expr import Expr, conjuncts, fresh, variables_of
 from .operators import ELEMENTARY
 from .sorts import INTEGER, MAIN, Sort
 
@@ -55,6 +55,11 @@ class Claim:
     @property
     def formulas(self) -> tuple[Expr, ...]:
         return (*self.given, self.show)
+
+    @cached_property
+    def hypotheses(self) -> tuple[Expr, ...]:
+        """The distinct conjuncts of `given`."""
+        return tuple(dict.fromkeys(part for formula in self.given for part in conjuncts(formula)))
 
     @cached_property
     def variables(self) -> tuple[Expr, ...]:

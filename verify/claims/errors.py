@@ -8,6 +8,9 @@ _SHOWN = 60  # characters on each side of the place
 class ClaimError(ValueError):
     """Bad input. The message names the cause and, where there is one, points at the place."""
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message.encode(errors="backslashreplace").decode())  # it may quote half a character
+
 
 class PlacedError(ClaimError):
     """One whose message already says where."""

@@ -95,6 +95,7 @@ def check_lines(check: CheckResult) -> Iterator[str]:
     if check.trial:
         yield from _field("Tested on", *_trial(check.trial))
     yield from _field("Figures", *(figure.title for figure in check.figures))
+    yield from _field("Not needed", ", ".join(check.unused))
     yield from _field("Applies", ", ".join(check.applies))
     yield from _field("Trusts", ", ".join(check.trusts))
     message = check.message.replace(check.sides, "", 1).lstrip(" \n.") if check.sides else check.message
@@ -122,14 +123,14 @@ def _obligations(obligations: Sequence[Obligation]) -> Iterator[str]:
 
 
 def _steps(outline: Sequence[ProofLine]) -> Iterator[str]:
-    numbers: list[int] = []
-    for line in outline:
-        numbers = [*numbers, *[0] * (line.depth + 1)][: line.depth + 1]
-        numbers[-1] += 1
-        label = f"{'  ' * line.depth}{'.'.join(map(str, numbers))}. "
-        goal = f"Assuming {', '.join(line.given)}, show" if line.given else "Show"
-        yield f"{label}{goal} {line.show}."
-        yield f"{' ' * len(label)}{line.reason}"
+    for number, line in enumerate(outline, 1):
+        label = f"{f'({number})':<{len(str(len(outline))) + 3}}{'  ' * line.depth}"
+        reason, given = line.reason.replace("`", ""), ", ".join(line.given)
+        if line.show:
+            yield f"{label}{given and f'Given {given}: '}{line.show}"
+            yield f"{' ' * len(label)}  {reason}"
+        else:
+            yield f"{label}{reason}{sentences.before_assumptions(line)}{given}."
 
 
 def _trial(trial: Trial) -> Iterator[str]:

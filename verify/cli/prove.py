@@ -39,9 +39,16 @@ def _table(context: click.Context, parameter: click.Parameter, entries: tuple[st
 @options.timeout
 @options.memory
 @options.seed
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["text", "latex"]),
+    default="text",
+    help="With latex, a proof is printed as an align to paste into a paper.",
+)
 @click.option("--json", "as_json", is_flag=True, help="Print the result as in report.json.")
 def prove(
-    constant: str | None, timeout: float, memory: float, seed: int, as_json: bool, **parts: Any
+    constant: str | None, timeout: float, memory: float, seed: int, form: str, as_json: bool, **parts: Any
 ) -> None:
     """Decide one claim, and print its proof or a counterexample.
 
@@ -54,6 +61,8 @@ def prove(
 
     if constant is not None and parts.pop("hints"):
         raise options.BadInput("--hint cannot be combined with --best")
+    if form == "latex" and (as_json or constant is not None):
+        raise options.BadInput("--format latex cannot be combined with --json or --best")
     with Pool(1, memory) as pool:
         pool.warm_up()  # while this process imports the rest
         from verify.running.answers import Constant
@@ -71,6 +80,10 @@ def prove(
         terminal.show([json.dumps(result.to_json())])
     elif isinstance(result, Constant):
         terminal.show(constant_lines(result))
+    elif form == "latex" and result.verdict == "proved":
+        from verify.reporting.pasting import align
+
+        terminal.show(align(result).splitlines())
     else:
         terminal.show([verdict_of(result), *check_lines(result)])
     sys.exit(result.exit_code())

@@ -3,17 +3,16 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from verify.claims import Claim, Statement
-from verify.kernel import Counterexample, Theorem
-from verify.kernel.rules.base import FINITE
+from verify.kernel import Counterexample
 from verify.kernel.witness import witness_to_json
-from verify.records import CheckResult, ClaimText, HintResult, ProofLine
+from verify.records import CheckResult, ClaimText, HintResult
 from verify.search.decide import Decision, decide
-from verify.search.outline import outline
+
+from .writeup import Writeup, trusting
 
 
 class Effort(NamedTuple):
@@ -40,15 +39,13 @@ def stating(result: CheckResult, statement: Statement) -> CheckResult:
     return replace(result, claim=ClaimText.from_json(statement.table), variables=variables)
 
 
-def decided(result: CheckResult, decision: Decision) -> CheckResult:
+def decided(result: CheckResult, decision: Decision, writeup: Writeup) -> CheckResult:
     """`result` with the verdict, and its proof or counterexample."""
     hints = tuple(HintResult(str(h.hint), h.verdict, round(h.seconds, 3), h.message) for h in decision.hints)
     result = replace(result, verdict=decision.verdict, message=decision.message, hints=hints)
     if decision.counterexample:
         return refuted(result, decision.counterexample)
-    if theorem := decision.theorem:
-        return replace(trusting(result, theorem), proof=theorem.to_json(), outline=lines(theorem))
-    return result
+    return writeup.proved(result, decision.theorem) if decision.theorem else result
 
 
 def refuted(result: CheckResult, counterexample: Counterexample) -> CheckResult:
@@ -59,28 +56,6 @@ def refuted(result: CheckResult, counterexample: Counterexample) -> CheckResult:
         sides=counterexample.reason(),
         proof=[theorem.to_json() for theorem in counterexample.theorems] or None,
     )
-
-
-def trusting(result: CheckResult, *theorems: Theorem, more: Sequence[str] = ()) -> CheckResult:
-    found = sorted({name for theorem in theorems for name in theorem.trusts})
-    assumed = (*result.assumptions, *(name for name in found if name.startswith(FINITE)))
-    trusts = (*result.trusts, *found, *more)
-    return replace(result, trusts=tuple(dict.fromkeys(trusts)), assumptions=tuple(dict.fromkeys(assumed)))
-
-
-def lines(theorem: Theorem, depth: int = 0) -> tuple[ProofLine, ...]:
-    return tuple(
-        ProofLine(depth + line.depth, line.given, line.show, line.reason) for line in outline(theorem)
-    )
-
-
-def titled_lines(parts: Sequence[tuple[str, Theorem]]) -> tuple[ProofLine, ...]:
-    """Several claims, each under its title and with its own proof."""
-    found: list[ProofLine] = []
-    for title, theorem in parts:
-        given, show = tuple(map(str, theorem.claim.given)), str(theorem.claim.show)
-        found += [ProofLine(0, given, show, f"{title}."), *lines(theorem, 1)]
-    return tuple(found)
 
 
 def failure(title: str, decision: Decision) -> str:

@@ -8,8 +8,9 @@ from typing import Any
 from verify.claims import Statement
 from verify.records import CheckResult, ClaimText, DerivationText, Obligation
 
-from .deciding import Effort, failure, lines, trusting
+from .deciding import Effort, failure
 from .errors import LemmaError
+from .writeup import Writeup, trusting
 
 
 def attach_derivation(result: CheckResult, derivation: Any, effort: Effort) -> CheckResult:
@@ -29,8 +30,10 @@ def attach_derivation(result: CheckResult, derivation: Any, effort: Effort) -> C
             ClaimText.from_json(statement.table),
             effort.decide(statement.claim, may_be_vacuous=True, brief=False),
         )
-        if theorem := decision.theorem:
-            parts.append(Obligation(title, text, "proved", "", theorem.to_json(), lines(theorem)))
+        if decision.theorem:
+            writeup = Writeup(statement, effort.deadline)
+            theorem, lines = writeup.trimmed(decision.theorem), writeup.lines([("", decision.theorem)])
+            parts.append(Obligation(title, text, "proved", "", theorem.to_json(), lines))
             result = trusting(result, theorem)
         else:
             parts.append(Obligation(title, text, decision.verdict, failure(title, decision)))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 from verify.claims import Claim, ClaimError, Expr, Statement
@@ -12,17 +13,19 @@ from verify.claims.reading.forms import ITERATES_EXIST, Run, assignment
 from verify.claims.reading.tuples import flatten
 from verify.kernel import Rejected, Theorem, Witness, families
 from verify.kernel.witness import witness_to_json
-from verify.records import CheckResult
+from verify.records import CheckResult, ProofLine
 from verify.search.constants import Family, settle_constants
 from verify.search.decide import CONTRADICTORY, Decision
 from verify.search.engine import Search
+from verify.search.explaining.wording import listed
 from verify.search.forms import Argument, argue
 from verify.search.prover import OutOfTime
 from verify.search.script import Script, Stuck
 
 from .citing import Citation, Cited
-from .deciding import Effort, decided, failure, titled_lines, trusting
+from .deciding import Effort, decided, failure
 from .errors import LemmaError
+from .writeup import Writeup, trusting
 
 #: Of the time limit, for an author's idea. The rest is for a counterexample to the statement itself.
 _SHARE = 0.75
@@ -55,11 +58,17 @@ class Settling:
         points = [self._witness(values, "witness") for values in witnesses]
         return self._recorded(result, self._decide(claim, self.effort, hints=self.hints, witnesses=points))
 
+    @cached_property
+    def _writeup(self) -> Writeup:
+        return Writeup(self.statement, self.effort.deadline)
+
     def _recorded(self, result: CheckResult, decision: Decision) -> CheckResult:
-        result = decided(result, decision)
+        result = decided(result, decision, self._writeup)
         if not decision.theorem:
             return result
-        return self.cited.noted(trusting(result, more=self.statement.trusts), decision.theorem)
+        return self.cited.noted(
+            trusting(result, more=self.statement.trusts), self._writeup.trimmed(decision.theorem)
+        )
 
     def _decide(self, claim: Claim, effort: Effort, **options: Any) -> Decision:
         """With the checks that the author names applied first."""
@@ -109,6 +118,11 @@ class Settling:
         argument = Argument(
             Search(self.effort.deadline), lambda title, goal: self._obligation(title, goal, effort)
         )
+
+        def outline() -> tuple[ProofLine, ...]:
+            invariant = listed(f"`{text}`" for text in idea.get("invariant") or ())
+            return self._writeup.lines(argument.proved, invariant and f"The invariant is {invariant}")
+
         try:
             theorem = argue(self.statement, idea, argument)
         except (Rejected, OutOfTime) as error:
@@ -117,12 +131,13 @@ class Settling:
                 if isinstance(error, _Unmet)
                 else f"The obligations could not be joined: {_cause(error)}"
             )
-            return self._without_the_idea(replace(result, outline=titled_lines(argument.proved)), unmet)
+            return self._without_the_idea(replace(result, outline=outline()), unmet)
         messages = list(map(self._doubt, argument.premises))
         if CONTRADICTORY in messages:
             return replace(result, verdict="undecided", message=CONTRADICTORY)
-        result = self._recorded(result, Decision(theorem, message=max(messages, default="")))
-        return replace(result, outline=titled_lines(argument.proved))
+        return self._recorded(
+            replace(result, outline=outline()), Decision(theorem, message=max(messages, default=""))
+        )
 
     def _doubt(self, alternatives: Sequence[tuple[Expr, ...]]) -> str:
         """Nothing if one of these sets of hypotheses can hold."""
@@ -196,13 +211,13 @@ class Settling:
         ]
         sides = f"It fails there whatever {', '.join(map(str, constants))} may be."
         return replace(
-            trusting(result, *found.theorems),
+            trusting(result, *(theorems := list(map(self._writeup.trimmed, found.theorems)))),
             verdict="refuted",
             message=sides,
             sides=sides,
             witness=witness_to_json(found.witness),
-            proof=[theorem.to_json() for theorem in found.theorems],
-            outline=titled_lines(list(zip(titles, found.theorems, strict=True))),
+            proof=[theorem.to_json() for theorem in theorems],
+            outline=self._writeup.lines(list(zip(titles, found.theorems, strict=True))),
         )
 
     def _witness(self, values: Mapping[str, str], place: str) -> Witness:

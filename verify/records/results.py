@@ -93,7 +93,10 @@ class HintResult(Record):
 
 @dataclass(frozen=True)
 class ProofLine(Record):
-    """At this depth of nesting: assuming `given` besides what is assumed above, `show` holds for `reason`."""
+    """`show` holds for `reason`, which cites lines by their numbers from 1.
+
+    A line with no `show` opens a block of deeper lines, which assume `given`. Its `reason` is their title.
+    """
 
     depth: int
     given: tuple[str, ...]
@@ -203,6 +206,8 @@ class CheckResult(Record):
     #: The kernel's stored proof or, beside a witness, the proofs that it needs. Only the kernel reads it.
     proof: Any = None
     outline: tuple[ProofLine, ...] = ()
+    #: The hypotheses that the proof does without.
+    unused: tuple[str, ...] = ()
     hints: tuple[HintResult, ...] = ()
     #: Everything outside the kernel that the verdict rests on: "z3" and each of `assumptions`.
     trusts: tuple[str, ...] = ()

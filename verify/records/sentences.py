@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from .results import ClaimText, FormText
+from .results import ClaimText, FormText, ProofLine
 
+#: In a proof's outline: the formula of a line that ends a case, and the reason of one that only assumes.
+CONTRADICTION, ASSUMED = "a contradiction", "Assumed."
 _SORTS = {"integers": "integer", "vectors": "vector", "matrices": "matrix", "sets": "closed convex set"}
 
 
@@ -77,3 +79,8 @@ def _point(text: str) -> str:
         if sign == "," and not depth:
             return f"({text})"
     return text
+
+
+def before_assumptions(line: ProofLine) -> str:
+    """What joins the title of a block of a proof to the formulas that it assumes."""
+    return "" if not line.given else " " if line.reason in ("Suppose", "Let") else ". Assume "

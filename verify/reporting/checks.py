@@ -130,6 +130,8 @@ class Account:
         """What the verdict rests on outside the kernel."""
         check, prose = self.check, self.scope.prose
         rows: Rows = [("Assuming", prose(text)) for text in check.assumptions]
+        if check.unused:
+            rows.append(("Not needed", joined([self.scope.formula(text)] for text in check.unused)))
         if check.applies:
             rows.append(("Applies", joined([Code(premise)] for premise in check.applies)))
         trusted = [prose(text) for text in check.trusts if text not in check.assumptions]
@@ -139,18 +141,18 @@ class Account:
         if not outline:
             return []
         shown = outline[: self.detail.steps]
-        blocks: list[Block] = [Steps([(line.depth, self.step(line, n == 0)) for n, line in enumerate(shown)])]
+        blocks: list[Block] = [Steps([(line.depth, self.step(line)) for line in shown])]
         if left := len(outline) - len(shown):
             blocks.append(Paragraph([f"The other {counted(left, 'step')}: see report.json."], "aside"))
         return [Fold([f"Proof in {counted(len(outline), 'step')}"], blocks)]
 
-    def step(self, line: ProofLine, is_first: bool) -> Line:
+    def step(self, line: ProofLine) -> Line:
         formula, reason = self.scope.formula, self.scope.printed(line.reason)
-        if is_first and not line.given:
-            return reason
-        goal = line.show if line.show == "a contradiction" else formula(line.show)
         given: list[Inline] = joined([formula(text)] for text in line.given)
-        return [*(["Given ", *given, ", show "] if given else ["Show "]), goal, ". ", *reason]
+        if not line.show:
+            return [*reason, sentences.before_assumptions(line), *given, "."]
+        goal = "A contradiction" if line.show == sentences.CONTRADICTION else formula(line.show)
+        return [*(["Given ", *given, ": "] if given else []), goal, ". ", *reason]
 
     def working(self) -> list[Block]:
         """The derivations, with the claims that vouch for them."""

@@ -10,6 +10,7 @@ from verify.claims import Claim, Statement
 from verify.lemmas import Lemma
 from verify.lemmas.checking import run
 from verify.lemmas.deciding import Effort, decided, stating
+from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult
 from verify.search import decide
 from verify.search.best import Trial, best
@@ -37,5 +38,6 @@ def best_constant(parts: dict[str, Any], name: str, seed: int, seconds: float) -
 
 
 def _end(trial: Trial) -> End:
-    result = stating(replace(CLAIM, seconds=round(trial.seconds, 6)), Statement(trial.claim.to_json()))
-    return End(trial.condition, decided(result, trial.decision))
+    statement = Statement(trial.claim.to_json())
+    result = stating(replace(CLAIM, seconds=round(trial.seconds, 6)), statement)
+    return End(trial.condition, decided(result, trial.decision, Writeup(statement, 0)))

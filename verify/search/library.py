@@ -10,6 +10,7 @@ import sys
 import time
 from collections.abc import Collection
 from contextlib import suppress
+from graphlib import TopologicalSorter
 
 from verify import library
 from verify.kernel import Rejected, Theorem, replay
@@ -17,6 +18,7 @@ from verify.kernel.premises import from_library
 
 from .decide import proof_of
 from .engine import Search
+from .explaining import Trimmer
 from .guided import Guide
 from .prover import OutOfTime
 from .tactics.logic.theorems import _facts_with_triggers
@@ -57,7 +59,8 @@ def _found(fact: library.Fact) -> Theorem | None:
 def update(ids: Collection[str]) -> list[str]:
     """Returns the ids of the facts that are left without a proof."""
     facts = [fact for fact in library.facts().values() if not fact.is_assumed]
-    for fact in (fact for fact in facts if fact.id in ids or not ids):
+    order = TopologicalSorter({fact.id: fact.stored.get("cites", ()) for fact in facts}).static_order()
+    for fact in (f for name in order for f in facts if f.id == name and (name in ids or not ids)):
         try:
             _store(fact, replay(fact.claim, None if ids else fact.stored.get("proof")))
         except Rejected:
@@ -65,7 +68,7 @@ def update(ids: Collection[str]) -> list[str]:
     for _ in range(2):  # a fact may need one that comes after it
         for fact in (fact for fact in facts if not fact.stored):
             if theorem := _found(fact):
-                _store(fact, theorem)
+                _store(fact, Trimmer(time.monotonic() + _SECONDS).trimmed(theorem))
     for theory in {fact.theory for fact in facts}:
         lines = [
             f"{json.dumps(f.id)}: {json.dumps(f.stored)}" for f in facts if f.theory == theory and f.stored

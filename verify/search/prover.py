@@ -17,7 +17,6 @@ from .counterexamples.sampling import Sample
 from .goal import Goal
 from .plans import OPEN, By, Open, Plan, Tactic
 from .schedule import AT_ONCE, LEVELS, tactics_at
-from .trimming import trimmed
 
 _MAX_NESTING = 60
 _AT_ONCE = -1  # a level below the first, with its budgets
@@ -219,7 +218,7 @@ class Prover:
             if (premise := self._close(part, depth, needed)) is None:
                 return None
             premises.append(premise)
-        return trimmed(tree.step.conclude(premises))
+        return tree.step.conclude(premises)
 
 
 def is_immediate(claim: Claim) -> bool:

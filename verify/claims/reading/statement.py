@@ -69,6 +69,8 @@ class Statement:
         self._read_with(protected=set(), arguments={})
         self.subgradients.closed = True
         self._validate()
+        #: Each definition that was written out, as a use and its meaning, with #0, #1, ... for arguments.
+        self.definitions = self._reader.definitions
         self._reader = Reader(self._reader.names, self._notation)
         self._reader.protected = {v.value for v in self.claim.variables}
 
@@ -109,6 +111,8 @@ class Statement:
     def _read(self) -> None:
         self.subgradients = Subgradients()
         given, [show] = (self.formulas(self._texts[key], key) for key in ("given", "show"))
+        #: The hypotheses that the author wrote.
+        self.given = tuple(map(almost_surely, given))
         drawn = sorted(
             {self._notation.drawn[name] for name in self._mentioned if name in self._notation.drawn}
         )

@@ -49,6 +49,7 @@ class Reader:
         self.protected: set[str] = set()
         #: For a function, the sorts of arguments that lie in another space than was supposed.
         self.moved: dict[str, list[Sort]] = {}
+        self.definitions: list[tuple[Expr, Expr]] = []
         self._bodies: dict[object, Expr] = {}
         self._budget = Budget()
         self._read_before: dict[tuple[int, int], tuple[Expr, Node, Scope]] = {}
@@ -241,6 +242,11 @@ class Reader:
                 self._bodies[key] = self._read(self.notation.body(name), replace(inner, local=local))
             except ClaimError as error:
                 raise PlacedError(f"in the definition of {name}: {str(error)[-1000:]}") from None
+            if len(local) == len(args or ()):
+                head, op = variable(name), "index" if definition.head.endswith("]") else "apply"
+                self.definitions.append(
+                    (Expr(op, (head, *local.values())) if local else head, self._bodies[key])
+                )
         self._budget.expanded = True
         require_plain_expansion(name, self._bodies[key], values)
         return laws.averaged(self._bodies[key].substitute(values), self)

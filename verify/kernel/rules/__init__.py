@@ -1,7 +1,7 @@
 """Every way to make a theorem."""
 
 from .analysis import by_definition, differentiate, enclose, monotone, take_limit
-from .arithmetic import evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
+from .arithmetic import combine, evaluate, evident, identity, polynomial, raise_sides, rewrite, take_logs
 from .assumptions import assume_finite
 from .base import Rule
 from .convergence import of_limits, same_limit, sequence_limit, squeeze
@@ -19,6 +19,7 @@ from .logic import (
     define,
     domain,
     either,
+    keep,
     replace,
     restate,
     split,
@@ -39,7 +40,7 @@ RULES: dict[str, Rule] = {
         *(introduce, instantiate, exhibit, obtain, apply, specialise, generalise),
         *(evaluate, identity, evident, rewrite, take_logs, raise_sides, polynomial, subdivide),
         *(monotone, enclose, differentiate, by_definition, take_limit),
-        *(estimate, telescope, split_sum, tabulate),
+        *(keep, combine, estimate, telescope, split_sum, tabulate),
         *(linear, compact, antiderivative, split_range, change_variable, by_steps, infinities, supremum),
         *(sequence_limit, of_limits, squeeze, same_limit),
         *(induction, last_term, write_out, pull_out, termwise, branches),

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
-from verify.claims.expr import RELATIONS, call, compare, negate
+from verify.claims.expr import RELATIONS, ZERO, add, call, compare, mul, negate
 
 from .. import facts, signs
 from ..errors import Rejected
 from ..evaluation import holds
+from ..signs import Signs
 from ..smt import Problem
-from .base import Scalar, Term, as_gap, defined, rule
+from .base import Formula, Scalar, Term, as_gap, defined, rule
 
 #: z3's units of work for one step of a stored proof: far more than any search allows itself.
 REPLAY_BUDGET = 20_000_000
@@ -42,9 +43,7 @@ def evident(goal: Claim) -> list[Claim]:
 def rewrite(goal: Claim, factor: Scalar, rest: Scalar) -> list[Claim]:
     """Cancel a factor of evident sign from larger side minus smaller side."""
     is_order = goal.show.op not in ("==", "!=")
-    if goal.show.op not in RELATIONS or not all(
-        a.is_scalar and not a.may_be_infinite for a in goal.show.args
-    ):
+    if not is_plain(goal.show):
         raise Rejected("the conclusion does not compare two numbers")
     left, right = goal.show.args
     gap, strict = as_gap(goal.show) if is_order else (left - right, goal.show.op == "!=")
@@ -55,6 +54,39 @@ def rewrite(goal: Claim, factor: Scalar, rest: Scalar) -> list[Claim]:
     if goal.show.op != "==":
         algebra.require(compare(factor, ">" if strict else ">="))
     return [goal.showing(compare(rest, (">" if strict else ">=") if is_order else goal.show.op))]
+
+
+def is_plain(formula: Expr) -> bool:
+    """Whether it compares two finite numbers."""
+    return formula.op in RELATIONS and all(a.is_scalar and not a.may_be_infinite for a in formula.args)
+
+
+def gap_of(relation: Expr) -> tuple[Expr, Signs]:
+    """The larger side minus the smaller, or the right minus the left; and the signs that it allows."""
+    if not is_plain(relation):
+        raise Rejected(f"{relation!s:.200} does not compare two numbers")
+    small, large = relation.args[:: -1 if relation.op[0] == ">" else 1]
+    gap = call("add", large, -small) if small != ZERO else large
+    return gap, signs.ALLOWED[relation.op.replace("<", ">")]
+
+
+@rule("Add up multiples of what is known.")
+def combine(
+    goal: Claim, factor: Scalar, parts: tuple[tuple[Scalar, tuple[Formula, ...]], ...]
+) -> list[Claim]:
+    """`factor` times the gap is a sum, whose parts are each a weight times the gaps of evident relations."""
+    gap, allowed = gap_of(goal.show)
+    sized = [(weight, list(map(gap_of, relations))) for weight, relations in parts]
+    equation = compare(factor * gap, "==", add(mul([w, *(size for size, _ in sizes)]) for w, sizes in sized))
+    algebra = defined(goal, equation)
+    for relation in (relation for _, relations in parts for relation in relations):
+        algebra.require(relation)
+    if algebra.difference(equation).constant != 0:
+        raise Rejected("the sum is not that multiple of the difference of the sides")
+    total = signs.total(signs.times(algebra.sign_of(w), *(s for _, s in sizes)) for w, sizes in sized)
+    if signs.times(algebra.sign_of(factor), signs.ANY - allowed) & total:
+        raise Rejected("the signs of the parts do not give the conclusion")
+    return []
 
 
 @rule("Take the log of both sides.")

@@ -107,8 +107,10 @@ def _stated_by(formula: Expr) -> frozenset[Expr]:
 
 
 def is_stated(goal: Claim, formula: Expr) -> bool:
-    """Whether it is a hypothesis, a conjunct of one, or a condition for one to be defined."""
-    return formula in _stated(goal.given, False) or canonical(formula) in _stated(goal.given, True)
+    """Whether it is a hypothesis, a conjunct of one, a condition for one to be defined, or made of those."""
+    if formula in _stated(goal.given, False) or canonical(formula) in _stated(goal.given, True):
+        return True
+    return (parts := conjuncts(formula)) != [formula] and all(is_stated(goal, part) for part in parts)
 
 
 def as_gap(show: Expr) -> tuple[Expr, bool]:

@@ -60,6 +60,15 @@ def restate(goal: Claim, given: tuple[Formula, ...]) -> list[Claim]:
     return [Claim(given, goal.show)]
 
 
+@rule("")
+def keep(goal: Claim, places: tuple[int, ...]) -> list[Claim]:
+    """Go on with the hypotheses' conjuncts at these places."""
+    stated = goal.hypotheses
+    if not all(0 <= place < len(stated) for place in places):
+        raise Rejected("there are not so many hypotheses")
+    return [Claim(tuple(stated[place] for place in places), goal.show)]
+
+
 @rule("This case cannot occur.")
 def absurd(goal: Claim) -> list[Claim]:
     return [goal.showing(FALSE)]

@@ -53,18 +53,18 @@ def introduce(goal: Claim, name: str = "") -> list[Claim]:
     if show.op != "surely":
         raise Rejected("the conclusion has nothing to introduce")
     kept = [part for formula in goal.given for part in conjuncts(formula) if not part.is_random]
-    return [Claim(tuple(dict.fromkeys((*kept, *map(_at_an_outcome, kept)))), show.args[0])]
+    return [Claim(tuple(dict.fromkeys((*kept, *map(at_an_outcome, kept)))), show.args[0])]
 
 
-def _at_an_outcome(formula: Expr) -> Expr:
+def at_an_outcome(formula: Expr) -> Expr:
     if formula.op == "surely":
         return formula.args[0]
     if formula.op == "and":
-        return formula.with_args(map(_at_an_outcome, formula.args))
+        return formula.with_args(map(at_an_outcome, formula.args))
     if formula.op == "forall_in" or (formula.op == "forall" and formula.args[1].op == "int"):
-        return formula.with_args((_at_an_outcome(formula.args[0]), *formula.args[1:]))
+        return formula.with_args((at_an_outcome(formula.args[0]), *formula.args[1:]))
     if formula.op == "implies":
-        return formula.with_args((formula.args[0], _at_an_outcome(formula.args[1])))
+        return formula.with_args((formula.args[0], at_an_outcome(formula.args[1])))
     return formula
 
 

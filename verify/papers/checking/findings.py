@@ -11,6 +11,7 @@ from verify.claims.tex.reading import Reading, reading_of, unknowns_of
 from verify.claims.tex.scanner import Doubt
 from verify.kernel.witness import witness_to_json
 from verify.lemmas.deciding import decided, stating
+from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult, Finding, witnesses
 
 from .attempts import Attempt, Attempts
@@ -257,7 +258,7 @@ class _Check:
 
 
 def _recorded(pending: CheckResult, attempt: Attempt) -> CheckResult:
-    return decided(stating(pending, attempt.statement), attempt.decision)
+    return decided(stating(pending, attempt.statement), attempt.decision, Writeup(attempt.statement, 0))
 
 
 def _point(failure: Attempt) -> str:

@@ -11,6 +11,7 @@ from verify.claims.expr import ZERO, add, call, conjuncts
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio, by_powers
+from verify.kernel.rules.arithmetic import gap_of
 from verify.kernel.signs import NONNEGATIVE
 
 _INEQUALITIES = ("<", "<=", ">", ">=")
@@ -48,8 +49,7 @@ def gaps(goal: Claim, algebra: Algebra) -> list[Gap]:
 
 
 def _gap(formula: Expr, algebra: Algebra) -> Expr:
-    small, large = formula.args[:: -1 if formula.op[0] == ">" else 1]
-    gap = call("add", large, -small) if small != ZERO else large
+    small, gap = formula.args[formula.op[0] == ">"], gap_of(formula)[0]
     if needs_squaring(formula, algebra) and (formula.op == "==" or algebra.sign_of(small) <= NONNEGATIVE):
         return call("mul", gap, call("add", gap, 2 * small))  # the difference of squares, with evident sign
     return gap

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ONE, add, call, compare
+from verify.claims.expr import call, compare, mul
 from verify.kernel import Rejected, Step, Theorem, Unproved
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
+from verify.kernel.rules.arithmetic import gap_of, is_plain
 from verify.kernel.rules.base import as_gap
 
+from ..writing import written
 from .gram import gram_certificates
 from .linear_goals import LinearGoal
 from .polynomials import PolynomialGoal
@@ -125,9 +127,10 @@ class _Assembly:
 
     def _after(self, goal: Claim, conditions: Sequence[Expr]) -> Theorem:
         if not conditions:
-            rest = add(self._written(summand) for summand in self._summands)
-            factor = self._algebra.expr(self._factor)
-            return _supplied(goal, lambda g: _by(Step(g, "rewrite", factor, rest), _evident))
+            hypotheses = {gap_of(h)[0]: h for h in goal.hypotheses if is_plain(h)}
+            parts = tuple(self._part(summand, hypotheses) for summand in self._summands)
+            factor = written(self._algebra, self._algebra.one / self._factor)
+            return _supplied(goal, lambda g: Step(g, "combine", factor, parts).conclude())
         condition, *others = conditions
 
         def onwards(subgoal: Claim) -> Theorem:
@@ -146,12 +149,15 @@ class _Assembly:
             )
         return step.conclude([shown, onwards(step.subgoals[1])])
 
-    def _written(self, summand: Summand) -> Expr:
-        weight = self._algebra.expr(summand.weight)
-        return (
-            summand.body
-            if weight == ONE
-            else weight
-            if summand.body == ONE
-            else call("mul", weight, summand.body)
-        )
+    def _part(self, summand: Summand, hypotheses: Mapping[Expr, Expr]) -> tuple[Expr, tuple[Expr, ...]]:
+        """Its weight, and the hypotheses whose gaps are factors of it."""
+        factors = list(_factors(summand.body, hypotheses))
+        weight = mul([written(self._algebra, summand.weight), *(f for f in factors if f not in hypotheses)])
+        return weight, tuple(hypotheses[f] for f in factors if f in hypotheses)
+
+
+def _factors(body: Expr, whole: Mapping[Expr, Expr]) -> Iterator[Expr]:
+    if body.op == "mul" and body not in whole:
+        yield from (factor for arg in body.args for factor in _factors(arg, whole))
+    else:
+        yield body
