@@ -10,7 +10,7 @@ def test_a_proof_is_printed_with_the_variables_and_no_file_is_written(project):
     )
     assert output.startswith("proved\n")
     assert "x (real); n (integer); u (vector)" in output
-    assert "Proof           1." in output
+    assert "Proof           (1) " in output
     assert os.listdir() == []
 
 
