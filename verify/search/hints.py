@@ -84,6 +84,8 @@ class Pieces:
             return None
         if piece.show.op in _UNIVERSAL:  # about one step, where few instances arise
             return None
+        if not piece.ops.isdisjoint(("grad", "prox", "project", "subgradient")):  # these choose their own
+            return None
         kept = [
             [h for h in piece.given if _objects(h) <= _objects(piece.show)],
             [h for h in piece.given if h in hints or h.ops.isdisjoint(_UNIVERSAL)],
