@@ -100,6 +100,11 @@ def test_a_step_after_a_slip_does_not_report_it_again(draft):
     assert [check.finding for check in checks.values()] == ["suspect", "needs context"]
 
 
+def test_a_factor_is_mended_inside_a_function(draft):
+    checks = draft(r"\begin{proof} \[ \exp(-a + a/2) = \exp(-\frac{ab}{b}) \] \end{proof}").checked()
+    assert checks[1].link.mend == r"write `\exp(-\frac{ab}{2b})` for `\exp(-\frac{ab}{b})`"
+
+
 def test_the_tightest_mend_of_a_bound_is_shown(draft):
     checks = draft(r"""% verify: complete
     \begin{proof}

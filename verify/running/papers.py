@@ -16,7 +16,7 @@ from verify.records import CheckResult
 
 from .discovery.sources import Source
 from .schedule import Progress
-from .settings import LINK_SECONDS
+from .settings import LINK_SECONDS, PAPER_SECONDS
 from .workers.jobs import WARM_UP, Call, Executor, Job, Outcome, loading
 
 Found = Callable[[CheckResult], None]
@@ -35,15 +35,16 @@ def agenda_of(source: Source, keyword: str = "", prefixed: bool = False) -> Agen
 def check_paper(
     agenda: Agenda, executor: Executor, timeout: float | None, seed: int, progress: Progress, found: Found
 ) -> None:
-    """With no `timeout`, the search for each link stops after `LINK_SECONDS`."""
+    """With no `timeout`, the search for each link stops after `LINK_SECONDS`, or its part of the whole."""
     usual = next(time for most, time in LINK_SECONDS.items() if most is None or len(agenda.links) <= most)
-    seconds, limit = (0.8 * timeout, timeout) if timeout else (usual, 2 * usual + 5)
+    half = PAPER_SECONDS / max(sum(1 + link.in_proof for link in agenda.links), 1)
     jobs: list[Job] = []
     asked: list[tuple[Link, Task]] = []
 
     def submit(ready: Iterable[tuple[Link, Task]]) -> None:
         for link, task in ready:
-            call = Call(f"{__name__}:answer", (task, seed, seconds), limit)
+            seconds = 0.8 * timeout if timeout else min(usual, half * (1 + link.in_proof))
+            call = Call(f"{__name__}:answer", (task, seed, seconds), timeout or 2 * usual + 5)
             key = hashlib.sha256(task.essence.encode(errors="backslashreplace")).hexdigest(), seed
             setup = (*WARM_UP, loading(__name__, "verify.papers.checking.findings", "verify.search.methods"))
             jobs.append(Job(call, setup, key=key, check=(link.unit.id, task.pending.id), is_data=True))

@@ -5,7 +5,9 @@ from numbers import Real
 #: Seconds for each check, and for each module's import.
 TIMEOUT = 60.0
 #: Seconds of search for each link of a LaTeX source with up to so many links, unless the user sets a limit.
-LINK_SECONDS = {60: 8.0, 300: 3.0, None: 1.2}
+LINK_SECONDS = {60: 8.0, None: 3.0}
+#: The most for all its links together. One outside a proof then gets half as much as one inside.
+PAPER_SECONDS = 600.0
 #: The longest time limit that can be asked for: about eleven days.
 MAX_TIMEOUT = 1e6
 #: Seconds for a worker to start and load its libraries.

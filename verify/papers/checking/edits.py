@@ -134,7 +134,7 @@ class _Editor:
             else term.args
         )
         for part in inner:
-            yield from self._within(part, is_summand=term.kind == "add")
+            yield from self._within(part, is_summand=term.kind == "add" or term.is_call("exp", "log", "sqrt"))
         if term.kind == "mul":
             for part in term.args:
                 if part.kind in ("number", "name", "div", "pow") and len(part.symbols) < 2:

@@ -53,6 +53,7 @@ class Slips:
     def _numbers(self, term: Term, ranges: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
         if term.kind == "name":
             is_number = self.task.vocabulary.sorts.get(term.symbol, REAL) == REAL and not term.takes
+            is_number &= term.value not in self.task.vocabulary.declared.get("random", ())
             if is_number and term.symbol in self.term.symbols and term.span[0] < term.span[1]:
                 yield term, tuple(r for r in ranges if r.args[1].symbol in term.symbols)
         else:
