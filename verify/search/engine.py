@@ -75,11 +75,11 @@ class Search:
         twin.scalar = self.scalar
         return twin
 
-    def venture(self, method: Method, script: Script, depth: int) -> Theorem | None:
+    def venture(self, method: Method, script: Script, depth: int, shares: int = 1) -> Theorem | None:
         """Try what may be a wrong turn, but leave work for the methods after it."""
         before = self._allowed
         share = _VENTURE * 3 ** (self.level + (self.plans >= PLANS_PER_LEVEL)) / (1 if before == inf else 2)
-        self._allowed = min(before, self._work + share)
+        self._allowed = min(before, self._work + shares * share)
         try:
             return method(script, depth)
         except _OutOfWork:

@@ -57,12 +57,12 @@ _CLASSES = ("prox", "project", "in", *properties.PROPERTIES)
 
 
 def _for_sums(method: Method) -> Method:
-    """A venture that the first stage leaves out in an induction step, where the last terms usually do."""
+    """A larger venture. The first stage leaves it out in an induction step, where the last terms often do."""
 
     @wraps(method)
     def unless_a_step(script: Script, depth: int) -> Theorem | None:
         waits = script.search.plans <= 2 and steps.is_a_plain_step(script.goal)
-        return None if waits else script.search.venture(method, script, depth)
+        return None if waits else script.search.venture(method, script, depth, 1 + (depth > 0))
 
     return unless_a_step
 
