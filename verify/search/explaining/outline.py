@@ -65,7 +65,7 @@ class Outline:
 
     def add(self, theorem: Theorem, title: str = "") -> None:
         """With a `title`, as a block that assumes its own hypotheses."""
-        context = _Context(depth=bool(title))
+        context = _Context(depth=1 if title else 0)
         if title:
             self._open(title, used_by(theorem), context)
         else:
