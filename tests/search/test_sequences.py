@@ -39,6 +39,7 @@ def test_each_hint_has_its_own_verdict_and_time():
     assert result.verdict == "proved"
     assert [hint.verdict for hint in result.hints] == ["refuted", "proved"]
     assert all(hint.seconds > 0 for hint in result.hints)
+    assert "1. refuted" in repr(result)
 
 
 def test_a_false_hint_hides_no_counterexample():

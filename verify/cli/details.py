@@ -90,6 +90,9 @@ def check_lines(check: CheckResult) -> Iterator[str]:
         yield from _field("Derivation", derivation.title, *derivation.lines)
         yield from _obligations(derivation.obligations)
     yield from _field("Proof", *_steps(check.outline))
+    if check.verdict == "undecided" or any(hint.verdict == "refuted" for hint in check.hints):
+        statuses = (f"{n}. {h.verdict}, {h.seconds:.1f} s: {h.text}" for n, h in enumerate(check.hints, 1))
+        yield from _field("Hints", *statuses)
     if check.witness is not None:
         yield from _field("Counterexample", *_counterexample(check.witness), check.sides)
     if check.trial:
