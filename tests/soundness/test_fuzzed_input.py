@@ -29,10 +29,15 @@ CHECK = {
     "proof": [["evident"]],
     "outline": OUTLINE,
     "trial": {"instances": 3},
-    "form": {"name": "f", "data": {}, "obligations": [{"title": "t", "claim": CLAIM, "verdict": "proved"}]},
     "derivations": [{"title": "t", "lines": ["l"]}],
 }
-LEMMA = {"id": "a", "status": "fail", "verdict": "refuted", "uses": ["b"], "checks": [CHECK]}
+FORM = {
+    "name": "exists",
+    "data": {**CLAIM, "variables": ["x"], "where": ["x < 2"]},
+    "obligations": [{"title": "t", "claim": CLAIM, "verdict": "proved"}],
+}
+FORMED = {"id": "d", "role": "statement", "verdict": "proved", "form": FORM}
+LEMMA = {"id": "a", "status": "fail", "verdict": "refuted", "uses": ["b"], "checks": [CHECK, FORMED]}
 REPORT = {"format": 1, "seed": 0, "versions": {"z3": "4"}, "lemmas": [LEMMA]}
 
 

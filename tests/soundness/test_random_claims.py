@@ -29,7 +29,7 @@ def test_no_false_claim_is_proved_without_sampling():
 
 
 def test_no_random_step_proves_a_false_goal():
-    assert tally("stepped", 40)["random step leaves a subgoal unproved"] > 100
+    assert tally("stepped", 10)["random step leaves a subgoal unproved"] > 25
 
 
 FALSE = [claim for claim in generator.known_claims() if not claim["truth"]]

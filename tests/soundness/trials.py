@@ -200,7 +200,7 @@ def _argument(rng, kind, goal):
     texts = ["0", "1", "z", generator.term(rng, names, 1), f"{rng.choice(names)} {rng.choice('<>')} 0"]
     others = [INFINITY, -INFINITY, *(parse(text, integers=integers) for text in texts)]
     fitting = [[node for node in pool if details[1](node)] for pool in (binders, own, others)]
-    return rng.choice(rng.choice([pool for pool in fitting if pool]))
+    return rng.choice(rng.choice([pool for pool in fitting if pool] or [others]))
 
 
 TRIALS = {trial.__name__: trial for trial in (decided, blind, stepped)}

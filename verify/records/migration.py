@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
 from .plain import ReportError
@@ -15,26 +16,28 @@ def from_format_1(data: dict[str, Any], place: str) -> dict[str, Any]:
 
     What is not of the shape that format 1 had is left as it is, for the records to refuse.
     """
-    lemmas = _each(
-        data.get("lemmas"),
-        lambda lemma: {**lemma, "checks": _each(lemma.get("checks", []), _check)},
-        f"{place}.lemmas",
-    )
+    lemmas = _each(data.get("lemmas"), _lemma, f"{place}.lemmas")
     return {**data, "format": 2, **({"lemmas": lemmas} if "lemmas" in data else {})}
 
 
-def _each(entries: Any, convert: Any, place: str = "checks") -> Any:
-    try:
-        return (
-            [convert(e) if isinstance(e, dict) else e for e in entries]
-            if isinstance(entries, list)
-            else entries
-        )
-    except (KeyError, TypeError, AttributeError, IndexError) as error:
-        raise ReportError(f"{place}: a check is not as format 1 stores it ({error!r:.100})") from None
+def _each(entries: Any, convert: Callable[[dict[str, Any], str], dict[str, Any]], place: str) -> Any:
+    if not isinstance(entries, list):
+        return entries
+    converted = []
+    for index, entry in enumerate(entries):
+        here = f"{place}[{index}]"
+        try:
+            converted.append(convert(entry, here) if isinstance(entry, dict) else entry)
+        except (KeyError, TypeError, AttributeError, IndexError) as error:
+            raise ReportError(f"{here}: a check is not as format 1 stores it ({error!r:.100})") from None
+    return converted
 
 
-def _check(old: dict[str, Any]) -> dict[str, Any]:
+def _lemma(old: dict[str, Any], place: str) -> dict[str, Any]:
+    return {**old, "checks": _each(old.get("checks", []), _check, f"{place}.checks")}
+
+
+def _check(old: dict[str, Any], place: str) -> dict[str, Any]:
     check = {key: value for key, value in old.items() if key not in ("written", "definitions", "form")}
     remarks = list(old.get("definitions", ()))
     if written := old.get("written"):
@@ -49,7 +52,7 @@ def _check(old: dict[str, Any]) -> dict[str, Any]:
         check["assumptions"] = [*old.get("assumptions", ()), *others]
     if old.get("form") is not None:
         if old.get("claim") is not None or old.get("witness") is not None:
-            raise ReportError("a check with a form has no claim or witness of its own")
+            raise ReportError(f"{place}: a check with a form has no claim or witness of its own")
         check |= _form(old["form"], check)
     for derivation in check.get("derivations", ()):
         derivation["obligations"] = [_released(part) for part in derivation.get("obligations", ())]
