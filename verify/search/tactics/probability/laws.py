@@ -98,10 +98,11 @@ def _by_a_law(script: Script, law: Expr, monomial: Expr) -> Iterator[Theorem]:
             for k in [degree]
             if k
         )
-    elif degree or (monomial.op == "exp" and affine(monomial.args[0], x)):
-        c, _ = (not degree and affine(monomial.args[0], x)) or (ZERO, ZERO)
+    elif degree:
         for k in range(max(degree - 1, 1)):
-            yield fact(script, "moments of the normal law", X=x, m=first, s=second, c=c, k=term(k))
+            yield fact(script, "moments of the normal law", X=x, m=first, s=second, k=term(k))
+    elif monomial.op == "exp" and (line := affine(monomial.args[0], x)):
+        yield fact(script, "exponential moments of the normal law", X=x, m=first, s=second, c=line[0])
 
 
 def _levels(script: Script, law: Expr, event: Expr) -> Iterator[Theorem]:
