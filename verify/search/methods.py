@@ -22,11 +22,13 @@ from .tactics.matrices.methods import about_matrices, about_numbers, at_last
 from .tactics.matrices.totals import through_sums
 from .tactics.probability import (
     chernoff,
+    covariances,
     events,
     finiteness,
     information,
     laws,
     linear,
+    maxima,
     moments,
     runs,
     signs,
@@ -76,20 +78,12 @@ _METHODS = (
     _Entry(solving.by_values_or_bounds, -1, (*work.OPS, "limit")),
     _Entry(finiteness.with_finite_means, -2, _MEANS),
     _Entry(linear.at_an_outcome, -2, ("surely",)),
-    _Entry(chernoff.is_subgaussian, 0, ("subgaussian",)),
     _Entry(conditions.gradient_exists, -2, ("grad",)),
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
     _Entry(sets.with_the_run_inside, 0, ("in",)),
     _Entry(averages.of_members, -1, ("in",)),
     _Entry(sets.is_a_member, -1, ("in",)),
-    _Entry(linear.at_a_glance, 0, _MEANS),
-    _Entry(runs.along_the_steps, 0, ("expect",)),
-    _Entry(events.by_covering, 0, ("prob",)),
-    _Entry(tails.by_its_form, 0, ("prob",)),
-    _Entry(chernoff.by_an_exponent, 0, ("exp",)),
-    _Entry(moments.by_moments, 0, _MEANS),
-    _Entry(linear.inside_sums, 0, _MEANS),
     _Entry(about_matrices, -1),
     _Entry(averages.by_jensen, 0, ("convex",)),
     _Entry(_venture(summing.by_summing_as_written), 1, ("forall_in",)),
@@ -122,8 +116,6 @@ _METHODS = (
     _Entry(_venture(chaining.by_a_bound), 1, ("sum", "prod")),
     _Entry(_venture(potentials.by_a_leftover), 1, summing.BINDERS),
     _Entry(_venture(exchange.by_exchange), 1, ("sum",)),
-    _Entry(linear.by_one_inequality, 0, _MEANS),
-    _Entry(linear.by_a_vanishing_mean, 1, ("surely",)),
     _Entry(linear.from_an_outcome, -1, ("surely",)),
     _Entry(instances.by_a_boundary, -1),
     _Entry(_venture(induction.by_induction), 1),
@@ -134,6 +126,39 @@ _METHODS = (
 
 #: For a conclusion with logical structure, if taking it apart did not lead to a proof.
 _FOR_THE_WHOLE = (_Entry(induction.as_a_whole, 1),)
+
+#: In their place, for a conclusion that does not depend on the outcome, unless it is routine.
+_FOR_MEANS = (
+    _Entry(closing.at_once, 0),
+    _Entry(finiteness.with_finite_means, 0, _MEANS),
+    _Entry(linear.at_an_outcome, 0, ("surely",)),
+    _Entry(chernoff.is_subgaussian, 0, ("subgaussian",)),
+    _Entry(linear.at_a_glance, 0),
+    _Entry(theorems.of_premises, 0),
+    _Entry(runs.along_the_steps, 0),
+    _Entry(covariances.by_covariances, 0, ("outer", "matmul", "trace")),
+    _Entry(events.by_covering, 0, ("prob",)),
+    _Entry(tails.by_its_form, 0, ("prob",)),
+    _Entry(chernoff.by_an_exponent, 0, ("exp", "pow")),
+    _Entry(maxima.of_a_maximum, 0, ("log",)),
+    _Entry(maxima.by_its_tails, 0, ("prob",)),
+    _Entry(linear.over_indices, 0, _MEANS),
+    _Entry(moments.by_moments, 0, _MEANS),
+    _Entry(_venture(linear.by_one_inequality), 0, ("apply", "max_over", "min_over", "prod")),
+    _Entry(linear.inside_sums, 0, ("sum",)),
+    _Entry(runs.as_sequences, 0),
+    _Entry(_venture(termwise.by_terms_at_first), 0, ("sum",)),
+    _Entry(_venture(induction.along_a_recursion), 1),
+    _Entry(linear.by_one_inequality, 0, _MEANS),
+    _Entry(linear.by_a_norm, 0, ("norm", "abs")),
+    _Entry(linear.by_a_vanishing_mean, 1, ("surely",)),
+    _Entry(linear.from_an_outcome, 0, ("surely",)),
+    _Entry(instances.of_hypotheses, 0),
+    _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
+    _Entry(_venture(summing.by_normal_forms), 0, summing.BINDERS),
+    _Entry(instances.by_a_boundary, 0),
+    _Entry(_venture(induction.by_induction), 2),
+)
 
 #: For a conclusion that a mean is finite, or that terms are known or independent, in place of `_METHODS`.
 _FOR_CHANCE = (
@@ -178,7 +203,7 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     if claim.is_elementary:
         yield closing.by_the_scalar_prover
         return
-    if depth > 0 and search.nesting == 1 and "forall_in" in claim.ops:
+    if depth > 0 and search.nesting == 1 and "forall_in" in claim.ops and "random" not in claim.ops:
         yield invariants.where_they_matter
     step = properties.that_spells_out(claim) or structure.that_loses_nothing(claim)
     is_a_guess = not step and depth >= 0 and search.nesting > 1 and "random" not in claim.ops
@@ -188,7 +213,8 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
         yield from (entry.method for entry in _FOR_CHANCE if entry.depth <= depth)
         return
     yield from (step,) if step else ()
-    for entry in _FOR_THE_WHOLE if step else _METHODS:
+    is_averaged = depth >= 0 and "random" in claim.ops and not any(f.is_random for f in claim.formulas)
+    for entry in _FOR_THE_WHOLE if step else _FOR_MEANS if is_averaged else _METHODS:
         if is_a_guess and entry.method is check_at and search.is_false(claim):
             return
         if entry.depth <= depth and (not entry.ops or not claim.ops.isdisjoint(entry.ops)):

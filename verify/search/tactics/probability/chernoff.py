@@ -6,20 +6,20 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims import Expr
-from verify.claims.expr import FALSE, ONE, ZERO, add, call, compare, fresh, is_infinite
+from verify.claims.expr import FALSE, ONE, ZERO, add, call, compare, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ..logic.closing import with_what_it_has
-from .events import Bound, covered
+from .events import Bound
 from .exponents import LEMMAS, exponent, hoeffding, with_pairs
 from .polynomials import Expansion, simplified, split
 from .ranges import ORDERS, gap
 from .setting import times_of
-from .steps import by_fact, fact, is_mean, proved
+from .steps import by_fact, fact, is_mean, proved, stated, swapped
 
 
-def _quadratic(script: Script, value: Expr, positive: bool) -> tuple[Expr, Expr, Theorem]:
+def quadratic(script: Script, value: Expr, positive: bool) -> tuple[Expr, Expr, Theorem]:
     """m and v such that expect(exp(c*value)) <= exp(m*c + v*c**2/2) for all c, or all `positive` ones."""
     c = fresh("c", script.goal.formulas)
     guard = compare(c, ">") if positive else compare(0, "==")
@@ -52,12 +52,12 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
     values = {"X": call("indicator", event), "Y": value, "u": level, "d": target.value}
     with suppress(Rejected):
         middle, spread, moments = search.remember(
-            (_quadratic, script.goal.given, value), lambda: _quadratic(script, value, True)
+            (quadratic, script.goal.given, value), lambda: quadratic(script, value, True)
         )
         known = script.fork().know(moments)
         return by_fact(known, "subgaussian tail", search.at(depth), **values, m=middle, v=spread)
     c = fresh("c", script.goal.formulas)
-    options = ((way, _scales(level, middle, target.value, way is LEMMAS[2])) for way in LEMMAS[1:])
+    options = ((way, _scales(script, level, middle, target.value, way is LEMMAS[2])) for way in LEMMAS[1:])
     for lemma, choice in ((way, scale) for way, scales in options for scale in scales):
         with suppress(Rejected):
             trial = script.fork().step("define", c, choice)
@@ -69,15 +69,17 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
     return None
 
 
-def _scales(level: Expr, middle: Expr, chance: Expr, is_a_count: bool) -> Iterator[Expr]:
-    """The first is the best for Hoeffding's and Bernstein's bounds, and the second for a count."""
+def _scales(script: Script, level: Expr, middle: Expr, chance: Expr, is_a_count: bool) -> Iterator[Expr]:
+    """The best for a count, and the best for Hoeffding's and Bernstein's bounds."""
     rate = -chance.args[0] if chance.op == "exp" else call("log", 1 / chance)
-    with suppress(Rejected):
-        yield simplified(2 * rate / (level - middle))
+    for name, value in (h.args for h in stated(script.goal, "==") if h.args[0].is_variable):
+        middle = swapped(middle, value, name)
     if is_a_count and middle != ZERO:
         with suppress(Rejected):
             ratio = call("log", simplified(level / middle))
             yield from (ratio, -ratio)
+    with suppress(Rejected):
+        yield simplified(2 * rate / (level - middle))
 
 
 def is_subgaussian(script: Script, depth: int) -> Theorem | None:
@@ -86,10 +88,16 @@ def is_subgaussian(script: Script, depth: int) -> Theorem | None:
     value, scale = script.goal.show.args
     with_pairs(script, value)
     with suppress(Rejected):
-        m, v, moments = _quadratic(script, value, False)
+        m, v, moments = quadratic(script, value, False)
         known = script.fork().know(moments)
         return by_fact(known, "a quadratic exponent", script.search.at(depth), X=value, m=m, v=v, s=scale)
     return None
+
+
+def _exponent_of(term: Expr) -> Expr | None:
+    if term.op == "pow" and not term.args[0].is_random:
+        return call("log", term.args[0]) * term.args[1]
+    return term.args[0] if term.op == "exp" else None
 
 
 def by_an_exponent(script: Script, depth: int) -> Theorem | None:
@@ -97,10 +105,11 @@ def by_an_exponent(script: Script, depth: int) -> Theorem | None:
     for time in times_of(script.goal.show):
         show = script.goal.show.args[0] if time else script.goal.show
         smaller = show.args[show.op[0] == ">"] if show.op in ("<=", ">=") else ONE
-        moments = [n for n in smaller.subterms if is_mean(n, time) and n.args[0].op == "exp"]
+        moments = [n for n in smaller.subterms if is_mean(n, time) and _exponent_of(n.args[0])]
         for lemma in LEMMAS if len(moments) == 1 else ():
             with suppress(Rejected):
-                found = exponent(script, moments[0].args[0].args[0], lemma, time)
+                power = moments[0].args[0]
+                found = exponent(script, _exponent_of(power) or ZERO, lemma, time)
                 larger = show.args[show.op[0] == "<"]
                 top = larger.args[0] if larger.op == "exp" and smaller == moments[0] else None
                 rest = (
@@ -109,30 +118,10 @@ def by_an_exponent(script: Script, depth: int) -> Theorem | None:
                     else compare(found.value, "<=", top)
                 )
                 trial = script.fork().know(found.theorem, proved(script, rest, depth))
+                if power.op == "pow" and not time:
+                    values = {"Y": found.theorem.claim.show.args[0].args[0], "c": call("exp", found.value)}
+                    trial.know(fact(trial, "a smaller variable", X=power, **values))
                 if time:
                     trial.step("introduce")
                 return trial.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
     return None
-
-
-def by_ville(script: Script, target: Bound, depth: int) -> Theorem | None:
-    """For a nonnegative supermartingale that ever reaches a level."""
-    if (
-        target.event.op != "exists_in"
-        or target.event.args[0].op not in ORDERS
-        or "expect_at" not in script.goal.ops
-    ):
-        return None
-    event, k, first, last = target.event.args
-    value, fixed = split(gap(event))
-    if k in fixed.variables or "sum" in value.ops:
-        return None
-    level, side = simplified(-fixed), script.search.at(depth)
-    values = {"M": call("fun", value, k), "a": first, "u": level, "d": target.value}
-    found = (
-        fact(script, "Ville's inequality, for all time", side, **values)
-        if is_infinite(last)
-        else fact(script, "Ville's inequality", side, **values, b=last)
-    )
-    script.know(found, covered(script, target.event, [found.claim.show.args[0].args[0]], depth))
-    return script.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))

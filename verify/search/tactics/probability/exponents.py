@@ -8,17 +8,18 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, ZERO, add, call, compare, conjuncts
+from verify.claims.expr import ONE, ZERO, add, call, compare, conjuncts, negate
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.means import mean
 
 from ...script import Script
 from ..logic.structure import hypotheses
-from .events import total
+from .events import bounds_in, total
 from .information import has_independence
+from .laws import by_one_law
 from .polynomials import Expansion, affine, is_deterministic, monomials, pushed, simplified, split
 from .ranges import ranges
 from .steps import Time, fact, for_all, for_each, holds, leaves, looking_at, pointwise, stated
@@ -70,7 +71,20 @@ def _from(script: Script, there: Script, whole: Expr, found: Exponent) -> Expone
 
 def _by(script: Script, name: str, time: Time, k: Expr, **values: Expr) -> Exponent:
     name, more = (f"{name}, given the history", {"t": time[0]}) if time else (name, {})
-    return Exponent(k, fact(script, name, script.search.at(0), **values, **more, k=k))
+    return Exponent(k, fact(script, name, partial(_side, script), **values, **more, k=k))
+
+
+def _side(script: Script, goal: Claim) -> Theorem | None:
+    from .runs import as_sequences
+
+    with suppress(Rejected):
+        if (
+            goal.show.op == "<="
+            and "sum" in goal.show.ops
+            and (theorem := as_sequences(Script(script.search, goal), -1))
+        ):
+            return theorem
+    return script.search.prove(goal, 0)
 
 
 def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
@@ -157,8 +171,15 @@ def centre(script: Script, value: Expr, scale: Expr, time: Time) -> Expr:
         if line := affine(value, law.args[0]):
             return line[0] * (add(law.args[1:]) / len(law.args[1:])) + line[1]
     if value.op == "indicator" and not time:
-        for left, right in (h.args for h in facts if h.op == "=="):
-            found += [right] * (left == call("prob", *value.args))
+        for _, bound in (pair for h in facts for pair in bounds_in(h) if pair[1].event == value.args[0]):
+            found += [bound.value] * (-1 not in signs.sign_of(scale))
+        for _, bound in (
+            pair for h in facts for pair in bounds_in(h) if pair[1].event == negate(value.args[0])
+        ):
+            found += [simplified(1 - bound.value)]
+    for family in () if time or found else stated(script.goal, "iid"):
+        with suppress(Rejected):
+            return by_one_law(script, family, value).claim.show.args[1]
     return found[0] if found else ZERO if time else pushed(value, (), is_deterministic)
 
 

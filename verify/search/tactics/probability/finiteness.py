@@ -11,18 +11,19 @@ from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
-from verify.claims.domain import is_total
+from verify.claims.domain import conditions, is_total
 from verify.claims.expr import ONE, ZERO, add, call, mul, zero
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import is_stated
+from verify.kernel.rules.means import surely
 
 from ...script import Script
 from .information import has_independence
 from .laws import finite_by_law, spell_out
 from .polynomials import Expansion, factors
-from .ranges import ranges
-from .steps import fact, for_each, holds, leaves, looking_at, means_in, pointwise
+from .ranges import ORDERS, size_of
+from .steps import fact, for_each, holds, is_about_means, leaves, looking_at, means_in, pointwise
 
 AVERAGES = ("expect", "expect_at", "variance")
 _MAX_NESTED, _MAX_PLANS = 9, 120
@@ -63,6 +64,9 @@ def with_finite_means(script: Script, depth: int) -> Theorem | None:
     missing = [node for node in nodes if not Algebra.of(goal.given, [goal.show]).is_defined(node)]
     for term in (term for node in missing for term in integrands(node)):
         script.have(finite(term))
+    for condition in conditions(goal.show) if depth >= 0 else ():
+        if condition.op in (*ORDERS, "!=") and is_about_means(condition) and not holds(script, condition, -2):
+            script.have(surely(condition) if not goal.show.is_random else condition, script.search.at(depth))
     return script.finish(script.search.at(depth)) if script.goal != goal else None
 
 
@@ -185,7 +189,7 @@ class _Planner:
         if root.op == "expect_at":
             inner, time = root.args
             yield self._by(term, "a conditional mean with a second moment", square(inner), X=inner, t=time)
-        if bound := self._size(root):
+        if bound := size_of(self._script, root):
             yield self._by(term, "a bounded square", X=root, c=bound)
 
     def _linear(self, term: Expr) -> Iterator[Plan | None]:
@@ -220,20 +224,11 @@ class _Planner:
         theorem = finite_by_law(self._script, term) or finite_exponential(self._script, term)
         yield partial(self._concluded, term, theorem) if theorem else None
 
-    def _size(self, term: Expr) -> Expr | None:
-        """A deterministic bound on its size."""
-        if not term.is_random:
-            return call("abs" if term.is_scalar else "norm", term)
-        low, high = ranges(self._script, term if term.is_scalar else call("norm", term))
-        if high is None or term.is_vector or low in (ZERO, -high):
-            return high
-        return low and call("max", high, -low)
-
     def _bounded(self, term: Expr) -> Iterator[Plan | None]:
-        if term.sort.kind != "matrix" and (bound := self._size(term)):
+        if term.sort.kind != "matrix" and (bound := size_of(self._script, term)):
             yield self._by(term, "domination", ZERO, X=term, Y=ZERO, a=ZERO, c=bound)
         for u, v in _halves(term):
-            if bound := self._size(u):
+            if bound := size_of(self._script, u):
                 yield self._by(term, "a bounded factor", v, X=u, Y=v, Z=term, c=bound)
 
     def _product(self, term: Expr) -> Iterator[Plan | None]:

@@ -16,7 +16,7 @@ from ..logic.instances import quantified
 from .polynomials import affine, factors, monomials
 from .ranges import ORDERS, gap, ranges
 from .setting import Setting
-from .steps import fact, leaves, looking_at, means_in, stated, successes, swapped
+from .steps import MEANS, Time, fact, integrand, leaves, looking_at, means_in, stated, successes, swapped
 
 _MAX_POWER = 12
 
@@ -30,8 +30,8 @@ def spell_out(script: Script, terms: Sequence[Expr]) -> None:
                 with suppress(Rejected):
                     script.know(fact(script, "variance of a subgaussian", X=x, s=parameters[0]))
         elif law.op == "bernoulli":
-            if not is_stated(script.goal, compare(call("prob", compare(x, "==", 1)), "==", parameters[0])):
-                script.step("unfold", "bernoulli")
+            if not is_stated(script.goal, compare(call("expect", x), "==", parameters[0])):
+                script.know(fact(script, "Bernoulli law", X=x, p=parameters[0]))
         elif not is_stated(
             script.goal,
             compare(parameters[0], "<", parameters[1])
@@ -52,13 +52,15 @@ def with_moments(setting: Setting) -> Setting:
     if setting.time:
         return setting
     found = [
-        theorem for monomial in setting.table(setting.integrands) for theorem in _means_of(script, monomial)
+        theorem
+        for monomial in setting.table(setting.integrands)
+        for theorem in means_by_law(script, monomial)
     ]
     return Setting(script.fork().know(*found), ()) if found else setting
 
 
 def finite_by_law(script: Script, term: Expr) -> Theorem | None:
-    found = [theorem for monomial in monomials(term)[:1] for theorem in _means_of(script, monomial, term)]
+    found = [theorem for monomial in monomials(term)[:1] for theorem in means_by_law(script, monomial, term)]
     means = means_in(part for theorem in found for part in conjuncts(theorem.claim.show))
     if not found or monomials(term) != (term,):
         return None
@@ -71,17 +73,18 @@ def finite_by_law(script: Script, term: Expr) -> Theorem | None:
     return own.finish() if any(m.args[0] == term for m in means) else None
 
 
-def _means_of(script: Script, monomial: Expr, whole: Expr | None = None) -> Iterator[Theorem]:
+def means_by_law(script: Script, monomial: Expr, whole: Expr | None = None) -> Iterator[Theorem]:
     if not script.goal.ops.isdisjoint(("normal", "uniform")):
         for law in stated(script.goal, "normal", "uniform"):
             for factor in factors(monomial):
                 with suppress(Rejected):
                     yield from _by_a_law(script, law, factor)
     yield from successes(
-        lambda family=family: _by_one_law(script, family, monomial) for family in stated(script.goal, "iid")
+        lambda family=family: by_one_law(script, family, monomial) for family in stated(script.goal, "iid")
     )
     with suppress(Rejected):
-        yield over_an_index(script, whole or monomial)
+        if all(leaf.is_integer for leaf in leaves(monomial)):
+            yield over_an_index(script, whole or monomial)
 
 
 def _by_a_law(script: Script, law: Expr, monomial: Expr) -> Iterator[Theorem]:
@@ -114,7 +117,7 @@ def _levels(script: Script, law: Expr, event: Expr) -> Iterator[Theorem]:
                 yield _below(script, law, line[1])
 
 
-def _by_one_law(script: Script, family: Expr, monomial: Expr) -> Theorem:
+def by_one_law(script: Script, family: Expr, monomial: Expr) -> Theorem:
     """Its mean is that of another member that has one."""
     members = dict.fromkeys(n for n in monomial.walk() if index_in(family, n) is not None)
     if len(members) != 1 or family.args[0].sort.widened.kind not in ("real", "vector"):
@@ -131,22 +134,48 @@ def _by_one_law(script: Script, family: Expr, monomial: Expr) -> Theorem:
     return fact(script, "one law", X=call("fun", body, k), h=function, a=first, b=last, j=other, k=own)
 
 
-def over_an_index(script: Script, value: Expr) -> Theorem:
+def over_an_index(script: Script, value: Expr, time: Time = ()) -> Theorem:
     """The mean of a function of a random integer, as a sum over that integer's range."""
-    index, *others = leaves(value)
-    if others or not index.is_integer or value.sort.kind == "matrix":
-        raise Rejected("it is not a function of one random integer")
-    script_there = looking_at(script, index)
-    low, high = ranges(script_there, index)
+    indices = [
+        n for n in value.walk() if n.is_integer and leaves(n) == [n] and {*n.variables} <= {*value.variables}
+    ]
+    if not indices or value.sort.kind == "matrix":
+        raise Rejected("it is not a function of a random integer")
+    index = indices[0]
+    there = looking_at(script, index)
+    low, high = ranges(there, index)
     if low is None or high is None or not (low.is_integer and high.is_integer):
         raise Rejected("the index has no range")
     i = fresh("i", [*script.goal.variables, value], "int")
-    chance = call("prob", compare(index, "==", i))
-    for hypothesis in (h for h in quantified(script_there.goal) if h.op == "forall_in"):
-        for part in conjuncts(hypothesis.args[0].substitute({hypothesis.args[1]: i})):
-            chance = part.args[1] if part.op == "==" and part.args[0] == chance else chance
-    values = {"h": call("fun", swapped(value, index, i), i), "J": index, "a": low, "b": high}
-    side = script.search.at(0)
+    event, body = compare(index, "==", i), swapped(value, index, i)
+    if body.is_random and any(n.op == "==" and index in n.args for n in value.walk()):
+        raise Rejected("the index has been fixed already")
+    chance = _chance(there, event, i)
+    if chance is None and (time or body.is_random):
+        raise Rejected("the index has no law")
+    chance, side = chance or call("prob", event), script.search.at(0)
+    values = {"h": call("fun", body, i), "J": index, "a": low, "b": high}
+    if time:
+        return fact(
+            script,
+            "mean over an index, given the history",
+            side,
+            **values,
+            p=call("fun", chance, i),
+            t=time[0],
+        )
+    if body.is_random:
+        return fact(script, "mean over an unrelated index", side, **values, p=call("fun", chance, i))
     if i in chance.variables:
         return fact(script, "mean over an index", side, **values, p=call("fun", chance, i))
     return fact(script, "mean over a uniform index", side, **values, p=chance)
+
+
+def _chance(script: Script, event: Expr, i: Expr) -> Expr | None:
+    """What a hypothesis gives as its probability, perhaps given the history."""
+    for hypothesis in (h for h in quantified(script.goal) if h.op == "forall_in"):
+        for part in conjuncts(hypothesis.args[0].substitute({hypothesis.args[1]: i})):
+            part = part.args[0] if part.op == "surely" else part
+            if part.op == "==" and part.args[0].op in MEANS and integrand(part.args[0]).args == (event,):
+                return part.args[1]
+    return None

@@ -24,9 +24,22 @@ from .information import FAMILIES
 from .laws import over_an_index
 from .polynomials import Expansion, affine, free_of, pushed, simplified
 from .ranges import ORDERS, gap
+from .runs import seems_false
 from .setting import Setting, prepared, times_of
 from .squares import with_squares_of_sums
-from .steps import Time, by_fact, integrand, is_about_means, is_mean, proved, set_aside, stated, successes
+from .steps import (
+    Time,
+    by_fact,
+    concluded,
+    fact,
+    integrand,
+    is_about_means,
+    is_mean,
+    means_in,
+    proved,
+    stated,
+    successes,
+)
 
 
 def at_an_outcome(script: Script, depth: int) -> Theorem | None:
@@ -40,16 +53,27 @@ def at_an_outcome(script: Script, depth: int) -> Theorem | None:
     if any("surely" in h.ops for h in stated(script.goal, "forall")):
         script = enriched(script)
     is_conditional = bool(times_of(show)) and show.args[0].op != "defined"
+    if any(v.is_random and v.sort.value == INTEGER for v in script.goal.variables):
+        _set_apart(script)
     script.step("introduce")
     if not any(node.is_probabilistic for node in show.args[0].walk()):
         script.step("restate", tuple(h for h in hypotheses(script.goal) if _is_about_an_outcome(h)))
+    if depth >= 0 and not is_conditional and not script.search.glance(script.goal) and seems_false(script):
+        return None
     return script.finish(script.search.at(min(depth, -1) if is_conditional else depth))
+
+
+def _set_apart(script: Script) -> None:
+    """What a family says without means, which alone may be taken at a random index."""
+    for family in (h for h in stated(script.goal, "forall_in") if is_about_means(h)):
+        for part in (p for p in conjuncts(family.args[0]) if "random" not in p.ops):
+            script.attempt("cut", family.with_args((part, *family.args[1:])))
 
 
 def _is_about_an_outcome(hypothesis: Expr) -> bool:
     if hypothesis.is_random:
         return True
-    has_a_mean = hypothesis.is_binder and is_about_means(hypothesis)
+    has_a_mean = is_about_means(hypothesis) and (hypothesis.is_binder or hypothesis.op == "defined")
     return not (
         has_a_mean
         or says_finite(hypothesis)
@@ -59,7 +83,7 @@ def _is_about_an_outcome(hypothesis: Expr) -> bool:
 
 def at_a_glance(script: Script, depth: int) -> Theorem | None:
     """Before the methods for means, which cost more."""
-    return of_hypotheses(script, -2) if times_of(script.goal.show) == [()] else None
+    return of_hypotheses(script, -2) if script.goal.show.op != "surely" else None
 
 
 def from_an_outcome(script: Script, depth: int) -> Theorem | None:
@@ -112,7 +136,7 @@ def _stripped(term: Expr, time: Time) -> Expr:
 
 def by_one_inequality(script: Script, depth: int) -> Theorem | None:
     """The goal is the mean of one relation, once each bound on a mean is replaced by that mean."""
-    for time in () if set_aside(script.search) else times_of(script.goal.show):
+    for time in times_of(script.goal.show):
         setting = Setting(next(prepared(script)), time)
         if setting.show.op not in (*ORDERS, "==", "matrix<=", "matrix>="):
             return None
@@ -126,6 +150,21 @@ def by_one_inequality(script: Script, depth: int) -> Theorem | None:
                         trial.step("introduce")
                     return trial.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
     return None
+
+
+def by_a_norm(script: Script, depth: int) -> Theorem | None:
+    """The size of a mean is at most the mean of the size."""
+    show = script.goal.show
+    smaller = show.args[show.op[0] == ">"] if show.op in ("<=", ">=") else show
+    if smaller.op not in ("norm", "abs") or not is_about_means(smaller) or smaller.is_random:
+        return None
+    inner = _stripped(smaller.args[0], ())
+    if is_about_means(inner):
+        return None
+    script.know(proved(script, compare(call("expect", inner), "==", smaller.args[0]), 0))
+    script.know(fact(script, "size of a mean", X=inner))
+    script.have(show.replace(smaller, call("expect", smaller.with_args([inner]))), script.search.at(depth))
+    return concluded(script, depth)
 
 
 def _without_bounds(setting: Setting) -> Iterator[Expr]:
@@ -146,25 +185,30 @@ def _without_bounds(setting: Setting) -> Iterator[Expr]:
         yield compare(simplified(rest), ">" if len(setting.show.op) == 1 else ">=")
 
 
+def over_indices(script: Script, depth: int) -> Theorem | None:
+    """Write each mean over a random index as a sum."""
+    show = script.goal.show
+    has_an_index = any(v.is_random and v.sort.value == INTEGER for v in show.variables)
+    for time in times_of(show) if has_an_index else ():
+        means = [m for m in means_in([show.args[0] if time else show], time) if m.op != "prob"]
+        found = list(successes(partial(over_an_index, script, m.args[0], time) for m in means))
+        trial = script.fork().know(*found)
+        if time:
+            trial.step("introduce")
+        for equation in (theorem.claim.show.args[0] if time else theorem.claim.show for theorem in found):
+            trial.step("replace", *equation.args, False)
+        if found:
+            return trial.finish(script.search.at(depth))
+    return None
+
+
 def inside_sums(script: Script, depth: int) -> Theorem | None:
-    """Write each mean of a sum, or over a random index, as a sum of means or of terms."""
+    """Write each mean of a sum as a sum of means."""
     nodes = (node for formula in script.goal.formulas for node in formula.walk())
-    if not any(node.is_random and (node.op == "sum" or node.is_integer) for node in nodes):
-        return None
-    for time in times_of(script.goal.show):
+    for time in times_of(script.goal.show) if any(n.is_random and n.op == "sum" for n in nodes) else ():
         setting = Setting(next(prepared(script)), time)
-        means = setting.means([setting.show])
-        indexed = list(
-            successes(partial(over_an_index, setting.script, integrand(m)) for m in means if not time)
-        )
-        if indexed:
-            trial = setting.script.fork()
-            for theorem in indexed:
-                trial.put(theorem)
-            if trial.goal.show != setting.script.goal.show:
-                return trial.finish(script.search.at(depth))
         sums = [m for m in setting.means([setting.show, *setting.relations]) if _has_a_sum(setting, m)]
-        if sums and (set(sums) & set(means) or "sum" in setting.show.ops):
+        if sums and (set(sums) & set(setting.means([setting.show])) or "sum" in setting.show.ops):
             return _expanded(with_squares_of_sums(setting), depth)
     return None
 

@@ -21,20 +21,27 @@ from ...script import Script
 from ..logic.closing import with_what_it_has
 from .conditioning import Noise, Tower, towers, with_independent_factors
 from .convexity import with_function_facts
+from .information import has_independence
 from .laws import with_moments
 from .polynomials import Expansion, pushed
 from .products import further_facts, roots, signs
 from .ranges import ORDERS, gap
 from .setting import Pair, Setting, each_part, is_plain, prepared, times_of
 from .squares import with_squares_of_sums
-from .steps import integrand, is_about_means, parts_of, set_aside
+from .steps import integrand, is_about_means, parts_of
 
 
 def by_moments(script: Script, depth: int) -> Theorem | None:
     search, goal = script.search, script.goal
-    if set_aside(search):
+    if not times_of(goal.show):
         return None
-    if depth < 2 and any(node.is_binder and is_about_means(node) for node in goal.show.subterms):
+    if (
+        depth < 2
+        and any(n.op == "sum" and n.is_random for n in goal.show.walk())
+        and has_independence(script)
+    ):
+        return None
+    if depth < 2 and any(node.op == "sum" and is_about_means(node) for node in goal.show.subterms):
         return None  # the methods for sums come first
     for lemma in search.remember((by_moments, goal), lambda: _Lazily(_lemmas(Script(search, goal)))):
         with suppress(Rejected):

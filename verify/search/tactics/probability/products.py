@@ -12,6 +12,7 @@ from verify.claims.expr import call, compare, mul, negate
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 
+from ..logic.patterns import indices_for
 from .polynomials import factors, monomials
 from .ranges import ORDERS, gap, gaps
 from .setting import Setting
@@ -82,6 +83,10 @@ def _kinks(table: Sequence[Expr]) -> Iterator[Expr]:
     for node in (m for m in table if m.is_scalar):
         if node.op == "abs":
             yield from (compare(node, ">=", side) for side in (node.args[0], -node.args[0]))
+        elif node.op in ("max_over", "min_over"):
+            for index in indices_for(node, [n for m in table for n in m.subterms if n.op == "index"]):
+                if (entry := node.args[0].substitute({node.args[1]: index})) in table:
+                    yield compare(node, ">=" if node.op == "max_over" else "<=", entry)
         elif node.op in ("max", "min"):
             yield from (compare(node, ">=" if node.op == "max" else "<=", arg) for arg in node.args)
 

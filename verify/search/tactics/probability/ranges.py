@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, term
+from verify.claims.expr import ONE, ZERO, call, mul, term
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.interval import exact
@@ -49,7 +49,26 @@ def _ranges(script: Script, value: Expr) -> Range:
         for is_upper, end in ((False, ends.lo), (True, ends.hi)):
             if end.is_finite() and (number := exact(end)).denominator < 1000:
                 found.setdefault(is_upper, term(number))
+    if len(found) < 2 and (size := _size_of_a_product(script, value)):
+        found = {False: -size, True: size} | found
     return found.get(False), found.get(True)
+
+
+def size_of(script: Script, value: Expr) -> Expr | None:
+    """A deterministic bound on its absolute value or its norm."""
+    if not value.is_random:
+        return call("abs" if value.is_scalar else "norm", value)
+    low, high = ranges(script, value if value.is_scalar else call("norm", value))
+    if high is None or value.is_vector or low in (ZERO, -high):
+        return high
+    return low and call("max", high, -low)
+
+
+def _size_of_a_product(script: Script, value: Expr) -> Expr | None:
+    if value.op not in ("dot", "mul") or any(arg.sort.kind == "matrix" for arg in value.args):
+        return None
+    sizes = [size for arg in value.args if (size := size_of(script, arg))]
+    return mul(sizes) if len(sizes) == len(value.args) else None
 
 
 def gaps(fact: Expr) -> Iterator[Expr]:

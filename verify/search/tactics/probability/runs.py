@@ -1,58 +1,158 @@
-"""Carry a relation between the means of one step through all steps, with the means as plain sequences."""
+"""Hand a goal to the other theories, with a plain name or sequence for each kind of mean."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
 
-from verify.claims import Expr
-from verify.claims.canonical import tidied
-from verify.claims.expr import call, compare, conjuncts
+from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical, tidied
+from verify.claims.expr import call, compare, conjuncts, fresh, variable
+from verify.claims.regions import wherever
+from verify.claims.sorts import INTEGER, mapping
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ..logic.induction import recursive
+from ..logic.instances import quantified
 from ..logic.structure import hypotheses
+from ..sums.summing import by_normal_forms
 from .finiteness import root_of
-from .ranges import ORDERS, ranges
-from .setting import Setting, times_of
-from .steps import is_about_means, leaves, means_in, proved, set_aside
+from .ranges import ranges
+from .setting import Setting
+from .signs import lower_bound
+from .steps import is_about_means, leaves, means_in, proved
 
-_ABOUT_OUTCOMES = frozenset({"surely", "known", "independent", "independent_over", "iid"})
-_ABOUT_FUNCTIONS = frozenset({"smooth", "convex", "strongly_convex", "lipschitz", "differentiable", "in"})
+_NUMBERS = ("expect", "variance", "prob")
 
 
-def _steps(script: Script) -> list[Expr]:
-    """The hypotheses that relate means at different indices."""
-    found = []
-    for family in (h for h in hypotheses(script.goal) if h.op == "forall_in" and is_about_means(h)):
-        for part in (part for part in conjuncts(family.args[0]) if part.op in (*ORDERS, "==")):
-            names = {leaf for mean in means_in([part]) for leaf in leaves(mean.args[0]) if leaf.op == "index"}
-            if len(names) > len({leaf.args[0] for leaf in names}):
-                found.append(family.with_args((part, *family.args[1:])))
-    return found
+class _Names:
+    """Means that differ only in their indices are entries of one sequence."""
+
+    def __init__(self, goal: Claim) -> None:
+        self._goal, self._names = goal, dict[Expr, Expr]()
+        self.values: dict[str, Expr] = {}
+
+    def put(self, expr: Expr, bound: frozenset[Expr] = frozenset()) -> Expr:
+        """Raises Rejected if anything else about chance is left."""
+        if expr.op not in _NUMBERS:
+            if expr.is_probabilistic or expr.op == "random":
+                raise Rejected(f"{expr} is about outcomes")
+            inside = bound | {expr.args[1]} if expr.is_binder else bound
+            return expr.with_args(self.put(arg, inside) for arg in expr.args)
+        indices: dict[Expr, Expr] = {}
+        shape = self._without_indices(expr, indices, frozenset())
+        if not bound.isdisjoint(shape.variables):
+            raise Rejected(f"{expr} varies with more than its indices")
+        if (key := canonical(shape)) not in self._names:
+            sort = mapping([INTEGER] * len(indices), expr.sort) if indices else expr.sort
+            self._names[key] = name = fresh("E", [*self._goal.formulas, *self._names.values()], sort)
+            for k in reversed(indices.values()):
+                shape = call("fun", shape, k)
+            self.values[name.value] = shape
+        return call("index", self._names[key], *indices) if indices else self._names[key]
+
+    def _without_indices(self, expr: Expr, indices: dict[Expr, Expr], own: frozenset[Expr]) -> Expr:
+        inside = own | {expr.args[1]} if expr.is_binder else own
+        args = []
+        for n, arg in enumerate(expr.args):
+            is_a_place = (
+                arg.op == "int" or (n and expr.op in ("index", "expect_at")) or (n > 2 and expr.is_binder)
+            )
+            if (
+                is_a_place
+                and arg.is_scalar
+                and arg.is_integer
+                and not arg.is_random
+                and inside.isdisjoint(arg.variables)
+            ):
+                taken = [*self._goal.formulas, *indices.values()]
+                args.append(indices.setdefault(arg, fresh("k", taken, "int")))
+            else:
+                args.append(self._without_indices(arg, indices, inside))
+        return expr.with_args(args)
+
+
+def _parts(formula: Expr) -> Iterator[Expr]:
+    """Its conjuncts, with a family split up if some of it is about outcomes."""
+    for part in conjuncts(formula):
+        if part.op == "forall_in" and "random" in part.ops:
+            yield from (part.with_args((inner, *part.args[1:])) for inner in _parts(part.args[0]))
+        elif part.op != "defined" and (part.op != "==" or part.args[0] != part.args[1]):
+            yield part
+
+
+def _signs(goal: Claim, formula: Expr) -> Iterator[Expr]:
+    def demand(node: Expr) -> list[Expr] | None:
+        if node.op not in _NUMBERS:
+            return None
+        low = lower_bound(goal, node)
+        return [compare(node, ">=", low), *[compare(node, "<=", 1)] * (node.op == "prob")] if low else []
+
+    return wherever(formula, demand)
+
+
+def _is_a_step(family: Expr) -> bool:
+    """Whether it relates means at different indices."""
+    means = means_in([family.args[0]]) if family.op == "forall_in" else []
+    names = {
+        leaf for mean in means if mean.op == "expect" for leaf in leaves(mean.args[0]) if leaf.op == "index"
+    }
+    return len(names) > len({leaf.args[0] for leaf in names})
 
 
 def along_the_steps(script: Script, depth: int) -> Theorem | None:
-    """What holds at single outcomes is used only for the start."""
-    goal, search = script.goal, script.search
-    steps = _steps(script) if times_of(goal.show) == [()] and not set_aside(search) else []
+    """First of all, if the hypotheses relate the means of one step and the conclusion is about a run."""
+    goal = script.goal
     indices = {i for mean in means_in([goal.show]) for leaf in leaves(mean.args[0]) for i in leaf.args[1:]}
     is_summed = any(node.is_binder and is_about_means(node) for node in goal.show.subterms)
-    if not steps or not (is_summed or len([i for i in indices if i.variables]) == 1):
+    has_steps = any(_is_a_step(part) for h in hypotheses(goal) for part in _parts(h))
+    is_a_run = has_steps and (is_summed or len([i for i in indices if i.variables]) == 1)
+    return as_sequences(script, depth) if is_a_run or not is_about_means(goal.show) else None
+
+
+def as_sequences(script: Script, depth: int) -> Theorem | None:
+    """What holds at single outcomes is used only for the signs of means, and for the start of a run."""
+    search, goal = script.search, script.goal
+    if goal.show.is_random or goal.show.op == "surely":
         return None
-    script.have(call("defined", goal.show))
-    script.know(*_at_the_start(script, steps))
-    for family in (h for h in hypotheses(script.goal) if h.op == "forall_in" and h.ops & _ABOUT_OUTCOMES):
-        for part in (p for p in conjuncts(family.args[0]) if not p.ops & _ABOUT_OUTCOMES):
-            script.attempt("cut", family.with_args((part, *family.args[1:])))
-    kept = (h for h in hypotheses(script.goal) if not h.ops & _ABOUT_OUTCOMES and not h.is_random)
-    script.step("restate", tuple(h for h in kept if h.op not in _ABOUT_FUNCTIONS))
-    set_aside(search).append(goal)
-    try:
-        theorem = is_summed and search.prove(script.goal, 0)
-        return script.finish(lambda rest: theorem or search.prove(rest, depth))
-    finally:
-        set_aside(search).pop()
+    start, general, values = search.remember((as_sequences, goal), lambda: _general(Script(search, goal)))
+    theorem = by_normal_forms(Script(search, general), -1) if _has_only_sums(general) else None
+    if not theorem and (general.is_elementary or not search.is_false(general)):
+        theorem = search.prove(general, depth)
+    return theorem and script.then(start).use(theorem, values, search.routine).finish()
+
+
+def _has_only_sums(claim: Claim) -> bool:
+    return "sum" in claim.show.ops and not any(map(recursive, quantified(claim)))
+
+
+def _general(script: Script) -> tuple[Script, Claim, dict[str, Expr]]:
+    names = _Names(script.goal)
+    show = names.put(script.goal.show)
+    script.have(call("defined", script.goal.show))
+    if steps := [part for h in hypotheses(script.goal) for part in _parts(h) if _is_a_step(part)]:
+        script.know(*_at_the_start(script, steps))
+    given, kept = [], [script.goal.show]
+    for part in (part for h in hypotheses(script.goal) for part in _parts(h)):
+        with suppress(Rejected):
+            given.append(names.put(part))
+            kept.append(part)
+    for sign in dict.fromkeys(sign for formula in kept for sign in _signs(script.goal, formula)):
+        with suppress(Rejected):
+            given.append(names.put(sign))
+    used = {v for formula in (*given, show) if formula.op not in _OF_FUNCTIONS for v in formula.variables}
+    given = [h for h in given if h.op not in _OF_FUNCTIONS or _is_needed(h, used)]
+    return script, Claim(tuple(dict.fromkeys(map(tidied, given))), show), names.values
+
+
+_OF_FUNCTIONS = frozenset({"smooth", "convex", "strongly_convex", "differentiable", "in", "forall"})
+
+
+def _is_needed(hypothesis: Expr, used: set[Expr]) -> bool:
+    """One about a function or a set that only occurs under means is not."""
+    owners = [v for v in hypothesis.variables if v.sort.kind in ("map", "set")]
+    return not owners or not used.isdisjoint(owners)
 
 
 def _at_the_start(script: Script, steps: list[Expr]) -> Iterator[Theorem]:
@@ -68,3 +168,14 @@ def _at_the_start(script: Script, steps: list[Expr]) -> Iterator[Theorem]:
                 yield proved(script, compare(mean, "<=", high), 0)
             elif root and (high := ranges(script, call("abs" if root.is_scalar else "norm", root))[1]):
                 yield proved(script, compare(mean, "<=", high**2), 0)
+
+
+def seems_false(script: Script) -> bool:
+    """For a goal at one outcome, whose random names may be taken as any values."""
+    goal = script.goal
+    about_chance = [f for f in goal.formulas if any(node.is_probabilistic for node in f.walk())]
+    if any(f.is_random or f == goal.show for f in about_chance):
+        return False
+    plain = Claim(tuple(h for h in goal.given if h not in about_chance), goal.show)
+    fixed = {v: variable(v.value, v.sort) for v in plain.variables if v.is_random}
+    return not about_chance and script.search.is_false(plain.substitute(fixed))

@@ -134,8 +134,8 @@ def prepared(script: Script) -> Iterator[Script]:
     script = script.fork()
     show = script.goal.show
     script.have(surely(call("defined", show.args[0] if show.op == "surely" else show)))
-    for op in (op for op in ("variance", "bernoulli") if op in script.goal.ops):
-        script.step("unfold", op)
+    if "variance" in script.goal.ops:
+        script.step("unfold", "variance")
     for stage in rounds(script, 2, wide=False):
         with_defined_integrands(stage)
         yield stage

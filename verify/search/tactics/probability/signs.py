@@ -22,23 +22,27 @@ def of_means(script: Script, terms: Sequence[Expr]) -> None:
     goal, found = script.goal, []
     if goal.show.op not in (*RELATIONS, *CONNECTIVES) or goal.show.is_random > is_about_means(goal.show):
         return
-    for node in (term for term in terms if term.op in ("expect", "prob", "variance") and term.is_scalar):
-        inner = node.args[0]
-        lows = (
-            [low for low in lower_bounds(goal, inner.args[0]) if not low.is_random]
-            if inner.op == "apply"
-            else []
-        )
-        low, more = (
-            (lows[0], [h for h in stated(goal, "forall") if not is_about_means(h)]) if lows else (ZERO, [])
-        )
-        is_defined = compare(node, "==", node)
-        if not is_stated(goal, compare(node, ">=", low)) and Algebra.of(goal.given, [goal.show]).is_defined(
-            node
-        ):
+    for node in (term for term in terms if term.op in ("expect", "prob", "variance")):
+        low, is_defined = lower_bound(goal, node), compare(node, "==", node)
+        if low is None or is_stated(goal, compare(node, ">=", low)):
+            continue
+        if Algebra.of(goal.given, [goal.show]).is_defined(node):
+            more = [h for h in stated(goal, "forall") if not is_about_means(h) and "apply" in node.ops]
             own = Script(script.search, Claim((is_defined, *more), is_defined))
             found.append(script.search.remember((of_means, own.goal), partial(_bound, own, node, low)))
     script.know(*filter(None, found))
+
+
+def lower_bound(goal: Claim, node: Expr) -> Expr | None:
+    inner = node.args[0]
+    if node.op != "expect" or not node.is_scalar:
+        return ZERO if node.is_scalar else None
+    for low in lower_bounds(goal, inner.args[0]) if inner.op == "apply" else ():
+        if not low.is_random:
+            return low
+    with suppress(Rejected):
+        return None if -1 in Algebra.of((), [inner]).sign_of(inner) else ZERO
+    return None
 
 
 def _bound(script: Script, node: Expr, low: Expr) -> Theorem | None:
@@ -48,7 +52,6 @@ def _bound(script: Script, node: Expr, low: Expr) -> Theorem | None:
             return fact(script, "a probability", X=call("indicator", inner))
         if node.op == "variance":
             return fact(script, "a variance", X=inner)
-        if script.goal.given[1:] or -1 not in Algebra.of((), [inner]).sign_of(inner):
-            own = script.showing(compare(node, ">=", low)).step("integrand", inner)
-            return own.use("a mean above a bound", {"X": inner, "c": low}).finish()
+        own = script.showing(compare(node, ">=", low)).step("integrand", inner)
+        return own.use("a mean above a bound", {"X": inner, "c": low}).finish()
     return None

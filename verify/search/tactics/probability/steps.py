@@ -15,8 +15,8 @@ from verify.kernel.premises import from_library
 from verify.kernel.rules.means import surely
 from verify.kernel.rules.theorems import instance_of
 
-from ...engine import Search
 from ...script import Prove, Script
+from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 
@@ -47,9 +47,15 @@ def holds(script: Script, formula: Expr, depth: int = -1) -> bool:
     return script.search.prove(script.goal.showing(surely(formula)), depth) is not None
 
 
-def set_aside(search: Search) -> list[Claim]:
-    """The goals, still open, below which means are left to the methods for sequences."""
-    return search.remember(set_aside, list)
+def concluded(script: Script, depth: int) -> Theorem:
+    """The goal from the facts that have been gathered. Raises Stuck."""
+    from .runs import as_sequences
+
+    def close(goal: Claim) -> Theorem | None:
+        own = Script(script.search, goal)
+        return with_what_it_has(own.fork(), depth) or (as_sequences(own, 0) if "sum" in goal.ops else None)
+
+    return script.finish(close)
 
 
 def successes(attempts: Iterable[Callable[[], Theorem]]) -> Iterator[Theorem]:

@@ -14,9 +14,10 @@ from ...script import Script
 from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
-from .chernoff import by_chernoff, by_ville
+from .chernoff import by_chernoff
 from .events import Bound, bounds_in, covered, union
 from .information import has_independence
+from .maxima import by_a_crossing
 from .polynomials import simplified, split
 from .ranges import ORDERS, gap, ranges
 from .steps import (
@@ -46,7 +47,7 @@ def by_its_form(script: Script, depth: int) -> Theorem | None:
         if target.event != node.args[0]:
             script.know(_complement(script, node.args[0]))
         return script.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
-    is_light = not (target.event.ops | target.value.ops).isdisjoint(("exp", "log"))
+    is_light = not script.goal.ops.isdisjoint(("exp", "log"))
     for way in (*_WAYS, *(_in_equal_shares, _by_markov)[:: 1 if is_light else -1]):
         with suppress(Rejected):
             if theorem := way(script.fork(), target, depth):
@@ -197,10 +198,10 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
             if levels[0].is_random and h.op in ("<=", "==") and h.args[0] == call("expect", moment):
                 yield moment, h.args[1] / target.value
     if not script.goal.ops.isdisjoint(("expect", "variance", "bernoulli", "uniform")):
-        yield from ((larger, smaller), (inner**2, smaller**2))
+        yield from ((larger, smaller), (inner**2, smaller**2))[:: -1 if larger.op in ("abs", "norm") else 1]
 
 
 _WAYS: tuple[Way, ...] = (
-    *(_by_one_conjunct, by_ville, _as_a_union, _over_all_values, _as_a_product),
+    *(_by_one_conjunct, by_a_crossing, _as_a_union, _over_all_values, _as_a_product),
     by_chernoff,
 )

@@ -1,0 +1,123 @@
+"""The mean of a maximum, the chance that a process ever reaches a level, and a mean from its tails."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+from verify.claims import Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import ONE, call, compare, fresh, is_infinite
+from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
+
+from ...script import Script
+from .chernoff import quadratic
+from .events import Bound, bounds_in, covered
+from .polynomials import affine, free_of, simplified, split
+from .ranges import ORDERS, gap
+from .steps import concluded, fact, for_all, for_each, leaves, means_in, stated
+
+
+def of_a_maximum(script: Script, depth: int) -> Theorem | None:
+    """Of subgaussian terms, or of their absolute values."""
+    for node in (m.args[0] for m in means_in([script.goal.show]) if m.args[0].op == "max_over"):
+        inside, k, body = for_each(script, node)
+        signed = (body.args[0], -body.args[0]) if body.op == "abs" else (body,)
+        found = [quadratic(inside, value, True) for value in signed]
+        m, v = found[0][:2]
+        if k in (*m.variables, *v.variables):
+            return None
+        families = [for_all(script, theorem, k, node) for _, _, theorem in found]
+        values = {"X": call("fun", body, k), "a": node.args[2], "b": node.args[3], "m": m, "v": v}
+        script.know(*families)
+        if body.op == "abs":
+            values["X"] = call("fun", signed[0], k)
+        name = "mean of a largest size" if body.op == "abs" else "mean of a maximum"
+        values |= {} if body.op == "abs" else {"w": ONE}
+        return concluded(script.know(fact(script, name, script.search.at(0), **values)), depth)
+    return None
+
+
+def by_a_crossing(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """Ville's inequality for a supermartingale, or Doob's for a submartingale or a martingale's square."""
+    if target.event.op != "exists_in" or target.event.args[0].op not in ORDERS:
+        return None
+    event, k, first, last = target.event.args
+    value, fixed = split(gap(event))
+    _, index, own = for_each(script, target.event.with_args((value, k, first, last)))
+    if k in fixed.variables:
+        return None
+    level, side = simplified(-fixed), script.search.at(depth)
+    options = [(name, own, level) for name in ("Ville's inequality", "Doob's inequality")]
+    if own.op in ("abs", "norm"):
+        options = [("Doob's inequality", (own.args[0] if own.op == "abs" else own) ** 2, level**2)]
+    for lag in _lags(script, value):
+        for name, process, height in options:
+            values = {
+                "M": call("fun", process, index),
+                "a": first,
+                "u": height,
+                "d": target.value,
+                "lag": lag,
+            }
+            with suppress(Rejected):
+                if is_infinite(last):
+                    found = fact(script, f"{name}, for all time", side, **values)
+                else:
+                    found = fact(script, name, side, **values, b=last)
+                trial = script.fork().know(found)
+                trial.know(covered(trial, target.event, [found.claim.show.args[0].args[0]], depth))
+                return concluded(trial, depth)
+    return None
+
+
+def _lags(script: Script, value: Expr) -> list[Expr]:
+    """By how much the time at which a term is known is later than its index."""
+    names, found = {leaf.args[0] for leaf in leaves(value) if leaf.args}, []
+    for node in (n for h in script.goal.given for n in h.walk() if n.op == "expect_at"):
+        own = (leaf for leaf in leaves(node.args[0]) if leaf.op == "index" and leaf.args[0] in names)
+        found += [tidied(node.args[1] - leaf.args[-1] + 1) for leaf in own]
+    return [lag for lag in dict.fromkeys(found) if not lag.variables]
+
+
+def by_its_tails(script: Script, depth: int) -> Theorem | None:
+    """Integrate a bound that holds at every level, or at every confidence."""
+    families = [h for h in stated(script.goal, "forall") if "prob" in h.ops and h.args[1].op == "var"]
+    show = script.goal.show
+    means = [m for m in means_in([show]) if m.op == "expect" and m.is_scalar]
+    if not families or len(means) != 1 or show.op not in ("<=", ">="):
+        return None
+    line, u = affine(gap(show), means[0], free_of(means[0])), fresh("u", script.goal.formulas)
+    for family in families if line else ():
+        for start, choice, chance in _tails(script, family, means[0].args[0], u):
+            with suppress(Rejected):
+                assert line
+                bound = compare(call("prob", compare(means[0].args[0], ">", start + u)), "<=", chance)
+                each = script.showing(call("forall", bound, u, compare(u, ">"))).step("introduce", u.value)
+                each.step("instantiate", ((family, (choice,)),), side=script.search.at(0))
+                if each.goal.given[-1].op == "implies":
+                    each.step("instantiate", ((each.goal.given[-1], ()),), side=script.search.at(0))
+                trial = script.fork().know(each.finish(script.search.at(0)))
+                values = {"X": means[0].args[0], "a": start, "h": call("fun", chance, u)}
+                rest = simplified(-line[1] / line[0] - start)
+                trial.know(fact(trial, "a mean from its tail", script.search.at(depth), **values, c=rest))
+                return concluded(trial, depth)
+    return None
+
+
+def _tails(script: Script, family: Expr, value: Expr, u: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """A start a, a value of the family's variable, and its bound on the chance to pass a + u."""
+    body, x = family.args[:2]
+    for _, bound in bounds_in(body.args[1] if body.op == "implies" else body):
+        if bound.event.op not in ORDERS:
+            continue
+        inner, fixed = split(gap(bound.event))
+        power = value.args[1] if value.op == "pow" and value.args[0] in (inner, *inner.args[:1]) else ONE
+        for choice in (u ** (ONE / power), call("exp", -u), call("exp", -(u**2))):
+            level = (-fixed.substitute({x: choice})) ** power
+            algebra = Algebra.of([*script.goal.given, compare(u, ">")], [level])
+            if line := affine(algebra.expr(algebra.normal(level)), u, free_of(u)):
+                scaled = choice.substitute({u: u / line[0]})
+                chance = bound.value.substitute({x: scaled})
+                yield line[1], scaled, algebra.expr(algebra.normal(chance))
