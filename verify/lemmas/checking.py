@@ -17,7 +17,9 @@ from .drafting import Draft
 from .errors import LemmaError
 from .forms import FORMS, by_name
 from .lemma import Check, Options
+from .proofs import by_steps
 from .settling import Settling
+from .steps import every_step, written
 from .writing import Writer, evaluated, several
 
 
@@ -73,6 +75,8 @@ def _validate(check: Check) -> None:
         and not (check.role == "correction" and repairs in check.lemma.checks.values()),
         "'form' and 'hints' go with 'show', and not with a test": {"form", "hints"} & {*options}
         and not is_claim,
+        "'proof' goes with a plain claim, in place of 'hints'": "proof" in options
+        and (not is_claim or {"form", "hints", "witness"} & {*options}),
         "'witness' goes with a plain claim": "witness" in options and (not is_claim or "form" in options),
         "'given' goes with 'show'; a test says compare(..., given=...)": "given" in options
         and check.show is None,
@@ -102,10 +106,13 @@ def _claim(result: CheckResult, check: Check, draft: Draft, effort: Effort) -> C
     hints = [aside.text(hint) for hint in listed if not isinstance(hint, Check | Mapping)]
     witnesses = [by_name(values, aside, "witness") for values in several(check.options.get("witness"))]
     idea = form.idea(aside) if form else None
-    statement = draft.statement(form, _texts([hints, witnesses, idea, [c.values for c in citations]]))
+    steps = written(check.options.get("proof"), aside)
+    further = [hints, witnesses, idea, [c.values for c in citations], [s.terms for s in every_step(steps)]]
+    statement = draft.statement(form, _texts(further))
     cited = Cited(effort.premises or (), result.assumptions)
     settling = Settling(statement, effort, statement.hints(hints), citations, cited)
-    result = settling.result(stating(result, statement), idea, witnesses)
+    result = stating(result, statement)
+    result = by_steps(result, settling, check, steps) if steps else settling.result(result, idea, witnesses)
     notes = [result.message, *statement.notes]
     if "e" in result.variables and "exp(1)" not in result.message:
         notes.append("Here e is a variable; write exp(1) for Euler's number.")

@@ -38,6 +38,7 @@ class Options(Declared, total=False):
     let: Mapping[str, Any]
     form: Any
     hints: Any
+    proof: Any
     witness: Any
     assuming: str | Sequence[str] | Mapping[str, Any]
     special_case: bool

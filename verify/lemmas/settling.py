@@ -56,13 +56,13 @@ class Settling:
         for v in (v for v in variables_of(self.hints) if v not in claim.variables):
             raise LemmaError(f"in 'hints': {v} does not occur in the claim")
         points = [self._witness(values, "witness") for values in witnesses]
-        return self._recorded(result, self._decide(claim, self.effort, hints=self.hints, witnesses=points))
+        return self.recorded(result, self._decide(claim, self.effort, hints=self.hints, witnesses=points))
 
     @cached_property
     def _writeup(self) -> Writeup:
         return Writeup(self.statement, self.effort.deadline)
 
-    def _recorded(self, result: CheckResult, decision: Decision) -> CheckResult:
+    def recorded(self, result: CheckResult, decision: Decision) -> CheckResult:
         result = decided(result, decision, self._writeup)
         if not decision.theorem:
             return result
@@ -135,7 +135,7 @@ class Settling:
         messages = list(map(self._doubt, argument.premises))
         if CONTRADICTORY in messages:
             return replace(result, verdict="undecided", message=CONTRADICTORY)
-        return self._recorded(
+        return self.recorded(
             replace(result, outline=outline()), Decision(theorem, message=max(messages, default=""))
         )
 
@@ -165,7 +165,7 @@ class Settling:
             note = "The statement itself is false along this trajectory, so no invariant can prove it."
             decision = replace(decision, message=f"{decision.message}\n{note}")
         if decision.verdict != "undecided":
-            return self._recorded(replace(result, outline=()), decision)
+            return self.recorded(replace(result, outline=()), decision)
         idea = "invariant is too weak or is not kept" if isinstance(form, Run) else "argument fails"
         note = f"No counterexample to the statement itself was found, so it may be only that the {idea}."
         return replace(result, verdict="undecided", message=f"{unmet}\n{note}")
@@ -205,7 +205,7 @@ class Settling:
                 raise LemmaError(f"in 'form': {error}") from None
         if not isinstance(found, Family):
             chosen = {c.value: str(value) for c, value in found[0].items()} if found[1].theorem else {}
-            return self._recorded(replace(result, constants=chosen), found[1])
+            return self.recorded(replace(result, constants=chosen), found[1])
         titles = ["The counterexample meets the hypotheses", "The conclusion fails there"][
             -len(found.theorems) :
         ]

@@ -141,3 +141,14 @@ def _what_is_left(claim: Claim, stuck: Claim | None, obstacle: str, timed_out: b
         f"{cause} no proof and no counterexample. {obstacle or f'Left to show: {left:.600}.'} "
         f"{evidence(claim, seed)} Try {advice}an intermediate claim as a hint."
     )
+
+
+def as_written(search: Search, theorem: Theorem, seed: int) -> Decision:
+    """For an author's own proof, which took no long search. So the look at its hypotheses is short too."""
+    claim = theorem.claim
+    with suppress(OutOfTime):
+        if not claim.given or find_model(claim, 0, seed) is not None:
+            return Decision(theorem)
+        if search.glance(claim.showing(FALSE)):
+            return Decision(message=CONTRADICTORY)
+    return Decision(theorem, message=UNSATISFIED)
