@@ -74,6 +74,19 @@ def test_bad_ids_and_uses_are_errors_that_name_the_cause(project):
     assert [name for name, verdict in project.verdicts().items() if verdict != "error"] == ["fine"]
 
 
+def test_same_as_must_name_an_erratum(project):
+    slip = "lemma.step({!r}, '0 > 1', erratum='No.', same_as={!r})\n"
+    project.module("first.py", "lemma.step('Slip', '0 > 1', erratum='No.')")
+    project.module("sound.py")
+    targets = ["first", "first::slip", "frist", "first::slap", "sound", "echo::f"]
+    project.module("echo.py", "".join(map(slip.format, "abcdef", targets)))
+    output = project.verify("run", "echo.py", code=2)
+    assert [check["verdict"] for check in project.checks("echo")[1:]] == ["refuted"] * 2 + ["error"] * 4
+    assert "'same_as' names 'frist', which is no other erratum" in output
+    assert "the nearest known one is 'first::slip'" in output
+    assert list(project.verdicts()) == ["echo"]
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [

@@ -265,6 +265,11 @@ class LemmaResult(Record):
         """Whether its statement has a check. If not, it is undecided and does not change the exit code."""
         return any(check.role == "statement" for check in self.checks)
 
+    def spellings(self, same_as: str) -> tuple[str, ...]:
+        """The whole names that a `same_as` of its checks may stand for, nearest first."""
+        own = self.id if same_as.startswith("::") else self.id[: self.id.rfind(".") + 1]
+        return own + same_as, same_as
+
     @property
     def verdict(self) -> Verdict:
         """The worst among the statement checks, where a proved special case counts as tested."""

@@ -71,7 +71,7 @@ def slips(lemmas: Iterable[LemmaResult]) -> list[Slip]:
         return number
 
     for number, (lemma, check) in enumerate(found):
-        names = (lemma.id[: lemma.id.rfind(".") + 1] + check.same_as, lemma.id + check.same_as, check.same_as)
+        names = lemma.spellings(check.same_as)
         others = (n for name in names if check.same_as for n in errata.get(name, ()) if n != number)
         first[number] = origin(next(others, number))
     groups = {number: Slip(*finding, []) for number, finding in enumerate(found) if origin(number) == number}

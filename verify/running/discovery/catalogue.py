@@ -15,7 +15,7 @@ from .folders import Skipped
 from .loading import describe
 from .sources import Source
 from .targets import nearest
-from .uses import linked
+from .uses import linked, with_known_slips
 
 _START = loading("verify.running.discovery.loading", "verify.running.isolation.session")
 
@@ -34,7 +34,7 @@ def catalogue(
     for path in {Path(source.path) for source in sources} - {Path(entry.source.path) for entry in entries}:
         if skipped and path not in skipped.helpers:
             skipped.add(path, "importing it made no lemma")
-    return linked(entries, read)
+    return with_known_slips(linked(entries, read))
 
 
 def described(sources: Sequence[Source], executor: Executor, timeout: float, seed: int) -> list[Entry]:

@@ -28,7 +28,7 @@ def linked(entries: list[Entry], read: Callable[[Sequence[Source]], list[Entry]]
         missing = (
             source
             for entry in entries
-            for name in entry.lemma.uses
+            for name in (*entry.lemma.uses, *_repeated(entry))
             if not _meant(name, entry, known)
             for source in near.defining(name, entry.source)
         )
@@ -48,6 +48,32 @@ def linked(entries: list[Entry], read: Callable[[Sequence[Source]], list[Entry]]
             problems[lemma_id] = f"'uses' names the unknown lemma {name!r}{nearest(name, sorted(others))}"
     problems = dict(_circles(uses, known)) | problems
     return [_finished(entry, uses[name], problems.get(name)) for name, entry in known.items()]
+
+
+def _repeated(entry: Entry) -> list[str]:
+    """The other lemmas that its errata name in `same_as`."""
+    return [name for check in entry.lemma.checks if (name := check.same_as.partition("::")[0])]
+
+
+def with_known_slips(entries: list[Entry]) -> list[Entry]:
+    """The linked entries, in which a check whose `same_as` names no other erratum is an error."""
+    errata = [(e.lemma.id, check) for e in entries for check in e.lemma.checks if check.erratum]
+
+    def checked(entry: Entry, check: CheckResult) -> CheckResult:
+        if not (check.same_as and check.erratum):
+            return check
+        names = {name for i, other in errata if other is not check for name in (i, f"{i}::{other.id}")}
+        if not names.isdisjoint(spellings := entry.lemma.spellings(check.same_as)):
+            return check
+        unread = {source.id for source in _Neighbours().all(entry.source)} - {e.lemma.id for e in entries}
+        offer = nearest(spellings[0], sorted(names | unread))
+        message = f"'same_as' names {check.same_as!r}, which is no other erratum, nor a lemma with one{offer}"
+        return replace(check, verdict="error", message=message)
+
+    return [
+        e._replace(lemma=replace(e.lemma, checks=tuple(checked(e, check) for check in e.lemma.checks)))
+        for e in entries
+    ]
 
 
 def _identity(source: Source) -> tuple[str, str]:
