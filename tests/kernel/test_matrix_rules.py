@@ -22,12 +22,14 @@ FALSE_STEPS = [
         "dot(u, v) >= 0": "sum(entry(u, i)*entry(v, i), i, 1, D) >= 0",
         "norm(y) > 0": "sqrt(sum(entry(y, i)**2, i, 1, N)) > 0",
         "norminf(u) > 0": "max_over(abs(entry(u, i)), i, 1, D) > 0",
+        "norminf(u) < c": "forall(abs(entry(u, i)) < c, i, 1, D)",
         "trace(A) > 0": "sum(entry(A, i, i), i, 1, D) > 0",
         "fronorm(X)**2 > 0": "sum(sum(entry(X, i, i_1)**2, i_1, 1, D), i, 1, N) > 0",
         "u == v/c": "forall(entry(u, i) == entry(v/c, i), i, 1, D)",
         "entry(X*u - y, k) > 0": "sum(entry(X, k, i)*entry(u, i), i, 1, D) + entry(-y, k) > 0",
         "entry(transpose(A*B), 1, k) > 0": "sum(entry(A, k, i)*entry(B, i, 1), i, 1, D) > 0",
-        "entry(diag(u)*v, k) > 0": "entry(u, k)*entry(v, k) > 0",
+        "entry(diag(u)*v, k) > 0": "entry(diag(u), k, k)*entry(v, k) > 0",
+        "entry((I + A)*v, k) > 0": "sum(entry(I + A, k, i)*entry(v, i), i, 1, D) > 0",
     }.items()
 ]
 

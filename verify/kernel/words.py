@@ -186,7 +186,8 @@ class Words(Functions):
 
     def _overlaps(self, first: Word, second: Word) -> Iterator[Sum]:
         """For each word that starts with one head and ends with the other, the gap between its two values."""
-        for n in range(max(1, len(first) + len(second) - _MAX_OVERLAP), min(len(first), len(second))):
+        longest = _MAX_OVERLAP + 3 * (self.letters[second[-1]].kind == "column")
+        for n in range(max(1, len(first) + len(second) - longest), min(len(first), len(second))):
             if first[-n:] == second[:n]:
                 mine = self._between((), self.rules[first], second[n:])
                 theirs = self._between(first[:-n], self.rules[second], ())

@@ -29,6 +29,11 @@ def _written(expr: Expr) -> Expr:
     if expr.op == "pow" and expr.args[0].op in ("norm", "fronorm") and expr.args[1] == TWO:
         x = _written(expr.args[0].args[0])
         return _over("sum", x.sort.spaces, [x], lambda *i: _entry(x, *i) ** 2)
+    if expr.op in ("<", "<=") and expr.args[0].op == "norminf":
+        x, bound = _written(expr.args[0].args[0]), _written(expr.args[1])
+        return _over(
+            "forall_in", x.sort.spaces, [expr], lambda i: call(expr.op, call("abs", _entry(x, i)), bound)
+        )
     if expr.op in ("norm", "fronorm"):
         return call("sqrt", _written(call("pow", expr, TWO)))
     expr = expr.with_args(map(_written, expr.args))
@@ -50,6 +55,12 @@ def _written(expr: Expr) -> Expr:
     return expr
 
 
+def _is_diagonal(matrix: Expr) -> bool:
+    if matrix.op in ("add", "neg", "mul", "div", "matmul", "transpose"):
+        return all(arg.is_scalar or _is_diagonal(arg) for arg in matrix.args)
+    return matrix.op in ("diag", "identity")
+
+
 def _entry(array: Expr, i: Expr, *others: Expr) -> Expr:
     """With products of matrices written as sums. The normal form knows the entries of the rest."""
     op, args, plain = array.op, array.args, call("entry", array, i, *others)
@@ -62,7 +73,7 @@ def _entry(array: Expr, i: Expr, *others: Expr) -> Expr:
     if op != "matmul":
         return plain
     left, right = args
-    if left.op == "diag":
-        return call("mul", _entry(left.args[0], i), _entry(right, i, *others))
+    if _is_diagonal(left):
+        return call("mul", _entry(left, i, i), _entry(right, i, *others))
     inner = left.sort.spaces[1:]
     return _over("sum", inner, [plain], lambda k: call("mul", _entry(left, i, k), _entry(right, k, *others)))

@@ -31,8 +31,15 @@ from .telescoping import by_telescoping
 _MAX_GUESSES, _MAX_UNSURE = 16, 2
 
 
+def _is_about_matrices(claim: Claim) -> bool:
+    has_arrays = "entry" in claim.ops or any(v.sort.value.kind == "matrix" for v in claim.variables)
+    return has_arrays and "apply" not in claim.ops
+
+
 def for_a_whole_run(script: Script, depth: int) -> Theorem | None:
     """A bound on the end of a recursion comes from a potential, so nothing else need be tried first."""
+    if _is_about_matrices(script.goal):
+        return None
     run, variables = Run(script.goal), counters(script.goal)[:1]
     if {*variables}.isdisjoint(variables_of(h.args[3] for h in run.iterates.values())):
         return None
@@ -48,7 +55,9 @@ def for_a_whole_run(script: Script, depth: int) -> Theorem | None:
 def by_a_potential(script: Script, depth: int) -> Theorem | None:
     goal, search = script.goal, script.search
     variables = counters(goal) if goal.show.op in ("<=", ">=") else []
-    if not variables or not (run := Run(goal)).iterates or not run.moves(goal.show):
+    if not variables or _is_about_matrices(goal):
+        return None
+    if not (run := Run(goal)).iterates or not run.moves(goal.show):
         return None
     n, m = variables[0], fresh("m", goal.formulas, "int")
     guesses = search.remember((_guesses, script.goal), lambda: _Tested(script, run, n, m))

@@ -31,6 +31,8 @@ def in_coordinates(script: Script, depth: int) -> Theorem | None:
     with once(script, in_coordinates) as is_first:
         if not is_first:
             return None
+        if "inv" in script.goal.show.ops:
+            script = enriched(script)
         add_instances(script, terms_at_hand(script.goal, [script.goal.show]))
         eliminate(script, lambda claim, x: not x.is_scalar)
         before = script.goal

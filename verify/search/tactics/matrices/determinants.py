@@ -44,6 +44,8 @@ def _collect(script: Script) -> Script:
         change = {a, b} not in exact and rank_one(algebra, b - a)
         if change and add(script, "matrix determinant lemma", A=a, B=b, u=change[0], v=change[1]):
             exact.add(frozenset((a, b)))
+    for matrix in matrices:
+        as_a_multiple(script, matrix)
     for unit in dict.fromkeys(units):
         add(script, "determinant of the identity", A=unit)
     for a, b in permutations(matrices, 2):
@@ -67,6 +69,14 @@ def _collect(script: Script) -> Script:
     for matrix in (m for m in matrices if m not in definite):
         add(script, "semidefinite determinant", A=matrix)
     return script
+
+
+def as_a_multiple(script: Script, matrix: Expr) -> None:
+    algebra = algebra_of(script)
+    if [*(words := algebra.words(matrix))] == [()]:
+        values = {"A": matrix, "c": algebra.expr(words[()])}
+        add(script, "trace and determinant of a multiple", None, **values)
+        add(script, "log determinant of a multiple", None, **values)
 
 
 def _factors(script: Script, matrix: Expr) -> Iterator[Theorem]:

@@ -14,6 +14,7 @@ from ...script import Script
 from ..logic.structure import new_name
 from .forms import prepared
 from .inequalities import by_forms
+from .known import with_inverses
 from .terms import algebra_of, first, is_symmetric, letters, once, times
 
 _MAX_CANCELLED = 2
@@ -61,7 +62,11 @@ def by_distance(script: Script, depth: int) -> Theorem | None:
         return None
     with once(script, by_distance) as is_first:
         ways = [_are_close, *[_at_every_vector, _at_an_eigenvector] * (not show.args[0].is_vector)]
-        return first(prepared(script), (partial(way, depth=depth) for way in ways)) if is_first else None
+        return (
+            first(prepared(with_inverses(script)), (partial(way, depth=depth) for way in ways))
+            if is_first
+            else None
+        )
 
 
 def _are_close(script: Script, depth: int) -> Theorem:
@@ -84,7 +89,7 @@ def _at_every_vector(script: Script, depth: int) -> Theorem:
 def _at_an_eigenvector(script: Script, depth: int) -> Theorem:
     a, b = script.goal.show.args
     for x, y in ((a, b), (b, a)):
-        if not is_symmetric(algebra_of(script), x - y):
-            raise Rejected("the difference is not symmetric")
+        if "sum" in script.goal.ops or not is_symmetric(algebra_of(script), x - y):
+            raise Rejected("the order does not suit these")
         script.have(call("psd", x - y), script.search.at(depth))
     return script.use("the order is antisymmetric", {"A": a, "B": b}).finish()

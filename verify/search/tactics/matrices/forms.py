@@ -15,6 +15,7 @@ from ...script import Script
 from ..logic.indices import follows
 from ..logic.instances import rounds
 from ..logic.patterns import indices_for
+from .extremes import directions
 from .terms import (
     ORDERS,
     add,
@@ -79,7 +80,14 @@ def _from_the_order(script: Script) -> Iterator[Theorem]:
 
 
 def _from_bounds(script: Script, algebra: Algebra) -> Iterator[Theorem]:
-    for node in filter(algebra.is_defined, nodes(script.goal, "opnorm", "eigmin", "eigmax")):
+    """Not of an operator norm that is only to be bounded from above."""
+    given = (
+        h for h in ground(script.goal) if h.op != "defined" and not (h.op == "==" and h.args[0].op == "dot")
+    )
+    found = [*directions(script.goal.show, 1), *(pair for h in given for pair in directions(h, -1))]
+    for node in filter(
+        algebra.is_defined, dict.fromkeys(n for n, sign in found if sign >= 0 or n.op != "opnorm")
+    ):
         [matrix] = node.args
         if node.op != "opnorm":
             yield from fact(script, "Rayleigh's " + "upper " * (node.op == "eigmax") + "bound", A=matrix)

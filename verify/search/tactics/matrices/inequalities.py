@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import CONNECTIVES, RELATIONS, compare
 from verify.kernel import OutOfBudget, Rejected, Theorem
@@ -32,13 +32,18 @@ def is_about_numbers(formula: Expr) -> bool:
     return formula.op in RELATIONS and formula.args[0].is_scalar
 
 
+def is_spectral(claim: Claim) -> bool:
+    """Whether the conclusion is about one matrix, and no sequence."""
+    kinds = [v.sort.kind for v in claim.show.variables]
+    return kinds.count("matrix") == 1 and "map" not in kinds
+
+
 def by_forms(script: Script, depth: int) -> Theorem | None:
     """From the minors of the forms. Each extreme is attained at some vector, or else at an eigenvector."""
     if not is_about_numbers(script.goal.show) or not has_matrices(script.goal):
         return None
     script = prepared(script)
     wanted = extremes.needed(script.goal)
-    is_spectral = sum(v.sort.value.kind == "matrix" for v in script.goal.show.variables) == 1
 
     def anywhere(trial: Script) -> Theorem | None:
         for node in wanted:
@@ -47,7 +52,7 @@ def by_forms(script: Script, depth: int) -> Theorem | None:
 
     attempts: list[Callable[[Script], Theorem | None]] = [anywhere]
     attempts += [partial(at_eigenvectors, depth=depth)] * (bool(wanted) and depth >= 0)
-    return first(script, attempts[::-1] if is_spectral else attempts)
+    return first(script, attempts[::-1] if is_spectral(script.goal) else attempts)
 
 
 def at_eigenvectors(script: Script, depth: int) -> Theorem | None:

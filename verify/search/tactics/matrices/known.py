@@ -8,7 +8,7 @@ from itertools import combinations_with_replacement
 
 from verify.claims import Expr
 from verify.claims.canonical import canonical, tidied
-from verify.claims.expr import call, compare
+from verify.claims.expr import ZERO, call, compare
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
@@ -72,9 +72,17 @@ def of_functions(script: Script, terms: Sequence[Expr]) -> None:
         if node.op == "inv" and node.args[0].op == "diag":
             theorems += fact(script, "inverse of a diagonal matrix", x=node.args[0].args[0])
     script.know(*theorems)
-    for node in own:
-        _commuting(script, node)
+    for is_plain in (True, False):
+        script.know(*_commuting(script, own, is_plain=is_plain))
     at_eigenvectors(script, own)
+
+
+def with_inverses(script: Script) -> Script:
+    """Of the matrices that a hypothesis says are invertible."""
+    stated = (h.args[0] for h in ground(script.goal) if h.op in ("!=", ">") and h.args[1] == ZERO)
+    return script.know(
+        *(t for det in stated if det.op == "det" for t in fact(script, "inverse", A=det.args[0]))
+    )
 
 
 def _length(algebra: Algebra, inverse: Expr) -> int:
@@ -103,22 +111,30 @@ def _of_a_power(script: Script, algebra: Algebra, node: Expr) -> Iterator[Theore
         yield from fact(script, "transpose of a power", A=base, n=n)
 
 
-def _commuting(script: Script, node: Expr) -> None:
-    """It commutes with whatever its argument does."""
-    algebra, base = algebra_of(script), node.args[0]
-    if node.op == "matpow" and node.args[1].rational is not None:
-        return
-    others = [
-        t
-        for t in nodes(script.goal)
-        if t.sort == base.sort and (t.is_variable or t.op in (*FUNCTIONS, "index"))
-    ]
-    words = [word for word, _ in algebra.combination(base)]
-    for other in distinct(algebra, [*letters(algebra, base), *words, base, *others]):
-        if commute(algebra, base, other) and not commute(algebra, node, other):
-            values = dict(zip("An", node.args, strict=False))
-            if add(script, f"commuting with {_COMMUTING[node.op]}", evidently(script), B=other, **values):
-                algebra = algebra_of(script)
+def _commuting(script: Script, own: Sequence[Expr], *, is_plain: bool) -> Iterator[Theorem]:
+    """Each commutes with whatever its argument does: plain matrices first, and then functions."""
+    algebra = algebra_of(script)
+    own = [t for t in own if letters(algebra, t) == [t]]
+    ops = ("name", "index") if is_plain else FUNCTIONS
+    others = [t for t in nodes(script.goal, *ops) if t.sort.kind == "matrix" and letters(algebra, t) == [t]]
+    done: set[frozenset[Expr]] = set()
+    for node in own:
+        base = node.args[0]
+        words = [word for word, _ in algebra.combination(base)] if is_plain else []
+        options = [
+            t for t in distinct(algebra, [*others, *words]) if t.sort == base.sort and {t, node} not in done
+        ]
+        found = [t for t in options if t.op != "identity" and commute(algebra, base, t)]
+        for other in (
+            *found,
+            *[base] * (is_plain and any(w not in (*found, base) and w.op != "identity" for w in words)),
+        ):
+            if not commute(algebra, node, other):
+                done.add(frozenset((node, other)))
+                values = dict(zip("An", node.args, strict=False))
+                yield from fact(
+                    script, f"commuting with {_COMMUTING[node.op]}", evidently(script), B=other, **values
+                )
 
 
 def at_eigenvectors(script: Script, functions: Sequence[Expr]) -> None:

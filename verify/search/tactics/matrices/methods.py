@@ -12,11 +12,12 @@ from ...goal import ORDERS as COMPARISONS
 from ...script import Script
 from ..functions.inequalities import by_instances
 from ..logic.closing import with_what_it_has
+from ..logic.indices import distance
 from ..logic.induction import counters
 from . import coordinates, equations, order
 from .determinants import with_determinants
 from .forms import prepared
-from .inequalities import by_forms, is_about_numbers, with_plain_minors
+from .inequalities import by_forms, is_about_numbers, is_spectral, with_plain_minors
 from .norms import by_norms
 from .spectral import by_one_matrix
 from .terms import ORDERS, first, has_matrices
@@ -46,10 +47,16 @@ def about_matrices(script: Script, depth: int) -> Theorem | None:
 
 
 def _is_for_others_first(claim: Claim, depth: int) -> bool:
-    """Whether induction, or a method for sums, is likelier."""
-    has_sums = any(node.op == "sum" and node.is_scalar for node in claim.show.subterms)
-    is_spectral = "index" not in claim.show.ops and claim.show.op != "==" and "opnorm" in claim.show.ops
-    return has_sums or (depth > 0 and bool(counters(claim)) and not is_spectral)
+    """Whether coordinates, a method for sums or induction is likelier."""
+    show = claim.show
+    if "diag" in show.ops or (show.op == "==" and not is_about_numbers(show)):
+        return depth >= 0
+    if any(node.op == "sum" and node.is_scalar for node in show.subterms):
+        return True
+    steps = [node.args[-1] for node in show.subterms if node.op == "index"]
+    is_long = any(distance(step, steps[0]) is None for step in steps)
+    has_powers = any(n.op in ("pow", "matpow") and n.args[1].variables for n in show.subterms)
+    return depth > 0 and bool(counters(claim)) and (is_long or (has_powers and not is_spectral(claim)))
 
 
 def about_numbers(script: Script, depth: int) -> Theorem | None:
@@ -76,4 +83,9 @@ def _by_estimates(script: Script, depth: int) -> Theorem | None:
         if theorem := first(plain, [partial(by_instances, depth=depth)]):
             return theorem
     script = with_determinants(script)
-    return first(script, (partial(method, depth=depth) for method in (by_norms, by_forms, by_one_matrix)))
+    ways = (
+        (by_forms, by_one_matrix, by_norms)
+        if is_spectral(script.goal)
+        else (by_norms, by_forms, by_one_matrix)
+    )
+    return first(script, (partial(way, depth=depth) for way in ways))

@@ -77,13 +77,10 @@ class Minors:
         for whole in (word_of(algebra, index) for index in self.known if algebra.atoms[index].op == "dot"):
             found += [word[n:] for word in (whole, algebra.flipped(whole)) for n in range(1, len(word))]
         written = [t for t in nodes(self.claim) if t.is_vector]
-        images = (
-            w
-            for words in algebra.rules.values()
-            for w in words
-            if w and algebra.letters[w[-1]].kind == "column"
-        )
-        written += map(algebra.written, dict.fromkeys(images))
+        images = (w for head, words in algebra.rules.items() for w in (head[1:], *words))
+        written += [
+            algebra.written(w) for w in dict.fromkeys(images) if w and algebra.letters[w[-1]].kind == "column"
+        ]
         short = [algebra.written(word) for word in sorted(dict.fromkeys(found), key=len)]
         vectors = distinct(algebra, [*short[:6], *written, *short[6:]])[: _MAX_VECTORS[0]]
         if self.is_wide:
@@ -136,7 +133,7 @@ class Minors:
         if not words:
             return
         parts = (
-            (w + w)[n : n + size] for size in (1, 2) for w in words if size < len(w) for n in range(len(w))
+            (w + w)[n : n + size] for size in (1, 2) for w in words if size <= len(w) for n in range(len(w))
         )
         parts = (side for part in parts for side in (part, algebra.flipped(part)))
         written = [a for t in nodes(self.claim, "fronorm", "dot") for a in t.args if not a.is_vector]

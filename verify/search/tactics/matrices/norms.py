@@ -7,16 +7,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice
 
-from verify.claims import Expr
-from verify.claims.expr import ONE, call, compare
+from verify.claims import Claim, Expr
+from verify.claims.expr import call, compare
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
+from verify.kernel.rules.base import is_stated
 from verify.kernel.words import Sum
 
-from ...script import Script
+from ...script import Script, weakened
 from ..logic.closing import with_what_it_has
 from .extremes import directions
 from .terms import add, algebra_of, ground, nodes, times
@@ -107,12 +107,22 @@ def _splits(algebra: Algebra, products: dict[Product, Sum], target: Sum) -> list
                     [(c, product), *s] for s in of(_nonzero(algebra, left), count - 1, used | {product})
                 )
 
-    found = (
-        s for count in range(1, _MAX_TERMS + 1) for s in of(_nonzero(algebra, target), count, frozenset())
-    )
-    return list(
-        islice({frozenset(p for _, p in s): s for s in islice(found, 3 * _MAX_SPLITS)}.values(), _MAX_SPLITS)
-    )
+    found: dict[frozenset[Product], Split] = {}
+    for count in range(1, _MAX_TERMS + 1):
+        splits = sorted(of(_nonzero(algebra, target), count, frozenset()), key=_length)
+        for split in (
+            s
+            for s in splits
+            if not found or _length(s) <= count + (count == len(next(iter(found)))) * _MAX_TERMS
+        ):
+            found.setdefault(frozenset(p for _, p in split), split)
+        if found and count > 1:
+            break
+    return list(found.values())[:_MAX_SPLITS]
+
+
+def _length(split: Split) -> int:
+    return sum(len(product) for _, product in split)
 
 
 def _bound(
@@ -122,8 +132,14 @@ def _bound(
     outer, kind = script.goal, "norm" if target.is_vector else "operator norm"
     script = Script(script.search, outer)
 
+    def side(goal: Claim) -> Theorem | None:
+        if is_stated(goal, goal.show):
+            return Script(script.search, goal).close("assumption")
+        theorem = script.search.routine(outer.showing(goal.show))
+        return theorem and weakened(theorem, goal)
+
     def by(name: str, **values: Expr) -> Expr:
-        return script.use(name, values).goal.given[-1].args[1]
+        return script.use(name, values, side).goal.given[-1].args[1]
 
     def of_one(f: Expr) -> Expr:
         if (key := algebra.value_key(_norm(f))) in known:
@@ -145,17 +161,18 @@ def _bound(
             else of_one(f)
         )
 
-    total, bound = None, ONE
+    stated: Expr | None = None
     for c, product in split:
         b, part, q = algebra.expr(algebra.reduce(c)), times(*product), of_product(*product)
-        if total is None:
-            total, bound = b * part, by(f"bound on the {kind} of a multiple", a=b, A=part, p=q)
+        if stated:
+            by(f"bound on the {kind} of a sum", A=stated.args[0].args[0], B=part, b=b, p=stated.args[1], q=q)
         else:
-            total, bound = (
-                total + b * part,
-                by(f"bound on the {kind} of a sum", A=total, B=part, b=b, p=bound, q=q),
-            )
-    return script.again(outer.showing(compare(_norm(target), "<=", bound))).close("evident")
+            by(f"bound on the {kind} of a multiple", a=b, A=part, p=q)
+        stated = script.goal.given[-1]
+    if stated is None:
+        raise Rejected("it is 0")
+    by(f"bound on an equal {kind}", A=target, B=stated.args[0].args[0], p=stated.args[1])
+    return script.again(outer.showing(script.goal.given[-1])).close("assumption")
 
 
 def _as_numbers(script: Script) -> Script:

@@ -13,6 +13,8 @@ from ...script import Script
 from ..logic.structure import new_name
 from . import inequalities
 from .forms import prepared
+from .known import with_inverses
+from .spectral import by_one_matrix
 from .terms import ORDERS, algebra_of, first, is_symmetric, obtain, once
 
 Attempt = Callable[[Script], Theorem | None]
@@ -33,6 +35,12 @@ def is_definite(script: Script, depth: int) -> Theorem | None:
     if show.op not in ("psd", "pd"):
         return None
     [matrix] = show.args
+    words = algebra_of(script).words(matrix)
+    if show.op == "pd" and [*words] == [()]:
+        c = algebra_of(script).expr(words[()])
+        return script.use(
+            "a positive multiple of the identity", {"A": matrix, "c": c}, script.search.at(depth)
+        ).finish()
     if theorem := first(script, [partial(_at_any_vector, then=lambda rest: rest.close("evident"))]):
         return theorem
     with once(script, show) as is_first:
@@ -48,8 +56,13 @@ def is_definite(script: Script, depth: int) -> Theorem | None:
         if depth >= 0:
             attempts.append(partial(_at_an_eigenvector, depth=depth))
         if depth >= 0 and not script.goal.ops.isdisjoint(("sum", "diag", "expect")):
-            attempts.append(partial(_at_any_vector, then=lambda rest: rest.finish(script.search.at(0))))
+            attempts.append(partial(_at_any_vector, then=_by_any_method))
         return first(script, attempts)
+
+
+def _by_any_method(script: Script) -> Theorem:
+    with once(script, by_one_matrix):  # which would only come back to the matrix
+        return script.finish(script.search.at(0))
 
 
 def _at_any_vector(script: Script, then: Attempt) -> Theorem | None:
@@ -88,7 +101,7 @@ def is_invertible(script: Script, depth: int) -> Theorem | None:
         ).finish()
 
     def by_a_null_vector(trial: Script) -> Theorem | None:
-        trial.step("cases", show)
+        with_inverses(trial).step("cases", show)
         obtain(trial.use("a singular matrix has a null vector", {"A": matrix}))
         return inequalities.by_forms(trial.step("absurd"), depth)
 

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice, permutations
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
 from verify.claims.expr import RELATIONS, add, call, compare
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
@@ -19,34 +20,35 @@ from ...script import Script
 from ..logic.equations import eliminate
 from ..logic.indices import distance, follows
 from ..logic.instances import enriched, quantified
-from ..logic.patterns import open_binders
 from ..sums.inside import Inside, at, fact_about
 from .minors import products_in, word_of
-from .terms import algebra_of, ground, has_matrices, once, times
+from .terms import algebra_of, has_matrices, nodes, once, times
 
 _MAX_OPENED = 4
 
 
 def through_sums(script: Script, depth: int) -> Theorem | None:
     goal, search = script.goal, script.search
-    if not has_matrices(goal) or goal.show.op not in RELATIONS or not any(_totals(script)):
+    if not has_matrices(goal) or goal.show.op not in RELATIONS or not any(t.sort.spaces for t in _sums(goal)):
         return None
     with once(script, (through_sums, goal.show)) as is_first:
         stage = is_first and search.remember((through_sums, goal), lambda: _linked(Script(search, goal)))
         return script.then(stage).finish(search.at(depth)) if stage else None
 
 
-def _totals(script: Script) -> list[Expr]:
-    return [
-        node for node in open_binders(script, [script.goal.show, *ground(script.goal)]) if node.sort.spaces
-    ]
+def _sums(claim: Claim) -> list[Expr]:
+    return list(
+        {
+            canonical(t): t for t in nodes(claim, "sum") if t.args[2].is_integer and t.args[3].is_integer
+        }.values()
+    )
 
 
 def _linked(script: Script) -> Script | None:
     show = script.goal.show
     eliminate(script, lambda claim, x: x.is_variable and x.sort.kind == "matrix")
     is_changed, script = script.goal.show != show, enriched(script)
-    sums, equations = open_binders(script, [script.goal.show, *ground(script.goal)]), list[Theorem]()
+    sums, equations = _sums(script.goal), list[Theorem]()
     for node, total in permutations(sums, 2):
         if total.sort.spaces and node.args[2:] == total.args[2:]:
             with suppress(Rejected):

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.claims.canonical import tidied
-from verify.claims.expr import call, conjuncts, fresh
-from verify.kernel import Theorem
+from verify.claims.canonical import canonical, tidied
+from verify.claims.expr import call, compare, conjuncts, fresh
+from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ..logic.closing import with_what_it_has
 from ..logic.instances import quantified
+from .determinants import as_a_multiple
 from .terms import add, once
 
 _POTENTIALS = ("the log determinant as a potential", "the log determinant grows by leverages")
@@ -61,7 +65,7 @@ def stay_definite(script: Script, terms: Sequence[Expr]) -> None:
 def _squared_lengths(claim: Claim, found: Updates) -> Iterator[Expr]:
     """Bounds on them that the hypotheses seem to give."""
     for h in (h for h in quantified(claim) if h.op == "forall_in"):
-        x = tidied(found.x.args[0].substitute({found.x.args[1]: h.args[1]}))
+        x = _at(found.x, h.args[1])
         for part in (p for p in conjuncts(h.args[0]) if p.op in ("<=", "<", "==", ">=", ">")):
             small, large = part.args[:: -1 if part.op[0] == ">" else 1]
             if h.args[1] not in large.variables and small in (
@@ -84,19 +88,38 @@ def by_a_potential(script: Script, depth: int) -> Theorem | None:
         stage = search.remember(
             (by_a_potential, goal), lambda: _with_potentials(Script(search, goal), found[0])
         )
-        return script.then(stage).finish(search.at(depth)) if stage.goal != goal else None
+        if stage.goal == goal:
+            return None
+        stage = script.then(stage)
+        return with_what_it_has(stage.fork(), depth) or stage.finish(search.at(depth))
 
 
 def _with_potentials(script: Script, found: Updates) -> Script:
     goal, values, prove = script.goal, found._asdict(), script.search.at(0)
-    last = tidied(found.V.args[0].substitute({found.V.args[1]: found.b}))
-    is_summed = any(t.op == "sum" and t.is_scalar and "inv" in t.ops for t in goal.show.subterms)
-    if not is_summed and last not in goal.show.subterms:
+    totals = [t for t in goal.show.subterms if t.op == "sum" and t.is_scalar and "inv" in t.ops]
+    if not totals and _at(found.V, found.b) not in goal.show.subterms:
         return script
-    for name in _POTENTIALS if is_summed else ():
-        add(script, name, prove, **values)
+    for total in totals:
+        now = canonical(call("inv", _at(found.V, total.args[1])))
+        is_current = now in map(canonical, total.args[0].subterms)
+        if add(script, _POTENTIALS[not is_current], prove, **values):
+            known = script.goal.given[-1].args[0]
+            for factor in (1, 2) if canonical(known) != canonical(total) else ():
+                with suppress(Rejected):
+                    script.have(compare(total, "<=", factor * known), partial(_by_terms, script))
+                    break
     for c in list(_squared_lengths(goal, found))[:1]:
         add(script, "the trace after updates", prove, c=c, **values)
         if "dim" in goal.show.ops:
             add(script, "the determinant after updates", prove, c=c, **values)
+    if script.goal != goal:
+        as_a_multiple(script, _at(found.V, found.a - 1))
     return script
+
+
+def _by_terms(outer: Script, goal: Claim) -> Theorem:
+    return Script(outer.search, goal).close("termwise", each=outer.search.at(0))
+
+
+def _at(sequence: Expr, index: Expr) -> Expr:
+    return tidied(sequence.args[0].substitute({sequence.args[1]: index}))
