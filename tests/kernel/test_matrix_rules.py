@@ -29,7 +29,9 @@ FALSE_STEPS = [
         "entry(X*u - y, k) > 0": "sum(entry(X, k, i)*entry(u, i), i, 1, D) + entry(-y, k) > 0",
         "entry(transpose(A*B), 1, k) > 0": "sum(entry(A, k, i)*entry(B, i, 1), i, 1, D) > 0",
         "entry(diag(u)*v, k) > 0": "entry(diag(u), k, k)*entry(v, k) > 0",
-        "entry((I + A)*v, k) > 0": "sum(entry(I + A, k, i)*entry(v, i), i, 1, D) > 0",
+        "entry((I + A)*v, k) > 0": "entry(I, k, k)*entry(v, k)"
+        " + sum(entry(A, k, i)*entry(v, i), i, 1, D) > 0",
+        "entry(outer(y, u)*v, k) > 0": "entry(y, k)*sum(entry(u, i)*entry(v, i), i, 1, D) > 0",
     }.items()
 ]
 

@@ -44,6 +44,7 @@ class Linear(Words):
         pairs += [(f.args[0], f.args[1]) for f in facts if f.op == "==" and f.args[0] != f.args[1]]
         pairs.sort(key=lambda pair: pair[0].size + pair[1].size)
         vectorial = [pair for pair in pairs if pair[0].sort.spaces]
+        vectorial.sort(key=lambda pair: pair[0].is_vector)  # a matrix is often made of the vectors it maps
         used = {pair for pair in vectorial if self._defines(*pair) or self._defines(*pair[::-1])}
         for left, right in (pair for pair in dict.fromkeys(pairs) if pair not in used):
             with suppress(Rejected):

@@ -16,7 +16,7 @@ from .tactics.functions.families import about_a_stationary_point
 from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
 from .tactics.logic import closing, indices, induction, instances, steps, structure, theorems
-from .tactics.matrices import coordinates, updates
+from .tactics.matrices import coordinates, determinants, updates
 from .tactics.matrices import known as matrices
 from .tactics.matrices.methods import about_matrices, about_numbers, at_last
 from .tactics.matrices.totals import through_sums
@@ -181,6 +181,7 @@ _HOOKS: tuple[tuple[Hook, tuple[str, ...]], ...] = (
     (known.of_powers, ("pow",)),
     (matrices.of_sums, ("sum",)),
     (updates.stay_definite, ("index",)),
+    (determinants.are_positive, ("det", "pd")),
     (matrices.of_functions, matrices.FUNCTIONS),
     (matrices.of_norms, ("opnorm", "norm1", "norminf", "vector")),
     (calculus.of_formulas, ("grad",)),

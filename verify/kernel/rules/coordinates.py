@@ -10,6 +10,8 @@ from verify.claims.operators.matrices import size
 
 from .base import rule
 
+_LINEAR = ("add", "neg", "mul", "div")
+
 
 @rule("Write it in coordinates.")
 def coordinates(goal: Claim) -> list[Claim]:
@@ -55,25 +57,25 @@ def _written(expr: Expr) -> Expr:
     return expr
 
 
-def _is_diagonal(matrix: Expr) -> bool:
-    if matrix.op in ("add", "neg", "mul", "div", "matmul", "transpose"):
-        return all(arg.is_scalar or _is_diagonal(arg) for arg in matrix.args)
-    return matrix.op in ("diag", "identity")
-
-
 def _entry(array: Expr, i: Expr, *others: Expr) -> Expr:
     """With products of matrices written as sums. The normal form knows the entries of the rest."""
     op, args, plain = array.op, array.args, call("entry", array, i, *others)
     if "matmul" not in array.ops:
         return plain
-    if op in ("add", "neg", "mul", "div"):
+    if op in _LINEAR:
         return array.with_args(a if a.is_scalar else _entry(a, i, *others) for a in args)
     if op == "transpose":
         return _entry(args[0], *others, i)
     if op != "matmul":
         return plain
     left, right = args
-    if _is_diagonal(left):
+    if left.op in _LINEAR:
+        return left.with_args(a if a.is_scalar else _entry(call(op, a, right), i, *others) for a in left.args)
+    if left.op == "matmul":
+        return _entry(call(op, left.args[0], call(op, left.args[1], right)), i, *others)
+    if left.op == "outer" and right.is_vector:
+        return call("mul", _entry(left.args[0], i), _written(call("dot", left.args[1], right)))
+    if left.op in ("diag", "identity"):
         return call("mul", _entry(left, i, i), _entry(right, i, *others))
     inner = left.sort.spaces[1:]
     return _over("sum", inner, [plain], lambda k: call("mul", _entry(left, i, k), _entry(right, k, *others)))

@@ -35,6 +35,9 @@ def in_coordinates(script: Script, depth: int) -> Theorem | None:
             script = enriched(script)
         add_instances(script, terms_at_hand(script.goal, [script.goal.show]))
         eliminate(script, lambda claim, x: not x.is_scalar)
+        if script.goal.show.op in ORDERS and {"outer", "dot"} <= script.goal.show.ops:
+            algebra = algebra_of(script)  # outer products become products of numbers
+            script.attempt("rewrite", ONE, algebra.expr(algebra.normal(as_gap(script.goal.show)[0])))
         before = script.goal
         if script.step("coordinates").goal == before:
             return None
@@ -58,18 +61,23 @@ def _as_a_polynomial(script: Script, depth: int) -> Theorem | None:
             gap = gap.substitute({name: total}) if total.op == "sum" and name.is_variable else gap
     algebra = Algebra.of(script.goal.given, [gap, count])
     is_pairwise = any(h.op == h.args[0].op == "forall_in" for h in quantified(script.goal))
-    for formula, degree in _homogeneous(algebra, algebra.normal(gap), count, is_pairwise):
+    sizes = [
+        h.args for h in ground(script.goal) if h.op == "==" and h.args[0].op == "sum" and h.args[1].rational
+    ]
+    unit = next((pair for pair in sizes if pair[0].args[2:] == count.args[2:]), (count, count.args[3]))
+    for formula, degree in _homogeneous(algebra, algebra.normal(gap), *unit, is_pairwise):
         with suppress(Rejected):
-            return with_what_it_has(
-                script.fork().know(_by_terms(script.showing(formula), count, degree, depth)), depth
-            )
+            theorem = _by_terms(script.showing(formula), count, degree, depth)
+            return with_what_it_has(script.fork().know(theorem), depth)
     return None
 
 
-def _homogeneous(algebra: Algebra, gap: Ratio, count: Expr, is_pairwise: bool) -> Iterator[tuple[Expr, int]]:
-    """That it is not negative, with each monomial filled up to one degree by the mean of 1, and symmetric."""
+def _homogeneous(
+    algebra: Algebra, gap: Ratio, unit: Expr, size: Expr, is_pairwise: bool
+) -> Iterator[tuple[Expr, int]]:
+    """That it is not negative, in symmetric monomials that `unit/size`, which is 1, raises to one degree."""
     sums = {i for i in gap.generators if algebra.atoms[i].op == "sum"}
-    if any(algebra.atoms[i].expr.args[2:] != count.args[2:] for i in sums) or sums & {
+    if any(algebra.atoms[i].expr.args[2:] != unit.args[2:] for i in sums) or sums & {
         *Ratio(gap.bottom).generators
     }:
         return
@@ -78,18 +86,14 @@ def _homogeneous(algebra: Algebra, gap: Ratio, count: Expr, is_pairwise: bool) -
         factors = [algebra.atoms[i].expr for i, n in monomial if i in sums for _ in range(n)]
         rest = prod((algebra.gen(i) ** n for i, n in monomial if i not in sums), start=algebra.number(c))
         parts.append((algebra.expr(rest / Ratio(gap.bottom)), factors))
-    least = max(len(factors) for _, factors in parts) if parts else 0
+    least = max((len(factors) for _, factors in parts), default=0)
     for degree in [n for n in (1, 2) if n == least or (n > least > 0 and is_pairwise)]:
         filled = [
-            (c / count.args[3] ** (degree - len(f)) if len(f) < degree else c, [*f, count, count][:degree])
+            (c / size ** (degree - len(f)) if len(f) < degree else c, [*f, unit, unit][:degree])
             for c, f in parts
         ]
-        yield (
-            compare(
-                add(call("mul", c, *f[::way]) for (c, f), way in product(filled, (1, -1)[:degree])), ">="
-            ),
-            degree,
-        )
+        terms = (call("mul", c, *f[::way]) for (c, f), way in product(filled, (1, -1)[:degree]))
+        yield compare(add(terms), ">="), degree
 
 
 def _by_terms(script: Script, count: Expr, degree: int, depth: int) -> Theorem:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from itertools import permutations
 
 from verify.claims import Expr
@@ -10,6 +10,7 @@ from verify.claims.expr import ONE, call
 from verify.claims.operators.matrices import identity
 from verify.kernel import Theorem
 from verify.kernel.algebra import Algebra
+from verify.kernel.rules.base import is_stated
 
 from ...script import Script
 from .terms import add, algebra_of, evidently, fact, nodes, rank_one, times
@@ -57,10 +58,13 @@ def _collect(script: Script) -> Script:
         add(script, "positive determinant", A=matrix)
         if "dim" in script.goal.show.ops:
             add(script, "determinant against trace", A=matrix)
-            if "log" not in script.goal.show.ops:
-                add(script, "determinant against a power of the trace", A=matrix)
+    for matrix in matrices if "dim" in script.goal.show.ops and "log" not in script.goal.show.ops else ():
+        add(script, "semidefinite determinant against trace", A=matrix)
     for a, b in (pair for pair in pairs if {*pair} <= {*definite, *units} and {*pair} not in exact):
-        if add(script, "the determinant is monotone", A=a, B=b) and "trace" not in script.goal.show.ops:
+        is_plain = (
+            len(matrices) <= 1 + ("identity" not in (a.op, b.op)) and "trace" not in script.goal.show.ops
+        )
+        if is_plain and add(script, "the determinant is monotone", A=a, B=b):
             continue
         if "log" in script.goal.show.ops and (
             "identity" not in (a.op, b.op) or "trace" in script.goal.show.ops
@@ -117,3 +121,9 @@ def _sylvester(script: Script, algebra: Algebra, a: Expr, b: Expr) -> Iterator[T
         u, v = algebra.expr(words[word]) * algebra.written(word[:n]), algebra.written(word[n:])
         if times(v, u).sort == b.sort and algebra.is_zero(b - c * identity(b.sort.spaces[0]) - times(v, u)):
             yield from fact(script, "Sylvester's identity with a multiple", evidently(script), A=u, B=v, c=c)
+
+
+def are_positive(script: Script, terms: Sequence[Expr]) -> None:
+    """A hook."""
+    definite = (t.args[0] for t in nodes(script.goal, "det") if is_stated(script.goal, call("pd", *t.args)))
+    script.know(*(theorem for a in definite for theorem in fact(script, "positive determinant", A=a)))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations
+from itertools import combinations, permutations
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import call, compare
@@ -66,8 +66,32 @@ def _collect(script: Script, is_first: bool) -> Script:
                 add(script, "semidefinite and invertible", A=base)
             elif node.args[1].rational is None:
                 add(script, "power of a form", A=base, n=node.args[1])
+    script.know(*_from_roots(script, algebra) if is_first else ())
+    for a, b in unused_equations(algebra, script.goal) if "trace" in script.goal.ops else ():
+        add(script, "equal traces", A=a, B=b)
     definite = (form for form, is_strict in stated(script.goal).items() if is_strict)
     return script.know(*(t for form in definite for t in fact(script, "definite is semidefinite", A=form)))
+
+
+def unused_equations(algebra: Algebra, claim: Claim) -> Iterator[tuple[Expr, Expr]]:
+    """Those between matrices that give no rule, since a coefficient may be 0."""
+    equations = (h.args for h in ground(claim) if h.op == "==" and h.args[0].sort.kind == "matrix")
+    yield from ((a, b) for a, b in equations if not algebra.is_zero(a - b))
+
+
+def _from_roots(script: Script, algebra: Algebra) -> Iterator[Theorem]:
+    """The order passes to the roots at hand, and bounds by a multiple of the identity do."""
+    roots = [t.args[0] for t in nodes(script.goal, "matsqrt") if algebra.is_defined(t)]
+    for a, form in ((a, form) for a in roots for form in stated(script.goal) if a.sort == form.sort):
+        for side, rest in (("lower", a - form), ("upper", a + form)):
+            words = {w: c for w, c in algebra.words(rest).items() if c.constant != 0}
+            if [*words] == [()]:
+                yield from fact(script, f"{side} bound on a root", A=a, c=algebra.expr(words[()]))
+    for a, b in permutations(roots, 2) if "trace" in script.goal.ops or "dot" in script.goal.ops else ():
+        if a.sort == b.sort and any(
+            f.sort == a.sort and algebra.is_zero(b - a - f) for f in stated(script.goal)
+        ):
+            yield from fact(script, "the root is monotone", A=a, B=b)
 
 
 def _from_the_order(script: Script) -> Iterator[Theorem]:

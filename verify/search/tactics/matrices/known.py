@@ -9,6 +9,7 @@ from itertools import combinations_with_replacement
 from verify.claims import Expr
 from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import ZERO, call, compare
+from verify.claims.operators.matrices import identity
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
@@ -60,6 +61,7 @@ def of_functions(script: Script, terms: Sequence[Expr]) -> None:
     own = [t for t in terms if t.op in FUNCTIONS and algebra.is_defined(t)]
     inverses = [t for t in nodes(script.goal, "inv") if algebra.is_defined(t)]
     for node in (t for t in own if t.op == "inv"):
+        theorems += _near_the_identity(script, algebra, node.args[0])
         for pair in (sorted((node, t), key=lambda t: (_length(algebra, t), str(t))) for t in inverses):
             a, b = (t.args[0] for t in pair)
             if a.sort == b.sort and (change := rank_one(algebra, b - a)):
@@ -82,6 +84,22 @@ def with_inverses(script: Script) -> Script:
     stated = (h.args[0] for h in ground(script.goal) if h.op in ("!=", ">") and h.args[1] == ZERO)
     return script.know(
         *(t for det in stated if det.op == "det" for t in fact(script, "inverse", A=det.args[0]))
+    )
+
+
+def _near_the_identity(script: Script, algebra: Algebra, matrix: Expr) -> list[Theorem]:
+    """The inverse of `c*I + outer(u, v)` is known outright."""
+    c = algebra.words(matrix).get(())
+    base = c and 0 not in algebra.sign(c) and algebra.expr(c) * identity(matrix.sort.spaces[0])
+    if not base or not (change := rank_one(algebra, matrix - base)):
+        return []
+    return fact(
+        script,
+        "inverse near the identity",
+        A=matrix,
+        c=algebra.expr(c or algebra.one),
+        u=change[0],
+        v=change[1],
     )
 
 

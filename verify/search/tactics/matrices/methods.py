@@ -18,6 +18,7 @@ from . import coordinates, equations, order
 from .determinants import with_determinants
 from .forms import prepared
 from .inequalities import by_forms, is_about_numbers, is_spectral, with_plain_minors
+from .maps import with_short_maps
 from .norms import by_norms
 from .spectral import by_one_matrix
 from .terms import ORDERS, first, has_matrices
@@ -82,7 +83,7 @@ def _by_estimates(script: Script, depth: int) -> Theorem | None:
         plain = with_plain_minors(script)
         if theorem := first(plain, [partial(by_instances, depth=depth)]):
             return theorem
-    script = with_determinants(script)
+    script = with_determinants(with_short_maps(script, depth))
     ways = (
         (by_forms, by_one_matrix, by_norms)
         if is_spectral(script.goal)

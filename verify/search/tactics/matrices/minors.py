@@ -17,10 +17,10 @@ from verify.kernel.ratio import Ratio
 from verify.kernel.words import Word
 
 from ...goal import coefficient
-from .forms import stated
+from .forms import stated, unused_equations
 from .terms import distinct, nodes, times
 
-ADJOINT = "moving a matrix across an inner product"
+ADJOINT, EQUATION = "moving a matrix across an inner product", "equal matrices at two vectors"
 _MAX_VECTORS, _MAX_MATRICES, _MAX_NEW = (10, 20), 8, 3
 
 
@@ -32,6 +32,8 @@ class Minor(NamedTuple):
     entries: tuple[Ratio, ...]
     #: The inner products and traces in them.
     atoms: frozenset[int]
+    #: For three entries, that a >= 0 and c >= 0.
+    diagonal: tuple[Minor, ...] = ()
 
 
 def products_in(algebra: Algebra, ratios: Iterable[Ratio]) -> list[int]:
@@ -61,7 +63,7 @@ class Minors:
     def up_to(self, order: int) -> list[Minor]:
         if order not in self._found:
             found = self._found[order] = list[Minor]()
-            for minors in (self._of_vectors, self._of_traces, self._of_rules):
+            for minors in (self._of_vectors, self._of_traces, self._of_rules, self._of_equations):
                 with suppress(Rejected):  # the algebra may run out of atoms
                     found.extend(minors(order))
         return self._found[order]
@@ -126,6 +128,18 @@ class Minors:
                     atoms = frozenset(products_in(algebra, [gap]))
                     yield Minor(ADJOINT, {"A": matrix, "u": u, "v": v if s > 0 else -v}, (gap * s,), atoms)
 
+    def _of_equations(self, order: int) -> Iterator[Minor]:
+        algebra = self.algebra
+        for a, b in unused_equations(algebra, self.claim):
+            for u, v in product(self._vectors, repeat=2):
+                if (*u.sort.spaces, *v.sort.spaces) == a.sort.spaces:
+                    gap = algebra.dot(u, times(a - b, v))
+                    if len((atoms := frozenset(products_in(algebra, [gap]))) - {*self.known}) <= _MAX_NEW:
+                        yield from (
+                            Minor(EQUATION, {"A": a, "H": b, "u": u, "v": w}, (gap * s,), atoms)
+                            for s, w in ((1, v), (-1, -v))
+                        )
+
     def _of_traces(self, order: int) -> Iterator[Minor]:
         """With the weights F and G, matrices have the inner product trace(U'*F*V*G)."""
         algebra = self.algebra
@@ -173,4 +187,5 @@ class Minors:
         for u, v in combinations(diagonal, 2) if order > 1 else ():
             if len((diagonal[u].atoms | diagonal[v].atoms) - known) <= _MAX_NEW:
                 entries = (*diagonal[u].entries, entry(u, v), *diagonal[v].entries)
-                yield from minor(f"Cauchy-Schwarz for {name}", entries, u=u, v=v)
+                for found in minor(f"Cauchy-Schwarz for {name}", entries, u=u, v=v):
+                    yield found._replace(diagonal=(diagonal[u], diagonal[v]))

@@ -20,7 +20,7 @@ from verify.kernel.smt import Problem
 
 from ...engine import Search
 from .cones import CONSTANT, Cone, Row, in_conflict
-from .minors import ADJOINT, Minor, Minors
+from .minors import ADJOINT, EQUATION, Minor, Minors
 from .terms import times
 
 #: How definite a definite form is taken to be, and the work of one round.
@@ -38,6 +38,8 @@ def formula(minor: Minor) -> Expr:
         return compare(
             call("dot", times(at["A"], u), v), ">=", call("dot", u, times(call("transpose", at["A"]), v))
         )
+    if minor.fact == EQUATION:
+        return compare(entry(u, v), ">=", call("dot", u, times(at["H"], v)))
     if len(minor.entries) == 3:
         return compare(entry(u, v) ** 2, "<=", call("mul", entry(u, u), entry(v, v)))
     if len(minor.entries) == 2:
@@ -74,6 +76,10 @@ class Selection:
             found = next(filter(None, (self._excluding(minors.up_to(n), values) for n in (1, 2))), [])
             if not found:
                 return False
+            taken = {minor.entries for minor in self.chosen}
+            found = list(
+                {m.entries: m for f in found for m in (*f.diagonal, f) if m.entries not in taken}.values()
+            )
             for minor in found:
                 self.problem.require(formula(minor))
             self.chosen += found

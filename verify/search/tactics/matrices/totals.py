@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import islice, permutations
+from itertools import chain, groupby, islice
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
-from verify.claims.expr import RELATIONS, add, call, compare
+from verify.claims.expr import ONE, RELATIONS, add, call, compare, mul
 from verify.kernel import Rejected, Theorem
-from verify.kernel.algebra import Algebra
-from verify.kernel.ratio import Ratio
 from verify.kernel.rules.base import is_stated
-from verify.kernel.words import Word
 
-from ...goal import coefficient
 from ...script import Script
 from ..logic.equations import eliminate
 from ..logic.indices import distance, follows
 from ..logic.instances import enriched, quantified
 from ..sums.inside import Inside, at, fact_about
+from ..sums.monomials import Monomial, Monomials
+from ..sums.normal import Summands
 from .minors import products_in, word_of
 from .terms import algebra_of, has_matrices, nodes, once, times
 
@@ -49,10 +47,11 @@ def _linked(script: Script) -> Script | None:
     eliminate(script, lambda claim, x: x.is_variable and x.sort.kind == "matrix")
     is_changed, script = script.goal.show != show, enriched(script)
     sums, equations = _sums(script.goal), list[Theorem]()
-    for node, total in permutations(sums, 2):
-        if total.sort.spaces and node.args[2:] == total.args[2:]:
-            with suppress(Rejected):
-                equations += islice(_pulled_out(script, node, total), 1)
+    for node in sums:
+        totals = [t for t in sums if t != node and t.sort.spaces and node.args[2:] == t.args[2:]]
+        ways = [*(_lowered(script, node, total) for total in totals), _pulled_out(script, node, totals)]
+        with suppress(Rejected):
+            equations += islice(chain(*ways), bool(totals))
     for term, total in islice(_products(script), _MAX_OPENED):
         with suppress(Rejected):
             equations.append(_pushed_in(script, term, total))
@@ -60,50 +59,66 @@ def _linked(script: Script) -> Script | None:
     return script.know(*new) if new or is_changed else None
 
 
-def _pulled_out(script: Script, node: Expr, total: Expr) -> Iterator[Theorem]:
-    """`node` as a product with `total`, or as the trace of one."""
-    inside = Inside(script, [node, total])
-    (body, own), algebra = inside.bodies, inside.algebra()
-    if not node.is_scalar:
-        mine, theirs = ([t for t in b.subterms if t.op == "matpow"] for b in (body, own))
-        for (base, m), (_, n) in ((p.args, q.args) for p in mine for q in theirs):
-            if distance(m, n) == 1 and times(base, total).sort == node.sort:
-                yield inside.summed(compare(node, "==", times(base, total)))
-    if len(words := algebra.words(own)) != 1:
-        return
-    [(inner, scale)] = words.items()
-    parts = [_around(algebra, word, inner, total, c / scale) for word, c in _summands(algebra, body)]
-    if parts and all(part and inside.k not in part.variables for part in parts):
-        value = add(part for part in parts if part)
-        yield inside.summed(compare(node, "==", call("trace", value) if node.is_scalar else value))
+def _lowered(script: Script, node: Expr, total: Expr) -> Iterator[Theorem]:
+    """`node` as a base times `total`, whose powers of it are lower by one."""
+    mine, theirs = ([t for t in at(s, node.args[1]).subterms if t.op == "matpow"] for s in (node, total))
+    for (base, m), (_, n) in ((p.args, q.args) for p in mine for q in theirs):
+        if distance(m, n) == 1 and times(base, total).sort == node.sort:
+            yield Inside(script, [node, total]).summed(compare(node, "==", times(base, total)))
 
 
-def _summands(algebra: Algebra, body: Expr) -> Iterator[tuple[list[Word], Ratio]]:
-    """The spellings of each, with its coefficient. Those of a number are words with that trace."""
-    if not body.is_scalar:
-        yield from (([word], c) for word, c in algebra.words(body).items())
-        return
-    whole = algebra.normal(body)
-    for index in (i for i in products_in(algebra, [whole]) if i in whole.generators):
-        word = word_of(algebra, index)
-        turned = [w[n:] + w[:n] for w in (word, algebra.flipped(word)) for n in range(len(w))]
-        yield turned, coefficient(whole, index) or whole
+def _pulled_out(script: Script, node: Expr, totals: Sequence[Expr]) -> Iterator[Theorem]:
+    """`node` as a combination of products of the totals with constants."""
+    inside = Summands(script, [node, *totals])
+    body, *bodies = map(inside.rewritten, inside.bodies)
+    monomials = Monomials(algebra := inside.algebra(), lambda expr: inside.k in expr.variables)
+    rest, parts = monomials.of(body), []
+    written = (t for t in body.subterms if t.is_variable and t.sort.spaces)
+    constants = list(dict.fromkeys((*written, *(c for key in rest for c in _constants(monomials, key)))))
+    for total, own in zip(totals, bodies, strict=True):
+        for product in (p for p in _with_constants(total, constants) if p.sort.widened == node.sort.widened):
+            found = monomials.of(product.replace(total, own))
+            if (
+                found
+                and found.keys() <= rest.keys()
+                and not any(0 in algebra.sign(c) for c in found.values())
+            ):
+                ratios = {rest[key] / c for key, c in found.items()}
+                if len(ratios) == 1:
+                    parts.append(call("mul", algebra.expr(*ratios), product))
+                    rest = {key: c for key, c in rest.items() if key not in found}
+    if parts and (node.sort.spaces or not any(monomials.moving(scale) for scale, _ in rest)):
+        for (scale, direction), c in rest.items():
+            part = mul([monomials.written(scale), direction or ONE])
+            parts.append(
+                call("mul", algebra.expr(c), inside.total(part))
+                if inside.k in part.variables
+                else call("mul", algebra.expr(c) * part, inside.total(ONE))
+            )
+        yield inside.summed(compare(node, "==", add(parts)))
 
 
-def _around(algebra: Algebra, spellings: list[Word], inner: Word, total: Expr, c: Ratio) -> Expr | None:
-    """With `total` for `inner`, in a spelling that ends with it."""
-    for word in (word for word in spellings if word[-len(inner) :] == inner):
-        before = [algebra.letters[letter] for letter in word[: -len(inner)]]
-        if all(letter.kind == "matrix" for letter in before):
-            product = times(*(letter.term for letter in before), total)
-        elif [letter.kind for letter in before].count("row") == 1 == total.is_vector and before[
-            0
-        ].kind == "row":
-            product = call("outer", total, algebra.written(algebra.flipped(word[: -len(inner)])))
-        else:
-            continue
-        return algebra.expr(c) * product
-    return None
+def _constants(monomials: Monomials, monomial: Monomial) -> Iterator[Expr]:
+    """The longest vectors and matrices in it that do not move, and their transposes."""
+    algebra, (scale, direction) = monomials.algebra, monomial
+    words = [
+        *(word_of(algebra, i) for i in products_in(algebra, [scale])),
+        *(algebra.words(direction) if direction else ()),
+    ]
+    for word in (*words, *map(algebra.flipped, words)):
+        for moves, run in groupby(word, lambda letter: monomials.moves(algebra.letters[letter].term)):
+            part = tuple(run)
+            if not moves and all(algebra.letters[letter].kind != "row" for letter in part):
+                yield algebra.written(part)
+
+
+def _with_constants(total: Expr, constants: Sequence[Expr]) -> Iterator[Expr]:
+    """Products that are linear in it. Some are of no sort."""
+    products = [total, *(times(c, total) for c in constants), *(times(total, c) for c in constants)]
+    for product in (p for p in products if p.sort.spaces):
+        yield from (product, call("trace", product))
+        for c in (c for c in constants if c.is_vector):
+            yield from (call("dot", c, product), call("outer", c, product), call("outer", product, c))
 
 
 def _products(script: Script) -> Iterator[tuple[Expr, Expr]]:
