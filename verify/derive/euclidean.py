@@ -9,6 +9,7 @@ from verify.claims import ClaimError, Expr
 from verify.claims.expr import FALSE, add, all_of, call, compare, fresh
 from verify.claims.symbolic import from_sympy
 
+from . import quadratic
 from .cases import follows
 from .derivation import Derivation, Formulas, Part, assume, goal, joined
 from .inputs import Reader, entries, is_list
@@ -53,9 +54,27 @@ def half_space(
 
 
 def affine_set(
-    point: Any, normals: Any, offsets: Any, *, given: Any = (), vectors: Any = ()
+    point: Any, normals: Any, offsets: Any, *, given: Any = (), vectors: Any = (), **sorts: Any
 ) -> Derivation[Projection]:
-    """The nearest x with `dot(normals[i], x) == offsets[i]` for each i, for independent normals."""
+    """The nearest x with `dot(normals[i], x) == offsets[i]` for each i, for independent normals.
+
+    With `matrices` or `shapes`, `normals` is a matrix and the set is where `normals*x == offsets`.
+    """
+
+    def for_a_matrix() -> tuple[Projection, list[Part]]:
+        show, keys = f"({normals})*({point}) == ({offsets})", {"vectors": vectors, **sorts}
+        claim = quadratic.read("point', 'normals' or 'offsets", show, entries(given), keys)
+        image, level = claim.show.args
+        if image.op != "matmul" or not image.is_vector:
+            raise ClaimError("'normals' must be a matrix, and 'point' and 'offsets' vectors")
+        matrix, start = image.args
+        x = fresh("x", claim.formulas, start.sort)
+        member = compare(call("matmul", matrix, x), "==", level)
+        found = quadratic.minimised(call("norm", x - start) ** 2 / 2, (member,), x, claim.given)
+        return Projection((found.point,), found.requires), found.parts
+
+    if sorts:
+        return Derivation("The projection on an affine set", for_a_matrix)
 
     def pose(reader: Reader) -> _Problem:
         start, *rows = _vectors(reader, [("point", point), *(("normals", row) for row in entries(normals))])

@@ -11,10 +11,11 @@ from verify.claims.expr import ZERO, add, call, compare, fresh
 from verify.claims.symbolic import from_sympy, to_sympy
 from verify.kernel.calculus import smoothness
 
+from . import quadratic
 from .branches import Branch, Constraint, System, solve
 from .cases import follows
 from .derivation import Derivation, Formulas, Part, assume, goal, joined
-from .inputs import Reader
+from .inputs import Reader, entries
 
 _ROUGH = OPAQUE | {"abs", "min", "max", "sign", "floor", "ceil"}
 
@@ -27,20 +28,39 @@ class Conditions(NamedTuple):
     branches: tuple[Branch, ...]
 
 
-def kkt(objective: Any, constraints: Any, variables: Any, *, given: Any = ()) -> Derivation[Conditions]:
+def kkt(
+    objective: Any, constraints: Any, variables: Any, *, given: Any = (), **sorts: Any
+) -> Derivation[Conditions]:
     """The KKT points of minimising `objective` over `variables`, for all parameters that meet `given`.
 
     Its claims include a constraint qualification, so every local minimiser at which the functions are
-    smooth lies in a branch.
+    smooth lies in a branch. With `vectors`, `matrices` or `shapes`, the one variable is a vector.
     """
 
     def work() -> tuple[Conditions, list[Part]]:
+        if sorts:
+            return _for_a_vector(objective, entries(constraints), variables, entries(given), sorts)
         reader = Reader()
         cost, limits = reader.term(objective, "objective"), reader.formulas(constraints, "constraints")
         unknowns = reader.variables(variables, "variables")
         return _derive(cost, limits, unknowns, reader.hypotheses(given, unknowns))
 
     return Derivation("The KKT points", work)
+
+
+def _for_a_vector(
+    objective: Any, constraints: list[Any], name: Any, given: list[Any], sorts: dict[str, Any]
+) -> tuple[Conditions, list[Part]]:
+    claim = quadratic.read("objective", f"({objective}) >= 0", [*constraints, *given], sorts)
+    limits, known = claim.given[: len(constraints)], claim.given[len(constraints) :]
+    cost = claim.show.args[0]
+    x = next((v for v in cost.variables if v.value == name and v.is_vector), None)
+    if x is None or not cost.is_scalar:
+        raise ClaimError("'objective' must be a number, and 'variables' the name of one vector in it")
+    found = quadratic.minimised(cost, limits, x, known)
+    values = {v.value: value for v, value in {x: found.point, **found.multipliers}.items()}
+    branch = Branch(limits, values, {}, found.requires, cost.substitute({x: found.point}))
+    return Conditions(found.conditions, tuple(found.multipliers), (branch,)), found.parts
 
 
 def _derive(
