@@ -56,6 +56,10 @@ class Search:
         """How many goals are open."""
         return len(self._open)
 
+    def is_asked(self, formula: Expr) -> bool:
+        """Whether it is a part of the first conclusion, and so no guess."""
+        return any(formula in claim.show.walk() for claim in self._open[:1])
+
     def attempt(self, claim: Claim, level: int, plans: int = PLANS_PER_LEVEL) -> Theorem | None:
         """A proof within the budgets of one level. Raises OutOfTime."""
         self.level, self.plans = level, plans
@@ -137,13 +141,15 @@ class Search:
     def is_false(self, claim: Claim) -> bool:
         """Whether a small example refutes a subgoal, which saves the search for its proof."""
         from .models import counterexample
+        from .tactics.probability.naming import at_fixed_values
 
         given = tuple(h for n, h in enumerate(claim.given) if claim.given[: n + 1] not in self.derived)
         plain = Claim(given, claim.show)
 
         def look() -> bool:
             self.tick(_REFUTING)
-            return bool(counterexample(plain, 0, 0, prove=False))
+            tested = at_fixed_values(plain) if any(f.is_random for f in plain.formulas) else plain
+            return bool(tested and counterexample(tested, 0, 0, prove=False))
 
         return self.remember((counterexample, plain), look)
 

@@ -62,7 +62,12 @@ class Pieces:
         settled = self._settled()
         if (last := settled.pop(len(self._hints), None)) is None:
             return None
-        return self._start.fork().know(*settled.values()).finish(lambda g: weakened(last, g))
+        return (
+            Script(self.search, self._claim)
+            .then(self._start)
+            .know(*settled.values())
+            .finish(lambda g: weakened(last, g))
+        )
 
     @cached_property
     def _start(self) -> Script:

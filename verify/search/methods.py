@@ -21,6 +21,7 @@ from .tactics.matrices import known as matrices
 from .tactics.matrices.methods import about_matrices, about_numbers, at_last
 from .tactics.matrices.totals import through_sums
 from .tactics.probability import (
+    bounds,
     chernoff,
     covariances,
     events,
@@ -135,6 +136,7 @@ _FOR_MEANS = (
     _Entry(chernoff.is_subgaussian, 0, ("subgaussian",)),
     _Entry(linear.at_a_glance, 0),
     _Entry(theorems.of_premises, 0),
+    _Entry(bounds.by_jensen, 0, ("convex",)),
     _Entry(runs.along_the_steps, 0),
     _Entry(covariances.by_covariances, 0, ("outer", "matmul", "trace")),
     _Entry(events.by_covering, 0, ("prob",)),
@@ -145,6 +147,7 @@ _FOR_MEANS = (
     _Entry(linear.over_indices, 0, _MEANS),
     _Entry(moments.by_moments, 0, _MEANS),
     _Entry(_venture(linear.by_one_inequality), 0, ("apply", "max_over", "min_over", "prod")),
+    _Entry(bounds.by_a_count, 1, ("prob",)),
     _Entry(linear.inside_sums, 0, ("sum",)),
     _Entry(runs.as_sequences, 0),
     _Entry(_venture(termwise.by_terms_at_first), 0, ("sum",)),
@@ -158,6 +161,18 @@ _FOR_MEANS = (
     _Entry(_venture(summing.by_normal_forms), 0, summing.BINDERS),
     _Entry(instances.by_a_boundary, 0),
     _Entry(_venture(induction.by_induction), 2),
+)
+
+#: For such a conclusion that has no random name either.
+_FOR_NUMBERS = (
+    _Entry(closing.at_once, 0),
+    _Entry(conditions.gradient_exists, 0, ("grad",)),
+    _Entry(linear.at_a_glance, 0),
+    _Entry(theorems.of_premises, 0),
+    _Entry(runs.as_sequences, 0),
+    _Entry(linear.from_an_outcome, 0, ("surely",)),
+    _Entry(moments.of_parameters, 0, _MEANS),
+    _Entry(instances.of_hypotheses, 1),
 )
 
 #: For a conclusion that a mean is finite, or that terms are known or independent, in place of `_METHODS`.
@@ -206,16 +221,21 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
         return
     if depth > 0 and search.nesting == 1 and "forall_in" in claim.ops and "random" not in claim.ops:
         yield invariants.where_they_matter
+    is_averaged = depth >= 0 and "random" in claim.ops and not any(f.is_random for f in claim.formulas)
     step = properties.that_spells_out(claim) or structure.that_loses_nothing(claim)
-    is_a_guess = not step and depth >= 0 and search.nesting > 1 and "random" not in claim.ops
+    is_a_guess = not step and depth >= 0 and search.nesting > 1
+    is_a_guess &= not (is_averaged and search.is_asked(claim.show))
     # For function classes, the choice of instances tells a true goal sooner than a search for a model does.
-    check_at = _METHODS[0].method if claim.ops.isdisjoint(_CLASSES) else by_a_potential
+    check_at: Method | None = _METHODS[0].method if claim.ops.isdisjoint(_CLASSES) else by_a_potential
     if finiteness.says_finite(claim.show) or (claim.show.op in information.OPERATORS and not step):
         yield from (entry.method for entry in _FOR_CHANCE if entry.depth <= depth)
         return
     yield from (step,) if step else ()
-    is_averaged = depth >= 0 and "random" in claim.ops and not any(f.is_random for f in claim.formulas)
-    for entry in _FOR_THE_WHOLE if step else _FOR_MEANS if is_averaged else _METHODS:
+    entries = _FOR_THE_WHOLE if step else _METHODS
+    if is_averaged and not step:
+        is_plain = "random" not in claim.show.ops and claim.show.op != "surely"
+        entries, check_at = (_FOR_NUMBERS, None) if is_plain else (_FOR_MEANS, theorems.of_premises)
+    for entry in entries:
         if is_a_guess and entry.method is check_at and search.is_false(claim):
             return
         if entry.depth <= depth and (not entry.ops or not claim.ops.isdisjoint(entry.ops)):

@@ -28,7 +28,7 @@ def by_jensen(script: Script, depth: int) -> Theorem | None:
     known, theorems = enriched(script).goal, []
     for f, point in (node.args for node in nodes if "convex" in properties_of(known, node.args[0])):
         with suppress(Rejected):
-            fact = cite("Jensen", f=f, **(values := _as_an_average(point)))
+            fact = cite("Jensen", f=f, **(values := as_an_average(point)))
             if (w := values["w"]).args[0] != ONE:
                 total = values["c"] * call("sum", *w.args, values["a"], values["b"])
                 script.have(compare(total, "==", 1), partial(_side, search))
@@ -46,7 +46,7 @@ def of_members(script: Script, depth: int) -> Theorem | None:
     if script.goal.show.op != "in":
         return None
     point, K = script.goal.show.args
-    fact = cite("a mean is a member", K=K, **_as_an_average(point))
+    fact = cite("a mean is a member", K=K, **as_an_average(point))
     return fact.add_to(script, partial(_side, script.search)).finish()
 
 
@@ -59,7 +59,7 @@ def _side(search: Search, goal: Claim) -> Theorem | None:
     return search.routine(goal) or Script(search, goal).step("restate", plain).finish(thoroughly)
 
 
-def _as_an_average(point: Expr) -> dict[str, Expr]:
+def as_an_average(point: Expr) -> dict[str, Expr]:
     """The values at which `p == c*sum(w[k]*x[k], k, a, b)`. Raises Rejected."""
     [(c, total), *others] = split(
         point, lambda part: any(n.op == "sum" and _has_points(n, point) for n in part.subterms)

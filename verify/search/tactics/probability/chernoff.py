@@ -57,7 +57,7 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
         known = script.fork().know(moments)
         return by_fact(known, "subgaussian tail", search.at(depth), **values, m=middle, v=spread)
     c = fresh("c", script.goal.formulas)
-    options = ((way, _scales(script, level, middle, target.value, way is LEMMAS[2])) for way in LEMMAS[1:])
+    options = ((way, _scales(script, level, middle, target.value, way is LEMMAS[1])) for way in LEMMAS[1:])
     for lemma, choice in ((way, scale) for way, scales in options for scale in scales):
         with suppress(Rejected):
             trial = script.fork().step("define", c, choice)

@@ -110,12 +110,11 @@ def by_covering(script: Script, depth: int) -> Theorem | None:
         options = list(
             {b.event: b for b in (*beside, *(b for _, b in stated), *_unions(script, target))}.values()
         )
+        options.sort(key=lambda bound: canonical(bound.event) != canonical(target.event))
         subsets = (some for size in range(_MAX_EVENTS + 1) for some in combinations(options, size))
         for chosen in islice(subsets, _MAX_COVERS):
             with suppress(Rejected):
-                if (chosen or _may_be_impossible(script, target)) and (
-                    enough := _enough(script, target, chosen)
-                ):
+                if _may_cover(script, target, chosen) and (enough := _enough(script, target, chosen)):
                     events = [bound.event for bound in chosen]
                     trial = script.fork().know(covered(script, target.event, events, depth, spelled))
                     trial.know(enough, *[union(script, bound, depth) for bound in chosen if bound.share])
@@ -123,8 +122,14 @@ def by_covering(script: Script, depth: int) -> Theorem | None:
     return None
 
 
-def _may_be_impossible(script: Script, target: Bound) -> bool:
-    return script.search.glance(script.goal.showing(surely(negate(target.event)))) is not None
+def _may_cover(script: Script, target: Bound, chosen: Sequence[Bound]) -> bool:
+    search, events = script.search, [bound.event for bound in chosen]
+    if not chosen:
+        return search.glance(script.goal.showing(surely(negate(target.event)))) is not None
+    if canonical(target.event) in map(canonical, events):
+        return True
+    outside = at_an_outcome(script).goal.assuming(*map(negate, events))
+    return not search.is_false(outside.showing(negate(target.event)))
 
 
 def _enough(script: Script, target: Bound, chosen: Sequence[Bound]) -> Theorem | None:
@@ -135,7 +140,11 @@ def _enough(script: Script, target: Bound, chosen: Sequence[Bound]) -> Theorem |
 
 def _unions(script: Script, target: Bound) -> Iterator[Bound]:
     families = (h for h in hypotheses(script.goal) if h.op == "forall_in" and "prob" in h.ops)
-    return (bound for family in families for bound in _over(family, target.value))
+    for family in families:
+        is_a_law = all(n.op == "==" for n in family.walk() if any(arg.op == "prob" for arg in n.args))
+        for bound in _over(family, target.value):
+            if not is_a_law or canonical(bound.event) == canonical(target.event):
+                yield bound
 
 
 def _over(formula: Expr, most: Expr) -> Iterator[Bound]:
@@ -164,12 +173,12 @@ def union(script: Script, bound: Bound, depth: int) -> Theorem:
     if not is_infinite(last):
         return own.know(fact(script, "union bound", side, **values, b=last, d=shares, c=bound.value)).finish()
     with suppress(Rejected):
-        n = fresh("n", [*script.goal.formulas, bound.formula], "int")
-        partial = call(
-            "forall_in", compare(call("sum", share, k, first, n), "<=", bound.value), n, first, last
-        )
-        known = own.fork().have(partial, side)
-        return known.know(
-            fact(known, "union bound by partial sums", side, **values, d=shares, c=bound.value)
+        return own.know(
+            fact(script, "countable union bound", side, **values, d=shares, c=bound.value)
         ).finish()
-    return own.know(fact(script, "countable union bound", side, **values, d=shares, c=bound.value)).finish()
+    n = fresh("n", [*script.goal.formulas, bound.formula], "int")
+    partial = call("forall_in", compare(call("sum", share, k, first, n), "<=", bound.value), n, first, last)
+    known = own.fork().have(partial, side)
+    return known.know(
+        fact(known, "union bound by partial sums", side, **values, d=shares, c=bound.value)
+    ).finish()

@@ -112,6 +112,9 @@ def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
                                 ((hypothesis, tuple(values[x] for x in bound)),),
                                 side=script.search.at(0),
                             )
+                        if instance.goal.given[-1].op == "implies" and values:
+                            last = instance.goal.given[-1]
+                            instance.step("instantiate", ((last, ()),), side=script.search.at(0))
                         known = script.fork().know(theorem := instance.finish(script.search.at(0)))
                         k = (top.args[0] if top.op == "exp" else call("log", top)) + line[1]
                         found = _by(known, "shifted exponent", time, k, W=term.W, V=power, b=line[1], u=top)
@@ -300,4 +303,4 @@ def finite_exponential(script: Script, term: Expr) -> Theorem | None:
     return exponent(script, term.args[0], hoeffding).theorem if term.op == "exp" else None
 
 
-LEMMAS = (hoeffding, bernstein, in_the_unit_interval)
+LEMMAS = (hoeffding, in_the_unit_interval, bernstein)

@@ -62,15 +62,15 @@ def with_moments(setting: Setting) -> Setting:
 def finite_by_law(script: Script, term: Expr) -> Theorem | None:
     found = [theorem for monomial in monomials(term)[:1] for theorem in means_by_law(script, monomial, term)]
     means = means_in(part for theorem in found for part in conjuncts(theorem.claim.show))
-    if not found or monomials(term) != (term,):
-        return None
     own = script.showing(call("defined", call("expect", term))).know(*found)
+    if any(m.args[0] == term for m in means):
+        return own.finish()
     for other in (m.args[0] for m in means if m.args[0] != term and affine(term, m.args[0])):
         a, c = affine(term, other) or (ONE, ZERO)
         return own.know(
             fact(own, "linearity of the mean", Z=term, X=other, Y=other, a=a, b=ZERO, c=c)
         ).finish()
-    return own.finish() if any(m.args[0] == term for m in means) else None
+    return None
 
 
 def means_by_law(script: Script, monomial: Expr, whole: Expr | None = None) -> Iterator[Theorem]:

@@ -24,7 +24,6 @@ from .information import FAMILIES
 from .laws import over_an_index
 from .polynomials import Expansion, affine, free_of, pushed, simplified
 from .ranges import ORDERS, gap
-from .runs import seems_false
 from .setting import Setting, prepared, times_of
 from .squares import with_squares_of_sums
 from .steps import (
@@ -58,8 +57,6 @@ def at_an_outcome(script: Script, depth: int) -> Theorem | None:
     script.step("introduce")
     if not any(node.is_probabilistic for node in show.args[0].walk()):
         script.step("restate", tuple(h for h in hypotheses(script.goal) if _is_about_an_outcome(h)))
-    if depth >= 0 and not is_conditional and not script.search.glance(script.goal) and seems_false(script):
-        return None
     return script.finish(script.search.at(min(depth, -1) if is_conditional else depth))
 
 

@@ -15,10 +15,14 @@ from verify.claims.expr import ZERO, call, compare, variable
 from verify.claims.operators import ELEMENTARY
 from verify.claims.sorts import VECTOR
 from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
+from verify.kernel.ratio import terms as terms_of
 from verify.kernel.rules.means import mean, product
 
 from ...script import Script
 from ..logic.closing import with_what_it_has
+from ..logic.equations import eliminate
+from ..logic.structure import hypotheses
 from .conditioning import Noise, Tower, towers, with_independent_factors
 from .convexity import with_function_facts
 from .information import has_independence
@@ -32,7 +36,7 @@ from .steps import integrand, is_about_means, parts_of
 
 
 def by_moments(script: Script, depth: int) -> Theorem | None:
-    search, goal = script.search, script.goal
+    goal = script.goal
     if not times_of(goal.show):
         return None
     if (
@@ -43,11 +47,52 @@ def by_moments(script: Script, depth: int) -> Theorem | None:
         return None
     if depth < 2 and any(node.op == "sum" and is_about_means(node) for node in goal.show.subterms):
         return None  # the methods for sums come first
+    return _by_a_lemma(script, depth)
+
+
+def of_parameters(script: Script, depth: int) -> Theorem | None:
+    """For a conclusion without means, about numbers that the hypotheses tie to means."""
+    goal = script.goal
+    tied = {v for h in hypotheses(goal) if is_plain(h) and is_about_means(h) for v in h.variables}
+    is_worth_it = script.search.is_asked(goal.show) or (
+        goal.show.size < 12 and tied >= {*goal.show.variables}
+    )
+    return _by_a_lemma(script, depth) if is_worth_it and not tied.isdisjoint(goal.show.variables) else None
+
+
+def _by_a_lemma(script: Script, depth: int) -> Theorem | None:
+    search, goal = script.search, script.goal
     for lemma in search.remember((by_moments, goal), lambda: _Lazily(_lemmas(Script(search, goal)))):
         with suppress(Rejected):
-            if theorem := with_what_it_has(Script(search, lemma.claim), depth):
+            if theorem := _proof(Script(search, lemma.claim), depth):
                 return script.above(lemma.applied(theorem, depth))
     return None
+
+
+def _proof(script: Script, depth: int) -> Theorem | None:
+    if "vec" in script.goal.ops:
+        start = Script(script.search, script.goal)
+        apart = script.search.remember((_in_blocks, script.goal), lambda: _in_blocks(start))
+        if apart and script.search.scalar.seems_true(apart.goal):
+            return with_what_it_has(apart.fork(), depth)
+    return with_what_it_has(script, depth)
+
+
+def _in_blocks(script: Script) -> Script | None:
+    """Put 0 for each inner product that an equation makes 0, and drop what then says nothing."""
+    eliminate(script, lambda claim, x: x.op == "var")
+    algebra = Algebra.of((), script.goal.formulas)
+    zeros = set()
+    for equation in (h for h in hypotheses(script.goal) if h.op == "==" and h.args[0].is_scalar):
+        found = list(terms_of((difference := algebra.normal(gap(equation))).top))
+        if len(found) == 1 and len(difference.generators) == 1:
+            zeros.add(algebra.gen(found[0][0][0][0]))
+    nodes = dict.fromkeys(n for f in script.goal.formulas for n in f.subterms if n.op == "dot")
+    for node in (n for n in nodes if n.args[0] != n.args[1] and algebra.normal(n) in zeros):
+        script.attempt("replace", node, ZERO)
+    plain = Algebra.of((), script.goal.formulas)
+    kept = [h for h in hypotheses(script.goal) if not plain.truth(h)]
+    return script.step("restate", tuple(kept)) if zeros else None
 
 
 class _Lazily:
@@ -65,7 +110,7 @@ class _Lazily:
 
 def _lemmas(script: Script) -> Iterator[Lemma]:
     seen = set()
-    for time in times_of(script.goal.show):
+    for time in times_of(script.goal.show) or [()]:
         for stage in prepared(script):
             if not is_plain(Setting(stage, time).show):
                 return

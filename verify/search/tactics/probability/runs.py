@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims import Claim, Expr
-from verify.claims.canonical import canonical, tidied
-from verify.claims.expr import call, compare, conjuncts, fresh, variable
+from verify.claims.canonical import tidied
+from verify.claims.expr import call, compare
 from verify.claims.regions import wherever
-from verify.claims.sorts import INTEGER, mapping
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
@@ -18,73 +17,16 @@ from ..logic.instances import quantified
 from ..logic.structure import hypotheses
 from ..sums.summing import by_normal_forms
 from .finiteness import root_of
+from .naming import NUMBERS, Names, parts
 from .ranges import ranges
 from .setting import Setting
 from .signs import lower_bound
-from .steps import is_about_means, leaves, means_in, proved
-
-_NUMBERS = ("expect", "variance", "prob")
-
-
-class _Names:
-    """Means that differ only in their indices are entries of one sequence."""
-
-    def __init__(self, goal: Claim) -> None:
-        self._goal, self._names = goal, dict[Expr, Expr]()
-        self.values: dict[str, Expr] = {}
-
-    def put(self, expr: Expr, bound: frozenset[Expr] = frozenset()) -> Expr:
-        """Raises Rejected if anything else about chance is left."""
-        if expr.op not in _NUMBERS:
-            if expr.is_probabilistic or expr.op == "random":
-                raise Rejected(f"{expr} is about outcomes")
-            inside = bound | {expr.args[1]} if expr.is_binder else bound
-            return expr.with_args(self.put(arg, inside) for arg in expr.args)
-        indices: dict[Expr, Expr] = {}
-        shape = self._without_indices(expr, indices, frozenset())
-        if not bound.isdisjoint(shape.variables):
-            raise Rejected(f"{expr} varies with more than its indices")
-        if (key := canonical(shape)) not in self._names:
-            sort = mapping([INTEGER] * len(indices), expr.sort) if indices else expr.sort
-            self._names[key] = name = fresh("E", [*self._goal.formulas, *self._names.values()], sort)
-            for k in reversed(indices.values()):
-                shape = call("fun", shape, k)
-            self.values[name.value] = shape
-        return call("index", self._names[key], *indices) if indices else self._names[key]
-
-    def _without_indices(self, expr: Expr, indices: dict[Expr, Expr], own: frozenset[Expr]) -> Expr:
-        inside = own | {expr.args[1]} if expr.is_binder else own
-        args = []
-        for n, arg in enumerate(expr.args):
-            is_a_place = (
-                arg.op == "int" or (n and expr.op in ("index", "expect_at")) or (n > 2 and expr.is_binder)
-            )
-            if (
-                is_a_place
-                and arg.is_scalar
-                and arg.is_integer
-                and not arg.is_random
-                and inside.isdisjoint(arg.variables)
-            ):
-                taken = [*self._goal.formulas, *indices.values()]
-                args.append(indices.setdefault(arg, fresh("k", taken, "int")))
-            else:
-                args.append(self._without_indices(arg, indices, inside))
-        return expr.with_args(args)
-
-
-def _parts(formula: Expr) -> Iterator[Expr]:
-    """Its conjuncts, with a family split up if some of it is about outcomes."""
-    for part in conjuncts(formula):
-        if part.op == "forall_in" and "random" in part.ops:
-            yield from (part.with_args((inner, *part.args[1:])) for inner in _parts(part.args[0]))
-        elif part.op != "defined" and (part.op != "==" or part.args[0] != part.args[1]):
-            yield part
+from .steps import averaged, is_about_means, leaves, means_in
 
 
 def _signs(goal: Claim, formula: Expr) -> Iterator[Expr]:
     def demand(node: Expr) -> list[Expr] | None:
-        if node.op not in _NUMBERS:
+        if node.op not in NUMBERS:
             return None
         low = lower_bound(goal, node)
         return [compare(node, ">=", low), *[compare(node, "<=", 1)] * (node.op == "prob")] if low else []
@@ -106,9 +48,9 @@ def along_the_steps(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
     indices = {i for mean in means_in([goal.show]) for leaf in leaves(mean.args[0]) for i in leaf.args[1:]}
     is_summed = any(node.is_binder and is_about_means(node) for node in goal.show.subterms)
-    has_steps = any(_is_a_step(part) for h in hypotheses(goal) for part in _parts(h))
+    has_steps = any(_is_a_step(part) for h in hypotheses(goal) for part in parts(h))
     is_a_run = has_steps and (is_summed or len([i for i in indices if i.variables]) == 1)
-    return as_sequences(script, depth) if is_a_run or not is_about_means(goal.show) else None
+    return as_sequences(script, depth) if is_a_run else None
 
 
 def as_sequences(script: Script, depth: int) -> Theorem | None:
@@ -128,13 +70,13 @@ def _has_only_sums(claim: Claim) -> bool:
 
 
 def _general(script: Script) -> tuple[Script, Claim, dict[str, Expr]]:
-    names = _Names(script.goal)
+    names = Names(script.goal)
     show = names.put(script.goal.show)
     script.have(call("defined", script.goal.show))
-    if steps := [part for h in hypotheses(script.goal) for part in _parts(h) if _is_a_step(part)]:
+    if steps := [part for h in hypotheses(script.goal) for part in parts(h) if _is_a_step(part)]:
         script.know(*_at_the_start(script, steps))
     given, kept = [], [script.goal.show]
-    for part in (part for h in hypotheses(script.goal) for part in _parts(h)):
+    for part in (part for h in hypotheses(script.goal) for part in parts(h)):
         with suppress(Rejected):
             given.append(names.put(part))
             kept.append(part)
@@ -163,19 +105,8 @@ def _at_the_start(script: Script, steps: list[Expr]) -> Iterator[Theorem]:
         term, root = mean.args[0], root_of(mean.args[0])
         with suppress(Rejected):
             if not (value := setting.removed(term)).is_random:
-                yield proved(script, compare(mean, "==", value), 0)
+                yield averaged(script, "==", term, value)
             elif high := ranges(script, term)[1] if term.is_scalar else None:
-                yield proved(script, compare(mean, "<=", high), 0)
+                yield averaged(script, "<=", term, high)
             elif root and (high := ranges(script, call("abs" if root.is_scalar else "norm", root))[1]):
-                yield proved(script, compare(mean, "<=", high**2), 0)
-
-
-def seems_false(script: Script) -> bool:
-    """For a goal at one outcome, whose random names may be taken as any values."""
-    goal = script.goal
-    about_chance = [f for f in goal.formulas if any(node.is_probabilistic for node in f.walk())]
-    if any(f.is_random or f == goal.show for f in about_chance):
-        return False
-    plain = Claim(tuple(h for h in goal.given if h not in about_chance), goal.show)
-    fixed = {v: variable(v.value, v.sort) for v in plain.variables if v.is_random}
-    return not about_chance and script.search.is_false(plain.substitute(fixed))
+                yield averaged(script, "<=", term, high**2)

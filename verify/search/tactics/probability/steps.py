@@ -43,6 +43,12 @@ def proved(script: Script, formula: Expr, depth: int = -1) -> Theorem:
     return script.showing(surely(formula)).finish(script.search.at(depth))
 
 
+def averaged(script: Script, op: str, term: Expr, bound: Expr) -> Theorem:
+    """That the mean of `term` has a deterministic bound, since `term` has it. Raises Stuck."""
+    pair = compare(call("expect", term), op, bound), compare(term, op, bound)
+    return script.showing(pair[0]).know(proved(script, pair[1], 0)).step("average", (pair,)).finish()
+
+
 def holds(script: Script, formula: Expr, depth: int = -1) -> bool:
     return script.search.prove(script.goal.showing(surely(formula)), depth) is not None
 
@@ -80,9 +86,12 @@ def looking_at(script: Script, *terms: Expr) -> Script:
     """A fork with the instances of hypotheses for these terms."""
     from ..logic.instances import add_instances
     from ..logic.patterns import terms_at_hand
+    from .laws import spell_out
 
     script = script.fork()
     add_instances(script, terms_at_hand(script.goal, terms))
+    if "bernoulli" in script.goal.ops:
+        spell_out(script, ())
     return script
 
 

@@ -116,8 +116,10 @@ def _as_a_union(script: Script, target: Bound, depth: int) -> Theorem | None:
     shares = [simplified(scale / u) for u in logs if not u.is_random for scale in (1, 2)]
     shares += [] if is_infinite(last) else [target.value / tidied(last - first + 1)]
     for share in shares:
+        each = call("forall_in", Bound(event, share).formula, k, first, last)
         with suppress(Rejected):
-            return union(script, target._replace(share=share), depth)
+            if is_infinite(last) or not script.search.is_false(script.goal.showing(each)):
+                return union(script, target._replace(share=share), depth)
     return None
 
 

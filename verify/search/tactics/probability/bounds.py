@@ -1,0 +1,60 @@
+"""Bound what stands under a mean at each outcome, and go on with the mean of that bound."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from verify.claims import Expr
+from verify.claims.canonical import tidied
+from verify.claims.expr import ZERO, call, compare
+from verify.kernel import Rejected, Theorem
+
+from ...script import Script
+from ..functions.averages import as_an_average
+from ..logic.structure import hypotheses
+from .events import bounds_in
+from .naming import parts
+from .polynomials import is_deterministic, pushed
+from .steps import means_in, proved
+
+
+def through(script: Script, node: Expr, bound: Expr, effort: int, depth: int) -> Theorem:
+    """The bound is proved with this `effort`. The conclusion is then shown for its mean. Raises Rejected."""
+    pair = compare(node, "<=", pushed(bound, (), is_deterministic)), compare(node.args[0], "<=", bound)
+    script = script.fork().know(proved(script, pair[1], effort)).step("average", (pair,))
+    script.have(script.goal.show.replace(node, pair[0].args[1]), script.search.at(depth))
+    return script.finish()
+
+
+def _on_the_smaller_side(show: Expr) -> list[Expr]:
+    sides = [show.args[show.op[0] == ">"]] if show.op in ("<", "<=", ">", ">=") else []
+    return [mean for mean in means_in(sides) if mean.op == "expect" and mean.is_scalar]
+
+
+def by_jensen(script: Script, depth: int) -> Theorem | None:
+    """For a convex function at an average, where the hypotheses speak of its values at the points."""
+    for node in _on_the_smaller_side(script.goal.show):
+        for value in (n for n in node.args[0].subterms if n.op == "apply" and "sum" in n.args[-1].ops):
+            with suppress(Rejected):
+                found = as_an_average(value.args[-1])
+                (w, k), point = found["w"].args, found["x"].args[0]
+                each = w * value.with_args((*value.args[:-1], point))
+                bound = found["c"] * call("sum", each, k, found["a"], found["b"])
+                return through(script, node, node.args[0].replace(value, bound), 0, depth)
+    return None
+
+
+def by_a_count(script: Script, depth: int) -> Theorem | None:
+    """A count is at most a part of the bound, plus the number of events that the hypotheses make rare."""
+    show = script.goal.show
+    families = [p for h in hypotheses(script.goal) for p in parts(h) if p.op == "forall_in"]
+    for node in (n for n in _on_the_smaller_side(show) if n.args[0].op == "sum" and n in show.args):
+        larger = show.args[show.op[0] == "<"]
+        for family in families:
+            body, k, first, last = family.args
+            for _, rare in (pair for pair in bounds_in(body) if "sum" in pair[1].event.ops):
+                count = call("sum", call("indicator", rare.event), k, first, last)
+                for start in larger.args if larger.op == "add" else (ZERO,):
+                    with suppress(Rejected):
+                        return through(script, node, tidied(start + count), depth, depth)
+    return None
