@@ -9,7 +9,7 @@ def test_a_proof_is_printed_with_the_variables_and_no_file_is_written(project):
         "prove", "n*dot(u, u) + x^2 >= 0", "--given", "n >= 1", "--integers", "n", "--vectors", "u"
     )
     assert output.startswith("proved\n")
-    assert "x (real); n (integer); u (vector)" in output
+    assert "n (integer); u (vector); x (real)" in output
     assert "Proof           (1) " in output
     assert os.listdir() == []
 

@@ -67,25 +67,29 @@ def test_classes(settle, properties, show, verdict):
 
 def test_the_record_reads_in_terms_of_the_function(settle):
     result = settle(method("x", 0, convex=True).statement("", "f(y) >= 0"))
-    assert result.written.show == "f(y) >= 0"
-    assert result.definitions[:2] == ("f is convex.", "f_0 stands for f(y).")
-    assert "interpolation" in result.trusts[-1]
+    assert (result.claim.given, result.claim.show) == (("convex(f)",), "f(y) >= 0")
+    assert set(result.witness) == {"f", "y"}
 
 
 @pytest.mark.parametrize(
     ("show", "cause"),
     [
-        ("diff(f(t), t) == 0", "cannot depend on t"),
-        ("sum(f(k*y), k, 1, 2) == 2*f(y)", "cannot depend on k"),
-        ("f(y/a) > 0", "needs a != 0"),
-        ("f(prox(f, y, a)) <= f(y)", "needs a > 0"),
-        ("grad(f, y) == 0", "not declared smooth"),
-        ("f(y) >= f(a)", "both to numbers and to vectors"),
+        ("diff(f(t), t) == 0", "is false"),
+        ("sum(f(k*y), k, 1, 2) == 2*f(y)", "is false"),
+        ("f(y/a) == f(y/a)", "is undefined"),
+        ("f(prox(f, y, a)) <= f(y)", "a step > 0"),
+        ("grad(f, y) == 0", "is false"),
     ],
 )
-def test_misuse(settle, show, cause):
-    with pytest.raises(LemmaError, match=cause):
-        settle(method("x", 0, convex=True).statement("", show))
+def test_a_function_may_stand_under_binders_and_where_it_is_undefined(settle, show, cause):
+    result = settle(method("x", 0, convex=True).statement("", show))
+    assert result.verdict == "refuted"
+    assert cause in result.message
+
+
+def test_a_function_has_one_sort_of_argument(settle):
+    with pytest.raises(LemmaError, match="vector"):
+        settle(method("x", 0, convex=True).statement("", "f(y) >= f(1)"))
 
 
 @pytest.mark.parametrize(

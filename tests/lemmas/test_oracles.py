@@ -1,8 +1,6 @@
 """Abstract functions inside Iterates."""
 
-import pytest
-
-from verify import AnyPoint, Iterates, Lemma, LemmaError
+from verify import AnyPoint, Iterates, Lemma
 
 POTENTIAL = "t*(f(x) - f(xs)) + L*norm(x - xs)^2/2 <= L*norm(x0 - xs)^2/2"
 
@@ -23,19 +21,18 @@ def test_the_rate_of_descent_is_proved_for_every_t(settle):
 
 def test_a_value_moves_with_its_point(settle):
     assert settle(descent("f(x) <= f(x0)", invariant="f(x) <= f(x0)")).verdict == "proved"
-    assert settle(descent("f(x) == f(x0)", invariant="f(x) == f(x0)")).verdict == "undecided"
+    assert settle(descent("f(x) == f(x0)", invariant="f(x) == f(x0)")).verdict == "refuted"
 
 
 def test_every_move_must_keep_the_invariant(settle):
     moves = ["x - grad(f, x)/L", "x + grad(f, x)/L"]
     result = settle(descent("f(x) <= f(x0)", moves, "f(x) <= f(x0)"))
-    assert result.verdict == "undecided"
-    assert "Move 2" in result.message
+    assert result.verdict == "refuted"
+    assert "The statement itself is false" in result.message
 
 
-def test_moves_that_choose_a_point_are_refused(settle):
-    with pytest.raises(LemmaError, match="each move must be the next state"):
-        settle(descent("f(x) <= f(x0)", AnyPoint("y", to="y*x"), "f(x) <= f(x0)"))
+def test_a_move_may_choose_a_point(settle):
+    assert settle(descent("f(x) <= f(x0)", AnyPoint("y", to="y*x"), "f(x) <= f(x0)")).verdict == "refuted"
 
 
 def test_a_declared_vector_need_not_occur_beside_its_capital(settle):

@@ -116,12 +116,12 @@ def test_the_place_and_an_open_proof_survive_a_reload(visit, long):
     assert page.url.endswith("#lemma-long.r3")
     assert not page.locator(f"{result} ol").count()  # so late a proof is packed
     page.click(f"{result} summary")
-    expect(page.locator(f"{result} li mfrac")).to_have_count(38)
+    expect(page.locator(f"{result} li mfrac")).to_have_count(39)
     page.evaluate("scrollBy(0, 900)")
     scrolled = top(page, result)
     page.reload()
     assert top(page, result) == scrolled < -900
-    expect(page.locator(f"{result} li mfrac")).to_have_count(38)
+    expect(page.locator(f"{result} li mfrac")).to_have_count(39)
 
 
 def test_a_node_shows_its_own_edges(visit, paper):

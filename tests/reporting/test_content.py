@@ -46,7 +46,7 @@ def test_errata_name_their_kinds_and_lead_with_the_formulas(text):
         "Proved, assuming the iterates exist",
         "Trusts z3",
         "Applies paper.lemma_2/tangent",
-        "Given x < 0, show a contradiction.",
+        "Given x < 0: A contradiction.",
         "Least slack 0.031 Least change rejected a factor of 1.1",
         "Derivation: Stationary points 2*x - lambda_1 = 0",
         "Command verify run /home/ada/paper Seed 7 Versions z3 4.13.9",

@@ -1,5 +1,5 @@
 from verify.claims import Claim, parse
-from verify.search import decide, outline
+from verify.search import decide
 from verify.search.decide import CONTRADICTORY, UNSATISFIED
 
 #: True, since n*(n + 1) is even, but beyond the tactics.
@@ -52,19 +52,6 @@ def test_the_proof_does_not_depend_on_the_seed():
     claim = Claim.read("x*y <= x*log(x) - x + exp(y)", ["x > 0"])
     first, second = (decide(claim, seed=seed).theorem.to_json() for seed in (1, 2))
     assert first == second
-
-
-def test_the_outline_gives_the_argument_without_routine_side_conditions():
-    theorem = decide(Claim.read("(1 + x)**n >= 1 + n*x", ["n >= 0", "x >= -1"], integers="n")).theorem
-    start, base, step = outline(theorem)
-    assert start.reason == "By induction on n, from n = 0."
-    assert (base.depth, base.show) == (1, "(1 + x)**0 >= 1 + 0*x")
-    assert "(1 + x)**n >= 1 + n*x" in step.given
-
-
-def test_a_step_lists_only_the_facts_that_it_needs():
-    (line,) = outline(decide(Claim.read("exp(x) + exp(y) >= 1 + x")).theorem)
-    assert line.reason.startswith("Use exp tangent (x, 0). Then")
 
 
 def test_a_claim_too_deep_to_search_is_undecided_not_a_crash(monkeypatch):

@@ -78,3 +78,9 @@ def test_an_induction_states_its_base_case():
         "a[n] <= 2", ["n >= 0", "a[0] <= 2", "forall(a[t + 1] <= a[t]/2 + 1, t, 0, oo)"], integers="n"
     )
     assert any(line.reason.startswith("Base case") for line in result.outline)
+
+
+def test_a_step_lists_only_the_facts_that_it_needs():
+    reasons = " ".join(line.reason for line in proved("exp(x) + exp(y) >= 1 + x").outline)
+    assert "exp(x)" in reasons
+    assert "exp(y) >=" not in reasons

@@ -53,7 +53,7 @@ CASES = {
         VECTORS,
     ),
     "Gram matrix": (
-        "rewrite",
+        "combine",
         "norm(u + v + w + z)**2 <= 4*(dot(u, u) + dot(v, v) + dot(w, w) + dot(z, z))",
         [],
         VECTORS,
