@@ -82,5 +82,4 @@ def test_an_induction_states_its_base_case():
 
 def test_a_step_lists_only_the_facts_that_it_needs():
     reasons = " ".join(line.reason for line in proved("exp(x) + exp(y) >= 1 + x").outline)
-    assert "exp(x)" in reasons
-    assert "exp(y) >=" not in reasons
+    assert reasons.count("exp above a tangent") == 1

@@ -70,6 +70,19 @@ def from_other_checks(alone: Search, premises: Sequence[Premise], claim: Claim, 
             script = Script(alone, claim)
             instance.add(script, depth)
             return script.finish(alone.at(0))
+    if not claim.is_elementary:
+        return _from_related(alone, premises, claim, depth)
+    # More hypotheses make each step of the scalar prover dearer, so this search stays one stage behind.
+    level, plans = alone.level, alone.plans
+    alone.level, alone.plans = max(level - 1, 0), plans if level else min(plans // 2, 2)
+    try:
+        plain = [theorem for theorem in premises if Claim((), theorem.claim.show).is_elementary]
+        return _from_related(alone, plain, claim, depth)
+    finally:
+        alone.level, alone.plans = level, plans
+
+
+def _from_related(alone: Search, premises: Sequence[Premise], claim: Claim, depth: int) -> Theorem | None:
     script, chosen = Script(alone, claim), list[Instance]()
     for theorem in premises:  # in order, since each may need what an earlier one gives
         added = (
