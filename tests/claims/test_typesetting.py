@@ -57,6 +57,41 @@ def test_latex_keeps_the_order_and_the_meaning(text, expected):
     assert tight(to_latex(parse(text, vectors=["u", "v"]))) == tight(expected)
 
 
+THEORIES = [
+    ("norm(grad(f[i], x[t]))^2", r"\lVert\nabla f_i(x_t)\rVert^2"),
+    ("x_star[t]^2 + x[t]^2", r"(x_t^{\star})^2+x_t^2"),
+    ("forall(a[t] > 0, t, 0, T - 1)", r"\forall t\in\lbrace 0,\dots,T-1\rbrace:a_t>0"),
+    ("exists(a[t] > 0, t, 1, oo)", r"\exists t\in\lbrace 1,\dots\rbrace:a_t>0"),
+    ("forall(forall(x < y, y), x) and c > 0", r"(\forall x,y:x<y)\text{and}c>0"),
+    ("forall(exists(y > x, y), x, x > 0)", r"\forall x\text{with}x>0:\exists y:y>x"),
+    ("implies(implies(a > 0, b > 0), c > 0)", r"(a>0\Longrightarrow b>0)\Longrightarrow c>0"),
+    ("expect(X)^2 <= expect_at(X^2, t + 1)", r"\mathbb{E}[X]^2\le\mathbb{E}_{t+1}[X^2]"),
+    ("prob(X > 1) == indicator(a > 0)", r"\mathbb{P}(X>1)=\mathbf{1}[a>0]"),
+    ("normal(X, 0, 2*s)", r"X\sim\mathcal{N}(0,(2s)^2)"),
+    ("transpose(A*B) + inv(A)^2", r"(AB)^{\top}+(A^{-1})^2"),
+    ("outer(u + v, w)", r"(u+v)w^{\top}"),
+    (
+        "opnorm(A) + norminf(x) + entry(A, i, j)",
+        r"\lVert A\rVert_{\mathrm{op}}+\lVert x\rVert_{\infty}+[A]_{i,j}",
+    ),
+    ("psd(A - B) or eigmin(A) < 0", r"A-B\succeq 0\text{or}\lambda_{\mathrm{min}}(A)<0"),
+    ("prox(f, x, a + b) - project(K, x)", r"\mathrm{prox}_{(a+b)f}(x)-\Pi_K(x)"),
+    ("subgradient(g, f, x)", r"g\in\partial f(x)"),
+    ("integral(x + 1, x, 0, oo)", r"\int_0^{\infty}(x+1)\,\mathrm{d}x"),
+    ("sup(x, x, x < 1) + 1", r"\left(\sup_{x:x<1}x\right)+1"),
+    ("factorial(2*n)^2 + binomial(n, k)", r"((2n)!)^2+\binom{n}{k}"),
+    ("normal_cdf(x) + gamma(x)", r"\Phi(x)+\Gamma(x)"),
+    ("normal_cdf(x) + Phi(x)", r"\mathtt{normal\_cdf}(x)+\Phi(x)"),
+]
+
+
+@pytest.mark.parametrize(("text", "expected"), THEORIES)
+def test_each_theory_has_its_usual_signs(text, expected):
+    tree = parse_informal(text)
+    assert tight(to_latex(tree)) == tight(expected)
+    assert ElementTree.fromstring(f"<p>{to_mathml(tree).replace('<wbr>', '')}</p>").find("math") is not None
+
+
 def test_different_groupings_look_different():
     binary = ["({}) + ({})", "({}) - ({})", "({})*({})", "({})/({})", "({})^({})"]
     unary = ["{}", "-({})", "sum({}, k, 1, n)", "diff({}, x)", "limit({}, x, 0)", "exp({})"]

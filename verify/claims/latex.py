@@ -8,23 +8,17 @@ from .expr import Expr
 from .printing.layout import typeset
 from .printing.symbols import GREEK
 
+_SIGNS = """
+    ≤ le  ≥ ge  ≠ ne  ⪯ preceq  ⪰ succeq  ≺ prec  ≻ succ  ∈ in  ∼ sim  → to  ↦ mapsto  ⟹ Longrightarrow
+    ⋅ cdot  × times  ¬ neg  ∀ forall  ∃ exists  ∇ nabla  ∂ partial  ∑ sum  ∏ prod  ∫ int  … dots
+    ∞ infty  ⋆ star  ′ prime  ⊤ top  𝔼 mathbb{E}  ℙ mathbb{P}  ℤ mathbb{Z}  𝒩 mathcal{N}
+    ‖ Vert  ⌊ lfloor  ⌋ rfloor  ⌈ lceil  ⌉ rceil  ⟨ langle  ⟩ rangle
+""".split()  # noqa: SIM905
 #: The command, in mathematics mode, for each character that the layout uses.
-COMMANDS = (
-    {letter: f"\\{name}" for letter, name in GREEK.items()}
-    | {"≤": r"\le", "≥": r"\ge", "≠": r"\ne", "−": "-", "⋅": r"\cdot", "×": r"\times", "¬": r"\neg"}
-    | {
-        "→": r"\to",
-        "∞": r"\infty",
-        "⋆": r"\star",
-        "′": r"\prime",
-        "∑": r"\sum",
-        "∏": r"\prod",
-        "∈": r"\in",
-        "‖": r"\Vert",
-    }
-    | {"⌊": r"\lfloor", "⌋": r"\rfloor", "⌈": r"\lceil", "⌉": r"\rceil", "⟨": r"\langle", "⟩": r"\rangle"}
-)
-_FENCES = {"||": (r"\lvert", r"\rvert"), "‖‖": (r"\lVert", r"\rVert")}
+COMMANDS = {"−": "-"} | {
+    sign: f"\\{name}" for sign, name in (*GREEK.items(), *zip(_SIGNS[::2], _SIGNS[1::2], strict=True))
+}
+_FENCES = {"||": (r"\lvert", r"\rvert"), "‖‖": (r"\lVert", r"\rVert"), "{}": (r"\lbrace", r"\rbrace")}
 _FUNCTIONS = frozenset({"exp", "log", "sin", "cos", "tan"})
 
 
@@ -91,6 +85,9 @@ class _Latex:
 
     def fraction(self, top: str, bottom: str) -> str:
         return rf"\frac{{{top}}}{{{bottom}}}"
+
+    def binomial(self, top: str, bottom: str) -> str:
+        return rf"\binom{{{top}}}{{{bottom}}}"
 
     def root(self, inside: str) -> str:
         return rf"\sqrt{{{inside}}}"

@@ -72,6 +72,8 @@ class _MathML:
         return f"<{tag}>{base}{below}{above}</{tag}>"
 
     def large(self, name: str, below: str, above: str) -> str:
+        if name == "∫":
+            return self.scripts('<mo lspace="0" rspace="0">∫</mo>', below, above)
         tag = "munderover" if above else "munder"
         return f'<{tag}><mo movablelimits="true" lspace="0" rspace="0.17em">{name}</mo>{below}{above}</{tag}>'
 
@@ -81,6 +83,9 @@ class _MathML:
 
     def fraction(self, top: str, bottom: str) -> str:
         return f"<mfrac>{top}{bottom}</mfrac>"
+
+    def binomial(self, top: str, bottom: str) -> str:
+        return self.fenced("()", f'<mfrac linethickness="0">{top}{bottom}</mfrac>', tall=True)
 
     def root(self, inside: str) -> str:
         return f"<msqrt>{inside}</msqrt>"

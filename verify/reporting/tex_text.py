@@ -20,12 +20,11 @@ _TEXT = (
 _MATH = (
     COMMANDS
     | {"✓": r"\checkmark", "✗": r"\times", "≈": r"\approx", "·": r"\cdot", "±": r"\pm", "√": r"\surd"}
-    | {"∈": r"\in", "∉": r"\notin", "⊂": r"\subset", "⊆": r"\subseteq", "∩": r"\cap", "∪": r"\cup"}
-    | {"∇": r"\nabla", "∂": r"\partial", "∀": r"\forall", "∃": r"\exists", "∅": r"\emptyset", "⊥": r"\perp"}
-    | {"⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "←": r"\leftarrow", "↦": r"\mapsto", "⊢": r"\vdash"}
-    | {"∧": r"\wedge", "∨": r"\vee", "∘": r"\circ", "∼": r"\sim", "≡": r"\equiv", "∝": r"\propto"}
-    | {"≪": r"\ll", "≫": r"\gg", "∏": r"\prod", "∫": r"\int", "°": r"{}^\circ", "∗": "*", "⊤": r"\top"}
-    | {"ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}", "ℤ": r"\mathbb{Z}", "ℚ": r"\mathbb{Q}", "𝔼": r"\mathbb{E}"}
+    | {"∉": r"\notin", "⊂": r"\subset", "⊆": r"\subseteq", "∩": r"\cap", "∪": r"\cup", "∅": r"\emptyset"}
+    | {"⇒": r"\Rightarrow", "⇔": r"\Leftrightarrow", "←": r"\leftarrow", "⊥": r"\perp", "⊢": r"\vdash"}
+    | {"∧": r"\wedge", "∨": r"\vee", "∘": r"\circ", "≡": r"\equiv", "∝": r"\propto"}
+    | {"≪": r"\ll", "≫": r"\gg", "°": r"{}^\circ", "∗": "*"}
+    | {"ℝ": r"\mathbb{R}", "ℕ": r"\mathbb{N}", "ℚ": r"\mathbb{Q}"}
     | {"Υ": r"\Upsilon", "$": r"\mathdollar", "§": r"\mathsection"}  # in text these need bitmap fonts
 )
 #: Each combining mark's command in text and, where there is one, in mathematics.

@@ -15,7 +15,7 @@ ENTRIES = [
     entry(_LIMIT, "r x e -> r", "bxs", None, values="extended", notation="lim"),
     entry(_LIMIT, "Y k o -> Y", "bxs", None, name="seq_limit", values="extended", notation="lim"),
     entry("sum(f, k, a, b)", "X k r o -> X", "bxss", None, name="series", values="extended", notation="∑"),
-    entry("integral(f, x, a, b)", "r x e e -> r", "bxss", None, values="extended", notation="∫"),
+    entry("integral(f, x, a, b)", "r x e e -> r", "bxss", None, values="extended"),
     *(
         entry(f"{op}(f, x) or {op}(f, x, P)", "r z p -> r", "bxb", None, values="extended")
         for op in ("sup", "inf")

@@ -19,7 +19,7 @@ def _proximal(f: Expr, x: Expr, step: Expr) -> list[Expr]:
 
 
 ENTRIES = [
-    entry("grad(f, x)", "Y>r Y -> Y", "s", None, "the function is not differentiable there", notation="∇"),
+    entry("grad(f, x)", "Y>r Y -> Y", "s", None, "the function is not differentiable there"),
     entry("prox(f, x, step)", "Y>r Y r -> Y", "s", _proximal, "it needs a convex function and a step > 0"),
     entry("project(K, x)", "sa va -> va", "s", everywhere),
     entry("in", "va sa -> p", "s", everywhere),

@@ -36,10 +36,10 @@ _FAMILY = "independent(X, Y) or independent(X[i], i, a, b)"
 
 ENTRIES = [
     entry("surely(P)", "p -> p", "w", everywhere),
-    entry("expect(X)", "X -> X", "w", None, _INFINITE, notation="𝔼"),
-    entry("expect_at(X, t)", "X i -> X", "cs", _conditional, _INFINITE, notation="𝔼"),
+    entry("expect(X)", "X -> X", "w", None, _INFINITE),
+    entry("expect_at(X, t)", "X i -> X", "cs", _conditional, _INFINITE),
     entry("variance(X)", "r -> r", "w", _variance, _INFINITE, meaning="expect(X**2) - expect(X)**2"),
-    entry("prob(P)", "p -> r", "w", _almost_surely, meaning="expect(indicator(P))", notation="ℙ"),
+    entry("prob(P)", "p -> r", "w", _almost_surely, meaning="expect(indicator(P))"),
     entry("known(X, t)", "X i -> p", "ws", lambda variable, t: [*whole(t), *_almost_surely(variable)]),
     entry(_FAMILY, "X Z -> p", "w", _almost_surely),
     entry(_FAMILY, "X k e e -> p", "Wxss", _family, name="independent_over"),

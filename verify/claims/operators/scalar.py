@@ -88,8 +88,8 @@ ENTRIES = [
     _entire("cosh", "sinh(u)"),
     _entire("tanh", "1/cosh(u)**2"),
     _entire("erf", "2*exp(-u**2)/sqrt(pi)"),
-    _entire("normal_cdf", "exp(-u**2/2)/sqrt(2*pi)", "Φ", meaning="(1 + erf(x/sqrt(2)))/2"),
-    _function("gamma", _positive, _NOT_POSITIVE, None, notation="Γ"),
+    _entire("normal_cdf", "exp(-u**2/2)/sqrt(2*pi)", meaning="(1 + erf(x/sqrt(2)))/2"),
+    _function("gamma", _positive, _NOT_POSITIVE, None),
     _function(
         "lambertw",
         lambda u: [compare(u, ">=", -call("exp", -1))],
@@ -99,7 +99,6 @@ ENTRIES = [
             lambda u: [compare(u, ">", -call("exp", -1))],
             continuous=True,
         ),
-        notation="W",
     ),
     entry("factorial(n)", "r -> r", "s", _counting, "its argument is not a whole number", values="whole"),
     entry("binomial(n, k)", "r r -> r", "s", _counting, "it needs integers, with n >= 0", values="whole"),

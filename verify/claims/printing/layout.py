@@ -12,18 +12,19 @@ from typing import Protocol
 
 from ..expr import CONNECTIVES, TRUE, Expr
 from ..table import OPERATORS
+from .customs import BREAK, CUSTOMS, LOOSE, Custom
 from .symbols import Symbol, clashing, symbol
-from .text import ATOM, NEGATION, NOT, OR, POWER, PRODUCT, SIGNS, SUM, is_chain, precedence, to_text
+from .text import ATOM, NEGATION, NOT, POWER, PRODUCT, SIGNS, SUM, is_chain, precedence, to_text
 
 _RELATIONS = {"<=": "≤", ">=": "≥", "==": "=", "!=": "≠", "in": "∈"}
+_RELATIONS |= {"matrix<=": "⪯", "matrix>=": "⪰", "matrix<": "≺", "matrix>": "≻"}
 _FENCES = {op: entry.notation for op, entry in OPERATORS.items() if entry.notation[0] in "|‖⌊⌈⟨"} | {
     "tuple": "()"
 }
 #: Binders that are written as a sign before their body.
 _LARGE = ("limit", "seq_limit", "sum", "series", "prod", "min_over", "max_over")
-BINDERS = ("diff", *_LARGE)
-_TALL = frozenset({"div", "piecewise", *BINDERS})
-_BREAK = ""  # stands among a row's items where a line may end
+_BINDERS = ("diff", "sup", "inf", *_LARGE)
+_TALL = frozenset({"div", "piecewise", "integral", "binomial", *_BINDERS})
 
 
 class Notation(Protocol):
@@ -43,6 +44,7 @@ class Notation(Protocol):
     def large(self, name: str, below: str, above: str) -> str: ...
     def fenced(self, fences: str, inside: str, tall: bool) -> str: ...
     def fraction(self, top: str, bottom: str) -> str: ...
+    def binomial(self, top: str, bottom: str) -> str: ...
     def root(self, inside: str) -> str: ...
     def cases(self, rows: list[tuple[str, str]]) -> str:
         """Closed on the right too, or what follows would read as part of the middle row."""
@@ -54,26 +56,37 @@ def typeset(expr: Expr, notation: Notation, beside: Iterable[str] = ()) -> list[
     No two variables look alike, among those of `expr` and those named in `beside`.
     """
     names = [*(node.value for node in expr.walk() if node.is_variable), *beside]
-    items = _Layout(notation, clashing(names)).items(expr)
+    items = Layout(notation, clashing(names), frozenset(symbol(name).base for name in names)).items(expr)
     return [notation.row(list(piece)) for is_item, piece in groupby(items, bool) if is_item]
 
 
 @dataclass(frozen=True)
-class _Layout:
+class Layout:
     notation: Notation
     as_typed: frozenset[str]
+    letters: frozenset[str]  # those of the variables in view
     small: bool = False  # in an exponent or a bound, where a quotient is written with a slash
 
-    def box(self, expr: Expr, level: int = OR) -> str:
+    def box(self, expr: Expr, level: int = LOOSE) -> str:
         return self.row(self.items(expr, level))
 
     def row(self, items: list[str]) -> str:
-        return self.notation.row([item for item in items if item != _BREAK])
+        return self.notation.row([item for item in items if item != BREAK])
 
     def script(self, expr: Expr) -> str:
-        return replace(self, small=True).box(expr)
+        return self.smaller().box(expr)
 
-    def items(self, expr: Expr, level: int = OR, followed: bool = False) -> list[str]:
+    def smaller(self) -> Layout:
+        return replace(self, small=True)
+
+    def below(self, base: str, script: str) -> str:
+        return self.notation.scripts(base, script, "")
+
+    def custom(self, expr: Expr) -> Custom | None:
+        found = CUSTOMS.get(expr.op)
+        return found if found and found.letter not in self.letters else None
+
+    def items(self, expr: Expr, level: int = LOOSE, followed: bool = False) -> list[str]:
         """In brackets if it binds less tightly than `level`, or would swallow what follows it."""
         if self.binding(expr) < level or (followed and _is_open_ended(expr)):
             return [self.fenced("()", expr)]
@@ -84,17 +97,25 @@ class _Layout:
             return PRODUCT if self.small else POWER
         if expr.op == "num" and "e" in expr.spelling.lower():
             return POWER if expr.spelling.lower().startswith("1e") else PRODUCT
-        if expr.op in (*BINDERS, "piecewise") or (expr.is_variable and self.symbol(expr).mark):
+        if custom := self.custom(expr):
+            return custom.binding
+        if expr.op in (*_BINDERS, "piecewise") or (_head(expr).is_variable and self.symbol(_head(expr)).mark):
             return POWER
         return precedence(expr)
 
-    def fenced(self, fences: str, *parts: Expr) -> str:
-        inside = _between([self.notation.prefix(",")], (self.items(part) for part in parts))
-        is_tall = not self.small and any(part.ops & _TALL for part in parts)
-        return self.notation.fenced(fences, self.row(inside), is_tall)
+    def listed(self, *parts: Expr | None) -> str:
+        """With commas between. None stands for dots."""
+        groups = ([self.notation.prefix("…")] if part is None else self.items(part) for part in parts)
+        return self.row(_between([self.notation.prefix(",")], groups))
+
+    def fenced(self, fences: str, *parts: Expr | None) -> str:
+        is_tall = not self.small and any(part is not None and part.ops & _TALL for part in parts)
+        return self.notation.fenced(fences, self.listed(*parts), is_tall)
 
     def bare(self, expr: Expr) -> list[str]:
         notation, op, args = self.notation, expr.op, expr.args
+        if custom := self.custom(expr):
+            return custom.write(self, expr)
         match op:
             case "num":
                 return self.number(expr)
@@ -109,14 +130,14 @@ class _Layout:
             case "neg":
                 return [notation.prefix("−"), *self.items(args[0], PRODUCT)]
             case "mul" | "matmul":
-                return self.product(args)
+                return self.product(args, PRODUCT if op == "matmul" else POWER)
             case "div" if self.small:
                 top = self.items(args[0], PRODUCT, followed=True)
                 return [*top, notation.prefix("/"), *self.items(args[1], POWER, followed=True)]
             case "div":
                 return [notation.fraction(self.box(args[0]), self.box(args[1]))]
             case "pow" | "matpow":
-                return [self.power(*args)]
+                return [self.power(args[0], self.script(args[1]))]
             case "sqrt" | "matsqrt":
                 return [notation.root(self.box(args[0]))]
             case "piecewise":
@@ -134,7 +155,7 @@ class _Layout:
         if not args:
             return [notation.word(to_text(expr))]
         shown = args[:2] if expr.operator.roles == "bxb" and args[2] == TRUE else args
-        name = expr.operator.notation if expr.operator.notation.isascii() else expr.operator.written
+        name = expr.operator.notation
         return [notation.word(name) if name.isalnum() else notation.literal(name), self.fenced("()", *shown)]
 
     def formula(self, expr: Expr) -> list[str]:
@@ -142,13 +163,13 @@ class _Layout:
         if expr.op == "not":
             return [notation.prefix("¬"), *self.items(expr.args[0], SUM)]
         if expr.op not in SIGNS and not is_chain(expr):
-            return _between([_BREAK, notation.text(expr.op)], (self.items(arg, NOT) for arg in expr.args))
+            return _between([BREAK, notation.text(expr.op)], (self.items(arg, NOT) for arg in expr.args))
         links = expr.args if expr.op == "and" else (expr,)
         items = self.items(links[0].args[0])
         for link in links:
             items += [
-                _BREAK,
-                notation.operator(_RELATIONS.get(SIGNS[link.op], SIGNS[link.op])),
+                BREAK,
+                notation.operator(_RELATIONS.get(link.op, link.op)),
                 *self.items(link.args[1]),
             ]
         return items
@@ -159,13 +180,13 @@ class _Layout:
             if term.op == "mul" and not term.args[0].variables and (lead := _negated(term.args[0])):
                 term = -term.with_args((lead, *term.args[1:]))
             sign, size = ("−", term.args[0]) if term.op == "neg" else ("+", term)
-            items += [_BREAK, self.notation.operator(sign), *self.items(size, PRODUCT, count < len(terms))]
+            items += [BREAK, self.notation.operator(sign), *self.items(size, PRODUCT, count < len(terms))]
         return items
 
-    def product(self, factors: tuple[Expr, ...]) -> list[str]:
+    def product(self, factors: tuple[Expr, ...], level: int = POWER) -> list[str]:
         if len(factors) > 1 and factors[0].op == "num" and factors[0].value == 1:
             return self.product(factors[1:])
-        items = self.items(factors[0], POWER, followed=True)
+        items = self.items(factors[0], level, followed=True)
         for count, (before, factor) in enumerate(pairwise(factors), 2):
             if _starts_with_digit(factor) or (factor.op == "div" and before.op == "num"):
                 items.append(self.notation.operator("⋅"))
@@ -176,15 +197,15 @@ class _Layout:
 
     def needs_room(self, factor: Expr) -> bool:
         """Whether it would run into its neighbour, as a word does."""
-        core = factor.args[0] if factor.op == "pow" else factor
+        core = _head(factor.args[0] if factor.op in ("pow", "matpow", "transpose", "inv") else factor)
         if core.is_variable:
             return len(self.symbol(core).base) > 1
         return core.op not in ("num", "pi", "add", "neg", "mul", "div", *_FENCES)
 
-    def power(self, base: Expr, exponent: Expr) -> str:
-        if base.is_variable and not self.symbol(base).mark:
-            return self.variable(base, self.script(exponent))
-        return self.notation.scripts(self.box(base, ATOM), "", self.script(exponent))
+    def power(self, base: Expr, exponent: str) -> str:
+        if _head(base).is_variable and not self.symbol(_head(base)).mark:
+            return self.variable(_head(base), exponent, base.args[1:] if base.op == "index" else ())
+        return self.notation.scripts(self.box(base, ATOM), "", exponent)
 
     def number(self, expr: Expr) -> list[str]:
         notation = self.notation
@@ -237,7 +258,7 @@ class _Layout:
         point = self.script(start)
         if expr.value:
             side = notation.prefix("−" if expr.value == "-" else "+")
-            point = notation.scripts(replace(self, small=True).box(start, ATOM), "", side)
+            point = notation.scripts(self.smaller().box(start, ATOM), "", side)
         below = notation.row([self.variable(bound), notation.operator("=" if end else "→"), point])
         return notation.large(expr.operator.notation, below, self.script(end[0]) if end else "")
 
@@ -246,9 +267,13 @@ def _between(separator: list[str], groups: Iterable[list[str]]) -> list[str]:
     return [item for group in groups for item in (*separator, *group)][len(separator) :]
 
 
+def _head(expr: Expr) -> Expr:
+    return expr.args[0] if expr.op == "index" else expr
+
+
 def _is_open_ended(expr: Expr) -> bool:
     """Whether it ends in a sum, limit or derivative, whose body could be read as going on."""
-    return expr.op in BINDERS or (expr.op in ("neg", "mul") and _is_open_ended(expr.args[-1]))
+    return expr.op in _BINDERS or (expr.op in ("neg", "mul", "matmul") and _is_open_ended(expr.args[-1]))
 
 
 def _negated(factor: Expr) -> Expr | None:
