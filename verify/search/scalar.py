@@ -38,7 +38,7 @@ def _is_messy(claim: Claim) -> bool:
     """Polynomials in inner products are the certificates' work, however large."""
     if "vec" in claim.ops and claim.ops.isdisjoint({"sqrt", "exp", "log", "min", "max"}):
         return any(node.op == "pow" and not node.args[1].is_integer for node in claim.show.subterms)
-    if _is_tied(claim) and "sum" not in claim.ops:
+    if (_is_tied(claim) or claim.show.op == "==") and "sum" not in claim.ops:
         return False
     size: float = sum(formula.size for formula in claim.formulas)
     size *= 1 if claim.ops.isdisjoint({"exp", "log"}) else 1.5
