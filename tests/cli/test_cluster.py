@@ -21,6 +21,7 @@ def kills(*_):
     raise ValueError("survived")
 """
 # On the cluster, only the copy that was sent will do.
+CITES = "lemma.step('Cites', 'exp(y) > y', hints=[{'use': 'true', 'at': {'x': 'y'}}])"
 HELPER = """
 import os
 
@@ -63,10 +64,10 @@ def cluster(tmp_path_factory):
 
 def test_a_cluster_gives_the_same_report_though_a_worker_is_killed(project, cluster):
     address, workers = cluster
-    project.claims("paper/claims.toml", true="x^2 >= 0", false="x^2 >= x")
+    project.claims("paper/claims.toml", true="exp(x) > x", false="x^2 >= x")
     project.write("paper/shared.py", HELPER)
     project.module("paper/helped.py", "from shared import BOUND\nlemma.step('Shared', BOUND)")
-    project.module("paper/cites.py", "lemma.step('Cites', 'y^2 >= 0', hints=[{'use': 'true'}])", uses="true")
+    project.module("paper/cites.py", CITES, uses="true")
     project.module("paper/broken.py", "1/0")
     project.module("paper/kills.py", KILLER)
     project.module("paper/hangs.py", HANGS)

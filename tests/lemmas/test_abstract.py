@@ -76,7 +76,7 @@ def test_the_record_reads_in_terms_of_the_function(settle):
     [
         ("diff(f(t), t) == 0", "is false"),
         ("sum(f(k*y), k, 1, 2) == 2*f(y)", "is false"),
-        ("f(y/a) == f(y/a)", "is undefined"),
+        ("f(y/a) > 0", "is false"),
         ("f(prox(f, y, a)) <= f(y)", "a step > 0"),
         ("grad(f, y) == 0", "is false"),
     ],

@@ -126,6 +126,12 @@ def _mismatch(written: str, args: Sequence[Expr]) -> str:
     if len({space for arg in args for space in _spaces(arg.sort)}) > 1:
         shapes = " and ".join(f"{arg!s:.40} is {_described(arg.sort)}" for arg in args if arg.sort.spaces)
         return f"the shapes do not fit: {shapes}. Give sizes in 'shapes', and name the 'dimension'"
+    if written == "apply" and args[0].sort.kind == "map":
+        takes, got = (
+            " and a ".join(s.widened.kind for s in sorts)
+            for sorts in (args[0].sort.parts[:-1], [a.sort for a in args[1:]])
+        )
+        return f"{args[0]} takes a {takes} elsewhere, but here a {got}".replace("a real", "a number")
     if "map" in kinds and not usage:
         return "a sequence or a function is not a value: give it its index or its argument"
     if usage and written not in RELATIONS:
