@@ -23,6 +23,8 @@ class Effort(NamedTuple):
     #: What a proof may apply, each with its lemma's id, which is "" for the check's own lemma. None asks for
     #: a brief try without them: if that is undecided, the check is run again once they are known.
     premises: tuple[tuple[str, CheckResult], ...] | None = ()
+    #: Whether a refuted claim is worth a search for its repair.
+    mends: bool = True
 
     def decide(self, claim: Claim, **options: Any) -> Decision:
         seconds = max(self.deadline - time.monotonic(), 0)
@@ -41,7 +43,10 @@ def stating(result: CheckResult, statement: Statement) -> CheckResult:
 
 def decided(result: CheckResult, decision: Decision, writeup: Writeup) -> CheckResult:
     """`result` with the verdict, and its proof or counterexample."""
-    hints = tuple(HintResult(str(h.hint), h.verdict, round(h.seconds, 3), h.message) for h in decision.hints)
+    hints = tuple(
+        HintResult(writeup.notation.text(h.hint), h.verdict, round(h.seconds, 3), h.message)
+        for h in decision.hints
+    )
     result = replace(result, verdict=decision.verdict, message=decision.message, hints=hints)
     if decision.counterexample:
         return refuted(result, decision.counterexample)

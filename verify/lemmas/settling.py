@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -20,6 +21,7 @@ from verify.search.engine import Search
 from verify.search.explaining.wording import listed
 from verify.search.forms import Argument, argue
 from verify.search.prover import OutOfTime
+from verify.search.repairs import Repairs
 from verify.search.script import Script, Stuck
 
 from .citing import Citation, Cited
@@ -29,6 +31,8 @@ from .writeup import Writeup, trusting
 
 #: Of the time limit, for an author's idea. The rest is for a counterexample to the statement itself.
 _SHARE = 0.75
+#: The seconds that the search for a repair of a refuted claim may take. As many are kept in reserve.
+_REPAIRING = 2.0
 
 
 class _Unmet(Rejected):
@@ -56,7 +60,13 @@ class Settling:
         for v in (v for v in variables_of(self.hints) if v not in claim.variables):
             raise LemmaError(f"in 'hints': {v} does not occur in the claim")
         points = [self._witness(values, "witness") for values in witnesses]
-        return self.recorded(result, self._decide(claim, self.effort, hints=self.hints, witnesses=points))
+        decision = self._decide(claim, self.effort, hints=self.hints, witnesses=points)
+        if (found := decision.counterexample) and self.effort.mends and not result.erratum:
+            seconds = min(_REPAIRING, self.effort.deadline - time.monotonic() - _REPAIRING)
+            repairs = Repairs(claim, found.witness, seconds, self.effort.seed)
+            lines = [decision.message, *repairs.sentences(self._writeup.notation.text)]
+            decision = replace(decision, message="\n".join(lines))
+        return self.recorded(result, decision)
 
     @cached_property
     def _writeup(self) -> Writeup:
@@ -93,7 +103,7 @@ class Settling:
             rest = effort.share(_SHARE).decide(script.goal, premises=premises, **options)
             if rest.theorem:
                 return replace(rest, theorem=script.above(rest.theorem))
-        decision = effort.decide(claim, premises=premises, **options)
+        decision = effort.decide(claim, premises=premises, text=self._writeup.notation.text, **options)
         return (
             decision
             if decision.verdict != "undecided"

@@ -26,7 +26,6 @@ _SCAN = (
 )
 _PRECISION = Fraction(1, 10**10)  # relative width at which the narrowing stops
 _STEPS = ("1e-30", "1e-12", "1e-6")  # past a guess; the claim must turn within one of them
-_TRIALS = 40  # a trial gets this fraction of the time
 
 
 @dataclass(frozen=True)
@@ -61,18 +60,22 @@ class Best:
     exact: Expr | None = None
 
 
-def best(claim: Claim, name: str, *, seconds: float = 60, seed: int = 0) -> Best:
-    """Narrow down where `claim` turns as `name` moves. Raises ClaimError if that is no scalar variable."""
+def best(claim: Claim, name: str, *, seconds: float = 60, seed: int = 0, trials: int = 40) -> Best:
+    """Narrow down where `claim` turns as `name` moves. Raises ClaimError if that is no scalar variable.
+
+    One value may take `seconds / trials`.
+    """
     scalars = {v.value: v for v in claim.variables if v.op != "vec"}
     if name not in scalars:
         raise ClaimError(
             f"{name} is not a scalar variable of the claim, which has: {', '.join(scalars) or 'none'}"
         )
-    return _Search(claim, scalars[name], seconds, seed).run()
+    return _Search(claim, scalars[name], seconds, seed, trials).run()
 
 
 class _Search:
-    def __init__(self, claim: Claim, constant: Expr, seconds: float, seed: int) -> None:
+    def __init__(self, claim: Claim, constant: Expr, seconds: float, seed: int, trials: int) -> None:
+        self.share = seconds / trials
         self.claim, self.constant, self.seed = claim, constant, seed
         self.seconds, self.deadline = seconds, time.monotonic() + seconds
         self.trials: dict[Expr, Trial] = {}
@@ -112,7 +115,7 @@ class _Search:
         known = self.trials.get(value)
         if known and (known.proved or known.refuted or not patient):
             return known
-        seconds = self.left / 3 if patient else min(self.seconds / _TRIALS, self.left)
+        seconds = self.left / 3 if patient else min(self.share, self.left)
         self.trials[value] = self.settle("=", value, seconds)
         return self.trials[value]
 
@@ -157,7 +160,7 @@ class _Search:
             if near.refuted if at.refuted else near.proved:
                 return None
             if at.refuted:  # the best value is not attained, as in a strict inequality
-                beyond = self.settle(">" if upwards else "<", guess, self.seconds / _TRIALS)
+                beyond = self.settle(">" if upwards else "<", guess, self.share)
                 if beyond.proved:
                     return Best(beyond, at, guess)
                 if near.proved:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
@@ -13,9 +13,10 @@ from verify.claims.expr import FALSE
 from verify.kernel import Counterexample, Premise, Rejected, Theorem, Witness, refute
 from verify.kernel.errors import OutOfBudget, within_bounds
 
-from .counterexamples import evidence, find_model
+from .counterexamples import find_model
 from .engine import Search
 from .hints import HintStatus, Pieces
+from .leftover import what_is_left
 from .prover import PLANS_PER_LEVEL, OutOfTime
 from .turns import Refuted, Turns
 
@@ -59,12 +60,14 @@ def decide(
     premises: Sequence[Premise] = (),
     brief: bool = False,
     may_be_vacuous: bool = False,
+    text: Callable[[Expr], str] = str,
 ) -> Decision:
     """`hints` are proved in turn and then used, if they can be. `witnesses` are tried before any search.
 
     The proof may apply `premises`. A `brief` search takes only its first stages, and does not explain itself.
 
     Hypotheses that contradict each other leave the claim undecided, unless it `may_be_vacuous`.
+    `text` prints the formulas of a message.
     """
     rejected = ""
     for witness in witnesses:
@@ -105,10 +108,7 @@ def decide(
         return ending(Decision(message=f"The search gave up: {error}. Try to split the claim.{rejected}"))
     if brief:
         return ending(Decision())
-    stuck = pieces.search.scalar.stuck if claim.is_elementary and not hints else None
-    return ending(
-        Decision(message=_what_is_left(claim, stuck, pieces.obstacle(), timed_out, seed) + rejected)
-    )
+    return ending(Decision(message=what_is_left(claim, pieces, timed_out, seed, text) + rejected))
 
 
 def proof_of(search: Search, claim: Claim, hints: Sequence[Expr] = ()) -> Theorem | None:
@@ -130,17 +130,6 @@ def _unless_vacuous(search: Search, theorem: Theorem, seed: int) -> Decision:
             if search.attempt(claim.showing(FALSE), level):
                 return Decision(message=CONTRADICTORY)
     return Decision(theorem, message=UNSATISFIED)
-
-
-def _what_is_left(claim: Claim, stuck: Claim | None, obstacle: str, timed_out: bool, seed: int) -> str:
-    stuck = stuck or claim
-    cause = "The time limit passed with" if timed_out else "The search ended with"
-    left = f"{stuck.show}, given {', '.join(map(str, stuck.given))}" if stuck.given else str(stuck.show)
-    advice = "a longer timeout, or " if timed_out else ""
-    return (
-        f"{cause} no proof and no counterexample. {obstacle or f'Left to show: {left:.600}.'} "
-        f"{evidence(claim, seed)} Try {advice}an intermediate claim as a hint."
-    )
 
 
 def as_written(search: Search, theorem: Theorem, seed: int) -> Decision:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from typing import Literal, NamedTuple
@@ -139,14 +139,13 @@ class Pieces:
             hint, "undecided", seconds, "No proof was found." if seconds else "It was not tried."
         )
 
-    def obstacle(self) -> str:
+    def obstacle(self, text: Callable[[Expr], str]) -> str:
         """The first piece that stalled, in a sentence or two. Empty if there are no hints."""
         rest = " The conclusion follows from the hints." if self._proofs[-1] else ""
         for n, status in enumerate(self.statuses()):
             if status.verdict == "refuted":
-                return (
-                    f"The hint {status.hint} is false, so no proof can go through it. Correct or remove it."
-                )
+                hint = text(status.hint)
+                return f"The hint {hint} is false, so no proof can go through it. Correct or remove it."
             if status.verdict == "undecided":
-                return f"The first to stall is hint {n + 1}, {status.hint!s:.600}.{rest}"
+                return f"The first to stall is hint {n + 1}, {text(status.hint)}.{rest}"
         return "Every hint is proved, but not the step from them to the conclusion." if self._hints else ""

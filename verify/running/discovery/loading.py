@@ -98,7 +98,8 @@ def run_check(
     from verify.lemmas.checking import run
     from verify.lemmas.deciding import Effort
 
-    started, effort = time.perf_counter(), Effort(seed, time.monotonic() + seconds, premises)
+    started = time.perf_counter()
+    effort = Effort(seed, time.monotonic() + seconds, premises, mends=not source.in_batch)
     result, inputs = CheckResult(check_id, "statement", "error"), None
     try:
         lemmas, _, session = _prepared.pop(None) if source.is_module or source.sent else load(source, seed)

@@ -17,6 +17,7 @@ from .folders import Skipped, lemma_files
 from .places import BUNDLED, packages_above, shown
 
 _HEADER = re.compile(rb"[^#\w]*\[\[\W*claim\W*\]\]")
+_BATCH = 20
 
 
 class Sent(NamedTuple):
@@ -45,6 +46,8 @@ class Source(NamedTuple):
     shown: str = ""
     #: The line of its file on which a claim begins.
     line: int = 0
+    #: Its file has so many claims that no time goes into repairs of the false ones.
+    in_batch: bool = False
 
     @property
     def is_module(self) -> bool:
@@ -124,6 +127,15 @@ def _claims(path: Path, package: str) -> list[Source]:
     claims, name = list(read_claim_file(path)), shown(path)
     lines = [n for n, line in enumerate(path.read_bytes().split(b"\n"), 1) if _HEADER.match(line)]
     return [
-        Source(e.id, str(path), e.table, e.problem, beside=package, shown=name, line=line)
+        Source(
+            e.id,
+            str(path),
+            e.table,
+            e.problem,
+            beside=package,
+            shown=name,
+            line=line,
+            in_batch=len(claims) > _BATCH,
+        )
         for e, line in zip(claims, lines if len(lines) == len(claims) else [1] * len(claims), strict=True)
     ]

@@ -16,6 +16,8 @@ from .space import vector_count
 from .target import Setting, Target
 
 _FIRST_DRAWS, _EVIDENCE_DRAWS = 128, 20_000
+#: A smaller slack may come from a term that underflowed.
+_UNDERFLOWING = 1e-150
 
 
 def find_model(claim: Claim, effort: int, seed: int) -> Witness | None:
@@ -38,7 +40,7 @@ def find_model(claim: Claim, effort: int, seed: int) -> Witness | None:
 def evidence(claim: Claim, seed: int) -> str:
     """One sentence on what sampling shows, for a claim that is undecided."""
     if not claim.is_elementary:
-        return "Sampling cannot evaluate this claim."
+        return "None of the examples that were tried refutes it."
     if not claim.variables:
         return "The claim has no variables to sample."
     with np.errstate(all="ignore"):
@@ -50,7 +52,7 @@ def evidence(claim: Claim, seed: int) -> str:
             return f"None of {_EVIDENCE_DRAWS:,} sampled points met the hypotheses."
         slack, error = target.slack(points)
         met = f"{points.shape[1]:,} of {_EVIDENCE_DRAWS:,} sampled points met the hypotheses"
-        clear = np.isfinite(slack) & (abs(slack) > 4 * error)
+        clear = np.isfinite(slack) & (abs(slack) > np.maximum(4 * error, _UNDERFLOWING))
         if not clear.any():
             return f"{met}, and at none could floating point tell the two sides apart."
         lowest = np.flatnonzero(clear)[slack[clear].argmin()]
@@ -66,8 +68,13 @@ def evidence(claim: Claim, seed: int) -> str:
 def _described(target: Target, point: np.ndarray) -> str:
     values, frame = dict(zip(target.space.inputs, point, strict=True)), target.frame
 
+    def number(value: float) -> str:
+        """In full where rounding would put it on a round number, which may be the end of its range."""
+        short = f"{value + 0:.6g}"
+        return short if float(short) == value or float(short) != float(f"{value:.3g}") else repr(float(value))
+
     def text(variable: Expr) -> str:
-        entries = ", ".join(f"{values.get(x, 0) + 0:.6g}" for x in frame.entries.get(variable, [variable]))
+        entries = ", ".join(number(values.get(x, 0)) for x in frame.entries.get(variable, [variable]))
         return f"({entries})" if variable.op == "vec" else entries
 
     return ", ".join(f"{v} = {text(v)}" for v in frame.variables)
