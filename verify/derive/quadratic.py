@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
 from math import inf, prod
 from typing import Any, NamedTuple
 
@@ -136,7 +137,7 @@ def _quadratic(algebra: Algebra, objective: Expr, x: Expr) -> tuple[Expr, Expr, 
     if not both or any(x in part.variables for part in (*both, *slopes)):
         raise Rejected(f"it is not quadratic in {x}")
     words = algebra.words(add(both))
-    scale = abs(words[max(words, key=len)].constant or 1)
+    scale = abs(words[max(words, key=len)].constant or Fraction(1))
     form, target = (_collected(algebra, *pair, algebra.number(scale)) for pair in ((both, unit), (slopes, x)))
     return term(scale) if scale != 1 else ONE, form, target
 

@@ -231,7 +231,7 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
         yield from (entry.method for entry in _FOR_CHANCE if entry.depth <= depth)
         return
     yield from (step,) if step else ()
-    entries = _FOR_THE_WHOLE if step else _METHODS
+    entries: tuple[_Entry, ...] = _FOR_THE_WHOLE if step else _METHODS
     if is_averaged and not step:
         is_plain = "random" not in claim.show.ops and claim.show.op != "surely"
         entries, check_at = (_FOR_NUMBERS, None) if is_plain else (_FOR_MEANS, theorems.of_premises)

@@ -64,8 +64,8 @@ def _as_a_polynomial(script: Script, depth: int) -> Theorem | None:
     sizes = [
         h.args for h in ground(script.goal) if h.op == "==" and h.args[0].op == "sum" and h.args[1].rational
     ]
-    unit = next((pair for pair in sizes if pair[0].args[2:] == count.args[2:]), (count, count.args[3]))
-    for formula, degree in _homogeneous(algebra, algebra.normal(gap), *unit, is_pairwise):
+    unit, size = next((pair for pair in sizes if pair[0].args[2:] == count.args[2:]), (count, count.args[3]))
+    for formula, degree in _homogeneous(algebra, algebra.normal(gap), unit, size, is_pairwise):
         with suppress(Rejected):
             theorem = _by_terms(script.showing(formula), count, degree, depth)
             return with_what_it_has(script.fork().know(theorem), depth)
