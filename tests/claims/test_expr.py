@@ -14,7 +14,7 @@ from verify.claims.program import compile_program
 from verify.claims.vectors import in_coordinates
 
 from ..soundness import generator
-from ..soundness.oracle import look
+from ..soundness.evaluator.oracle import look
 
 X, Y = variable("x"), variable("y")
 

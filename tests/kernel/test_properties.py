@@ -17,8 +17,9 @@ from verify.kernel.calculus import derivative, smoothness
 from verify.kernel.evaluation import extended_value, holds
 from verify.kernel.limits import limit_value
 
-from ..soundness import generator, oracle
-from ..soundness.oracle import Oracle, look, real
+from ..soundness import generator
+from ..soundness.evaluator import oracle
+from ..soundness.evaluator.oracle import Oracle, look, real
 
 X = variable("x")
 UNDEFINED, UNSURE = "undefined", "unsure"

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import cache
 from pathlib import Path
 
-from .oracle import Oracle, Undefined, Unsure, look, real
+from .evaluator.oracle import Oracle, Undefined, Unsure, look, real
 
 DATA = Path(__file__).parent.parent / "data"
 FUNCTIONS = "exp log sqrt abs sin cos tan asin acos atan sinh cosh tanh sign floor ceil".split()  # noqa: SIM905

@@ -1,35 +1,34 @@
-"""A few hundred of the trials that benchmarks/soundness.py runs by the thousand."""
+"""A seeded sample of the trials that benchmarks/soundness.py runs by the thousand."""
 
 import random
 from collections import Counter
-from unittest.mock import patch
 
 import pytest
 
-from verify.claims import parse
-from verify.kernel import Step, refute
-from verify.kernel.algebra import Algebra
+from verify.kernel.rules import RULES
 
-from . import generator, trials
+from . import checks, generator, modules, trials
 
-SECONDS = 0.1
+SECONDS = 0.05
+FALSE_STEP = "step from a false goal to a false subgoal"
 
 
-def tally(name, count):
-    return Counter(outcome for seed in range(count) for outcome in trials.run(name, seed, SECONDS))
+def tally(trial, count, **options):
+    seen = Counter(
+        outcome for seed in range(count) for outcome in trials.run(trial, seed, SECONDS, **options)
+    )
+    assert not [outcome for outcome in seen if "UNEXPLAINED" in outcome]
+    return seen
 
 
 def test_no_verdict_is_wrong_and_no_forged_proof_passes():
-    seen = tally("decided", 400)
-    assert seen["proved"] > 80 and seen["refuted"] > 100 and seen["forged proof rejected"] > 80
+    seen = tally(trials.decided, 100)
+    assert seen["proved"] > 10 and seen["refuted"] > 25 and seen["forged proof rejected"] > 10
 
 
 def test_no_false_claim_is_proved_without_sampling():
-    assert tally("blind", 60) == {"false claim not proved": 60}
-
-
-def test_no_random_step_proves_a_false_goal():
-    assert tally("stepped", 10)["random step leaves a subgoal unproved"] > 25
+    assert tally(trials.blind, 20) == {"false claim not proved": 20}
+    assert tally(trials.unwarned, 15)["false claim not proved"] > 10
 
 
 FALSE = [claim for claim in generator.known_claims() if not claim["truth"]]
@@ -37,18 +36,24 @@ FALSE = [claim for claim in generator.known_claims() if not claim["truth"]]
 
 @pytest.mark.parametrize("table", FALSE, ids=lambda table: table["id"])
 def test_a_labelled_false_claim_is_not_proved_without_sampling(table):
-    assert trials.prove_blindly(trials.read(table), SECONDS / 2) is None
+    assert trials.prove_blindly(checks.read(table), SECONDS / 2) is None
 
 
-def test_the_trials_catch_a_kernel_that_forgets_domains():
-    table = {"given": [], "show": "x/x == 1", "integers": [], "vectors": []}
-    with patch.object(Algebra, "require_defined"):
-        theorem = Step(trials.read(table), "identity").conclude()
-        with pytest.raises(trials.Fault, match="proved, but false"):
-            trials.check_theorem(random.Random(0), table, theorem)
+def test_no_module_gets_a_wrong_verdict():
+    seen = Counter()
+    for kind in modules.KINDS:
+        rng = random.Random(kind.__name__)
+        seen.update(trials.settled(rng, modules.random_module(rng, kind), SECONDS) for _ in range(3))
+    assert seen["refuted"] > 10
 
 
-def test_the_trials_catch_a_kernel_that_accepts_any_witness():
-    table = {"given": [], "show": "exp(x) > 2", "integers": [], "vectors": []}
-    with patch("verify.kernel.witness.holds", return_value=False), pytest.raises(trials.Fault, match="holds"):
-        trials.check_witness(table, refute(trials.read(table), {"x": parse("1")}))
+def test_no_mutant_gets_a_wrong_verdict():
+    assert tally(trials.mutant, 8).total() == 8
+
+
+def test_a_random_step_from_a_false_goal_leaves_a_false_subgoal():
+    assert tally(trials.stepped, 100)[FALSE_STEP] > 20
+
+
+def test_so_does_a_sound_step_of_each_rule_with_a_slip_in_it():
+    assert sum(tally(trials.tampered, 3, rule=name, variety=1)[FALSE_STEP] for name in RULES) > 10

@@ -1,28 +1,26 @@
-"""Ways to put one random claim to the product. Each returns what happened, or raises Fault."""
+"""Ways to put one random claim, module or step to the product. Each says what happened, or raises Fault."""
 
 import json
 import random
 import time
-from contextlib import suppress
 from importlib import import_module
-from typing import get_args, get_origin
 from unittest.mock import patch
 
-from verify import library
-from verify.claims import Claim, parse
-from verify.claims.expr import INFINITY
-from verify.kernel import Rejected, Step, refute, replay
+from verify.claims import Claim, ClaimError
+from verify.kernel import Rejected, replay
+from verify.kernel.recheck import recheck
 from verify.kernel.rules import RULES
-from verify.kernel.witness import witness_from_json, witness_to_json
+from verify.lemmas import checking
+from verify.lemmas.deciding import Effort
+from verify.lemmas.errors import LemmaError
 from verify.search.counterexamples import find_counterexample
 from verify.search.counterexamples.sampling import Sample
-from verify.search.prover import OutOfTime, Prover
 
-from . import generator
-from .oracle import Oracle, Unsure, certainly_fails, look
+from . import drafts, generator, modules, mutants, steps, theories
+from .checks import Fault, attempt, check_record, check_theorem, check_witness, counterexample, read, searched
+from .evaluator import judging
 
 decide = import_module("verify.search.decide").decide
-_FACTS = [fact.id for fact in library.facts().values() if fact.theory == "elementary"]
 _JUNK = [
     None,
     True,
@@ -45,49 +43,12 @@ _JUNK = [
 ]
 
 
-class Fault(AssertionError):
-    """The product gave a wrong answer."""
-
-
-def read(table):
-    return Claim.read(table["show"], table["given"], table["integers"], table["vectors"])
-
-
-def counterexample(rng, table, count=40):
-    return next((p for p in generator.points(rng, table, count) if certainly_fails(table, p)), None)
-
-
-def check_theorem(rng, table, theorem):
-    """No counterexample by the oracle, and the proof replays from JSON against the stored claim."""
-    if (point := counterexample(rng, table)) is not None:
-        raise Fault(f"proved, but false at {point}: {table}")
-    claim, proof = json.loads(json.dumps([theorem.claim.to_json(), theorem.to_json()]))
-    try:
-        replay(Claim.read(**claim), proof)
-    except Rejected as error:
-        raise Fault(f"the proof does not replay ({error}): {table}") from None
-
-
-def check_witness(table, found):
-    """Whether the oracle confirms the witness. It is a fault if the oracle contradicts it."""
-    stored = json.loads(json.dumps(witness_to_json(found.witness)))
-    refute(read(table), witness_from_json(stored))
-    for digits in (40, 150, 1000):
-        with suppress(Unsure):
-            value = Oracle(digits * 12).evaluate
-            point = {k: list(map(value, x)) if isinstance(x, list) else value(x) for k, x in stored.items()}
-            outcome, tied = look(table, point, digits)
-            if outcome == "fails":
-                return True
-            if digits > 40 and not tied:
-                raise Fault(f"refuted at {stored}, where the oracle says '{outcome}': {table}")
-    return False
-
-
 def decided(rng, seconds):
     """The whole search. A proof is then offered, whole and corrupted, for claims a hair away."""
     table = generator.random_claim(rng)
-    decision = decide(read(table), seconds=seconds)
+    decision = searched(decide, read(table), seconds=seconds)
+    if not decision:
+        return ["undecided"]
     if decision.counterexample:
         return ["refuted" if check_witness(table, decision.counterexample) else "refuted, beyond the oracle"]
     if not decision.theorem:
@@ -135,12 +96,6 @@ def corrupted(rng, proof):
     return steps
 
 
-def _attempt(claim, seconds):
-    prover = Prover(time.monotonic() + seconds)
-    with suppress(OutOfTime):
-        return prover.attempt(claim, 0) or prover.attempt(claim, 1)
-
-
 def _false_claim(rng):
     while True:
         table = generator.random_claim(rng)
@@ -151,7 +106,7 @@ def _false_claim(rng):
 def prove_blindly(claim, seconds):
     """The proof search with no counterexample search, and no sample that could warn it off a false goal."""
     with patch.object(Sample, "violates", return_value=False):
-        return _attempt(claim, seconds)
+        return attempt(claim, seconds)
 
 
 def blind(rng, seconds):
@@ -161,51 +116,94 @@ def blind(rng, seconds):
     return ["false claim not proved"]
 
 
-def stepped(rng, seconds):
-    """Each rule, with random arguments, on a false goal: some subgoal must be beyond proof."""
-    table = _false_claim(rng)
-    goal, outcomes = read(table), []
-    tries = [rule for rule in RULES.values() for _ in range(1 + len(rule.parameters) // 2)]
-    for rule in tries:
-        name = rule.name
-        args = [_argument(rng, kind, goal) for kind in rule.parameters.values()]
-        step = _step(goal, name, args)
-        proofs = (_attempt(subgoal, seconds / 4) for subgoal in step.subgoals) if step else [None]
-        if step and not any(find_counterexample(s, 0, 0) for s in step.subgoals) and all(proofs):
-            raise Fault(f"{name}{args} leads from true subgoals to a false goal: {table}")
-        outcomes.append("random step leaves a subgoal unproved" if step else "random step rejected")
-    return outcomes
+def settled(rng, module, seconds):
+    """From the module's source to its record, which must pass `recheck` and the evaluator."""
+    scope, earlier = {}, {}
+    exec(module.source, scope)
+    for check in scope["lemma"].checks.values():
+        premises = tuple(("", result) for result in earlier.values())
+        try:
+            earlier[check.id] = searched(checking.run, check, Effort(0, time.monotonic() + seconds, premises))
+        except LemmaError:
+            return "refused"
+        if not earlier[check.id]:
+            return "undecided"
+    *others, record = (json.loads(json.dumps(result.to_json())) for result in earlier.values())
+    outcome = check_record(rng, module, record)
+    if record["verdict"] in ("proved", "refuted"):
+        try:
+            recheck(record, dict(zip(record.get("applies", ()), others, strict=False)))
+        except Rejected as error:
+            raise Fault(f"the record does not pass recheck ({error}):\n{module.source}") from None
+    return outcome
 
 
-def _step(goal, name, args):
-    limited = "budget" in (RULES[name].function.__kwdefaults__ or {})
-    budget = {"budget": 300 if name == "enclose" else 20_000} if limited else {}
+def module(rng, seconds):
+    return [settled(rng, modules.random_module(rng), seconds)]
+
+
+def mutant(rng, seconds):
+    """A fact or a known claim with one slip, as a module."""
+    table = mutants.mutated(rng, rng.choice(mutants.originals())[1])
+    return [settled(rng, drafts.written(rng, table), seconds)]
+
+
+def unwarned(rng, seconds):
+    """The proof search alone, on a claim beyond numbers that is false on a model."""
+    while True:
+        table = theories.random_claim(rng)
+        if model := judging.counterexample(rng, table, 3):
+            break
     try:
-        return Step(goal, name, *args, **budget)
-    except Rejected:
-        return None
+        theorem = prove_blindly(Claim.read(**table), seconds / 2)
+    except ClaimError:
+        return ["refused"]
+    if theorem:
+        raise Fault(f"proved by {theorem.to_json()}, but false at {model}: {table}")
+    return ["false claim not proved"]
 
 
-def _argument(rng, kind, goal):
-    details = get_args(kind)
-    if get_origin(kind) is tuple:
-        kinds = details[:1] * rng.randrange(3) if details[-1] is ... else details
-        return tuple(_argument(rng, entry, goal) for entry in kinds)
-    if not details:
-        return rng.choice({bool: [True, False], int: [-1, 0, 1, 2, 3], str: _FACTS}[kind])
-    names = [v.value for v in goal.variables if v.op != "vec"] or ["x"]
-    integers = [v.value for v in goal.variables if v.op == "int"]
-    own = [node for formula in goal.formulas for node in formula.walk()]
-    binders = [node for node in own if node.op in ("diff", "limit", "sum", "piecewise")]
-    texts = ["0", "1", "z", generator.term(rng, names, 1), f"{rng.choice(names)} {rng.choice('<>')} 0"]
-    others = [INFINITY, -INFINITY, *(parse(text, integers=integers) for text in texts)]
-    fitting = [[node for node in pool if details[1](node)] for pool in (binders, own, others)]
-    return rng.choice(rng.choice([pool for pool in fitting if pool] or [others]))
+#: The evaluator is slow on these rules' goals.
+_SHARES = [0.3 if name in ("supremum", "linear", "unfold", "exhibit") else 1 for name in RULES]
 
 
-TRIALS = {trial.__name__: trial for trial in (decided, blind, stepped)}
+def tampered(rng, seconds, rule=None, variety=None):
+    """A sound step with a slip or two."""
+    step = steps.sound_step(rng, rule or rng.choices(list(RULES), _SHARES)[0], variety)
+    for _ in range(rng.choice([1, 1, 2])):
+        step = steps.tampered(rng, *step)
+    return [steps.judged(rng, *step, seconds)]
 
 
-def run(name, seed, seconds):
-    """One trial, which its name and seed fix up to the time limit."""
-    return TRIALS[name](random.Random(f"{name} {seed}"), seconds)
+def stepped(rng, seconds):
+    """On a random claim, rules with random arguments until one applies, and again on a subgoal."""
+    table = (theories if rng.random() < 0.8 else generator).random_claim(rng)
+    try:
+        goal = Claim.read(**table)
+    except ClaimError:
+        return ["refused"]
+    step = None
+    for _ in range(rng.randint(1, 3)):
+        for rule in rng.sample(list(RULES.values()), len(RULES)):
+            args = tuple(steps.argument(rng, kind, goal) for kind in rule.parameters.values())
+            subgoals = steps.subgoals_of(goal, rule.name, args)
+            if subgoals not in (None, (goal,)) and (rule.name not in _ALWAYS or rng.random() < 0.1):
+                step, goal = (goal, rule.name, args), rng.choice(subgoals or [goal])
+                break
+    return [steps.judged(rng, *step, seconds) if step else "step rejected"]
+
+
+#: They apply to nearly any goal, and would crowd the others out.
+_ALWAYS = {"cut", "cases", "absurd", "keep", "restate", "replace", "define", "specialise", "generalise"}
+_ALWAYS |= {"integrand", "at_some_outcome", "average", "mean_square"}
+#: Each with its share of a long run.
+TRIALS = {decided: 5, blind: 0.5, module: 16, mutant: 1.5, unwarned: 1, tampered: 64, stepped: 12}
+
+
+def kind_of(seed):
+    return random.Random(seed).choices(list(TRIALS), list(TRIALS.values()))[0]
+
+
+def run(trial, seed, seconds, **options):
+    """One trial, which its kind and seed fix up to the time limit."""
+    return trial(random.Random(f"{trial.__name__} {seed}"), seconds, **options)

@@ -1,7 +1,7 @@
-"""The claim language once more, on Python's own parser, Fractions and mpmath. It shares no code with verify.
+"""The scalar claim language once more, on Python's own parser, Fractions and mpmath.
 
-It is a careful estimate, not a proof: inexact numbers that agree to half the digits are taken as equal, and
-that is recorded as a tie.
+It shares no code with verify. It is a careful estimate, not a proof: inexact numbers that agree to half the
+digits are taken as equal, and that is recorded as a tie.
 """
 
 import ast
@@ -33,25 +33,27 @@ class Unsure(Exception):
     """The value is out of the oracle's reach."""
 
 
-@lru_cache(maxsize=1000)
-def _tree(text):
+@lru_cache(maxsize=5000)
+def tree(text):
     """Numbers become strings, so that Python does not round them, and `lambda` becomes a name."""
     quoted = _NUMBER.sub(lambda number: f"'{number[0]}'", text.replace("^", "**"))
-    return ast.parse(re.sub(r"\blambda\b", "lambda_", quoted).strip(), mode="eval").body
+    return ast.parse(" ".join(re.sub(r"\blambda\b", "lambda_", quoted).split()), mode="eval").body
 
 
 def real(x):
-    return mpf(x.numerator) / x.denominator if isinstance(x, Fraction) else x
+    return mpf(x.numerator) / x.denominator if type(x) is Fraction else x
 
 
-def _arithmetic(op, a, b):
+def arithmetic(op, a, b):
+    if type(a) is type(b) is Fraction:
+        return op(a, b)
     if isinstance(a, list) or isinstance(b, list):
         size = len(a if isinstance(a, list) else b)
         columns = (x if isinstance(x, list) else [x] * size for x in (a, b))
-        return [_arithmetic(op, *pair) for pair in zip(*columns, strict=True)]
-    if op is operator.mul and Fraction(0) in (x for x in (a, b) if isinstance(x, Fraction)):
+        return [arithmetic(op, *pair) for pair in zip(*columns, strict=True)]
+    if op is operator.mul and any(type(x) is Fraction and not x for x in (a, b)):
         return Fraction(0)
-    return op(a, b) if isinstance(a, Fraction) and isinstance(b, Fraction) else op(real(a), real(b))
+    return op(real(a), real(b))
 
 
 class Oracle:
@@ -63,16 +65,22 @@ class Oracle:
         """A bool, a Fraction, an mpf or a list. Raises Undefined or Unsure."""
         names = {re.sub("^lambda$", "lambda_", name): x for name, x in (point or {}).items()}
         with mp.workdps(self.digits):
-            return self._value(_tree(text), names)
+            return self._value(tree(text), names)
+
+    def _finer(self, digits, steps):
+        return Oracle(digits, steps)
+
+    def _with(self, names, name, value):
+        return {**names, name: value}
 
     def _sign(self, a, b=Fraction(0)):
         """Of a - b."""
         if isinstance(a, list) or isinstance(b, list):
-            gap = _arithmetic(operator.sub, a, b)
+            gap = arithmetic(operator.sub, a, b)
             return max(abs(self._sign(entry)) for entry in gap)
         if a == b and a in (mp.inf, -mp.inf):
             return 0
-        gap = _arithmetic(operator.sub, a, b)
+        gap = arithmetic(operator.sub, a, b)
         if not isinstance(gap, Fraction) and abs(gap) < mp.ldexp(1, self._largest - mp.prec // 2):
             if self._largest > mp.prec // 4:
                 raise Unsure
@@ -84,7 +92,7 @@ class Oracle:
         result = self._compute(node, names)
         if isinstance(result, Fraction | mpf) and result:
             if not isinstance(result, Fraction) and mp.isinf(result):
-                _require(extended)
+                require(extended)
             else:
                 self._largest = max(self._largest, mp.mag(real(result)))
                 if self._largest > 20_000:
@@ -101,7 +109,7 @@ class Oracle:
                 return not self._value(operand, names)
             case ast.UnaryOp(op, operand):
                 x = self._value(operand, names, extended=isinstance(operand, ast.Name))
-                return _arithmetic(operator.mul, Fraction(-1), x) if isinstance(op, ast.USub) else x
+                return arithmetic(operator.mul, Fraction(-1), x) if isinstance(op, ast.USub) else x
             case ast.BoolOp(op, parts):
                 return (all if isinstance(op, ast.And) else any)([self._value(p, names) for p in parts])
             case ast.Compare(first, ops, rest):
@@ -120,9 +128,9 @@ class Oracle:
         if isinstance(op, ast.Pow):
             return self._power(a, b)
         if isinstance(op, ast.Div):
-            _require(self._sign(b))
+            require(self._sign(b))
         table = {ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul}
-        return _arithmetic(table.get(type(op), operator.truediv), a, b)
+        return arithmetic(table.get(type(op), operator.truediv), a, b)
 
     def _floor(self, x):
         if isinstance(x, Fraction):
@@ -137,11 +145,11 @@ class Oracle:
             return x**y.numerator if y else Fraction(1)
         sign = self._sign(x)
         if sign == 0:
-            _require(self._sign(y) >= 0)
+            require(self._sign(y) >= 0)
             return Fraction(self._sign(y) == 0)
         if sign < 0:
             whole = self._floor(y)
-            _require(self._sign(y, whole) == 0)
+            require(self._sign(y, whole) == 0)
             return self._power(-x, whole) * (-1 if whole % 2 else 1)
         if isinstance(x, Fraction) and isinstance(y, Fraction) and abs(y) < 200 and y.denominator < 9:
             parts = [int(mp.nint(mp.root(n, y.denominator))) for n in (x.numerator, x.denominator)]
@@ -152,13 +160,13 @@ class Oracle:
     def _function(self, name, x, *more):
         match name:
             case "dot":
-                products = _arithmetic(operator.mul, x, more[0])
-                return reduce(lambda a, b: _arithmetic(operator.add, a, b), products)
+                products = arithmetic(operator.mul, x, more[0])
+                return reduce(lambda a, b: arithmetic(operator.add, a, b), products)
             case "norm":
                 return self._function("sqrt", self._function("dot", x, x))
             case "min" | "max":
                 kept = 1 if name == "max" else -1
-                return reduce(lambda a, b: a if _arithmetic(operator.sub, a, b) * kept > 0 else b, more, x)
+                return reduce(lambda a, b: a if arithmetic(operator.sub, a, b) * kept > 0 else b, more, x)
             case "sqrt":
                 return self._power(x, Fraction(1, 2))
             case "abs":
@@ -181,13 +189,13 @@ class Oracle:
             if self._largest > mp.prec // 4:
                 raise Unsure
         if name == "log":
-            _require(self._sign(x) > 0)
+            require(self._sign(x) > 0)
         if name == "tan":
             if abs(x) > 1e10:  # nor do they show its poles
                 raise Unsure
-            _require(self._sign(mp.cos(real(x))))
+            require(self._sign(mp.cos(real(x))))
         if name in ("asin", "acos"):
-            _require(self._sign(abs(x), Fraction(1)) <= 0)
+            require(self._sign(abs(x), Fraction(1)) <= 0)
             x = max(-1, min(1, real(x)))
         return getattr(mp, name)(real(x))
 
@@ -203,35 +211,35 @@ class Oracle:
             raise Unsure
         indices = range(int(ends[0]), int(ends[1]) + 1)
         terms = (self._value(body, {**names, k.id: Fraction(i)}) for i in indices)
-        return reduce(lambda a, b: _arithmetic(operator.add, a, b), terms, Fraction(0))
+        return reduce(lambda a, b: arithmetic(operator.add, a, b), terms, Fraction(0))
 
     def _diff(self, names, body, x):
         def quotient(inner, h):
             here = inner._value(body, names)
-            moved = {**names, x.id: _arithmetic(operator.add, names[x.id], h)}
-            return real(_arithmetic(operator.sub, inner._value(body, moved), here)) / real(h)
+            moved = {**names, x.id: arithmetic(operator.add, names[x.id], h)}
+            return real(arithmetic(operator.sub, inner._value(body, moved), here)) / real(h)
 
         slope = self._two_sided(quotient, (1, -1))
-        _require(mp.isfinite(slope))
+        require(mp.isfinite(slope))
         return slope
 
     def _limit(self, names, body, x, point, side=None):
         a = self._value(point, names, extended=True)
         if a in (mp.inf, -mp.inf):
             return self._two_sided(
-                lambda inner, h: inner._value(body, {**names, x.id: 1 / h}), [int(mp.sign(a))]
+                lambda inner, h: inner._value(body, self._with(names, x.id, 1 / h)), [int(mp.sign(a))]
             )
 
         def near(inner, h):
             centre = inner._value(point, names)
-            return inner._value(body, {**names, x.id: _arithmetic(operator.add, centre, h)})
+            return inner._value(body, self._with(names, x.id, arithmetic(operator.add, centre, h)))
 
         return self._two_sided(near, (1, -1) if side is None else [int(f"{side.value}1")])
 
     def _two_sided(self, function, sides):
         values = [self._one_sided(function, side) for side in sides]
         tolerance = mpf(10) ** (-self._steps // 2) * (1 + abs(values[0]))
-        _require(values[0] == values[-1] or abs(values[0] - values[-1]) < tolerance)
+        require(values[0] == values[-1] or abs(values[0] - values[-1]) < tolerance)
         return values[0]
 
     def _one_sided(self, function, side):
@@ -240,7 +248,7 @@ class Oracle:
             raise Unsure
         values = []
         for h in (Fraction(side * 7, 10**self._steps), Fraction(side * 3, 10 ** (self._steps * 3 // 2))):
-            inner = Oracle(self._steps * 7, self._steps * 3)
+            inner = self._finer(self._steps * 7, self._steps * 3)
             try:
                 with mp.workdps(inner.digits):
                     values.append(real(function(inner, h)))
@@ -254,7 +262,7 @@ class Oracle:
         raise Unsure
 
 
-def _require(condition):
+def require(condition):
     if not condition:
         raise Undefined
 

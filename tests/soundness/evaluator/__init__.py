@@ -1,0 +1,1 @@
+"""The claim language once more, on finite models. Nothing in this folder imports verify."""
