@@ -187,7 +187,7 @@ def symbolic(rng):
     return Module("\n".join(source), {"given": given, "show": show, "integers": ["n"]}, {})
 
 
-KINDS = {plain: 30, definitions: 12, binders: 8, tuples: 6, drawn: 8, abstract: 5, hinted: 6, applying: 4}
+KINDS = {plain: 70, definitions: 12, binders: 8, tuples: 6, drawn: 8, abstract: 5, hinted: 6, applying: 4}
 KINDS |= {symbolic: 5, minimiser: 5, iterates: 5, existence: 4, constants: 2, stepwise: 4}
 
 

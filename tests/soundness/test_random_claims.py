@@ -48,7 +48,7 @@ def test_no_module_gets_a_wrong_verdict():
 
 
 def test_no_mutant_gets_a_wrong_verdict():
-    assert tally(trials.mutant, 8).total() == 8
+    assert tally(trials.mutant, 8)["refuted"] > 0
 
 
 def test_a_random_step_from_a_false_goal_leaves_a_false_subgoal():

@@ -194,6 +194,22 @@ def sequent(text):
     return {"given": [part.strip() for part in given.split(";") if part.strip()], "show": show.strip()}
 
 
+_MARKS = {
+    "sequences": r"\w\[|_over\(|(sum|prod)\(",
+    "quantifiers": r"(forall|exists|implies|sup|inf)\(",
+    "functions": r"'(functions|sets)'",
+    "matrices": r"'(matrices|shapes)'|outer\(|entry\(|norm1",
+    "analysis": r"integral\(|limit\(|sum\([^']*oo|gamma\(|binomial\(|lambertw\(",
+    "probability": r"'(random|laws)'",
+}
+
+
+def of(table):
+    """The theories that a claim speaks of."""
+    text = str({key: value for key, value in table.items() if value})
+    return [theory for theory, mark in _MARKS.items() if re.search(mark, text)]
+
+
 def random_claim(rng, theory=None):
     law = rng.choice(LAWS[theory or rng.choice(list(LAWS))].strip().splitlines())
     table = sequent(filled(rng, law))

@@ -138,14 +138,18 @@ def settled(rng, module, seconds):
     return outcome
 
 
+def _by_theory(rng, module, seconds):
+    return [settled(rng, module, seconds), *(f"about {name}" for name in theories.of(module.table))]
+
+
 def module(rng, seconds):
-    return [settled(rng, modules.random_module(rng), seconds)]
+    return _by_theory(rng, modules.random_module(rng), seconds)
 
 
 def mutant(rng, seconds):
     """A fact or a known claim with one slip, as a module."""
     table = mutants.mutated(rng, rng.choice(mutants.originals())[1])
-    return [settled(rng, drafts.written(rng, table), seconds)]
+    return _by_theory(rng, drafts.written(rng, table), seconds)
 
 
 def unwarned(rng, seconds):
@@ -197,7 +201,7 @@ def stepped(rng, seconds):
 _ALWAYS = {"cut", "cases", "absurd", "keep", "restate", "replace", "define", "specialise", "generalise"}
 _ALWAYS |= {"integrand", "at_some_outcome", "average", "mean_square"}
 #: Each with its share of a long run.
-TRIALS = {decided: 5, blind: 0.5, module: 16, mutant: 1.5, unwarned: 1, tampered: 64, stepped: 12}
+TRIALS = {decided: 8, blind: 0.5, module: 24, mutant: 2.5, unwarned: 2, tampered: 35, stepped: 28}
 
 
 def kind_of(seed):

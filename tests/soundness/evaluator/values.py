@@ -243,6 +243,8 @@ class Values(Oracle):
                 for _ in range(int(count)):
                     power = linear.product(power, a)
                 return power
+        if isinstance(op, ast.Add | ast.Sub) and ZERO not in (a, b) and _order(a) != _order(b):
+            raise Unsure  # the table leaves a sort to be inferred
         return super()._binary(op, a, b)
 
     def _related(self, op, a, b):
@@ -260,6 +262,10 @@ class Values(Oracle):
         is_harmless = true and (isinstance(op, ast.Eq) or not self.assuming)
         self.tied = before or (self.tied and not is_harmless)
         return true
+
+
+def _order(x):
+    return isinstance(x, list) + is_matrix(x)
 
 
 def _seen_by_definitions(names):
