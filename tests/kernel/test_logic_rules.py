@@ -109,6 +109,19 @@ FALSE_STEPS = [
     ("0 == 1", ["apply", "guarded", [["f", "fun(log(z - 5), z)"]]], "forall(defined(log(y - 5)), y)"),
     ("1/Y == 1/Y", ["apply", "sure", [["X", "1/Y"]]], "surely(defined(1/Y))"),
     ("y > 0", ["specialise", [], "x > 0", [["x", "y"]]], "x > 0"),
+    (
+        "f(x) > g(x)",
+        [
+            *("specialise", [], "f(indicator(defined(g(x)))) == f(1)"),
+            [["f", "fun(1/(t + 1), t)"], ["g", "fun(1/t, t)"], ["x", "0"]],
+        ],
+        "defined(1/0)",
+    ),
+    (
+        "0 == 1",
+        ["specialise", [], "exists(norm(y:vector) > norm(y:vector(b)), y:vector)", [["y", "u:vector"]]],
+        None,
+    ),
     ("f(x) == f(y)", ["generalise", [["f(x)", "f(y)"]]], None),
     ("f(1/x) == f(1/x)", ["generalise", [["f(1/x)"]]], None),
     (
@@ -144,6 +157,11 @@ def test_a_false_step_is_rejected_or_asks_for_what_is_false(text, call, false):
     else:
         asked = [canonical(subgoal.show) for subgoal in step(goal, *call).subgoals]
         assert canonical(parse_stored(false, goal.variables)) in asked
+
+
+def test_a_function_with_a_hole_does_not_gain_values_by_substitution():
+    goal = claim("x == 1 |- fun(1/t, t)(x) == 1")
+    assert "fun" in step(goal, "replace", "x", "1").subgoals[-1].show.ops
 
 
 def at_an_outcome(text):

@@ -194,6 +194,29 @@ def test_a_recurrence_that_later_has_no_value_is_not_cut_short():
         confirm(table, {"a": {"0": "1", "1": "0"}})
 
 
+COIN = {"J": "Z", "the sources": {"Z": {"coin": ["1/2"]}}}
+
+
+@pytest.mark.parametrize(
+    ("show", "witness"),
+    [
+        ("expect(piecewise((expect(a[J]), J >= 1), 0)) >= a[0]/4", {"a": ends("0", "1")}),
+        ("expect(fun(expect(t*J), t)(2/(1 + J))) >= 3/4", {}),
+    ],
+)
+def test_a_mean_knows_nothing_of_the_outcome_around_it(show, witness):
+    table = {"random": ["J"], "integers": ["J"], "given": ["bernoulli(J, 1/2)"], "show": show}
+    with pytest.raises(Rejected):
+        confirm(table, COIN | witness)
+
+
+def test_an_infinite_mean_refutes_nothing():
+    table = {"random": ["X"], "given": ["normal(X, 0, 1)"], "show": "expect(exp(X**2)) > 0 and c < 1"}
+    witness = witness_from_json({"c": "1", "X": "Z", "the sources": {"Z": {"normal": []}}})
+    with pytest.raises(Rejected, match=r"needs a proof of .*defined\(integral"):
+        refute(Statement(table).claim, witness)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_eigenvalues_agree_with_numpy(seed):
     entries = np.random.default_rng(seed).integers(-1, 2 + seed % 3, (2 + (seed > 1),) * 2)

@@ -227,7 +227,8 @@ class Expr:
         """Put terms for free variables, all at once, renaming bound variables that would capture.
 
         A mean binds the outcome, which cannot be renamed: to put a random term there for a deterministic
-        variable raises ClaimError. A `fun` that arrives at its arguments is applied to them.
+        variable raises ClaimError. A `fun` that arrives at its arguments is applied to them. One that stood
+        there already is not, since it may be undefined as a whole.
         """
         return self._substitute(values, {})
 
@@ -246,7 +247,8 @@ class Expr:
             args = [a._substitute(values, done) if r == "s" else a.substitute(inner) for a, r in self.roles()]
         else:
             args = [arg._substitute(values, done) for arg in self.args]
-        done[self] = applied(self.with_args(args))
+        has_arrived = args[0].op == "fun" and self.args[0].op != "fun"
+        done[self] = applied(self.with_args(args)) if has_arrived else self.with_args(args)
         return done[self]
 
     def replace(self, old: Expr, new: Expr) -> Expr:

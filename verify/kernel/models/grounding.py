@@ -7,7 +7,7 @@ the domain of the original, provided that the claims in `obligations` are true.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from math import ceil
@@ -130,6 +130,18 @@ class Grounding:
             yield
         except Undefined as error:
             raise Rejected(str(error)) from None
+        finally:
+            self._context = outer
+
+    @contextmanager
+    def forgetting(self, variables: Container[Expr]) -> Iterator[None]:
+        """For a part that reads these variables at all their values, whatever is known of them around it."""
+        outer = self._context
+        self._context = tuple(
+            formula for formula in outer if not any(v in variables for v in formula.variables)
+        )
+        try:
+            yield
         finally:
             self._context = outer
 

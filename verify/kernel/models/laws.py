@@ -70,6 +70,12 @@ class Laws(Chance):
         return [z for z in variables_of(entries(value)) if z in self.sources]
 
     def of(self, node: Expr, place: Place) -> Any:
+        if self._in(tuple(place.bound.get(v) for v in node.variables)):
+            raise Rejected(f"a random term cannot stand for a fixed one in {node!s:.200}")
+        with self.grounding.forgetting(self.sources):
+            return self._of(node, place)
+
+    def _of(self, node: Expr, place: Place) -> Any:
         grounding, (first, *rest) = self.grounding, node.args
         if node.op == "surely":
             try:
@@ -197,7 +203,10 @@ class Laws(Chance):
         return self.integral(expr, z, ZERO, ONE)
 
     def integral(self, body: Expr, z: Expr, first: Expr, last: Expr) -> Expr:
-        return finite(call("integral", body, z, first, last))
+        """A claim says nothing of a space on which one of its means is infinite."""
+        value = finite(call("integral", body, z, first, last))
+        self.grounding.keeping(None, [value])
+        return value
 
     def _all_normal(self, zs: Sequence[Expr]) -> bool:
         return all(self.sources[z].law == "normal" for z in zs)

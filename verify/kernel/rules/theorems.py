@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Annotated
 
 from verify.claims import Claim, Expr
@@ -38,6 +38,8 @@ def instance_of(theorem: Claim, values: Values) -> tuple[list[Expr], Expr]:
         ):
             raise Rejected(f"{given[v.value]!s:.200} is not of the sort of {v}")
     moved = [_moved(formula, spaces) for formula in theorem.formulas]
+    if moved != [*theorem.formulas] and len(_leaves(moved)) < len(_leaves(theorem.formulas)):
+        raise Rejected("two variables of the theorem differ only in their spaces, and would become one")
     at = {v: finite(given[v.value]) for v in variables_of(moved)}
     partial = {v for v, value in at.items() if v.sort.kind == "map" and not is_total(value)}
     needed = [
@@ -50,10 +52,13 @@ def instance_of(theorem: Claim, values: Values) -> tuple[list[Expr], Expr]:
 
     def occurrence(node: Expr) -> list[Expr] | None:
         """A map with all the arguments that it has here must have a value."""
-        head = node
+        head, arguments = node, list[Expr]()
         while head.op in ("index", "apply"):
-            head = head.args[0]
-        return [call("defined", node)] if head in partial else None if partial & {*node.variables} else []
+            head, arguments = head.args[0], [*arguments, *head.args[1:]]
+        if head not in partial:
+            return None if partial & {*node.variables} else []
+        hidden = (a for a in arguments if any(map(_hides_undefinedness, a.walk())))
+        return [*(part for a in hidden for part in wherever(a, occurrence)), call("defined", node)]
 
     hiding = [
         h for h in moved[:-1] if any(_hides_undefinedness(n) and partial & {*n.variables} for n in h.walk())
@@ -61,6 +66,11 @@ def instance_of(theorem: Claim, values: Values) -> tuple[list[Expr], Expr]:
     needed += [formula.substitute(at) for formula in moved[:-1]]
     needed += [part.substitute(at) for f in (*hiding, moved[-1]) for part in wherever(f, occurrence)]
     return list(dict.fromkeys(map(tidied, needed))), tidied(moved[-1].substitute(at))
+
+
+def _leaves(formulas: Iterable[Expr]) -> set[Expr]:
+    """The variables, free or bound."""
+    return {node for formula in formulas for node in formula.walk() if node.is_variable}
 
 
 def _hides_undefinedness(node: Expr) -> bool:
