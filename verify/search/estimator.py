@@ -6,7 +6,7 @@ A level's depth is the number of times that one branch may take another.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any
 
@@ -35,7 +35,6 @@ from .tactics.estimates.goal import Inequality
 from .tactics.estimates.steps import Move, by_rank
 from .tactics.scalar import connectives, kinks, lengths, monotone, polynomial
 
-Estimate = Callable[[Inequality], Iterator[By | Theorem]]
 #: For each effort: second choices on a branch, kernel steps, and the prover's level and plans at a leaf.
 EFFORTS = ((0, 500, 0, 1), (1, 1500, 0, 2), (2, 4000, 1, 2), (3, 12_000, 2, 3), (4, 40_000, 3, 4))
 #: A sign that is proved loses nothing, and one that is not is no wrong turn.

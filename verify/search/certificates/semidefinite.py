@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .conic import minimise
+
 Matrix = NDArray[np.float64]
 _TOLERANCE, _MAX_ITERATIONS = 1e-11, 80
 
@@ -45,17 +47,14 @@ def widest(equations: Matrix, sizes: Sequence[int], may_be_singular: int = 0) ->
         [[sparse.csc_matrix(linear), None], [sparse.diags(-scale, shape=(count, width)), margin]]
     )
     cones = [clarabel.PSDTriangleConeT(n) if n > 1 else clarabel.NonnegativeConeT(1) for n in sizes]
-    settings = clarabel.DefaultSettings()
-    settings.verbose, settings.max_iter, settings.max_threads = False, _MAX_ITERATIONS, 1
-    settings.tol_gap_abs = settings.tol_gap_rel = settings.tol_feas = _TOLERANCE
-    result = clarabel.DefaultSolver(
-        sparse.csc_matrix((width + 1, width + 1)),
+    result = minimise(
         -np.eye(1, width + 1, width)[0],
-        rows.tocsc(),
+        rows,
         np.eye(1, rows.shape[0])[0],
         [clarabel.ZeroConeT(len(linear)), *cones],
-        settings,
-    ).solve()
+        _MAX_ITERATIONS,
+        _TOLERANCE,
+    )
     x, z = np.array(result.x), np.array(result.z)[len(linear) :]
     if "Infeasible" in str(result.status) or not (np.isfinite(x).all() and np.isfinite(z).all()):
         return None

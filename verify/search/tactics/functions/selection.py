@@ -116,21 +116,19 @@ class _Program:
     def _solve(self, costs: dict[int, float]) -> tuple[float, dict[int, float]]:
         """How far the multipliers fall short of the target, when that costs 1; and those multipliers."""
         import clarabel
-        from scipy import sparse
+
+        from ...certificates.conic import minimise
 
         used, width = list(costs), len(costs) + 1
         columns = np.vstack([self._table[[k + 1 for k in used]], -self._identity]).T
-        settings = clarabel.DefaultSettings()
-        settings.verbose, settings.max_iter, settings.max_threads = False, 60, 1
         blocks = (clarabel.PSDTriangleConeT(n) for n in self._sizes)
-        result = clarabel.DefaultSolver(
-            sparse.csc_matrix((width, width)),
+        result = minimise(
             np.array([*costs.values(), 1.0]),
-            sparse.csc_matrix(np.vstack([-np.eye(width), columns])),
+            np.vstack([-np.eye(width), columns]),
             np.concatenate([np.zeros(width), self._table[0]]),
             [clarabel.NonnegativeConeT(width), clarabel.ZeroConeT(self._values), *blocks],
-            settings,
-        ).solve()
+            steps=60,
+        )
         *found, shortfall = result.x
         is_solved = "Solved" in str(result.status)
         return shortfall if is_solved else np.inf, dict(zip(used, found, strict=True))

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from ...certificates.conic import minimise
+
 #: A coefficient for each unknown, and for CONSTANT.
 Row = dict[int, float]
 CONSTANT, _SLACK = -1, -2
@@ -39,16 +41,13 @@ def in_conflict(cones: Sequence[Cone]) -> list[int]:
         *((-c, r, columns[i]) for r, row in enumerate(rows) for i, c in row.items() if i in columns),
         strict=True,
     )
-    settings = clarabel.DefaultSettings()
-    settings.verbose, settings.max_iter, settings.max_threads = False, 40, 1
-    result = clarabel.DefaultSolver(
-        sparse.csc_matrix((len(columns), len(columns))),
+    result = minimise(
         [1.0] + [0.0] * (len(columns) - 1),
         sparse.csc_matrix((values, places), (len(rows), len(columns)), float),
         [row.get(CONSTANT, 0.0) for row in rows],
         [*kinds, clarabel.NonnegativeConeT(len(bounds) + 1)],
-        settings,
-    ).solve()
+        steps=40,
+    )
     if not result.x[0] > _LEAST_CONFLICT:
         return []
     duals = result.z
