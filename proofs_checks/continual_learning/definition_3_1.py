@@ -2,11 +2,11 @@
 data and positively homogeneous of degree 2 in its parameters.
 """
 
-from verify import AnyPoint, Iterates, Lemma, derive
+from verify import AnyPoint, Iterates, derive
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Definition 3.1", source=cite("Definition 3.1"))
+lemma = result("Definition 3.1")
 lemma.let({"term(x, u, v)": "(u^2 - v^2)*x"})
 
 lemma.statement(

@@ -4,11 +4,11 @@ each proximal normal `u` at `x` has a cosine of at most `eps` with `y - x`.
 A half-space is then regular with `eps = 0`, and a sphere on a small enough ball.
 """
 
-from verify import Constants, Lemma
+from verify import Constants
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Definition 3.7", source=cite("Definition 3.7"))
+lemma = result("Definition 3.7")
 lemma.typo("The inner product needs y - x where it has x - y, as Proofs C.10 and D.7 have it.")
 READING = "With y - x, as in Proofs C.10 and D.7."
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, Minimiser, compare, from_solver
+from verify import Minimiser, compare, from_solver
 from verify.learning import LINEAR, baselines, max_margin
 from verify.learning.families import direction
 from verify.learning.task_families import planted
 
-from ._citation import cite
-from ._limits import LAMBDAS, log_limit
+from ._rates import LAMBDAS, log_limit
+from ._paper import result
 
-lemma = Lemma("Equation 2", source=cite("equation 2"))
+lemma = result("Equation 2")
 lemma.typo("The last equality holds up to scale: for x = 2 and y = 1 its sides are 1 and 1/2.")
 
 

@@ -7,16 +7,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from verify import Lemma, compare, from_solver
+from verify import compare, from_solver
 from verify.learning import LINEAR, SQUARED, baselines
 from verify.learning.families import direction
 from verify.learning.task_families import Instance, planted
 
-from ._citation import cite
 from ._instances import MULTISTART, TWO_DEEP_TASKS
-from ._limits import LAMBDAS, log_limit
+from ._rates import LAMBDAS, log_limit
+from ._paper import result
 
-lemma = Lemma("Equation 3", source=cite("equation 3"))
+lemma = result("Equation 3")
 READING = "By homogeneity, the largest margin is that of the shortest parameters with margin 1, normalised."
 
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, compare, from_solver
+from verify import compare, from_solver
 from verify.learning import LINEAR, baselines, cyclic_order, random_order, risk
 from verify.learning.task_families import planted
 
-from ._citation import cite
-from ._limits import both_directions, log_log_limit
+from ._rates import both_directions, log_log_limit
+from ._paper import result
 
-lemma = Lemma("Equation 4", source=cite("equation 4"))
+lemma = result("Equation 4")
 
 
 @lemma.statement("The directions follow the projections, in cyclic and in random order")

@@ -7,12 +7,12 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify import AnyPoint, Iterates, Lemma, compare, derive
+from verify import AnyPoint, Iterates, compare, derive
 from verify.learning import network
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Equation 6", source=cite("equation 6"), given="c > 0")
+lemma = result("Equation 6", given="c > 0")
 lemma.let({"sigma(z)": "p*max(z, 0) + q*min(z, 0)"})
 lemma.typo("The right side has a dot for the input x.")
 ACTIVATION = "Every activation of degree 1 is some sigma: ReLU has p = 1 and q = 0."

@@ -4,13 +4,13 @@ unique projections. The panels are re-created from the caption and the text, for
 
 from collections.abc import Callable
 
-from verify import Exists, Lemma, plot, series
+from verify import Exists, plot, series
 from verify.records import Figure, Series
 
-from ._citation import cite
 from ._drawing import hyperbolic_set
+from ._paper import result
 
-lemma = Lemma("Figure 1", source=cite("Figure 1"), uses=["definition_3_1"])
+lemma = result("Figure 1", uses=["definition_3_1"])
 lemma.let(p="(p1, p2)", q="(q1, q2)", w="(w1, w2)")
 lemma.let({"product((u, v))": "u*v", "squared((u, v))": "u^2 - v^2"})
 SIZE = 3

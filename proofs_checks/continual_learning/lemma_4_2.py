@@ -3,12 +3,10 @@ the iterate of Algorithm 2 is at least 2 from all such solutions, and has a squa
 some task.
 """
 
-from verify import Lemma
-
-from ._citation import cite
 from ._construction import EPSILON
+from ._paper import result
 from ._regression import state_forgetting
 
-lemma = Lemma("Lemma 4.2", source=cite("Lemma 4.2"), uses=["lemma_d_2"], given=EPSILON)
+lemma = result("Lemma 4.2", uses=["lemma_d_2"], given=EPSILON)
 lemma.typo("It calls the tasks jointly separable, for jointly realizable.")
 state_forgetting(lemma)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, compare
+from verify import compare
 from verify.learning.regularity import local_constants
 
-from ._citation import cite
 from ._instances import LOCAL_SEARCH, smooth_instances
+from ._paper import result
 
-lemma = Lemma("Lemma C.12", source=cite("Lemma C.12"), vectors="theta, star")
+lemma = result("Lemma C.12", vectors="theta, star")
 FITS = ["y == 1 or y == -1", "y*f_star >= 1", "abs(f - f_star) <= G*norm(theta - star)"]
 
 lemma.statement(

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, compare, derive
+from verify import compare, derive
 
-from ._citation import cite
 from ._instances import smooth_instances
+from ._paper import result
 
-lemma = Lemma("Lemma C.14", source=cite("Lemma C.14"), given=["r > 0", "c == 1"])
+lemma = result("Lemma C.14", given=["r > 0", "c == 1"])
 lemma.let({"ray(s)": "s^r*f"})
 lemma.typo("Definition C.1 makes the margin strict. It is read as at least the margin, since r is attained.")
 lemma.typo("Proof C.15 repeats its definition of the active set.")

@@ -8,17 +8,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, compare
+from verify import compare
 from verify.learning import SQUARED
 from verify.learning.regularity import local_constants, normal_cosine
 from verify.learning.task_families import Instance
 
-from ._citation import cite
 from ._instances import LOCAL_SEARCH, regular_radius, smooth_instances
+from ._paper import result
 
-lemma = Lemma(
+lemma = result(
     "Lemma C.16",
-    source=cite("Lemma C.16"),
     uses=["definition_3_7", "lemma_c_3", "lemma_c_9", "lemma_c_14"],
     vectors="x, y, g, star",
 )

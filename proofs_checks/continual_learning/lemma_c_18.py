@@ -3,11 +3,11 @@
 Around a jointly feasible point `star`, the margin sets are linearly regular with `kappa = G*norm(star)/r`.
 """
 
-from verify import Constants, Lemma
+from verify import Constants
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Lemma C.18", source=cite("Lemma C.18"), uses=["lemma_c_3", "lemma_c_6", "lemma_c_14"])
+lemma = result("Lemma C.18", uses=["lemma_c_3", "lemma_c_6", "lemma_c_14"])
 lemma.let({"root((a, b, c))": "sqrt(a^2 + c^2/4)"}, x="((1 - s)*p1, 0, (1 - s/4)*p3)", p="(p1, 0, p3)")
 lemma.let(q="(q1, q2, q3)", z="(z1, z2, z3)")
 INSIDE_THE_ELLIPSE = ["p1^2 + p3^2/4 == 1", "0 <= s <= 1"]

@@ -2,11 +2,11 @@
 direction `d`, they are metrically regular: no nonzero normal multiplier combines their gradients to 0.
 """
 
-from verify import AnyPoint, Iterates, Lemma
+from verify import AnyPoint, Iterates
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Lemma C.3", source=cite("Lemma C.3"), given="gamma > 0", vectors="d, g")
+lemma = result("Lemma C.3", given="gamma > 0", vectors="d, g")
 lemma.typo("Definition C.2 puts the normal cone in the space of x; it lies in that of the constraint values.")
 
 lemma.statement(

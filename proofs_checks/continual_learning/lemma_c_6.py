@@ -2,11 +2,11 @@
 common point. Then the sets are linearly regular there, with `kappa = G*norm(v)/gamma`.
 """
 
-from verify import Constants, Lemma
+from verify import Constants
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Lemma C.6", source=cite("Lemma C.6"), uses=["proposition_c_5"])
+lemma = result("Lemma C.6", uses=["proposition_c_5"])
 lemma.let({"h1((a, b))": "b - a^2/(1 + a^2)", "h2((a, b))": "-b"}, x="(x1, x2)", p="(p1, p2)", q="(q1, q2)")
 
 printed = lemma.statement(

@@ -4,11 +4,11 @@ the Mangasarian-Fromovitz condition there with margin `gamma`.
 Then for every `eps > 0` its feasible set is `(eps, eps*r/(beta*norm(base)))`-regular at `base`.
 """
 
-from verify import Constants, Lemma
+from verify import Constants
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Lemma C.9", source=cite("Lemma C.9"), uses=["definition_3_7", "proposition_c_8"])
+lemma = result("Lemma C.9", uses=["definition_3_7", "proposition_c_8"])
 lemma.function("phi", smooth="beta")
 lemma.let({"F1(t)": "t - 1", "F2(t)": "beta/2*(t - 2)*(t - 3)", "feasible(t)": "F1(t) >= 0 and F2(t) >= 0"})
 

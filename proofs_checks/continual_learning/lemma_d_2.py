@@ -7,16 +7,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma, compare
+from verify import compare
 from verify.learning import random_order, sequential_projections
 
-from ._citation import cite
 from ._construction import EPSILON, tasks
+from ._paper import result
 from ._regression import state_forgetting
 
-lemma = Lemma(
+lemma = result(
     "Lemma D.2",
-    source=cite("Lemma D.2"),
     uses=["theorem_3_2", "proposition_b_1", "proposition_b_3", "proposition_b_5", "proposition_b_7"],
     given=EPSILON,
 )

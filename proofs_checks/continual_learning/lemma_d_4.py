@@ -9,17 +9,17 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Constants, Lemma, compare
+from verify import Constants, compare
 from verify.learning import SQUARED
 from verify.learning.regularity import full_rank_constant, regularity_ratio
 from verify.learning.task_families import Instance
 
 from . import _parallel
-from ._citation import cite
 from ._instances import LOCAL_SEARCH
 from ._local_runs import full_rank_runs
+from ._paper import result
 
-lemma = Lemma("Lemma D.4", source=cite("Lemma D.4"), uses=["proposition_c_5"])
+lemma = result("Lemma D.4", uses=["proposition_c_5"])
 lemma.let(_parallel.NOTATION)
 lemma.function("h", lipschitz="L")
 lemma.typo("Proof D.5 needs the size of each label where it bounds the label itself below.")

@@ -5,11 +5,11 @@ For every `eps > 0`, each task's set is `(eps, delta)`-regular at a joint soluti
 `delta = eps*r*y_min/(beta*norm(star))`.
 """
 
-from verify import Constants, Lemma
+from verify import Constants
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Lemma D.6", source=cite("Lemma D.6"), uses=["definition_3_7", "proposition_c_8"])
+lemma = result("Lemma D.6", uses=["definition_3_7", "proposition_c_8"])
 lemma.let({"f(k, (u1, u2, v1, v2))": "u1^2 - v1^2 + k*(u2^2 - v2^2)", "fits(w)": "f(1, w) == 1 == f(2, w)"})
 lemma.let({name: f"({name}1, {name}2, {name}3, {name}4)" for name in "xyz"})
 lemma.typo("Equation 16 needs the size of the label. Proof D.7 takes the normal at Θ*, where x is meant.")

@@ -10,16 +10,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import AnyPoint, Iterates, Lemma, compare, plot, series
+from verify import AnyPoint, Iterates, compare, plot, series
 from verify.learning import LINEAR
 from verify.learning.regularity import full_rank_constant
 from verify.learning.task_families import planted
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma(
-    "Proposition 3.9", source=cite("Proposition 3.9"), uses=["definition_3_7"], given="0 <= eps < 1"
-)
+lemma = result("Proposition 3.9", uses=["definition_3_7"], given="0 <= eps < 1")
 lemma.typo("The cyclic part has two names for ρ, and writes C for the intersection C*.")
 REGULAR = "dot(x - {p}, z - {p}) <= eps*norm(x - {p})*norm(z - {p})"
 FEJER = "norm({p} - z)^2 + norm(x - {p})^2 <= norm(x - z)^2/(1 - eps)"

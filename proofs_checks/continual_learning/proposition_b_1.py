@@ -2,11 +2,11 @@
 `abs(y) == 1/sqrt(b)`, so their squared distance is `1/b`.
 """
 
-from verify import Lemma, Minimiser, derive
+from verify import Minimiser, derive
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Proposition B.1", source=cite("Proposition B.1"), given="b > a1 > 0")
+lemma = result("Proposition B.1", given="b > a1 > 0")
 lemma.let(r="a1*x^2 + b*y^2", alpha="1/sqrt(r)")
 
 lemma.statement(

@@ -3,12 +3,12 @@ minimisers are said to be the four points B with `x == 0`, `abs(y) == 1/(2*sqrt(
 `abs(z) == sqrt(1/(4*b) + 1/c)`. Each has `z^2 - y^2 == 1/c`.
 """
 
-from verify import Lemma, Minimiser, derive
+from verify import Minimiser, derive
 
-from ._citation import cite
+from ._paper import result
 
 GIVEN = ["b > 0", "c > a2 > 0"]
-lemma = Lemma("Proposition B.3", source=cite("Proposition B.3"), given=GIVEN)
+lemma = result("Proposition B.3", given=GIVEN)
 lemma.let({"F((x, y, z))": "x^2 + (y - 1/sqrt(b))^2 + z^2", "g((x, y, z))": "a2*x^2 - c*y^2 + c*z^2"})
 lemma.let(w="(x, y, z)", other="(x1, y1, z1)", best="(0, 1/(2*sqrt(b)), sqrt(1/(4*b) + 1/c))")
 lemma.let(in_B="x == 0 and abs(y) == 1/(2*sqrt(b)) and abs(z) == sqrt(1/(4*b) + 1/c)", alpha="1/sqrt(g(w))")

@@ -2,12 +2,12 @@
 the first task's set, `a1*x^2 + b*y^2 - b*z^2 >= 1`, has `x == 0`.
 """
 
-from verify import Lemma, Minimiser, derive
+from verify import Minimiser, derive
 
-from ._citation import cite
 from ._construction import ANY_START, EPSILON, EXAMPLE, define_sets
+from ._paper import result
 
-lemma = Lemma("Proposition B.5", source=cite("Proposition B.5"), given=[EPSILON, "g2(start) >= 0"])
+lemma = result("Proposition B.5", given=[EPSILON, "g2(start) >= 0"])
 define_sets(lemma)
 lemma.let(L="F(w) - lambda*g1(w)", y1="sqrt(z0^2 + 1/b)", r="sqrt(y^2 + a1/b*x^2)")
 lemma.let(kkt="x*(1 - lambda*a1) == 0 and y*(1 - lambda*b) == y0 and z*(1 + lambda*b) == z0 and g1(w) == 0")

@@ -2,12 +2,12 @@
 the second task's set, `a2*x^2 - c*y^2 + c*z^2 >= 1`, has `x == 0`.
 """
 
-from verify import Lemma, Minimiser, derive
+from verify import Minimiser, derive
 
-from ._citation import cite
 from ._construction import ANY_START, EPSILON, EXAMPLE, define_sets
+from ._paper import result
 
-lemma = Lemma("Proposition B.7", source=cite("Proposition B.7"), given=[EPSILON, "g1(start) >= 0"])
+lemma = result("Proposition B.7", given=[EPSILON, "g1(start) >= 0"])
 define_sets(lemma)
 lemma.let(L="F(w) - lambda*g2(w)", z1="sqrt(y0^2 + 1/c)", r="sqrt(z^2 + a2/c*x^2)")
 lemma.let(kkt="x*(1 - lambda*a2) == 0 and y*(1 + lambda*c) == y0 and z*(1 - lambda*c) == z0 and g2(w) == 0")

@@ -3,11 +3,11 @@
 Near that point, the distance to the feasible set is at most `mu` times the distance from `F(x)` to `D`.
 """
 
-from verify import Constants, Exists, Lemma
+from verify import Constants, Exists
 
-from ._citation import cite
+from ._paper import result
 
-lemma = Lemma("Proposition C.5", source=cite("Proposition C.5"))
+lemma = result("Proposition C.5")
 lemma.let({"F(t)": "t^2"}, distance="max(0, 1 - abs(x))", violation="max(0, 1 - F(x))")
 lemma.typo("The denominator of μ lacks its norm.")
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Exists, Lemma, compare, from_solver
+from verify import Exists, compare, from_solver
 from verify.learning.regularity import normal_part
 
-from ._citation import cite
 from ._instances import LOCAL_SEARCH, smooth_instances
+from ._paper import result
 
-lemma = Lemma("Proposition C.8", source=cite("Proposition C.8"))
+lemma = result("Proposition C.8")
 lemma.function("phi", smooth="beta")
 SMOOTH = "Smooth means that the gradient is Lipschitz, as it is for the paper's models."
 

@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma
 from verify.learning.families import direction
 
-from ._citation import cite
 from ._instances import LOCAL_SEARCH, TWO_HALF_PLANES, smooth_instances
-from ._limits import LAMBDAS, LOGS, log_limit, log_log_limit
+from ._rates import LAMBDAS, LOGS, log_limit, log_log_limit
+from ._paper import result
 
-lemma = Lemma("Remark 3.5", source=cite("Remark 3.5"), uses=["theorem_2_1"])
+lemma = result("Remark 3.5", uses=["theorem_2_1"])
 lemma.typo("The start that scales with λ is that of Algorithm 1; the remark names Algorithm 2.")
 
 

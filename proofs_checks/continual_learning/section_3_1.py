@@ -2,12 +2,12 @@
 set. The feasible sets of a homogeneous model need not be convex, and all three properties can then fail.
 """
 
-from verify import Exists, Lemma, Minimiser, derive
+from verify import Exists, Minimiser, derive
 
-from ._citation import cite
 from ._construction import define_tasks
+from ._paper import result
 
-lemma = Lemma("Section 3.1", source=cite("Section 3.1"), uses=["figure_1"], vectors="w, z, pw, pz")
+lemma = result("Section 3.1", uses=["figure_1"], vectors="w, z, pw, pz")
 define_tasks(lemma)
 lemma.let(a1="1/4", b=1, a2="1/4", c=1)
 lemma.let({"projects(start, end)": "f(x1, end) >= 1 and norm(end - start)^2 <= norm(theta - start)^2"})

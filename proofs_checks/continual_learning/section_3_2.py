@@ -8,13 +8,13 @@ from fractions import Fraction
 
 import numpy as np
 
-from verify import Exists, Lemma, compare, plot, series
+from verify import Exists, compare, plot, series
 from verify.learning import SQUARED, cyclic_order, distance, forgetting, random_order, sequential_projections
 
-from ._citation import cite
 from ._construction import define_tasks, iterates, tasks
+from ._paper import result
 
-lemma = Lemma("Section 3.2", source=cite("Section 3.2"), uses=["theorem_3_2"])
+lemma = result("Section 3.2", uses=["theorem_3_2"])
 define_tasks(lemma)
 lemma.let(joint="f(x1, star) >= 1 and f(x2, star) >= 1", P="(b + c)/(c*a1 + b*a2)")
 OPEN_SET = ["0 < a1 < b", "0 < a2 < c"]

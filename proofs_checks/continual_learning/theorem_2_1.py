@@ -8,16 +8,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Lemma
 from verify.learning import LINEAR, SQUARED, random_order
 from verify.learning.families import direction
 from verify.learning.task_families import planted
 
-from ._citation import cite
 from ._instances import MULTISTART, TWO_DEEP_TASKS, TWO_HALF_PLANES, TWO_QUADRICS
-from ._limits import LAMBDAS, both_directions, log_limit, log_log_limit
+from ._rates import LAMBDAS, both_directions, log_limit, log_log_limit
+from ._paper import result
 
-lemma = Lemma("Theorem 2.1", source=cite("Theorem 2.1"), uses=["lemma_2_3"], integers="n")
+lemma = result("Theorem 2.1", uses=["lemma_2_3"], integers="n")
 lemma.let({"loss(u)": "log(1 + exp(-u))"}, c="log(1/lambda)^(1/r)")
 lemma.typo("One display of Proof A.1 has a in the subscript of c, where r is meant.")
 READING = (

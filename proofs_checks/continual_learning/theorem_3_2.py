@@ -10,18 +10,17 @@ from itertools import islice, pairwise
 
 import numpy as np
 
-from verify import Exists, Lemma, Minimiser, compare, converges, from_solver, plot, series
+from verify import Exists, Minimiser, compare, converges, from_solver, plot, series
 from verify.learning import baselines, cyclic_order, sequential_projections
 from verify.records import Figure
 
-from ._citation import cite
 from ._construction import COEFFICIENTS, EPSILON, EXAMPLE, define_tasks, iterates, tasks
 from ._drawing import hyperbolic_set
+from ._paper import result
 from ._references import closed_forms, searched_distance
 
-lemma = Lemma(
+lemma = result(
     "Theorem 3.2",
-    source=cite("Theorem 3.2"),
     uses=["definition_3_1", "proposition_b_1", "proposition_b_3", "proposition_b_5", "proposition_b_7"],
     given=EPSILON,
 )

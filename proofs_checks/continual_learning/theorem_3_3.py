@@ -10,17 +10,16 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import AnyPoint, Iterates, Lemma, compare, from_solver
+from verify import AnyPoint, Iterates, compare, from_solver
 from verify.learning import LINEAR, SQUARED, baselines, cyclic_order
 from verify.learning.task_families import planted
 
-from ._citation import cite
 from ._instances import LOCAL_SEARCH
 from ._local_runs import local_runs, ring
+from ._paper import result
 
-lemma = Lemma(
+lemma = result(
     "Theorem 3.3",
-    source=cite("Theorem 3.3"),
     uses=["proposition_3_9", "lemma_c_12", "lemma_c_16", "lemma_c_18"],
     integers="M, k",
 )

@@ -4,77 +4,76 @@ As `lambda` falls to 0, every iterate of regularised continual learning with the
 points, and each is a projection of the previous limit on the set that fits the task.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+from verify import At, Fix, Have, Obtain, Take, Use
 
-import numpy as np
+from ._limits import FINITE_LIMIT, ITERATES, NAMES, NOTATION, RUN, SUBSEQUENCE, by_induction
+from ._paper import result
+from .lemma_2_3 import penalised
 
-from verify import Lemma, compare, converges, from_solver
-from verify.learning import LINEAR, SQUARED, baselines, random_order
-from verify.learning.task_families import planted
-
-from ._citation import cite
-from ._instances import MULTISTART, TWO_DEEP_TASKS
-from ._limits import SMALL_LAMBDAS
-
-lemma = Lemma("Theorem 4.1", source=cite("Theorem 4.1"), uses=["lemma_2_3"])
+lemma = result(
+    "Theorem 4.1", uses=["lemma_2_3"], unaffected_by=FINITE_LIMIT, let=NOTATION, functions="f, off", **NAMES
+)
 lemma.typo("Proof D.1 restricts the penalised minimisation to the feasible set; it is over all parameters.")
-READING = (
-    "The model is continuous, as Proof D.1 says. Where projections tie, the one meant is the limit along the "
-    "same subsequence. Proof D.1 holds the previous iterate fixed, so it needs the induction of Proof A.1."
+lemma.let(
+    {
+        "risk(z)": "sum((f[i](z) - y[i])^2, i, 1, n)/n",
+        "gap(w)": "max_over(abs(f[i](w) - y[i]), i, 1, n)",
+        "penalty(j, z)": "risk(z)/lam[j]",
+        "risk_at(t, z)": "sum((f[t, i](z) - y[t, i])^2, i, 1, n[t])/n[t]",
+        "gap_at(t, w)": "max_over(abs(f[t, i](w) - y[t, i]), i, 1, n[t])",
+        "scaled(t, j)": "theta[t, j]",
+        "near(t, j, w, d)": "norm(theta[t, j] - w) < d",
+        "started": "forall(theta[0, j] == start, j)",
+        "residuals": "forall(abs(f[k](w) - y[k]) <= gap(w), k, 1, n)",
+    }
 )
 
-
-@lemma.statement("The iterates tend to the sequential projections", reading=READING)
-def iterates(rng: np.random.Generator) -> Iterator[object]:
-    for model in (LINEAR, SQUARED):
-        for samples in (1, 2, 3):
-            instance = planted(model, rng, tasks=3, samples=samples, features=6, regression=True)
-            order = random_order(3, 5, seed=rng)
-            values = [instance.regularized(order, lam) for lam in SMALL_LAMBDAS]
-            yield converges(values, instance.projected(order), SMALL_LAMBDAS, rate="λ", label=model.name)
-
-
-@lemma.statement(
-    "A leaky ReLU network of three layers",
-    reading=f"{READING} Its symmetries make projections tie, so iterates are compared by outputs and norm.",
-    assuming=MULTISTART,
+one_iteration = lemma.statement(
+    "If the previous iterate tends to p, the next has a limit point that is a projection of p",
+    "exists(projects(p, w) and forall(exists(nu[j] < d and norm(x[j] - w) < d, j), d, d > 0), w)",
+    given=[
+        *("n >= 1", "forall(continuous(f[i]), i, 1, n)", "gap(w0) <= 0", "lambda_below_nu", "least"),
+        "forall(exists(nu[j] < d and norm(a[j] - p) < d, j), d, d > 0)",
+    ],
+    proof=[
+        Have("forall(lam[j] > 0, j)", Fix("j"), At("lambda_below_nu", "j")),
+        Have("nonnegative", Fix("j", "z"), At("lambda_below_nu", "j")),
+        Have(
+            "forall(penalised(j, x[j], a[j]) <= penalised(j, z, a[j]), (j, z))",
+            [Fix("j", "z"), At("lambda_below_nu", "j"), At("least", "j", "z")],
+        ),
+        Have(
+            "diverges",
+            Fix("w", "K"),
+            [Use("maximum is attained", x="fun(abs(f[i](w) - y[i]), i)", a="1", b="n"), Obtain("m")],
+            [At("forall(continuous(f[i]), i, 1, n)", "m")],
+            [Use("a radius of continuity", f="f[m]", x="w", c="gap(w)/2"), Obtain("d")],
+            [Take("min(d, gap(w)^2/(4*n*(abs(K) + 1)))"), Fix("j", "z"), At("d", "z")],
+            "(f[m](z) - y[m])^2 >= gap(w)^2/4",
+            Use("one term of a sum", x="fun((f[i](z) - y[i])^2, i)", a="1", b="n", c="m"),
+            "risk(z) >= gap(w)^2/(4*n)",
+            At("lambda_below_nu", "j"),
+        ),
+        Have(
+            "vanishes",
+            [Fix("w", "eps"), Use("maximum bounds", x="fun(abs(f[i](w) - y[i]), i)", a="1", b="n")],
+            Have("sum((f[i](w) - y[i])^2, i, 1, n) <= 0", Fix("i"), At("residuals", "i")),
+            [Take("1"), Fix("j"), At("lambda_below_nu", "j")],
+        ),
+        Use(penalised, P="fun(fun(penalty(j, z), z), j)", gap="gap"),
+    ],
+    reading=SUBSEQUENCE,
 )
-def deep_network() -> Iterator[object]:
-    instance = replace(TWO_DEEP_TASKS, regression=True, starts=4)
-
-    def measured(points: np.ndarray) -> list[list[float]]:
-        return [[*instance.model(instance.X, point), float(np.linalg.norm(point))] for point in points]
-
-    values = [measured(instance.regularized([0, 1], lam)) for lam in SMALL_LAMBDAS[:5]]
-    yield converges(
-        values, measured(instance.projected([0, 1])), SMALL_LAMBDAS[:5], rate="λ", label="network"
-    )
-
-
-lemma.step(
-    "Lower limit: near an infeasible point the objective diverges",
-    ["risk/lambda + norm(theta - previous)^2 >= delta/(2*lambda)", 'limit(delta/(2*t), t, 0, "+") == oo'],
-    given=["lambda > 0", "delta > 0", "risk > delta/2"],
-    vectors="theta, previous",
-)
-lemma.step(
-    "Level sets lie in a ball around the previous iterate",
-    "norm(theta - previous) <= sqrt(C)",
-    given=["lambda > 0", "risk >= 0", "risk/lambda + norm(theta - previous)^2 <= C"],
-    vectors="theta, previous",
+lemma.statement(
+    "So every iterate of Algorithm 1 has a limit point that Algorithm 2 reaches",
+    "forall(followed(t), t, 0, k)",
+    given=[*RUN, "started", "off[0](start) == 0"],
+    proof=by_induction(one_iteration, y="fun(y[t + 1, i], i)"),
+    reading=f"{ITERATES} Proof D.1 holds the previous iterate fixed, so it needs the induction of Proof A.1.",
 )
 lemma.evidence(
     "Continuity is needed: with a jump at 1, the minimisers tend to an infeasible point",
-    ["cost(1/(1 + lambda)) <= cost(theta)", 'limit(1/(1 + t), t, 0, "+") == 1', "f(1) != 1", "f(2) == 1"],
+    ["cost(1/(1 + lambda)) <= cost(s)", "g(1) != 1", "g(2) == 1"],
     given="0 < lambda < 1",
-    let={"f(w)": "piecewise((w, w < 1), w - 1)", "cost(w)": "(f(w) - 1)^2 + lambda*w^2"},
+    let={"g(s)": "piecewise((s, s < 1), s - 1)", "cost(s)": "(g(s) - 1)^2 + lambda*s^2"},
 )
-
-
-@lemma.evidence("A regularised step agrees with cvxpy")
-def against_cvxpy(rng: np.random.Generator) -> Iterator[object]:
-    instance = planted(LINEAR, rng, tasks=1, samples=3, features=5, regression=True)
-    start = instance.near(rng, 1)
-    theirs = baselines.regularized_step(LINEAR, instance.X, instance.y, 0.01, start, regression=True)
-    yield compare(instance.regularized([0], 0.01, start)[1], "==", from_solver(theirs))

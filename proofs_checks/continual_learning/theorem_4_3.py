@@ -10,15 +10,15 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import Constants, Lemma, compare, plot, series
+from verify import Constants, compare, plot, series
 from verify.learning import cyclic_order
 
 from . import _parallel
-from ._citation import cite
 from ._instances import LOCAL_SEARCH
 from ._local_runs import full_rank_runs
+from ._paper import result
 
-lemma = Lemma("Theorem 4.3", source=cite("Theorem 4.3"), uses=["lemma_d_4", "lemma_d_6", "proposition_3_9"])
+lemma = result("Theorem 4.3", uses=["lemma_d_4", "lemma_d_6", "proposition_3_9"])
 lemma.let(_parallel.NOTATION, first="theta + m1*x1", second="first + m2*x2")
 lemma.let({"rate(k)": "exp(-k/(2*2^2*G^2*norm(star)^2))", "error(w)": "norm(w - star)^2"})
 lemma.typo("The equation for ε omits the least label, and the random rate has M² where Theorem 3.3 has M.")
