@@ -9,25 +9,7 @@ from verify.learning import LINEAR, SQUARED, network
 from verify.learning.task_families import Instance, planted
 
 SMOOTH_NETWORK = network([2, 1], "squared_relu")
-LEAKY_NETWORK = network([2, 1], "leaky_relu", slope="1/2")
-MULTISTART = "the best of several local searches is a global minimiser"
 LOCAL_SEARCH = "for the network, a local search near the solution finds the global minimiser"
-
-TWO_HALF_PLANES = Instance(
-    LINEAR,
-    [(np.array([[1.0, 0.0]]), np.ones(1)), (np.array([[-0.6, 0.8]]), np.ones(1))],
-    np.array([1.0, 2.0]),
-)
-TWO_QUADRICS = Instance(
-    SQUARED,
-    [(np.array([[0.5, 1.0]]), np.ones(1)), (np.array([[0.25, -1.0]]), np.ones(1))],
-    np.array([2.0, 0.0, 0.0, 0.0]),
-)
-TWO_DEEP_TASKS = Instance(
-    LEAKY_NETWORK,
-    [(np.array([[1.0, 0.0]]), np.ones(1)), (np.array([[0.3, 0.4]]), np.ones(1))],
-    np.array([1.0, 1.75, 0.0, 0.0, 1.0, 0.0, 1.0]),
-)
 
 
 def smooth_instances(

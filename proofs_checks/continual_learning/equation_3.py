@@ -2,48 +2,58 @@
 value on the unit ball.
 """
 
-from collections.abc import Iterator
-from dataclasses import replace
+from verify import At, Fix, Have, Let, Obtain, Take, Use
 
-import numpy as np
+from ._limits import MARGIN, NONZERO, OTHERWISE, classification
+from .theorem_2_1 import one_iteration
 
-from verify import compare, from_solver
-from verify.learning import LINEAR, SQUARED, baselines
-from verify.learning.families import direction
-from verify.learning.task_families import Instance, planted
+lemma = classification("Equation 3", uses=["theorem_2_1"])
+lemma.let({"error(j)": "max_over(gamma - f[i](unit(x[j])), i, 1, n)"})
+FEASIBLE = [
+    [Let("s", "gamma^(-1/r)"), "s > 0", "s^r*gamma == 1"],
+    Have(
+        "gap(s*u) <= 0",
+        [Use("maximum is attained", x="fun(1 - f[i](s*u), i)", a="1", b="n"), Obtain("m")],
+        [At("homogeneous", "m", "s", "u"), At("forall(f[i](u) >= gamma, i, 1, n)", "m")],
+    ),
+]
 
-from ._instances import MULTISTART, TWO_DEEP_TASKS
-from ._rates import LAMBDAS, log_limit
-from ._paper import result
-
-lemma = result("Equation 3")
-READING = "By homogeneity, the largest margin is that of the shortest parameters with margin 1, normalised."
-
-
-def margin(instance: Instance, point: np.ndarray) -> float:
-    return float(min(instance.y * instance.model(instance.X, direction(point))))
-
-
-def margins_converge(instance: Instance, count: int = len(LAMBDAS)) -> object:
-    values = [margin(instance, instance.regularized([0], lam)[1]) for lam in LAMBDAS[:count]]
-    return log_limit(values, margin(instance, instance.projected([0])[1]), instance.model.name)
-
-
-@lemma.statement("The normalised margin tends to the largest one", reading=READING)
-def margins(rng: np.random.Generator) -> Iterator[object]:
-    for model in (LINEAR, SQUARED):
-        for samples in (2, 3, 4):
-            yield margins_converge(planted(model, rng, tasks=1, samples=samples, features=5))
-
-
-@lemma.statement("A leaky ReLU network of three layers", reading=READING, assuming=MULTISTART)
-def deep_network() -> Iterator[object]:
-    samples = np.array([[1.0, 0.0], [0.0, 0.5]])
-    yield margins_converge(replace(TWO_DEEP_TASKS, tasks=[(samples, np.ones(2))]), 5)
-
-
-@lemma.evidence("The squared model's largest margin agrees with cvxpy's linear program")
-def against_cvxpy(rng: np.random.Generator) -> Iterator[object]:
-    instance = planted(SQUARED, rng, tasks=1, samples=3, features=5)
-    theirs = margin(instance, baselines.projection(SQUARED, instance.X, instance.y))
-    yield compare(margin(instance, instance.projected([0])[1]), "==", from_solver(theirs))
+largest = lemma.statement(
+    "The shortest point with margin 1 has the direction of largest margin",
+    "forall(f[i](unit(w)) >= gamma, i, 1, n)",
+    given=[*MARGIN, "projects(p, w)"],
+    proof=[
+        [FEASIBLE, At("projects(p, w)", "s*u"), "norm(w)^2 <= s^2*norm(u)^2", "norm(w) <= s"],
+        [Use("maximum bounds", x="fun(1 - f[i](w), i)", a="1", b="n"), NONZERO],
+        [Use("powers increase", a="norm(w)", b="s", c="r", d="r"), "norm(w)^r*gamma <= 1"],
+        [Fix("i"), At("directions", "w"), At("homogeneous", "i", "norm(w)", "unit(w)")],
+        ["f[i](w) == norm(w)^r*f[i](unit(w))", At("margins", "i")],
+    ],
+    reading="u is any point of the unit ball with a margin of at least gamma.",
+)
+lemma.statement(
+    "The normalised margin tends to the largest one",
+    "settled",
+    given=[*MARGIN, "continuous_task", "scale", "weak", "least", "forall(a[j] == 0, j)", "eps > 0"],
+    proof=[
+        [FEASIBLE, OTHERWISE],
+        Have(
+            "forall(exists(late(j) < d and norm(a[j]/c[j] - p) < d, j), d, d > 0)",
+            [
+                Fix("d"),
+                At("not settled", "d"),
+                Obtain("j"),
+                At("scale", "j"),
+                At("forall(a[j] == 0, j)", "j"),
+            ],
+            Take("j"),
+        ),
+        [Use(one_iteration, nu="fun(late(j), j)", w0="s*u"), Obtain("w"), Use(largest)],
+        Use("one radius for many continuous functions", x="unit(w)", a="1", b="n", c="eps/2"),
+        [Obtain("d"), At("w", "min(d, eps/2)"), Obtain("j")],
+        [Use("maximum is attained", x="fun(gamma - f[i](unit(x[j])), i)", a="1", b="n"), Obtain("m")],
+        [At("d", "m", "unit(x[j])"), At("forall(f[i](unit(w)) >= gamma, i, 1, n)", "m"), "error(j) < eps/2"],
+        "1 < 0",
+    ],
+    reading="The model is continuous. Gamma is any margin in the unit ball, and x[j] the minimiser.",
+)

@@ -2,36 +2,70 @@
 sequential projections on the tasks' margin sets.
 """
 
-from collections.abc import Iterator
+from verify import At, Fix, Have, Obtain, Use
 
-import numpy as np
+from ._limits import LINEAR_RUN, OTHERWISE, classification
+from .theorem_2_1 import whole_run
 
-from verify import compare, from_solver
-from verify.learning import LINEAR, baselines, cyclic_order, random_order, risk
-from verify.learning.task_families import planted
+lemma = classification("Equation 4", uses=["theorem_2_1"])
+lemma.let({"error(j)": "norm(unit(theta[k, j]) - unit(bar[k]))", "middle": "(w + z)/2"})
+lemma.let(projections="forall(projects_at(t, bar[t - 1], bar[t]), t, 1, k)")
 
-from ._rates import both_directions, log_log_limit
-from ._paper import result
-
-lemma = result("Equation 4")
-
-
-@lemma.statement("The directions follow the projections, in cyclic and in random order")
-def directions(rng: np.random.Generator) -> Iterator[object]:
-    for samples, features in ((1, 2), (3, 3), (4, 20)):
-        instance = planted(LINEAR, rng, tasks=3, samples=samples, features=features)
-        for label, order in (("cyclic", cyclic_order(3, 6)), ("random", random_order(3, 6, seed=rng))):
-            yield log_log_limit(*both_directions(instance, order), label)
-
-
-@lemma.evidence("At every step, both algorithms reach the same objective value as cvxpy")
-def against_cvxpy(rng: np.random.Generator) -> Iterator[object]:
-    instance = planted(LINEAR, rng, tasks=3, samples=2, features=6)
-    projected, regularized = instance.projected([0, 1, 2]), instance.regularized([0, 1, 2], 0.1)
-    for t, (X, y) in enumerate(instance.tasks):
-        points = projected[t + 1], baselines.projection(LINEAR, X, y, projected[t])
-        ours, theirs = (np.sum((w - projected[t]) ** 2) for w in points)
-        yield compare(ours, "==", from_solver(theirs), given=ours > 0)
-        points = regularized[t + 1], baselines.regularized_step(LINEAR, X, y, 0.1, regularized[t])
-        ours, theirs = (risk(X, y, "logistic", w) + 0.1 * np.sum((w - regularized[t]) ** 2) for w in points)
-        yield compare(ours, "==", from_solver(theirs))
+unique = lemma.step(
+    "A projection on a linear model's margin set is unique",
+    "norm(w - z) == 0",
+    given=["n[t] >= 1", "linear", "projects_at(t, p, w)", "projects_at(t, p, z)"],
+    proof=[
+        [Use("maximum is attained", x="fun(1 - f[t, i](middle), i)", a="1", b="n[t]"), Obtain("m")],
+        *(
+            [
+                Use("maximum bounds", x=f"fun(1 - f[t, i]({end}), i)", a="1", b="n[t]"),
+                At(f"forall(1 - f[t, k]({end}) <= gap_at(t, {end}), k, 1, n[t])", "m"),
+                Have(f"dot(u[t, m], {end}) >= 1", At("linear", "t", "m", end), f"f[t, m]({end}) >= 1"),
+            ]
+            for end in "wz"
+        ),
+        [At("linear", "t", "m", "middle"), "f[t, m](middle) >= 1", "gap_at(t, middle) <= 0"],
+        [At("projects_at(t, p, w)", "middle"), At("projects_at(t, p, z)", "middle"), "norm(w - z)^2 <= 0"],
+    ],
+)
+directions = lemma.statement(
+    "The direction of every iterate tends to that of the sequential projection",
+    "settled",
+    given=[*LINEAR_RUN, "k >= 1", "bar[0] == start", "projections"],
+    proof=[
+        Have(
+            "continuous_model",
+            Fix("t", "i"),
+            Have(
+                "forall(abs(f[t, i](w) - f[t, i](z)) <= norm(u[t, i])*norm(w - z), (w, z))",
+                [Fix("w", "z"), At("linear", "t", "i", "w"), At("linear", "t", "i", "z")],
+                Use("Cauchy-Schwarz", u="u[t, i]", v="w - z"),
+            ),
+            ["norm(u[t, i]) >= 0", Use("Lipschitz is continuous", f="f[t, i]", G="norm(u[t, i])")],
+        ),
+        Have(
+            "homogeneous_model",
+            [Fix("t", "i", "s", "z"), At("linear", "t", "i", "z"), At("linear", "t", "i", "s*z")],
+        ),
+        Have(
+            "forall(forall(norm(w - bar[t]) == 0, (p, w), norm(p - bar[t - 1]) == 0"
+            " and projects_at(t, p, w)), t, 1, k)",
+            [Fix("t", "p", "w"), At("feasible", "t"), At("projections", "t"), "p == bar[t - 1]"],
+            Have(
+                "forall(norm(bar[t] - p)^2 <= norm(v - p)^2, v, gap_at(t, v) <= 0)",
+                [Fix("v"), At("projects_at(t, bar[t - 1], bar[t])", "v"), "p == bar[t - 1]"],
+            ),
+            Use(unique, z="bar[t]"),
+        ),
+        OTHERWISE,
+        Use(whole_run, nu="fun(late(j), j)", off="fun(fun(norm(w - bar[t]), w), t)"),
+        At(
+            "forall(exists(norm(w - bar[t]) == 0"
+            " and forall(exists(late(j) < d and near(t, j, w, d), j), d, d > 0), w), t, 0, k)",
+            "k",
+        ),
+        [Obtain("w"), "w == bar[k]", At("w", "eps/2"), Obtain("j"), "error(j) < eps/2", "1 < 0"],
+    ],
+    reading="u[t, i] is sample i of the task seen at iteration t, times its label. The paper has start = 0.",
+)

@@ -2,61 +2,37 @@
 of degree 1, is positively homogeneous of degree `L` in its weights.
 """
 
-from collections.abc import Iterator
-from fractions import Fraction
-
-import numpy as np
-
-from verify import AnyPoint, Iterates, compare, derive
-from verify.learning import network
+from verify import At, Fix, Have, Induction
 
 from ._paper import result
 
-lemma = result("Equation 6", given="c > 0")
-lemma.let({"sigma(z)": "p*max(z, 0) + q*min(z, 0)"})
+lemma = result("Equation 6", functions="sigma", integers="i, j, l, n, L")
 lemma.typo("The right side has a dot for the input x.")
-ACTIVATION = "Every activation of degree 1 is some sigma: ReLU has p = 1 and q = 0."
-
-
-@lemma.statement("Networks of depth 1 to 6 scale exactly, in rational arithmetic")
-def rational_networks(rng: np.random.Generator) -> Iterator[object]:
-    for depth in range(1, 7):
-        for activation in ("relu", "leaky_relu"):
-            model = network(rng.integers(1, 5, size=depth - 1).tolist(), activation)
-            X = rng.integers(-9, 10, size=(4, 3)).astype(object) * Fraction(1, 7)
-            theta = rng.integers(-9, 10, size=model.size(3)).astype(object) * Fraction(1, 5)
-            for c in (Fraction(1, 1000), Fraction(7, 3)):
-                yield compare(model(X, c * theta), "==", c**depth * model(X, theta))
-
+lemma.let(
+    {
+        "activation": "forall(sigma(s*z) == s*sigma(z), (s, z), s > 0)",
+        "first": "forall(h[1, i] == sum(W[1, i, j]*x[j], j, 1, n[0])"
+        " and g[1, i] == sum(c*W[1, i, j]*x[j], j, 1, n[0]), i)",
+        "unit(l, i)": "sum(W[l + 1, i, j]*sigma(h[l, j]), j, 1, n[l])",
+        "scaled_unit(l, i)": "sum(c*W[l + 1, i, j]*sigma(g[l, j]), j, 1, n[l])",
+        "later": "forall(forall(h[l + 1, i] == unit(l, i) and g[l + 1, i] == scaled_unit(l, i), i),"
+        " l, 1, L - 1)",
+        "scales(l)": "forall(g[l, i] == c^l*h[l, i], i)",
+    }
+)
 
 lemma.statement(
-    "Every depth, with one unit a layer",
-    "scaled == c^(t + 1)*f",
-    form=Iterates(
-        "f, scaled",
-        start="w0*x, c*w0*x",
-        moves=AnyPoint("w", to="w*sigma(f), c*w*sigma(scaled)"),
-        invariant="scaled == c^(t + 1)*f",
-        time="t",
-    ),
-    special_case=True,
-    reading=f"Each move adds a layer. f is the output, and scaled that at c times the weights. {ACTIVATION}",
-)
-lemma.step(
-    "A layer of any width raises the degree by 1",
-    "scaled == c*k*z",
-    given="k > 0",
-    form=Iterates(
-        "z, scaled",
-        start="0, 0",
-        moves=AnyPoint("w, h", to="z + w*sigma(h), scaled + c*w*sigma(k*h)"),
-        invariant="scaled == c*k*z",
-    ),
-    reading="Each move adds a unit of the layer before, whose input h the scaling has multiplied by k.",
-)
-lemma.evidence(
-    "The derived degree and Euler's identity for three layers",
-    derivation=derive.homogeneity(
-        "w*max(v1*max(dot(u1, x), 0) + v2*max(dot(u2, x), 0), 0)", "u1, u2, v1, v2, w", vectors="u1, u2, x"
-    ),
+    "Every depth and every width",
+    "forall(scales(l), l, 1, L)",
+    given=["c > 0", "activation", "first", "later"],
+    proof=[
+        Have("scales(1)", Fix("i"), At("first", "i")),
+        [Induction("l"), Fix("i"), At("later", "l", "i")],
+        Have(
+            "scaled_unit(l, i) == c*c^l*unit(l, i)",
+            [Fix("j"), At("scales(l)", "j"), At("activation", "c^l", "h[l, j]")],
+        ),
+    ],
+    reading="h[l, i] is the input of unit i in layer l, and g[l, i] the same with c times the weights. "
+    "The output is layer L.",
 )

@@ -9,8 +9,9 @@ from verify import At, Case, Constants, Fix, Have, Obtain, Take, Use
 from ._limits import NAMES, NOTATION
 from ._paper import result
 
-lemma = result("Lemma 2.3", let=NOTATION, functions="G, H, P, gap", **NAMES)
-lemma.let({"cost(j, z)": "G[j](z)", "limit_cost(w)": "H(w)", "late(j)": "nu[j]", "penalty(j, z)": "P[j](z)"})
+lemma = result("Lemma 2.3", let=NOTATION, functions="G, H, gap", **NAMES)
+lemma.let({"cost(j, z)": "G[j](z)", "limit_cost(w)": "H(w)", "late(j)": "nu[j]"})
+lemma.let({"anchor(j)": "a[j]", "point(j)": "x[j]"})
 lemma.let(
     converging="forall(exists(late(j) < d, j), d, d > 0)",
     lower="forall(exists(forall(cost(j, z) > K, (j, z), late(j) < d and norm(z - w) < d), d, d > 0), (w, K),"
@@ -18,11 +19,9 @@ lemma.let(
     upper="forall(exists(forall(exists(norm(z - w) < eps and cost(j, z) < limit_cost(w) + eps, z), j,"
     " late(j) < d), d, d > 0), (w, eps), gap(w) <= 0 and eps > 0)",
     coercive="forall(exists(forall(norm(z) <= B, (j, z), late(j) < 1 and cost(j, z) <= K), B), K)",
-    minimal="forall(cost(j, x[j]) <= cost(j, z), (j, z))",
     below="forall(exists(forall(G[j](x[j]) < H(v) + eps, j, nu[j] < d), d, d > 0), (v, eps),"
     " gap(v) <= 0 and eps > 0)",
     almost="forall(gap(w) <= 0 and H(w) <= H(v) + eps, (v, eps), gap(v) <= 0 and eps > 0)",
-    limit_point="forall(exists(nu[j] < d and norm(x[j] - w) < d, j), d, d > 0)",
     above="exists(forall(G[j](x[j]) > H(w0) - eps, j, nu[j] < d), d, d > 0)",
 )
 lemma.typo("Part 1 writes G with the subscript λ, where n is meant.")
@@ -113,31 +112,21 @@ shifted = lemma.step(
     "abs(norm(z - u)^2 - norm(w - p)^2) <= 4*d*(1 + norm(w - p))",
     given=["norm(z - w) <= d", "norm(u - p) <= d", "d <= 1"],
     proof=[
-        "norm(z - u - (w - p)) <= 2*d",
-        "abs(norm(z - u) - norm(w - p)) <= 2*d",
+        "norm(z - u - (w - p)) <= norm(z - w) + norm(u - p)",
+        "abs(norm(z - u) - norm(w - p)) <= norm(z - u - (w - p))",
     ],
 )
 penalised = lemma.correction(
     "So penalised steps from points that tend to p have a limit point that is a projection of p",
     "exists(projects(p, w) and limit_point, w)",
-    given=[
-        "forall(exists(nu[j] < d and norm(a[j] - p) < d, j), d, d > 0)",
-        "forall(penalised(j, x[j], a[j]) <= penalised(j, z, a[j]), (j, z))",
-        *("nonnegative", "diverges", "vanishes", "gap(w0) <= 0"),
-    ],
+    given=["anchored", "minimal", "nonnegative", "diverges", "vanishes", "gap(w0) <= 0"],
     let={
-        "cost(j, z)": "penalised(j, z, a[j])",
         "limit_cost(w)": "norm(w - p)^2",
         "late(j)": "max(nu[j], norm(a[j] - p))",
         "radius(eps)": "min(1, eps/(8*(1 + norm(w - p))))",
     },
     proof=[
-        Have(
-            "converging",
-            Fix("d"),
-            At("forall(exists(nu[j] < d and norm(a[j] - p) < d, j), d, d > 0)", "d"),
-            [Obtain("j"), Take("j")],
-        ),
+        Have("converging", Fix("d"), At("anchored", "d"), Obtain("j"), Take("j")),
         Have(
             "lower",
             Fix("w", "K"),
@@ -158,7 +147,7 @@ penalised = lemma.correction(
             [Fix("K"), Take("norm(p) + 2 + abs(K)"), Fix("j", "z"), At("nonnegative", "j", "z")],
             ["norm(z - a[j]) <= 1 + abs(K)", "norm(z) <= norm(z - a[j]) + norm(a[j] - p) + norm(p)"],
         ),
-        Use(minimisers, G="fun(fun(cost(j, z), z), j)", H="limit_cost", nu="fun(late(j), j)"),
+        Use(minimisers, H="limit_cost", nu="fun(late(j), j)"),
         [Obtain("w"), Have("limit_point", Fix("d"), At("w", "d"), Obtain("j"), Take("j")), Take("w")],
     ],
     reading="This is the case that Proofs A.1 and D.1 use.",

@@ -4,108 +4,149 @@ As `lambda` falls to 0, every iterate of regularised continual learning with the
 directions, and each is the direction of a projection of the previous limit on the task's margin set.
 """
 
-from collections.abc import Iterator
+from verify import At, Case, Fix, Have, Let, Obtain, Take, Use
 
-import numpy as np
+from ._limits import (
+    FINITE_LIMIT,
+    ITERATES,
+    NONZERO,
+    ONE_ITERATION,
+    SCALE,
+    SCALED_RUN,
+    SUBSEQUENCE,
+    by_induction,
+    classification,
+)
+from .lemma_2_3 import penalised
 
-from verify.learning import LINEAR, SQUARED, random_order
-from verify.learning.families import direction
-from verify.learning.task_families import planted
-
-from ._instances import MULTISTART, TWO_DEEP_TASKS, TWO_HALF_PLANES, TWO_QUADRICS
-from ._rates import LAMBDAS, both_directions, log_limit, log_log_limit
-from ._paper import result
-
-lemma = result("Theorem 2.1", uses=["lemma_2_3"], integers="n")
-lemma.let({"loss(u)": "log(1 + exp(-u))"}, c="log(1/lambda)^(1/r)")
+lemma = classification("Theorem 2.1", uses=["lemma_2_3"], unaffected_by=FINITE_LIMIT)
 lemma.typo("One display of Proof A.1 has a in the subscript of c, where r is meant.")
-READING = (
-    "The model is continuous and r > 0. Where projections tie, the one meant is the limit along the same "
-    "subsequence, as in Proof A.1. The paper gives no rate; the one tested is what the iterates show."
+lemma.let(
+    {"cost(j, z)": "risk(c[j]*z)/(lam[j]*c[j]^2) + norm(z - a[j]/c[j])^2", "loss(s)": "log(1 + exp(-s))"}
+)
+lemma.let(
+    positive="forall(c[j] > 0 and lam[j] > 0, j)",
+    both_limits="forall(exists(nu[j] < d and norm(x[j]/c[j] - w) < d and norm(unit(x[j]) - unit(w)) < d, j),"
+    " d, d > 0)",
 )
 
-
-@lemma.statement("The directions follow the sequential projections", reading=READING)
-def directions() -> Iterator[object]:
-    for instance in (TWO_HALF_PLANES, TWO_QUADRICS):
-        yield log_limit(*both_directions(instance, [0, 1, 0]), f"{instance.model.name} model")
-
-
-@lemma.statement("Random tasks in random order, repeats included", reading=READING)
-def random_tasks(rng: np.random.Generator) -> Iterator[object]:
-    for model in (LINEAR, SQUARED):
-        for samples in (1, 2, 3):
-            instance = planted(model, rng, tasks=3, samples=samples, features=3)
-            order = random_order(3, 5, seed=rng)
-            yield log_log_limit(*both_directions(instance, order), f"{model.name} model")
-
-
-@lemma.statement(
-    "A leaky ReLU network of three layers",
-    reading=f"{READING} Its symmetries make projections tie, so directions are compared by their outputs.",
-    assuming=MULTISTART,
+short = lemma.step(
+    "Proof A.1: the cost of a margin short of 1",
+    "loss(b) >= exp(-s*(1 - eta))/2",
+    given=["s >= 0", "b <= s*(1 - eta)", "eta <= 1"],
+    proof=[
+        [Let("b1", "exp(-s*(1 - eta))"), "0 < b1 <= 1"],
+        Use("exp increases", a="-s*(1 - eta)", b="-b"),
+        [
+            Use("log below its tangent", u="1/(1 + b1)"),
+            "log(1 + b1) >= b1/2",
+            Use("log increases", a="1 + b1", b="1 + exp(-b)"),
+        ],
+    ],
 )
-def deep_network() -> Iterator[object]:
-    def outputs(points: np.ndarray) -> list[np.ndarray]:
-        return [TWO_DEEP_TASKS.model(TWO_DEEP_TASKS.X, point) for point in direction(points[1:])]
-
-    values = [outputs(TWO_DEEP_TASKS.regularized([0, 1], lam)) for lam in LAMBDAS[:5]]
-    yield log_limit(values, outputs(TWO_DEEP_TASKS.projected([0, 1])), "network")
-
-
-WEAK = ["0 < lambda < 1", "r > 0"]
-lemma.step(
-    "Proof A.1: the change of variables only scales the objective",
-    "risk + lambda*norm(c*theta - previous)^2 == lambda*c^2*(risk/(lambda*c^2) + norm(theta - previous/c)^2)",
-    given=WEAK,
-    vectors="theta, previous",
+large = lemma.step(
+    "Proof A.1: that cost diverges once rescaled",
+    "exp(-s^r*(1 - eta)) > K*exp(-s^r)*s^2",
+    given=["s > 0", "r > 0", "eta > 0", "s^r > 2/eta*(K - 2/r*log(eta*r/4))"],
+    proof=[
+        [Use("log below its tangent", u="eta*r/4*s^r"), "log(eta*r/4) + r*log(s) <= eta*r/4*s^r"],
+        [
+            "eta*s^r - 2*log(s) > K",
+            Use("exp is above its tangent at 0", a="eta*s^r - 2*log(s)"),
+            "exp(eta*s^r) > K*s^2",
+        ],
+    ],
 )
-lemma.step("Proof A.1: a margin of 1 costs lambda", "exp(-c^r) == lambda", given=WEAK)
-lemma.step("Lower limit: a misclassified sample costs log 2", "loss(u) >= log(2)", given="u <= 0")
-lemma.step(
-    "Lower limit: that cost diverges once rescaled",
-    'limit(log(2)/n/(lambda*c^2), lambda, 0, "+") == oo',
-    given=["r > 0", "n >= 1"],
+turning = lemma.step(
+    "Proof A.1: the direction is continuous away from the origin, whatever the scale",
+    "norm(u - v)*norm(w) <= 2*norm(z/s - w)",
+    given=["s > 0", "norm(z)*u == z", "norm(w)*v == w", "norm(z/s - w) < norm(w)"],
+    proof=[
+        ["norm(z) > 0", "u == z/norm(z)", "norm(u) == 1"],
+        [Let("b", "norm(w) - norm(z)/s"), "abs(b) <= norm(z/s - w)", "norm(w)*(u - v) == b*u + (z/s - w)"],
+        [
+            "norm(w)*norm(u - v) == norm(b*u + (z/s - w))",
+            Use("triangle inequality", a="b", b="1", v="z/s - w"),
+        ],
+    ],
 )
-lemma.step(
-    "Lower limit: the cost of a margin short of 1",
-    "loss(u)/n >= exp(-u)/(2*n) >= exp(-c^r*(1 - delta))/(2*n) >= lambda^(1 - delta)/(2*n)",
-    given=[*WEAK, "n >= 1", "0 < delta < 1", "0 < u <= c^r*(1 - delta)"],
+one_iteration = lemma.statement(
+    "If the scaled previous iterate tends to p, the next has the limit direction of a projection of p",
+    "exists(projects(p, w) and both_limits, w)",
+    given=[*ONE_ITERATION, "homogeneous", *SCALE],
+    proof=[
+        Have("positive", Fix("j"), At("scale", "j")),
+        Have("nonnegative", Fix("j", "z"), At("positive", "j"), Have("total(c[j]*z) >= 0", Fix("i"))),
+        Have(
+            "minimal",
+            [Fix("j", "z"), At("positive", "j"), At("least", "j", "c[j]*z")],
+            "lam[j]*c[j]^2*cost(j, z) == risk(c[j]*z) + lam[j]*norm(c[j]*z - a[j])^2",
+            "lam[j]*c[j]^2*cost(j, point(j)) == risk(x[j]) + lam[j]*norm(x[j] - a[j])^2",
+        ),
+        Have(
+            "diverges",
+            [Fix("w", "K"), Use("maximum is attained", x="fun(1 - f[i](w), i)", a="1", b="n"), Obtain("m")],
+            [Let("eta", "min(1, gap(w)/2)"), "0 < eta <= 1", At("continuous_task", "m")],
+            [Use("a radius of continuity", f="f[m]", x="w", c="eta"), Obtain("d")],
+            [Let("T", "2/eta*(2*n*K - 2/r*log(eta*r/4))"), Take("min(d, exp(-T))"), Fix("j", "z")],
+            [At("d", "z"), "f[m](z) <= 1 - eta", At("scale", "j"), At("lambda_below_nu", "j")],
+            [Use("exp increases", a="-c[j]^r", b="-T"), "c[j]^r > T", Use(large, s="c[j]", K="2*n*K")],
+            [At("homogeneous", "m", "c[j]", "z"), Use(short, s="c[j]^r", b="f[m](c[j]*z)")],
+            "loss(f[m](c[j]*z)) > n*K*lam[j]*c[j]^2",
+            Have(
+                "forall(loss(f[k](c[j]*z)) >= 0, k, 1, n)",
+                Fix("k"),
+                Use("log increases", a="1", b="1 + exp(-f[k](c[j]*z))"),
+            ),
+            Use("one term of a sum", x="fun(loss(f[i](c[j]*z)), i)", a="1", b="n", c="m"),
+        ),
+        Have(
+            "vanishes",
+            [Fix("w", "eps"), Use("maximum bounds", x="fun(1 - f[i](w), i)", a="1", b="n")],
+            [
+                Let("B", "1 + 1/eps"),
+                "B > 1",
+                Take("exp(-B^r)"),
+                Fix("j"),
+                At("scale", "j"),
+                At("lambda_below_nu", "j"),
+            ],
+            [Use("exp increases", a="-c[j]^r", b="-B^r"), "c[j]^r > B^r"],
+            [Case("c[j] <= B", Use("powers increase", a="c[j]", b="B", c="r", d="r")), "eps*c[j]^2 > 1"],
+            Have(
+                "total(c[j]*w) <= sum(lam[j], i, 1, n)",
+                [Fix("i"), At("margins", "i"), At("homogeneous", "i", "c[j]", "w")],
+                ["f[i](c[j]*w) >= c[j]^r", Use("exp increases", a="-f[i](c[j]*w)", b="-c[j]^r")],
+                Use("log below its tangent", u="1 + exp(-f[i](c[j]*w))"),
+            ),
+            "sum(lam[j], i, 1, n) == n*lam[j]",
+        ),
+        Use(
+            penalised,
+            G="fun(fun(cost(j, z), z), j)",
+            gap="gap",
+            a="fun(a[j]/c[j], j)",
+            x="fun(x[j]/c[j], j)",
+        ),
+        [Obtain("w"), Use("maximum bounds", x="fun(1 - f[i](w), i)", a="1", b="n")],
+        NONZERO,
+        Have(
+            "both_limits",
+            [Fix("d"), At("w", "min(d, norm(w), d*norm(w)/2)"), Obtain("j"), At("positive", "j")],
+            [At("directions", "x[j]"), At("directions", "w")],
+            [Use(turning, s="c[j]", z="x[j]", u="unit(x[j])", v="unit(w)"), Take("j")],
+        ),
+        Take("w"),
+    ],
+    reading=SUBSEQUENCE,
 )
-lemma.step(
-    "Lower limit: that cost, rescaled",
-    "risk/(lambda*c^2) >= lambda^(-delta)/(2*n*c^2)",
-    given=[*WEAK, "n >= 1", "risk >= lambda^(1 - delta)/(2*n)"],
-)
-lemma.step(
-    "Lower limit: a short margin's cost diverges too",
-    'limit(lambda^(-delta)/(2*n*c^2), lambda, 0, "+") == oo',
-    given=["r > 0", "n >= 1", "0 < delta < 1"],
-)
-lemma.step(
-    "Upper limit: a sample with margin 1 or more costs at most lambda",
-    "loss(c^r*margin) <= exp(-c^r*margin) <= lambda",
-    given=[*WEAK, "margin >= 1"],
-)
-lemma.step(
-    "Upper limit: that cost vanishes once rescaled",
-    ["risk/(lambda*c^2) <= 1/c^2", 'limit(1/log(1/t)^(2/r), t, 0, "+") == 0'],
-    given=[*WEAK, "risk <= lambda"],
-)
-lemma.step(
-    "Level sets lie in a ball around the previous iterate",
-    "norm(theta - previous) <= sqrt(C)",
-    given=[*WEAK, "risk >= 0", "risk/(lambda*c^2) + norm(theta - previous)^2 <= C"],
-    vectors="theta, previous",
-)
-lemma.step(
-    "Homogeneity makes the output 0 at the origin, so no limit is the origin",
-    "output == 0",
-    given=["r > 0", "output == 2^r*output"],
-)
-lemma.step(
-    "The direction is continuous away from the origin, whatever the scale",
-    "norm(s*theta/norm(s*theta) - target/norm(target)) <= 2*norm(theta - target)/norm(target)",
-    given=["s > 0", "norm(theta) > 0", "norm(target) > 0"],
-    vectors="theta, target",
+whole_run = lemma.statement(
+    "So every iterate of Algorithm 1 has the limit direction of one that Algorithm 2 reaches",
+    "forall(followed(t), t, 0, k)",
+    given=SCALED_RUN,
+    proof=[
+        Have("positive", Fix("j"), At("scale", "j")),
+        by_induction(one_iteration, At("homogeneous_model", "t + 1")),
+    ],
+    reading=f"{ITERATES} The paper has start = 0.",
 )

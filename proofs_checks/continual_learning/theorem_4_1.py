@@ -6,7 +6,7 @@ points, and each is a projection of the previous limit on the set that fits the 
 
 from verify import At, Fix, Have, Obtain, Take, Use
 
-from ._limits import FINITE_LIMIT, ITERATES, NAMES, NOTATION, RUN, SUBSEQUENCE, by_induction
+from ._limits import FINITE_LIMIT, ITERATES, NAMES, NOTATION, ONE_ITERATION, RUN, SUBSEQUENCE, by_induction
 from ._paper import result
 from .lemma_2_3 import penalised
 
@@ -16,9 +16,11 @@ lemma = result(
 lemma.typo("Proof D.1 restricts the penalised minimisation to the feasible set; it is over all parameters.")
 lemma.let(
     {
-        "risk(z)": "sum((f[i](z) - y[i])^2, i, 1, n)/n",
+        "total(z)": "sum((f[i](z) - y[i])^2, i, 1, n)",
         "gap(w)": "max_over(abs(f[i](w) - y[i]), i, 1, n)",
-        "penalty(j, z)": "risk(z)/lam[j]",
+        "cost(j, z)": "risk(z)/lam[j] + norm(z - a[j])^2",
+        "anchor(j)": "a[j]",
+        "point(j)": "x[j]",
         "risk_at(t, z)": "sum((f[t, i](z) - y[t, i])^2, i, 1, n[t])/n[t]",
         "gap_at(t, w)": "max_over(abs(f[t, i](w) - y[t, i]), i, 1, n[t])",
         "scaled(t, j)": "theta[t, j]",
@@ -30,37 +32,30 @@ lemma.let(
 
 one_iteration = lemma.statement(
     "If the previous iterate tends to p, the next has a limit point that is a projection of p",
-    "exists(projects(p, w) and forall(exists(nu[j] < d and norm(x[j] - w) < d, j), d, d > 0), w)",
-    given=[
-        *("n >= 1", "forall(continuous(f[i]), i, 1, n)", "gap(w0) <= 0", "lambda_below_nu", "least"),
-        "forall(exists(nu[j] < d and norm(a[j] - p) < d, j), d, d > 0)",
-    ],
+    "exists(projects(p, w) and limit_point, w)",
+    given=ONE_ITERATION,
     proof=[
-        Have("forall(lam[j] > 0, j)", Fix("j"), At("lambda_below_nu", "j")),
-        Have("nonnegative", Fix("j", "z"), At("lambda_below_nu", "j")),
-        Have(
-            "forall(penalised(j, x[j], a[j]) <= penalised(j, z, a[j]), (j, z))",
-            [Fix("j", "z"), At("lambda_below_nu", "j"), At("least", "j", "z")],
-        ),
+        Have("nonnegative", Fix("j", "z"), At("lambda_below_nu", "j"), Have("total(z) >= 0", Fix("i"))),
+        Have("minimal", Fix("j", "z"), At("lambda_below_nu", "j"), At("least", "j", "z")),
         Have(
             "diverges",
             Fix("w", "K"),
             [Use("maximum is attained", x="fun(abs(f[i](w) - y[i]), i)", a="1", b="n"), Obtain("m")],
-            [At("forall(continuous(f[i]), i, 1, n)", "m")],
+            [At("continuous_task", "m")],
             [Use("a radius of continuity", f="f[m]", x="w", c="gap(w)/2"), Obtain("d")],
             [Take("min(d, gap(w)^2/(4*n*(abs(K) + 1)))"), Fix("j", "z"), At("d", "z")],
             "(f[m](z) - y[m])^2 >= gap(w)^2/4",
             Use("one term of a sum", x="fun((f[i](z) - y[i])^2, i)", a="1", b="n", c="m"),
             "risk(z) >= gap(w)^2/(4*n)",
-            At("lambda_below_nu", "j"),
+            [At("lambda_below_nu", "j"), "gap(w)^2/(4*n) > lam[j]*(abs(K) + 1)", "risk(z)/lam[j] > K"],
         ),
         Have(
             "vanishes",
             [Fix("w", "eps"), Use("maximum bounds", x="fun(abs(f[i](w) - y[i]), i)", a="1", b="n")],
-            Have("sum((f[i](w) - y[i])^2, i, 1, n) <= 0", Fix("i"), At("residuals", "i")),
+            Have("total(w) <= 0", Fix("i"), At("residuals", "i")),
             [Take("1"), Fix("j"), At("lambda_below_nu", "j")],
         ),
-        Use(penalised, P="fun(fun(penalty(j, z), z), j)", gap="gap"),
+        Use(penalised, G="fun(fun(cost(j, z), z), j)", gap="gap"),
     ],
     reading=SUBSEQUENCE,
 )

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from proofs_checks import continual_learning, regularization_path
-from proofs_checks.continual_learning._instances import LOCAL_SEARCH, MULTISTART
+from proofs_checks.continual_learning._instances import LOCAL_SEARCH
 from verify.learning.continual import chain
 
 
@@ -44,7 +44,7 @@ def searches_locally(test, monkeypatch):
 @pytest.mark.parametrize("name", INSTANCE_TESTS)
 def test_a_local_search_is_declared_exactly_where_it_is_used(name, monkeypatch):
     check = INSTANCE_TESTS[name]
-    declared = check.options.get("assuming") in (LOCAL_SEARCH, MULTISTART)
+    declared = check.options.get("assuming") == LOCAL_SEARCH
     assert declared == searches_locally(check.test, monkeypatch)
 
 

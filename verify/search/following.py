@@ -21,13 +21,17 @@ from .tactics.functions.definitions import by_definition
 from .tactics.functions.properties import PROPERTIES
 from .tactics.logic.closing import with_what_it_has
 from .tactics.logic.equations import is_opaque
-from .tactics.logic.patterns import UNIVERSAL
+from .tactics.logic.instances import add_instances
+from .tactics.logic.patterns import UNIVERSAL, terms_at_hand
+from .tactics.logic.structure import new_name
 
 _EXISTENTIAL = ("exists", "exists_in")
 #: A formula is tried from so many of the latest facts of its block, and then from them all.
 _WINDOWS = (4, 8)
 #: A hypothesis of this size, such as a sign or a range, does not get in the way.
 _SMALL = 5
+#: Nor does one of this size, such as the sign of every term, where a domain condition is to be shown.
+_SHORT = 30
 _LEVELS = 3
 
 
@@ -186,11 +190,35 @@ class Follower:
         if goal.show.op in PROPERTIES and is_stated(goal, meaning(goal.show) or goal.show):
             return by_definition(script, GLANCE)
         self._search.level, self._search.plans = 0, 2
+        if _says_defined(goal.show):
+            with suppress(Rejected):
+                return self._defined(goal)
         for claim in narrow if goal.show.ops.isdisjoint((*UNIVERSAL, *_EXISTENTIAL)) else ():
             with suppress(Rejected):
                 if theorem := with_what_it_has(Script(self._search, claim), GLANCE):
                     return weakened(theorem, goal)
         return None
+
+    def _defined(self, goal: Claim) -> Theorem:
+        """Open the quantifiers, down to each condition. That gets instances of the short hypotheses only."""
+        script, show = Script(self._search, goal), goal.show
+        if is_stated(goal, show):
+            return script.close("assumption")
+        if show.op in (*UNIVERSAL, "implies"):
+            name = new_name(goal, show.args[1]) if show.is_binder else ""
+            return script.step("introduce", name, side=self._defined).finish(self._defined)
+        if show.op in ("defined", "and"):
+            return script.close("domain" if show.op == "defined" else "split", each=self._defined)
+        short = (h for h in goal.hypotheses if h.size <= _SHORT and h.op not in _EXISTENTIAL)
+        script.step("restate", tuple(h for h in short if not {*h.variables}.isdisjoint(show.variables)))
+        add_instances(script, terms_at_hand(script.goal, [show]))
+        return script.finish(self._search.glance)
+
+
+def _says_defined(formula: Expr) -> bool:
+    while formula.op in (*UNIVERSAL, "implies"):
+        formula = formula.args[formula.op == "implies"]
+    return formula.op == "defined"
 
 
 def _fits(formula: Expr, values: tuple[Expr, ...]) -> bool:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
-from verify.claims.expr import add, compare, finite, zero
+from verify.claims.expr import ZERO, add, compare, finite, zero
 from verify.claims.operators import ELEMENTARY
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
@@ -56,6 +56,10 @@ def solutions(claim: Claim, equation: Expr) -> Iterator[tuple[Expr, Expr]]:
     if sides[0].sort.spaces and not stated:
         with suppress(Rejected):
             yield from _solved(Algebra.of(claim.given), sides[0] - sides[1])
+    if sides[0].op == "norm" and sides[1] == ZERO:  # which is how `w == 0` is read
+        with suppress(Rejected):
+            solved = _solved(Algebra.of(claim.given), sides[0].args[0])
+            yield from (pair for pair in solved if is_an_argument(claim, pair[0]))
 
 
 def _solved(algebra: Algebra, gap: Expr) -> Iterator[tuple[Expr, Expr]]:
