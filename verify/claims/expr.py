@@ -192,7 +192,7 @@ class Expr:
     @lazy
     def ops(self) -> frozenset[str]:
         """Every operator that occurs in it."""
-        return frozenset({self.op}).union(*(arg.ops for arg in self.args))
+        return _union(self.op, *[arg.ops for arg in self.args])
 
     @lazy
     def size(self) -> int:
@@ -263,6 +263,11 @@ def _sort_of(op: str, found: tuple[Sort, ...]) -> Sort:
     signatures = OPERATORS[op].sorts
     results = () if callable(signatures) else (sorts.result(signature, found) for signature in signatures)
     return next((sort for sort in results if sort != ILL), ILL)
+
+
+@lru_cache(maxsize=8192)
+def _union(op: str, *others: frozenset[str]) -> frozenset[str]:
+    return frozenset({op}).union(*others)
 
 
 def _can_be_bound(args: tuple[Expr, ...]) -> bool:
