@@ -34,12 +34,14 @@ class _TooLong(BaseException):
     """A trial is given up."""
 
 
-def _is_importing(frame: Any) -> bool:
-    return any("importlib" in caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame))
+def _must_finish(frame: Any) -> bool:
+    """An import, or a call of z3, whose bindings would turn the interruption into an error of their own."""
+    files = (caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame))
+    return any("importlib" in name or "/z3/" in name for name in files)
 
 
 def _interrupt(number: int, frame: Any) -> None:
-    if not _is_importing(frame):
+    if not _must_finish(frame):
         raise checks.CutOff if number == signal.SIGPROF else _TooLong
 
 

@@ -51,6 +51,10 @@ def test_no_mutant_gets_a_wrong_verdict():
     assert tally(trials.mutant, 8)["refuted"] > 0
 
 
+def test_no_random_witness_is_wrongly_confirmed():
+    assert tally(trials.offered, 60)["witness confirmed"] > 10
+
+
 def test_a_random_step_from_a_false_goal_leaves_a_false_subgoal():
     assert tally(trials.stepped, 100)[FALSE_STEP] > 20
 

@@ -164,6 +164,8 @@ independent(W[k], k, 1, n) |- variance(sum(W[k], k, 1, n)) == sum(variance(W[k])
 iid(W[k], k, 1, n); 1 <= m <= n |- expect(W[m]) == expect(W[1])
 prob(exists(W[k] > $r, k, 1, n)) <= sum(prob(W[k] > $r), k, 1, n)
 uniform(X, 0, 1) |- expect($X) $R $r
+expect(piecewise((expect(a[floor(X)]), $P), $r)) $R $s
+implies($P, expect($X) $R $Y)
 """,
 }
 _DOMAINS = ["x > 0", "x >= 0", "x > 1", "0 < x < 1", "y > 0", "y != 0", "n >= 1", "n >= 0", "m >= 1"]

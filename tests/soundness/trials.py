@@ -7,16 +7,17 @@ from importlib import import_module
 from unittest.mock import patch
 
 from verify.claims import Claim, ClaimError
-from verify.kernel import Rejected, replay
+from verify.kernel import Rejected, refute, replay
 from verify.kernel.recheck import recheck
 from verify.kernel.rules import RULES
+from verify.kernel.witness import witness_from_json
 from verify.lemmas import checking
 from verify.lemmas.deciding import Effort
 from verify.lemmas.errors import LemmaError
 from verify.search.counterexamples import find_counterexample
 from verify.search.counterexamples.sampling import Sample
 
-from . import drafts, generator, modules, mutants, steps, theories
+from . import drafts, generator, modules, mutants, offers, steps, theories
 from .checks import Fault, attempt, check_record, check_theorem, check_witness, counterexample, read, searched
 from .evaluator import judging
 
@@ -167,6 +168,22 @@ def unwarned(rng, seconds):
     return ["false claim not proved"]
 
 
+def offered(rng, seconds):
+    """One formula of a random claim, or its negation, with a random witness for the kernel to judge."""
+    table = theories.random_claim(rng)
+    show = rng.choice([table["show"], table["show"], *table["given"]])
+    table = theories.declared({"given": [], "show": rng.choice([show, f"not ({show})"])})
+    try:
+        witness = offers.random_witness(rng, claim := Claim.read(**table))
+        refute(claim, witness_from_json(witness), lambda obligation: attempt(obligation, seconds / 4))
+    except (ClaimError, Rejected):
+        return ["witness rejected"]
+    formula, is_whole = judging.objection(table, witness)
+    if formula:
+        raise Fault(f"refuted at {witness}: {table}")
+    return ["witness confirmed" if is_whole else "witness confirmed, beyond the evaluator"]
+
+
 #: The evaluator is slow on these rules' goals.
 _SHARES = [0.3 if name in ("supremum", "linear", "unfold", "exhibit") else 1 for name in RULES]
 
@@ -201,7 +218,16 @@ def stepped(rng, seconds):
 _ALWAYS = {"cut", "cases", "absurd", "keep", "restate", "replace", "define", "specialise", "generalise"}
 _ALWAYS |= {"integrand", "at_some_outcome", "average", "mean_square"}
 #: Each with its share of a long run.
-TRIALS = {decided: 8, blind: 0.5, module: 24, mutant: 2.5, unwarned: 2, tampered: 35, stepped: 28}
+TRIALS = {
+    decided: 7,
+    blind: 0.5,
+    module: 24,
+    mutant: 2.5,
+    unwarned: 2,
+    offered: 20,
+    tampered: 26,
+    stepped: 18,
+}
 
 
 def kind_of(seed):

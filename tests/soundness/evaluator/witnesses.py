@@ -1,11 +1,14 @@
 """A stored counterexample, read as a model."""
 
 from fractions import Fraction
+from itertools import product
 
-from .linear import entries, shaped
+from .linear import entries, minus, shaped, times
 from .models import Finite, Model, Term, Varying
 from .oracle import Unsure
-from .shapes import Box, Function, HalfSpace
+from .shapes import ONE, ZERO, Box, Function, HalfSpace
+
+_MOST_COINS = 6
 
 
 class Witness(Model):
@@ -16,10 +19,26 @@ class Witness(Model):
         self.stored, self._evaluate, self.cells = stored, evaluate, {}
         news = {int(time): labels for time, labels in stored.get("the history", {}).items()}
         self.space = Finite(list(map(evaluate, stored.get("the probabilities", ["1"]))), news)
+        #: For each outcome, the value of each source, if all of them are coins.
+        self._tosses = None
+        if (sources := stored.get("the sources")) and all("coin" in law for law in sources.values()):
+            self._toss(sources)
         size = stored.get("the dimension") or stored.get(table.get("dimension"))
         names = [n for key in ("vectors", "matrices") for n in table.get(key, ()) if n not in self.shapes]
         lengths = (len(found) for name in names if (found := _first_list(stored.get(name))))
         self._dimension = int(size) if size else next(lengths, None)
+
+    def _toss(self, coins):
+        if len(coins) > _MOST_COINS:
+            return
+        chances = {name: self._evaluate(law["coin"][0]) for name, law in coins.items()}
+        self._tosses = [dict(zip(coins, row, strict=True)) for row in product((ZERO, ONE), repeat=len(coins))]
+        weights = [
+            times(*(p if toss[z] else minus(ONE, p) for z, p in chances.items())) for toss in self._tosses
+        ]
+        seen = {name: int(self._evaluate(law["seen"])) for name, law in coins.items() if "seen" in law}
+        news = {t: [[toss[z] for z in seen if seen[z] == t] for toss in self._tosses] for t in seen.values()}
+        self.space = Finite(weights, news)
 
     @property
     def dimension(self):
@@ -40,8 +59,11 @@ class Witness(Model):
         if name == self.table.get("dimension"):
             return Fraction(self.dimension)
         data = self.stored.get(name)
-        if data is None or ("the sources" in self.stored and self.has("random", name)):
+        has_sources = "the sources" in self.stored and self.has("random", name)
+        if data is None or (has_sources and not self._tosses):
             raise Unsure
+        if has_sources:
+            return Varying(lambda outcome: self._stored(data, indices, self._tosses[outcome]))
         if isinstance(data, dict) and "outcomes" in data:
             return Varying(lambda outcome: self._stored(data["outcomes"][outcome], indices, {}))
         return self._stored(data, indices, {})
