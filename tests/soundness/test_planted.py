@@ -5,13 +5,13 @@ from unittest.mock import patch
 
 import pytest
 
-from verify.claims import parse
+from verify.claims import Claim, parse
 from verify.claims.expr import call, variable
 from verify.claims.reading import laws
 from verify.kernel import Step, refute
 from verify.kernel.algebra import Algebra
 
-from . import checks, forms, modules, steps, trials
+from . import checks, drafts, forms, modules, steps, trials
 
 _weights = laws.weights
 #: The rule, a function of its module, and what takes its place.
@@ -65,6 +65,20 @@ def test_a_fault_in_the_reading_of_a_module(fault):
     with patch(place, planted), pytest.raises(checks.Fault, match=r"refuted at|proved, but"):
         for _ in range(400):
             trials.settled(rng, kind(rng), 0.02)
+
+
+@pytest.mark.parametrize(
+    ("place", "options"),
+    [
+        ("verify.search.hints.Pieces.attempt", ""),
+        ("verify.search.following.Follower.prove", "proof=[Have('x > 0')]"),
+    ],
+)
+def test_a_search_that_proves_something_else_gives_no_verdict(place, options):
+    other, rng = Step(Claim.read("1 > 0"), "evaluate").conclude(), random.Random(0)
+    module = drafts.written(rng, {"given": ["x > 0"], "show": "x**2 > 0"}, options=options)
+    with patch(place, return_value=other), pytest.raises(RuntimeError, match="another claim"):
+        trials.settled(rng, module, 5)
 
 
 def test_a_kernel_that_forgets_domains():

@@ -15,7 +15,7 @@ from .errors import Rejected, within_bounds
 from .evaluation import holds, value
 from .premises import Premise
 from .proof import Theorem, replay
-from .witness import refute, witness_from_json
+from .witness import Counterexample, refute, witness_from_json
 
 Check = Mapping[str, Any]
 
@@ -93,6 +93,12 @@ def _refutation(check: Check, statement: Statement, theorems: list[Theorem]) -> 
     for claim in families.obligations(statement.claim, statement.constants, statement.range, witness):
         prove(claim)
     return set()
+
+
+def require_about(claim: Claim, *found: Theorem | Counterexample | None) -> None:
+    """A search may come back with a true theorem about something else. That is its fault, not a verdict."""
+    if any(one and one.claim != claim for one in found):
+        raise RuntimeError(f"the search settled another claim than {claim!s:.200}")
 
 
 def with_constants(statement: Statement, texts: Mapping[str, str]) -> Claim:

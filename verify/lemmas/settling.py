@@ -13,6 +13,7 @@ from verify.claims.expr import FALSE, TRUE, all_of, variables_of
 from verify.claims.reading.forms import ITERATES_EXIST, Run, assignment
 from verify.claims.reading.tuples import flatten
 from verify.kernel import Rejected, Theorem, Witness, families
+from verify.kernel.recheck import require_about, with_constants
 from verify.kernel.witness import witness_to_json
 from verify.records import CheckResult, ProofLine
 from verify.search.constants import Family, settle_constants
@@ -73,7 +74,8 @@ class Settling:
         return Writeup(self.statement, self.effort.deadline)
 
     def recorded(self, result: CheckResult, decision: Decision) -> CheckResult:
-        result = decided(result, decision, self._writeup)
+        claim = with_constants(self.statement, result.constants) if decision.theorem else self.statement.claim
+        result = decided(result, decision.about(claim), self._writeup)
         if not decision.theorem:
             return result
         return self.cited.noted(
@@ -219,9 +221,14 @@ class Settling:
         titles = ["The counterexample meets the hypotheses", "The conclusion fails there"][
             -len(found.theorems) :
         ]
+        theorems = list(map(self._writeup.trimmed, found.theorems))
+        for pair in zip(
+            families.obligations(claim, constants, allowed, found.witness), theorems, strict=True
+        ):
+            require_about(*pair)
         sides = f"It fails there whatever {', '.join(map(str, constants))} may be."
         return replace(
-            trusting(result, *(theorems := list(map(self._writeup.trimmed, found.theorems)))),
+            trusting(result, *theorems),
             verdict="refuted",
             message=sides,
             sides=sides,

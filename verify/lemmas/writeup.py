@@ -9,6 +9,7 @@ from dataclasses import replace
 from verify.claims import Statement
 from verify.claims.expr import conjuncts
 from verify.kernel import Theorem
+from verify.kernel.recheck import require_about
 from verify.kernel.rules.base import FINITE
 from verify.records import CheckResult, ProofLine
 from verify.search.explaining import Notation, Outline, Trimmer, used_by
@@ -33,6 +34,7 @@ class Writeup:
     def proved(self, result: CheckResult, theorem: Theorem) -> CheckResult:
         """With the trimmed proof, its outline unless the record has one, and the hypotheses that it left."""
         short = self.trimmed(theorem)
+        require_about(theorem.claim, short)
         idle = {*theorem.claim.hypotheses} - {*used_by(short)}
         written = (part for formula in self._statement.given for part in conjuncts(formula))
         unused = tuple(dict.fromkeys(self.notation.text(part) for part in written if part in idle))

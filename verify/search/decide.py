@@ -12,6 +12,7 @@ from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE
 from verify.kernel import Counterexample, Premise, Rejected, Theorem, Witness, refute
 from verify.kernel.errors import OutOfBudget, within_bounds
+from verify.kernel.recheck import require_about
 
 from .counterexamples import find_model
 from .engine import Search
@@ -49,6 +50,10 @@ class Decision:
     def verdict(self) -> Literal["proved", "refuted", "undecided"]:
         return "proved" if self.theorem else "refuted" if self.counterexample else "undecided"
 
+    def about(self, claim: Claim) -> Decision:
+        require_about(claim, self.theorem, self.counterexample)
+        return self
+
 
 def decide(
     claim: Claim,
@@ -81,7 +86,7 @@ def decide(
     pieces, timed_out = Pieces(Search(early, premises, turns.if_due), claim, hints, may_assume=True), False
 
     def ending(decision: Decision) -> Decision:
-        return replace(decision, hints=pieces.statuses())
+        return replace(decision, hints=pieces.statuses()).about(claim)
 
     try:
         with within_bounds():
