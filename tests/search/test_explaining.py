@@ -83,3 +83,16 @@ def test_an_induction_states_its_base_case():
 def test_a_step_lists_only_the_facts_that_it_needs():
     reasons = " ".join(line.reason for line in proved("exp(x) + exp(y) >= 1 + x").outline)
     assert reasons.count("exp above a tangent") == 1
+
+
+def test_a_definition_is_put_in_without_a_line_for_each_formula():
+    given = ["y == x - grad(f, x)/L", "smooth(f, L)"]
+    result = proved("f(y) <= f(x) - norm(grad(f, x))^2/(2*L)", given=given, functions="f", vectors="x, y")
+    assert [line.show for line in result.outline if "f(x - " in line.show] == []
+
+
+def test_nothing_is_shown_twice_in_a_block():
+    result = proved("0 < integral(exp(-x), x, t, oo) < 1", given="t > 0")
+    shown = [line.show for line in result.outline]
+    assert len(set(shown)) == len(shown)
+    assert not any(line.given for line in result.outline)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import groupby
 from typing import Any, NamedTuple
 
 from verify.records import CheckResult, ClaimText, Obligation, ProofLine, Trial, sentences, witnesses
@@ -26,6 +27,7 @@ from .document import (
 from .formulas import Scope
 
 Rows = list[tuple[str, Line]]
+_SHORT = 40
 
 #: The folders in the absolute path of a file.
 _FOLDERS = re.compile(r"""(?<![^\s"'(])(?:/|[A-Z]:\\)(?:[^\s/\\][^/\\\n"':]*[/\\])+(?=[^/\\\n]*\.[A-Za-z])""")
@@ -87,8 +89,11 @@ class Account:
         return [("Variables", joined(groups, "; "))] if groups else []
 
     def claim(self, claim: ClaimText) -> Rows:
-        given = joined(([self.scope.formula(text, display=True)] for text in claim.given), ",\u2003")
-        rows: Rows = [("Given", given)] if given else []
+        """Short hypotheses share a row, and a long one has its own."""
+        rows: Rows = []
+        for is_long, run in groupby(claim.given, lambda text: len(text) > _SHORT):
+            parts = [[self.scope.formula(text, display=True)] for text in run]
+            rows += [("Given", line) for line in (parts if is_long else [joined(parts, ",\u2003")])]
         return [*rows, ("Claim", [self.scope.formula(claim.show, display=True)])]
 
     def outcome(self, with_tables: bool = True) -> Rows:

@@ -2,6 +2,7 @@
 
 from .lean import Trimmer
 from .notation import Notation
-from .outline import Outline, used_by
+from .outline import Outline
+from .steps import used_by
 
 __all__ = ["Notation", "Outline", "Trimmer", "used_by"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 
 from verify.claims import Expr
-from verify.claims.expr import call, finite
+from verify.claims.expr import ONE, ZERO, add, call, finite, mul
 
 Values = dict[Expr, Expr]
 #: A smaller definition is no shorter than its use, and would match by chance.
@@ -30,6 +30,10 @@ class Notation:
             found = self.folded(expr.args[0]) if is_mark else next(self._uses(expr), None)
             if not found and expr.op == "dot" and expr.args[0] == expr.args[1] and expr.args[0].is_vector:
                 found = call("norm", self.folded(expr.args[0])) ** 2
+            if not found and expr.op == "add" and any(map(_is_nothing, expr.args)):
+                found = self.folded(add(term for term in expr.args if not _is_nothing(term)))
+            if not found and expr.op == "mul" and ONE in expr.args:
+                found = self.folded(mul(expr.args))
             self._folded[expr] = found or expr.with_args(map(self.folded, expr.args))
         return self._folded[expr]
 
@@ -39,6 +43,11 @@ class Notation:
             fits = meaning.size <= expr.size and _matches(meaning, expr, values)
             if fits and all(v in values for v in use.variables if _is_open(v)):
                 yield _filled(use, {v: self.folded(value) for v, value in values.items()})
+
+
+def _is_nothing(term: Expr) -> bool:
+    """As an instance of a general fact leaves it."""
+    return term == ZERO or (term.op in ("mul", "neg") and any(map(_is_nothing, term.args)))
 
 
 def _is_open(expr: Expr) -> bool:
