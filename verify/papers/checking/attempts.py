@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from verify.claims import Claim, ClaimError
 from verify.claims.expr import FALSE
@@ -21,10 +21,15 @@ from verify.search.models.search import EFFORTS, counterexample
 from verify.search.prover import PLANS_PER_LEVEL, OutOfTime
 
 from .claims import table
+from .focusing import by_its_changes
 from .tasks import Offer, Vocabulary
 
 #: The level and the number of plans of each search for a proof. A brief one takes the first two.
 _STAGES = ((0, 2), *((level, PLANS_PER_LEVEL) for level in range(5)))
+
+
+#: A `focused` search starts from what changes across the link, and writes out no definition in advance.
+Mode = Literal["brief", "full", "focused"]
 
 
 class Attempt(NamedTuple):
@@ -33,7 +38,7 @@ class Attempt(NamedTuple):
     statement: Statement
     decision: Decision
     seconds: float
-    is_brief: bool
+    mode: Mode
 
     @property
     def is_proved(self) -> bool:
@@ -58,21 +63,23 @@ class Attempts:
         self.seconds, self._deadline = seconds, time.monotonic() + seconds
         #: The offers that do not fit the link's sorts.
         self.misfits: set[Offer] = set()
-        self._done: dict[tuple[Term, tuple[Offer, ...], bool, bool], Attempt] = {}
+        self._done: dict[tuple[Term, tuple[Offer, ...], Mode, bool], Attempt] = {}
 
     @property
     def left(self) -> float:
         return self._deadline - time.monotonic()
 
-    def statement(self, show: Term, offers: Sequence[Offer]) -> tuple[Statement, tuple[Offer, ...]]:
+    def _statement(
+        self, show: Term, offers: Sequence[Offer], lets: bool
+    ) -> tuple[Statement, tuple[Offer, ...]]:
         """With the offers that can stand beside it. Raises ClaimError if `show` cannot be stated."""
         kept = [offer for offer in offers if offer not in self.misfits]
         with suppress(ClaimError):
-            return Statement(table(show, kept, self.vocabulary)), tuple(kept)
+            return Statement(table(show, kept, self.vocabulary, lets=lets)), tuple(kept)
         found, fitting = Statement(table(show, (), self.vocabulary)), list[Offer]()
         for offer in kept:
             try:
-                found = Statement(table(show, [*fitting, offer], self.vocabulary))
+                found = Statement(table(show, [*fitting, offer], self.vocabulary, lets=lets))
                 fitting.append(offer)
             except ClaimError:
                 self.misfits.add(offer)
@@ -84,47 +91,54 @@ class Attempts:
         offers: Sequence[Offer],
         share: float,
         *,
-        brief: bool = True,
+        mode: Mode = "brief",
         is_consistent: bool = False,
     ) -> Attempt:
         """Seek a proof. `share` is the part of the link's time that it may take."""
-        key = (show, tuple(offers), brief, bool(share))
+        key = (show, tuple(offers), mode, bool(share))
         if key not in self._done:
-            statement, kept = self.statement(show, offers)
+            statement, kept = self._statement(show, offers, lets=mode != "focused")
             start, seconds = time.monotonic(), min(self.left, share * self.seconds)
             claim, decision = statement.claim, Decision()
-            if seconds > 0 and claim.is_elementary:
+            if seconds > 0 and claim.is_elementary and mode != "focused":
                 decision = decide(
-                    claim, seconds=seconds, seed=self._seed, brief=brief, may_be_vacuous=is_consistent
+                    claim,
+                    seconds=seconds,
+                    seed=self._seed,
+                    brief=mode == "brief",
+                    may_be_vacuous=is_consistent,
                 )
             elif seconds > 0:
-                decision = self._beyond_numbers(claim, seconds, brief, is_consistent)
-            self._done[key] = Attempt(show, kept, statement, decision, time.monotonic() - start, brief)
+                decision = self._beyond_numbers(claim, seconds, mode, is_consistent)
+            self._done[key] = Attempt(show, kept, statement, decision, time.monotonic() - start, mode)
         return self._done[key]
 
     def is_refuted_at_once(self, show: Term, offers: Sequence[Offer]) -> bool:
-        found = self._done.get((show, tuple(offers), True, True))
+        found = self._done.get((show, tuple(offers), "brief", True))
         return bool(found and found.is_refuted)
 
-    def _beyond_numbers(self, claim: Claim, seconds: float, brief: bool, is_consistent: bool) -> Decision:
+    def _beyond_numbers(self, claim: Claim, seconds: float, mode: Mode, is_consistent: bool) -> Decision:
         """Counterexamples whose hypotheses need proofs are costly, so only `refuted` seeks those."""
 
-        def proof(goal: Claim, seconds: float, brief: bool) -> Theorem | None:
+        def proof(goal: Claim, seconds: float, mode: Mode) -> Theorem | None:
             pieces = Pieces(Search(time.monotonic() + seconds), goal, (), may_assume=True)
             with suppress(OutOfTime, OutOfBudget), within_bounds():
-                tries = (pieces.attempt(*stage, may_skip=False) for stage in _STAGES[: 2 if brief else None])
+                if mode == "focused":
+                    return by_its_changes(goal, pieces.search.deadline)
+                stages = _STAGES if mode == "full" else _STAGES[:2]
+                tries = (pieces.attempt(*stage, may_skip=False) for stage in stages)
                 return next(filter(None, tries), None)
             return None
 
         if found := self._counterexample(claim, 0, seconds / 2, prove=False):
             return Decision(counterexample=found, message=found.reason())
-        start, theorem = time.monotonic(), proof(claim, seconds, brief)
+        start, theorem = time.monotonic(), proof(claim, seconds, mode)
         seconds, void = time.monotonic() - start + 0.05, claim.showing(FALSE)
         if not theorem or is_consistent or self._counterexample(void, 0, seconds, prove=False):
             return Decision(theorem)
         return (
             Decision(message=CONTRADICTORY)
-            if proof(void, seconds, brief)
+            if proof(void, seconds, "brief" if mode == "focused" else mode)
             else Decision(theorem, message=UNSATISFIED)
         )
 
@@ -151,7 +165,7 @@ class Attempts:
 
     def showing(self, base: Attempt, show: Term) -> Claim:
         """Another conclusion in the same names."""
-        text = table(show, base.offers, self.vocabulary)["show"]
+        text = table(show, base.offers, self.vocabulary, lets=base.mode != "focused")["show"]
         return Claim((), base.statement.hints([text])[0])
 
     def pruned(self, proof: Attempt, kinds: Sequence[str]) -> Attempt:
@@ -163,7 +177,7 @@ class Attempts:
             if self.left < max(stop, proof.seconds):
                 return False
             kept = [offer for offer in proof.offers if offer not in dropped]
-            tried = self.run(proof.show, kept, share, brief=proof.is_brief, is_consistent=True)
+            tried = self.run(proof.show, kept, share, mode=proof.mode, is_consistent=True)
             proof = tried if tried.is_proved else proof
             return tried.is_proved
 

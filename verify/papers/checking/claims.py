@@ -41,34 +41,42 @@ _PARAMETERS = frozenset(
 
 
 def table(
-    show: Term, offers: Sequence[Offer], vocabulary: Vocabulary, hints: Sequence[Term] = ()
+    show: Term,
+    offers: Sequence[Offer],
+    vocabulary: Vocabulary,
+    hints: Sequence[Term] = (),
+    *,
+    lets: bool = True,
 ) -> dict[str, Any]:
-    """Raises SortError."""
+    """Without `lets`, each definition stays a hypothesis. Raises SortError."""
     show, *given = terms = apart([show, *(offer.term for offer in offers), *hints])
     given, hints = given[: len(offers)], given[len(offers) :]
     sorts, needed = sorts_of(terms, vocabulary.declared, vocabulary.sorts), described_functions(terms)
-    lets: dict[Symbol, Term] = {}
+    defined: dict[Symbol, Term] = {}
     for offer, term in zip(offers, list(given), strict=True):
         body = unquantified(term)
         is_plain = all(s == Symbol(s.name) and sorts[s] == REAL for s in body.symbols)
         if body is term and (is_plain or any(part.is_call("sum") for part in body.walk())):
             continue  # among numbers, and for a sum, an equation serves the search better
         if (
-            offer.defines
-            and offer.defines not in {*needed, *lets}
-            and not any(offer.defines in d.symbols and lets.keys() & body.symbols for d in lets.values())
+            lets
+            and offer.defines
+            and offer.defines not in {*needed, *defined}
+            and not any(
+                offer.defines in d.symbols and defined.keys() & body.symbols for d in defined.values()
+            )
         ):
-            lets[offer.defines] = body
+            defined[offer.defines] = body
             given.remove(term)
         elif offer.defines:
             given[given.index(term)] = _where_defined(term)
-    writer = Writer(sorts, terms, lets)
+    writer = Writer(sorts, terms, defined)
     found = {"show": writer.text(show), "given": list(dict.fromkeys(map(writer.text, given)))}
-    found |= declarations(terms, writer, vocabulary.declared, lets)
-    names = {symbol: text for symbol, text in writer.names.items() if symbol not in lets}
+    found |= declarations(terms, writer, vocabulary.declared, defined)
+    names = {symbol: text for symbol, text in writer.names.items() if symbol not in defined}
     extra = {
         "hints": list(map(writer.text, hints)),
-        "let": {writer.text(body.args[0]): writer.text(body.args[1]) for body in lets.values()},
+        "let": {writer.text(body.args[0]): writer.text(body.args[1]) for body in defined.values()},
         "random": [names[s] for s in sorted(random_symbols(terms, vocabulary, sorts)) if s in names],
         "shapes": {
             text: vocabulary.shapes[s.name] for s, text in names.items() if s.name in vocabulary.shapes

@@ -157,6 +157,7 @@ class Selection:
             near if len(near) <= MAX_FACTS else None,
             whole if len(whole) <= MAX_FACTS else None,
             tuple(dict.fromkeys(self.closed(group, int(len(group) > 1)) for group in groups if related)),
+            self.closed([f for f in sound if not self._is_in_chain(f)][:3], 1),
         )
 
     def is_self_contained(self) -> bool:

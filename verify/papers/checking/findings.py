@@ -14,7 +14,7 @@ from verify.lemmas.deciding import decided, stating
 from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult, Finding, witnesses
 
-from .attempts import Attempt, Attempts
+from .attempts import Attempt, Attempts, Mode
 from .slips import Mend, Slips
 from .tasks import Answer, Offer, Task
 
@@ -43,10 +43,10 @@ class _Check:
         self.task, self.attempts, self.term = task, attempts, task.reading.term
         self.tried: list[Attempt] = []
 
-    def _try(self, offers: Sequence[Offer], share: float = _GLANCE, brief: bool = True) -> Attempt:
+    def _try(self, offers: Sequence[Offer], share: float = _GLANCE, mode: Mode = "brief") -> Attempt:
         """A point that meets more hypotheses meets these too."""
         known = next((t for t in self.tried if t.is_refuted and {*offers} <= {*t.offers}), None)
-        self.tried.append(known or self.attempts.run(self.term, offers, share, brief=brief))
+        self.tried.append(known or self.attempts.run(self.term, offers, share, mode=mode))
         return self.tried[-1]
 
     def _proof(self) -> Attempt | None:
@@ -64,12 +64,12 @@ class _Check:
 
     def _persist(self, tiers: Iterable[tuple[Offer, ...]], until: float) -> None:
         """A full search in those that are still open. Each takes half of the time, and the last all of it."""
-        done = {tried.offers for tried in self.tried if not tried.is_brief}
+        done = {tried.offers for tried in self.tried if tried.mode == "full"}
         left = [offers for offers in dict.fromkeys(tiers) if self._is_open(offers) and offers not in done]
         for offers in left:
             share = (self.attempts.left / self.attempts.seconds - until) / (1 if offers is left[-1] else 2)
             if not self._proof() and share > _GLANCE / 2 and self._is_open(offers):
-                self._try(offers, share, brief=False)
+                self._try(offers, share, "full")
 
     def _refute(self, tiers: Iterable[tuple[Offer, ...]], effort: int) -> None:
         for offers in tiers:
@@ -91,13 +91,15 @@ class _Check:
         return next((t for offers in tiers[::-1] if (t := self._settled(offers)) and t.is_refuted), None)
 
     def run(self) -> Answer:
-        growing, near, whole, flawed = self.task.tiers
+        growing, near, whole, flawed, _ = self.task.tiers
         wide = [offers for offers in (near, whole) if offers is not None]
-        self._glance(growing[:5], 0.6)
+        self._glance(growing[:5], 0.8)
         self._refute(wide[:1], 0)
+        if not self._proof() and not self._failure(wide):
+            self._try(self.task.tiers.focus, 0.25, "focused")
         growing = [offers for offers in growing if self._may_save(offers, self._failure(wide))]
-        self._glance(growing, 0.5)
-        self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.42)
+        self._glance(growing, 0.42)
+        self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.35)
         unsettled = list(filter(self._is_open, growing))
         leaning = [offers for offers in unsettled if any(offer.kind == "printed" for offer in offers)]
         if not self._failure(wide):

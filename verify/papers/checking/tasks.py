@@ -47,6 +47,8 @@ class Tiers(NamedTuple):
     near: tuple[Offer, ...] | None
     whole: tuple[Offer, ...] | None
     flawed: Sequence[tuple[Offer, ...]]
+    #: For a search that chooses among them itself.
+    focus: tuple[Offer, ...]
 
 
 class Task(NamedTuple):
@@ -73,12 +75,14 @@ class Task(NamedTuple):
     @property
     def essence(self) -> str:
         """All that its answer depends on, whichever line the link stands on."""
-        growing, near, whole, flawed = self.tiers
-        offers = dict.fromkeys(o for tier in (*growing, near, whole, *flawed) for o in tier or ())
+        growing, near, whole, flawed, focus = self.tiers
+        offers = dict.fromkeys(o for tier in (*growing, near, whole, *flawed, focus) for o in tier or ())
         symbols = self.reading.term.mentioned.union(*(offer.term.mentioned for offer in offers))
         declared, shapes, sorts, constants = self.vocabulary
         known = [(s, sorts.get(s), s in constants, shapes.get(s.name)) for s in sorted(symbols)]
-        tiers = [tier and [offer.number for offer in tier] for tier in (*growing, near, whole, *flawed)]
+        tiers = [
+            tier and [offer.number for offer in tier] for tier in (*growing, near, whole, *flawed, focus)
+        ]
         words = sorted((word, sorted(names)) for word, names in declared.items())
         link = self.pending.link and (
             self.pending.link.notes,
