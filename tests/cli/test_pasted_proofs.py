@@ -8,12 +8,6 @@ from pathlib import Path
 import pytest
 
 CLAIMS = {
-    "descent": [
-        "F_1 <= F_0 - eta/2*norm(g)^2",
-        "--given=F_1 <= F_0 + dot(g, -eta*g) + L/2*norm(eta*g)^2",
-        "--given=L > 0",
-        "--given=0 < eta <= 1/L",
-    ],
     "cases": ["abs(x + y) <= abs(x) + abs(y)"],
     "tangent": ["(1 - x)*exp(x) <= 1"],
     "convexity": [
@@ -32,9 +26,8 @@ def pasted(project, arguments):
     return proof
 
 
-@pytest.mark.parametrize("name", ["tangent"])
-def test_every_link_follows(project, name):
-    proof = pasted(project, CLAIMS[name])
+def test_every_link_follows(project):
+    proof = pasted(project, CLAIMS["tangent"])
     project.verify("run", "main.tex", "--jobs=1")
     report = json.loads(Path("reports/report.json").read_text())
     findings = [check["finding"] for lemma in report["lemmas"] for check in lemma["checks"]]

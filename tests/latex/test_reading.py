@@ -27,6 +27,7 @@ def aligned(rows):
         (r"a &\stackrel{\text{def}}{=} b \le c", ["b <= c"]),
         (r"a &\le 2\underbrace{(b + c)}_{= 0} + \overbrace{d - e_1}^{\le 0}", ["a <= 2*(b + c) + d - e_1"]),
         (r"a \le b \in O(n)", ["a <= b"]),
+        (r"a = \dots \le b", ["a <= b"]),
         (r"a > 1 \implies a^2 > 1", ["a**2 > 1"]),
     ],
 )
@@ -92,6 +93,12 @@ def test_what_could_be_misread_is_left_unread(draft, rows, cause):
         ("", r"a_1 + ... + a_n \le w^{\text{ols,full}}", "sum(a[i], i, 1, n) <= w_upolsfull"),
         ("", r"c_{A \cup B} \le c_{A \cap B}", "c_AcupB <= c_AcapB"),
         ("", r"w^{\text{a b}} \le w^{\text{a c}}", "w_upab <= w_upac"),
+        ("", r"\prod_{i=1}^n (1 - a_i) b_0 \le 1", "prod(1 - a[i], i, 1, n)*b_0 <= 1"),
+        ("", r"\sum_{h'=1}^h a_{h'} \le 1", "sum(a[h_prime], h_prime, 1, h) <= 1"),
+        ("", r"\max_i a_i \le \sum_{i=1}^n a_i", "max_over(a[i], i, 1, n) <= sum(a[i], i, 1, n)"),
+        ("", r"\sum_x p(x) \le \sum_x x", "sum(p(x), x, 1, unknown1) <= unknown2"),
+        ("", r"\sum_{(i,j) \in [d]^2} a_{i,j} \le 1", "sum(sum(a[i, j], j, 1, d), i, 1, d) <= 1"),
+        ("", r"\Pr(\eqref{a}) = \Pr(\eqref{b})", "prob(unknown1 > 0) == prob(unknown2 > 0)"),
         ("", r"e(t) \le e^t", "e(t) <= exp(t)"),
         ("", r"a_\star \le 1", "a_star <= 1"),
         ("", r"a_\star \le a^\star", "a_substar <= a_star"),
@@ -126,6 +133,8 @@ def result(statement, before=""):
         (r"Let $a_1, \dots, a_n > 0$. Then $b > 0$.", ["forall(a[i] > 0, i, 1, n)"]),
         (r"Let $f_1, \dots, f_n$ be convex. Then $b > 0$.", ["forall(convex(f[i]), i, 1, n)"]),
         (r"Let $\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|$ for all $x, y$.", ["smooth(f, L)"]),
+        (r"Assume $f(x) \le 1$ for all $x$ with $x^2 < 1$.", ["forall(implies(x**2 < 1, f(x) <= 1), x)"]),
+        (r"Assume $\forall t \ge 1 : a_t \le 1$.", ["forall(a[t] <= 1, t, 1, oo)"]),
         (r"The rate satisfies $q < 1$. Then $q^2 < 2$.", ["q < 1"]),
         (r"Run it with \[ a = 2b. \] Then $a > b$.", ["a == 2*b"]),
         (r"Draw \[ m = 2k \] samples. The error satisfies $c \le 1$.", ["m == 2*k"]),
@@ -138,6 +147,11 @@ def test_hypotheses_are_taken_from_a_statement_and_its_conclusion_is_not(draft, 
     found = draft(result(statement))
     assert found.hypotheses() == given
     assert not found.paper.links[0].context.results
+
+
+def test_what_stands_before_an_arrow_is_assumed_for_its_row_alone(draft):
+    found = draft(aligned(r"a > 0, b > 0 \implies ab > 0 \\ a < 0 \implies a^3 < 0 \\ a^2 \ge 0"))
+    assert [found.hypotheses(number=n) for n in range(3)] == [["a > 0", "b > 0"], ["a < 0"], []]
 
 
 def test_a_conclusion_after_a_display_is_no_hypothesis(draft):
@@ -175,6 +189,7 @@ def test_an_assumption_that_a_result_passes_over_is_only_trusted(draft):
         (r"given f(x) \ge f^\star for all x", ["forall(f(x) >= f_star, x)"]),
         (r"given smooth(f_i, \beta) for i in [n]", ["forall(smooth(f[i], beta), i, 1, n)"]),
         (r"given eta*L**2 <= 1", ["eta*L**2 <= 1"]),
+        (r"given norm(g_t) <= eta_t for t in 1..T", ["forall(norm(g[t]) <= eta[t], t, 1, T)"]),
         (r"given 2ab < 1", ["2*a*b < 1"]),
         (r"let \Delta_t = 2 a_t", ["forall(Delta[t] == 2*a[t], t)"]),
         (r"let \phi(x, y) = xy", ["forall(forall(phi(x, y) == x*y, y), x)"]),

@@ -37,7 +37,21 @@ def clean(tokens: Sequence[Token], depth: int = 0) -> list[Token]:
     if depth > MAX_DEPTH:
         raise TexError(tokens[0], f"braces nest more than {MAX_DEPTH} deep")
     found = _Cleaner(tokens, depth).run() if tokens else []
-    return found if depth else with_lone_bars_freed(found)
+    return found if depth else _with_primes_joined(with_lone_bars_freed(found))
+
+
+def _with_primes_joined(tokens: list[Token]) -> list[Token]:
+    """A small letter with a prime and nothing else is one token, so that it can be bound or be an index."""
+    texts, found, at = [*(token.text for token in tokens), ""], list[Token](), 0
+    while at < len(tokens):
+        token, at = tokens[at], at + 1
+        size = 1 if texts[at] == "'" else 4 * (texts[at : at + 4] == ["^", "{", "\\prime", "}"])
+        if size and re.fullmatch("[a-z]", token.role) and texts[at + size] not in ("(", "[", "_", "^", "'"):
+            at += size
+            token = token._replace(end=max(token.end, tokens[at - 1].end))
+            token = token.reading(f"{token.text}'", f"{token.role}_prime")
+        found.append(token)
+    return found
 
 
 class _Cleaner:

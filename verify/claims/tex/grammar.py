@@ -264,7 +264,7 @@ class Parser(Scanner):
             else:
                 kind, self.at = self.peek(), self.at + 1
                 first, last = self.group()
-                if self.text(first, last) == "+" and self.tokens[start].text in "([":
+                if self.text(first, last) == "+" and self.tokens[start].text in ("(", "[", "\\lceil"):
                     base = call("max", base, number(0))
                 elif kind == "^":
                     base = self.power(base, first, last)

@@ -29,8 +29,8 @@ class Usage:
     computed_with: Counter[tuple[str, bool]] = field(default_factory=Counter)
     names: set[str] = field(default_factory=set)
     counters: set[str] = field(default_factory=set)
-    #: For each letter that counts, the upper limits of its sums; for each name, its numbers of subscripts.
-    tops: dict[str, set[str]] = field(default_factory=dict)
+    #: For each counter, the ranges of its sums, as "1..n"; for each name, its numbers of subscripts.
+    ranges: dict[str, set[str]] = field(default_factory=dict)
     depths: dict[str, set[int]] = field(default_factory=dict)
     #: The letters in the subscripts of each name.
     subscripts: dict[str, set[str]] = field(default_factory=dict)
@@ -48,7 +48,7 @@ class Usage:
         self.computed_with += other.computed_with
         for mine, theirs in zip(self._sets(), other._sets(), strict=True):
             mine |= theirs
-        for key in ("subscripts", "tops", "depths"):
+        for key in ("subscripts", "ranges", "depths"):
             for name, found in getattr(other, key).items():
                 getattr(self, key).setdefault(name, set()).update(found)
 
@@ -77,9 +77,11 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
             for _, start, _ in brackets.scripts(at + 1, size)[0]:
                 if texts[start + 1] in ("=", "}", "-", "+", "<", "\\le") and is_letter(tokens[start]):
                     usage.counters.add(tokens[start].role)
-            limits = {kind: start for kind, start, _ in brackets.scripts(at + 1, size)[0]}
+            limits = {kind: (start, end) for kind, start, end in brackets.scripts(at + 1, size)[0]}
             if "_" in limits and "^" in limits:
-                usage.tops.setdefault(tokens[limits["_"]].role, set()).add(texts[limits["^"]])
+                (start, end), top = limits["_"], "".join(texts[slice(*limits["^"])])
+                low = "".join(texts[start + 2 : end])
+                usage.ranges.setdefault(tokens[start].role, set()).add(f"{low}..{top}")
         if not is_letter(token):
             continue
         usage.names.add(name := token.role)
@@ -186,13 +188,13 @@ class Notation:
         if self.says("integers", letter):
             return True
         other = any(self.says(word, letter) for word in ("vectors", "matrices", "functions", "sets", "reals"))
-        plain = re.sub("_(hat|bar|tilde)$", "", letter)
+        plain = re.sub("_(hat|bar|tilde|prime)$", "", letter)
         return not other and (plain in USUAL_INDICES or plain in self.whole.counters)
 
     def is_coordinate(self, letter: str) -> bool:
         """Whether the letter counts up to the dimension, and to nothing else."""
-        tops = self.near.tops.get(letter) or self.whole.tops.get(letter)
-        return bool(tops) and all(self.says("dimension", top) for top in tops or ())
+        ranges = self.near.ranges.get(letter) or self.whole.ranges.get(letter, set())
+        return bool(ranges) and all(self.says("dimension", r.rpartition("..")[2][:1]) for r in ranges)
 
     def has_index_above(self, role: str) -> bool:
         """Whether a superscript on this letter is an index."""

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 from . import letters
 from . import vocabulary as v
 from .cleaning import is_letter
-from .ranges import limits
+from .notation import USUAL_INDICES
+from .ranges import counted, limits
 from .terms import INFINITY, Term, all_of, call, conjuncts, name, number, plus
 from .tokens import Token
 
@@ -233,7 +234,9 @@ def _over(function: str, body: Term, parser: Parser, bound: Sequence[str], low: 
 
 def _sum(parser: Parser, function: str, start: int, scripts: dict[str, tuple[int, int]]) -> Term:
     if found := _ranged(parser, scripts):
-        return _over(function, _body(parser, start, found[0], True), parser, *found)
+        body = _body(parser, start, found[0], True)
+        body = _repeated(parser, start, body, found[0]) if function == "prod" else body
+        return _over(function, body, parser, *found)
     first, last = scripts.get("_", (0, 0))
     sides = parser.split(first, last, ("<", "\\le"))
     if len(sides) == 4 and all(end == at + 1 and parser.is_plain_letter(at) for at, end in sides[1:3]):
@@ -242,20 +245,70 @@ def _sum(parser: Parser, function: str, start: int, scripts: dict[str, tuple[int
         low, after, high = plus(low, gaps[0]), plus(outer, gaps[1]), plus(high, -gaps[2])
         body = _body(parser, start, parser.letters(sides[1][0], sides[2][1]), True)
         return call(function, call(function, body, inner, after, high), outer, low, high)
-    if function != "sum" or "^" in scripts or first == last or not parser.is_plain_letter(first):
+    if function != "sum" or "^" in scripts:
         raise parser.error(f"the range of this {function} is not read")
-    bound = [parser.tokens[first].role]
-    if not parser.notation.is_index(bound[0]) or (
-        last > first + 1 and parser.tokens[first + 1].text in ",_^'"
+    return _over_a_set(parser, function, start, first, last)
+
+
+def _repeated(parser: Parser, start: int, body: Term, bound: Sequence[str]) -> Term:
+    """A product ends with its last factor that has the bound letter."""
+    factors = body.args if body.kind == "mul" else ()
+    count = max((n for n, f in enumerate(factors, 1) if {*bound} & {*parser.letters(*f.span)}), default=0)
+    if count in (0, len(factors)) or factors[-1].span[1] != parser.at:
+        return body
+    rest = f"{parser.text(factors[count].span[0], parser.at):.40}"
+    if parser.doubt(start, f"\\prod ends before {rest}", f"\\prod takes {rest} too"):
+        return body
+    parser.at = factors[count - 1].span[1]
+    return parser.placed(replace(body, args=factors[:count]), body.span[0]) if count > 1 else factors[0]
+
+
+def _over_a_set(parser: Parser, function: str, start: int, first: int, last: int) -> Term:
+    """Its members are numbered, between unknown ends. So a letter that is no index may only name them."""
+    cut = parser.find(first, last, ("\\in", ":", "\\mid", *v.RELATIONS)) or last
+    places = parser.split(*_unwrapped(parser, first, cut), (",",))
+    if any(end != at + 1 or not parser.is_plain_letter(at) for at, end in places) or (
+        cut < last and function != "sum"
     ):
-        raise parser.error("the range of this sum is not read")
+        raise parser.error("this range is not read")
+    bound, is_tuple = parser.letters(first, cut), first in parser.partner
     body = _body(parser, start, bound, True)
-    if last == first + 1:
-        return _over("sum", body, parser, bound, number(1), parser.unknown(0, 0, tag=f"the last {bound[0]}"))
+    others = {*bound} - USUAL_INDICES - parser.notation.whole.ranges.keys()
+    if any(_computes_with(body, parser.variable(x)) for x in others):
+        raise parser.error("this range is not read")
+    if cut == last:
+        for letter in reversed(bound):
+            body = _over(function, body, parser, [letter], *_implied_range(parser, letter))
+        return body
+    if is_tuple and (square := _square(parser, cut + 1, last, len(bound))):
+        return _over(function, body, parser, bound, *square)
     with parser.binding(bound, True):
         chosen = call("indicator", call(">", parser.unknown(first, last, tag="the event "), number(0)))
     ends = (parser.unknown(0, 0, tag=f"the {word} index of all") for word in ("first", "last"))
-    return _over("sum", Term("mul", args=(chosen, body)), parser, bound, *ends)
+    return _over(function, Term("mul", args=(chosen, body)), parser, bound, *ends)
+
+
+def _square(parser: Parser, start: int, end: int, size: int) -> tuple[Term, Term] | None:
+    """The ends of each member of a tuple from `[n]^2`."""
+    after = parser.partner.get(start, end) + 1
+    return counted(parser, start, after) if parser.text(after, end) == f"^{{{size}}}" else None
+
+
+def _computes_with(term: Term, letter: Term) -> bool:
+    """Whether it stands other than as a whole index or argument."""
+    inner = (part for part in term.args if part != letter or term.kind not in ("name", "apply"))
+    return term == letter or any(_computes_with(part, letter) for part in inner)
+
+
+def _implied_range(parser: Parser, letter: str) -> tuple[Term, Term]:
+    """The one range that the letter has in the sums around, or else an unknown one."""
+    notation = parser.notation
+    ranges = notation.near.ranges.get(letter) or notation.whole.ranges.get(letter, set())
+    low, _, high = min(ranges, default="").partition("..")
+    if len(ranges) == 1 and low.isdecimal() and high.isalpha() and high not in parser.bound:
+        parser.guesses[f"{letter} was taken to run from {low} to {high}, as it does elsewhere"] = None
+        return number(low), name(high)
+    return number(1), parser.unknown(0, 0, tag=f"the last {letter.removesuffix('_prime')}")
 
 
 def _extreme(parser: Parser, role: str, start: int, scripts: dict[str, tuple[int, int]]) -> Term:
@@ -269,13 +322,15 @@ def _extreme(parser: Parser, role: str, start: int, scripts: dict[str, tuple[int
     if role == "lim":
         return _limit(parser, start, first, last)
     found = _ranged(parser, scripts)
+    function = "max_over" if role in ("max", "sup") else "min_over"
     if found and found[2] != INFINITY and all(map(parser.notation.is_index, found[0])):
-        function = "max_over" if role in ("max", "sup") else "min_over"
         return _over(function, _body(parser, start, found[0], True), parser, *found)
     letter = parser.tokens[first].role
     is_plain = parser.is_plain_letter(first) and (
         last == first + 1 or parser.tokens[first + 1].text not in "_^,'("
     )
+    if role in ("max", "min") and parser.notation.is_index(letter):
+        return _over_a_set(parser, function, start, first, last)
     if not is_plain or parser.notation.is_index(letter):
         raise parser.error(f"the range of this {role} is not read")
     with parser.binding([letter], False):

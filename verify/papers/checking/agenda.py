@@ -206,6 +206,7 @@ class Agenda:
             f"{doubt.taken[0].upper()}{doubt.taken[1:]}." if doubt.taken[0] == "t" else f"{doubt.taken}."
             for doubt in reading.doubts
         )
+        yield from (f"{guess}." for guess in reading.guesses if not guess.startswith("%"))
         keys = (
             {f"unknown{number}": key for key, number in link.context.notation.unknowns.items()}
             if unknowns_of(reading.term)

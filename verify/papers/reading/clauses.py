@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from verify.claims.tex import vocabulary as v
 from verify.claims.tex.brackets import outermost
@@ -14,14 +16,15 @@ from verify.claims.tex.terms import conjuncts
 from verify.claims.tex.tokens import TexError, Token
 
 from ..source.structure import Block, Piece
-from .displays import Chain
+from .displays import NARROWING, Chain
 from .properties import described_by
 from .prose import Role, Sentence
 from .quantifiers import unquantified
 from .text import Text
 
+_ARROWS = ("\\implies", "\\iff")
 _LEADS: dict[Role, re.Pattern[str]] = {
-    "concluded": re.compile(r"\\exists|for some|.*\\i(mplies|ff)"),
+    "concluded": re.compile(r"\\exists|for some|.*\\i(mplies|ff)$"),
     "each": re.compile(r".*\\forall|(and )?for\b"),
     "condition": re.compile(r"(and )?(if|when|whenever|provided|s\.?t\.?|such that|subject to|given)\b"),
     "aside": re.compile(r"(and )?(where|with)\b"),
@@ -46,9 +49,12 @@ class Clause:
     is_family: bool = False
     #: No word said that it is a hypothesis.
     is_guessed: bool = False
+    is_premise: bool = False
     is_checked: bool = False
     is_definition: bool = False
     cites: tuple[str, ...] = ()
+    #: What stands before its arrow, and is assumed for it alone.
+    premises: tuple[Clause, ...] = ()
 
     def is_under(self, quantifier: Clause, has_claim: bool) -> bool:
         """Whether the quantifier is about this hypothesis, and not about a claim in the same sentence."""
@@ -65,17 +71,17 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
     found: list[Clause] = []
     description = described_by(sentence, block.pieces, text, notation)
     for index, role in sentence.roles.items():
-        piece = block.pieces[index]
+        piece, premises, is_leading = block.pieces[index], list[Clause](), False
         for number, chain in enumerate(chains := text.chains(piece)):
             own = next((r for r, lead in _LEADS.items() if lead.match(chain.lead.lower())), role)
-            if number and not chain.lead and found[-1].role == "each" and _is_simple(chain):
+            is_listed = number and not chain.lead and not chain.is_quantified
+            if is_listed and found and found[-1].role == "each" and _is_simple(chain):
                 own = "each"
             if number and [sign.text for sign in chain.signs] == ["="] and _is_list(chain.sides[1]):
                 own = "each"
-            following = chains[number + 1].lead if number + 1 < len(chains) else ""
-            if following in ("\\implies", "\\iff") and own in ("claim", "concluded") and not chain.lead:
+            if is_premise := own in ("claim", "concluded") and _is_premise(chains[number:]):
                 own = "condition"
-            if piece.kind == "display" and not chain.lead and own == role in ("each", "condition", "aside"):
+            elif piece.kind == "display" and not chain.lead and own == role in ("each", "condition", "aside"):
                 own = (
                     own
                     if len(chain.signs) < 2 and own != "each" and not _ends(sentence, index, own)
@@ -85,7 +91,16 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
                 own = "claim"
             if own == "claim" and index in sentence.named and not block.proof and _names_something(chain):
                 own = "assumed"
-            found.append(_clause(piece, chain, own, text, notation, index in sentence.narrowing))
+            narrows = chain.lead in NARROWING and bool(number) and "\\forall" in chains[number - 1].lead
+            own = "condition" if narrows else own
+            clause = _clause(piece, chain, own, text, notation, narrows or index in sentence.narrowing)
+            following = (other for other in chains[number + 1 :] if other.lead not in NARROWING)
+            binds = (narrows or own == "each") and next(following, Chain()).is_quantified
+            premises = premises if is_leading or chain.lead.startswith(_ARROWS) else []
+            if is_leading := is_premise or (binds and role in ("claim", "concluded")):
+                premises.append(replace(clause, is_premise=True))
+            else:
+                found.append(replace(clause, premises=tuple(premises)))
         for reading in description.facts.get(index, ()):
             found.append(Clause(piece, Chain(), role, reading, frozenset(), is_family=True))
     if (
@@ -101,6 +116,16 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
         )
         clause.cites = tuple(block.pieces[i].text for i in sentence.pieces if block.pieces[i].kind == "ref")
     return [c for c in found if c.role != "claim" or c.chain.signs or isinstance(c.reading, Reading)]
+
+
+def _is_premise(chains: Sequence[Chain]) -> bool:
+    """Whether the first stands before an arrow, alone or in a list on one row."""
+    for chain, following in pairwise(chains):
+        if chain.lead not in ("", "and") or (not following.lead and following.row != chain.row):
+            break
+        if following.lead.startswith(_ARROWS):
+            return not chains[0].lead or chains[0].row == following.row
+    return False
 
 
 def _ends(sentence: Sentence, index: int, role: Role) -> bool:

@@ -15,7 +15,7 @@ from verify.claims.tex.notation import Notation
 from verify.claims.tex.plain import built_in, described, read_plain
 from verify.claims.tex.reading import Reading, read
 from verify.claims.tex.terms import INFINITY, Term, all_of, call, conjuncts
-from verify.claims.tex.tokens import TexError, Token, spelled
+from verify.claims.tex.tokens import TexError, Token, spelled, tokenize
 
 from ..source.structure import Piece
 
@@ -207,6 +207,8 @@ def _formula(tokens: Sequence[Token], notation: Notation, term: bool = False) ->
             found = read_plain(text, notation.declared.get("functions", ()))
             if not any(_is_latex(part, notation) for part in found.walk()):
                 return Reading(found)
+            if "*" in text.replace("^*", "") or re.search("[a-z]{3}", text):
+                return Reading(found.mapped(lambda part: _as_in_the_paper(part, tokens[0], notation)))
         except ClaimError as error:
             failure = TexError(tokens[0], str(error).split(" (at character")[0])
             if "**" in text or (re.search(r"[a-z]{3}", text) and not re.match(r"\w+\(.*\)$", text)):
@@ -226,6 +228,19 @@ def _formula(tokens: Sequence[Token], notation: Notation, term: bool = False) ->
     return found_reading
 
 
+def _as_in_the_paper(part: Term, place: Token, notation: Notation) -> Term:
+    """In a line of the claim language, `g_t`, `eta_t` and `x^k` mean what they do in the paper."""
+    if not _is_latex(part, notation):
+        return part
+    if part.kind == "pow":
+        return replace(part.args[0], args=(*part.args[0].args, part.args[1]))
+    if part.kind == "apply":
+        return Term("mul", args=(replace(part.args[0], takes=0), *part.args[1:]))
+    latex = "\\" * (f"\\{part.value[:-2]}" in v.GREEK) + part.value
+    found = read(clean([place.reading(token.text) for token in tokenize(latex)]), notation, term=True).term
+    return replace(found, args=(*found.args, *part.args), takes=part.takes) if found.kind == "name" else found
+
+
 def _is_one_call(tokens: Sequence[Token], opening: int) -> bool:
     return Brackets(with_bars_paired(tokens)).partner.get(opening) == len(tokens) - 1
 
@@ -243,6 +258,6 @@ def _is_latex(part: Term, notation: Notation) -> bool:
     if part.kind != "name" or any(part.value in listed for listed in notation.declared.values()):
         return False
     is_product = re.fullmatch("[A-Za-z]{2}", part.value) and f"\\{part.value}" not in v.GREEK
-    return bool(
-        re.fullmatch(r"[A-Za-z]_\w", part.value) or (is_product and part.value not in notation.whole.names)
-    )
+    stem, _, script = part.value.partition("_")
+    is_scripted = len(script) == 1 and (len(stem) == 1 or f"\\{stem}" in v.GREEK)
+    return bool(is_scripted or (is_product and part.value not in notation.whole.names))

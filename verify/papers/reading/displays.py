@@ -17,6 +17,7 @@ _LAYOUT = re.compile(
 _SIGNS = frozenset((*v.RELATIONS, *v.LOOSE_RELATIONS))
 _OPERATORS = frozenset(("+", "-", "\\cdot", "\\times", "/", "\\pm", "\\otimes", "\\circ", "\\wedge", "\\vee"))
 _ARROWS = ("\\implies", "\\iff", "\\impliedby")
+NARROWING = ("with", "such that", "s.t.", "satisfying")
 _PUNCTUATION = (",", ".", ";")
 _NO_CONDITION = re.compile(r"\(|\[|(since|because|by|as|using|from|due|so|thus|hence|then)\b", re.IGNORECASE)
 
@@ -34,6 +35,9 @@ class Chain:
     lead: str = ""
     #: Orders the chains of a display by where they begin.
     start: int = 0
+    row: int = 0
+    #: It follows the colon of a quantifier.
+    is_quantified: bool = False
 
     @property
     def tokens(self) -> list[Token]:
@@ -125,12 +129,16 @@ class _Cutter:
             chain.lead = f"{chain.lead} {lead}".strip()
 
     def run(self) -> list[Chain]:
-        in_remark = False
+        in_remark, row = False, 0
         for index, token in enumerate(self.tokens):
             text, chain = token.text, self.found[-1]
             side = chain.sides[-1]
+            row += text == "\\\\"
+            chain.row = chain.row if chain.sides[0] else row
             if text == "\\label":
                 self.labels.append(token.role)
+            elif text == "\\ref" and self._is_a_term(index):
+                side.append(token.reading("\\text", f"({token.role})"))
             elif text in ("\\ref", "\\cite"):
                 (chain if chain.signs else self.main).references[-1].append(
                     token.role if text == "\\ref" else ""
@@ -150,6 +158,18 @@ class _Cutter:
                 in_remark = self._outer(index, token)
         self._row_ends(len(self.tokens))
         return sorted((chain for chain in self.found if chain.tokens), key=lambda chain: chain.start)
+
+    def _is_a_term(self, index: int) -> bool:
+        """Whether a reference stands for an event, as in P(\\eqref{a} fails)."""
+        ends_row = self._next(index) in ("", "\\\\") or self.tokens[index - 1].text in _SIGNS
+        return bool(self.depths[index]) and not ends_row and not self.cases[index]
+
+    def _is_in_a_quantifier(self) -> bool:
+        *_, before, chain = Chain(), *self.found
+        return (before if chain.lead in NARROWING else chain).lead.endswith("\\forall")
+
+    def _is_a_map(self, colon: int) -> bool:
+        return any(token.text == "\\to" for token in self.tokens[colon : colon + 12])
 
     def _gap(self, index: int) -> bool:
         """A gap between two complete terms begins another formula, or a remark: say whether a remark."""
@@ -175,7 +195,9 @@ class _Cutter:
                 self.found.pop()
                 self.found.remove(chain := self.main if self.main in self.found else self.found[-1])
                 self.found.append(chain)
-            if side or not chain.signs or chain.signs[-1].text != text:  # some repeat the sign after a break
+            if [t.text for t in side] == ["\\dots"] and chain.signs and chain.signs[-1].text in (text, "="):
+                chain.signs[-1], side[:] = token, []  # steps are left out
+            elif side or not chain.signs or chain.signs[-1].text != text:  # some repeat it after a break
                 chain.signs.append(token)
                 chain.sides.append([])
                 chain.references.append([])
@@ -186,6 +208,9 @@ class _Cutter:
             return True
         elif text in ("\\text", "\\forall", "\\exists", *_ARROWS):
             self._begin(token.role if text == "\\text" else text)
+        elif text == ":" and side and self._is_in_a_quantifier() and not self._is_a_map(index):
+            self._begin()
+            self.found[-1].is_quantified = True
         elif text in _PUNCTUATION and not (text == "." and self._next(index, ()).isdecimal()):
             is_list = not chain.signs or "\\dots" in (self._next(index), side[-1].text if side else "")
             is_list = is_list or (bool(chain.lead) and not self._row_has_sign(index))
@@ -226,6 +251,8 @@ class _Cutter:
             return
         if chain.lead and chain.lead not in _ARROWS and side:
             self._begin()
+        elif chain.lead and not chain.tokens and chain.lead.endswith("."):  # a sentence in a row of its own
+            chain.lead = ""
         elif (
             side
             and side[-1].text not in _OPERATORS

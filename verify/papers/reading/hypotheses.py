@@ -119,7 +119,8 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
     if not isinstance(clause.reading, Reading):
         is_finiteness = any(spelled(side).lstrip("+-") == "\\infty" for side in clause.chain.sides)
         if clause.names and not clause.is_list and not is_finiteness:
-            scope = at.sentence if at.in_running_text and not clause.is_definition else at.scope
+            is_brief = clause.is_premise or (at.in_running_text and not clause.is_definition)
+            scope = at.sentence if is_brief else at.scope
             scope.unread.append(Unread(clause.place, clause.names, True, not clause.chain.signs))
         return set()
     quantified: set[str] = set()
@@ -176,7 +177,9 @@ def _put(at: Position, fact: Fact, clause: Clause, is_doubtful: bool) -> None:
     if is_counter and (at.block.defines or at.in_running_text):  # as in "for t = 0, 1, ..."
         return
     scope = at.scope
-    if at.in_statement:
+    if clause.is_premise:
+        scope = at.sentence
+    elif at.in_statement:
         is_doubtful |= at.unit in at.concluded and not fact.head
         if clause.is_definition:
             at.document.assume(fact)

@@ -86,7 +86,8 @@ class Reader:
                 False,
                 [replace(c, is_checked=False) if c.piece is shown else c for c in found],
             )
-        at.terms[at.unit] += [c.reading.term for c in found if isinstance(c.reading, Reading)]
+        readings = (part.reading for clause in found for part in (*clause.premises, clause))
+        at.terms[at.unit] += [reading.term for reading in readings if isinstance(reading, Reading)]
         each, assumed, claims = list[Clause](), list[Clause](), list[Clause]()
         for clause in found:
             if at.in_running_text:
@@ -104,14 +105,24 @@ class Reader:
             else:
                 claims.append(clause)
         quantified = set[str]()
-        for clause in assumed:
-            quantified |= assume(at, clause, [c for c in each if clause.is_under(c, bool(claims))])
+        narrowing = [clause for clause in assumed if clause.narrows]
+        for clause in [*(c for c in assumed if not c.narrows), *narrowing]:
+            over = [c for c in each if clause.is_under(c, bool(claims))]
+            letters = frozenset[str]().union(*(c.variables for c in over))
+            guards = [replace(c, variables=c.names & letters, is_list=False) for c in narrowing]
+            if not (clause.narrows and clause.names & quantified):
+                quantified |= assume(at, clause, [*over, *guards])
         for clause in each:
             if not clause.variables & quantified and (claims or at.in_statement or at.block.proof):
                 at.local.universal |= clause.variables
                 assume(at, replace(clause, role="condition"))
         for clause in claims:
+            shared, at.sentence = at.sentence, Scope.joined([at.sentence, Scope()])
+            for premise in clause.premises:
+                at.sentence.universal |= premise.variables if premise.role == "each" else set()
+                assume(at, replace(premise, role="condition"))
             self._claim(clause)
+            at.sentence = shared
         at.met[at.unit].update(*(clause.names for clause in found if clause.chain.signs))
         at.concluded |= {at.unit} if claims and at.in_statement else set()
         if at.block.proof:

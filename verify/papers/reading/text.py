@@ -35,8 +35,8 @@ class Text:
             usage = survey(formulas)
             for piece in (piece for piece in block.pieces if piece.kind == "directive"):
                 for letter, top in re.findall(r"\b(\w) in 1\.\.(\w)\b", piece.text):
-                    usage.tops.setdefault(letter, set()).add(top)
-            self.summed[block.unit].update(() if block.proof else usage.tops)
+                    usage.ranges.setdefault(letter, set()).add(f"1..{top}")
+            self.summed[block.unit].update(() if block.proof else usage.ranges)
             self.near[block.unit].add(usage)
             self.whole.add(usage)
 
