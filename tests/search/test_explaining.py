@@ -6,9 +6,12 @@ import time
 import pytest
 
 from verify import Lemma
+from verify.claims import Statement
+from verify.kernel.algebra import Algebra
 from verify.kernel.recheck import recheck
 from verify.lemmas.checking import run
 from verify.lemmas.deciding import Effort
+from verify.search.certificates.premises import definitions
 
 
 def proved(show, given=(), **keys):
@@ -39,6 +42,12 @@ def proved(show, given=(), **keys):
 )
 def test_a_certificate_takes_the_place_of_z3(show, given):
     assert proved(show, given).trusts == ()
+
+
+def test_a_vector_is_not_replaced_by_a_term_that_contains_it():
+    given = ["B > 0", "v(B) == B*norm(F(v(B)))*F(v(B))", "norm(v(B)) == B"]
+    goal = Statement({"show": "B > 0", "given": given, "functions": "v, F", "vectors": "v, F"}).claim
+    assert all(old not in new.subterms for old, new in definitions(goal, Algebra.of(goal.given, [])))
 
 
 def test_a_combination_names_what_it_adds():

@@ -9,13 +9,13 @@ from functools import lru_cache
 from itertools import islice, product
 
 from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
 from verify.claims.expr import conjuncts, variable
-from verify.claims.reading.meanings import meaning
 from verify.kernel import Premise, Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.quantifiers import instance
 
-from .engine import GLANCE, Search
+from .engine import GLANCE, ROUTINE, Search
 from .script import Script, Stuck, weakened
 from .tactics.functions.definitions import by_definition
 from .tactics.functions.properties import PROPERTIES
@@ -175,6 +175,12 @@ class Follower:
 
     def _plain(self, goal: Claim, facts: Sequence[Expr]) -> Theorem | None:
         """From the fewest facts that suffice. The whole search has its turn only if no quick way does."""
+        for fact in (fact for fact in facts if fact.op == "==" and _is_an_argument(fact.args[0], goal.show)):
+            script = Script(self._search, goal)
+            if is_stated(goal, fact) and script.attempt("replace", *fact.args, False):
+                theorem = self._plain(script.goal, [other for other in facts if other != fact])
+                if theorem:
+                    return script.above(theorem)
         narrow = list(dict.fromkeys(_narrowed(goal, facts)))
         if theorem := self._quickly(goal, narrow):
             return theorem
@@ -187,8 +193,9 @@ class Follower:
         script = Script(self._search, goal)
         if is_stated(goal, goal.show):
             return script.close("assumption")
-        if goal.show.op in PROPERTIES and is_stated(goal, meaning(goal.show) or goal.show):
-            return by_definition(script, GLANCE)
+        if goal.show.op in PROPERTIES:
+            with suppress(Rejected):
+                return by_definition(script, ROUTINE)
         self._search.level, self._search.plans = 0, 2
         if _says_defined(goal.show):
             with suppress(Rejected):
@@ -227,10 +234,15 @@ def _fits(formula: Expr, values: tuple[Expr, ...]) -> bool:
     return False
 
 
+def _is_an_argument(term: Expr, formula: Expr) -> bool:
+    """Of a function, where the algebra cannot use an equation about it."""
+    return not term.is_variable and any(n.op == "apply" and term in n.args[1:] for n in formula.subterms)
+
+
 @lru_cache(maxsize=4096)
 def _atoms(formula: Expr) -> frozenset[Expr]:
     """Its variables, and the terms in it that the algebra can only name."""
-    named = (node for node in formula.subterms if not node.is_formula and is_opaque(node))
+    named = (canonical(node) for node in formula.subterms if not node.is_formula and is_opaque(node))
     return frozenset((*formula.variables, *named))
 
 

@@ -93,5 +93,5 @@ def _solved_vector(equation: Expr, algebra: Algebra) -> Iterator[tuple[Expr, Exp
     for x, own in weights.items():
         if 0 not in algebra.sign(own):
             others = [algebra.expr(-weight / own) * v for v, weight in weights.items() if v != x]
-            if not any(x in other.variables for other in others):
+            if not any(x in other.subterms for other in others):
                 yield x, add(others) if others else call("mul", ZERO, x)
