@@ -1,16 +1,9 @@
-"""The paper's citation, and the data sets and losses that several of its checks share."""
+"""The data sets and losses that several of its checks share."""
 
 from fractions import Fraction
 
-from verify.learning import EXPONENTIAL, LOGISTIC, Loss, polynomial_loss, power_loss
+from verify.learning import EXPONENTIAL, Loss, polynomial_loss, power_loss
 from verify.learning.families import Dataset, dataset
-
-PAPER = "Gradient descent follows the regularization path for general losses"
-
-
-def cite(result: str) -> str:
-    """The `source` of a result, such as "Lemma 2.1"."""
-    return f"{PAPER}, {result}"
 
 
 def lopsided(n: int) -> Dataset:
@@ -30,12 +23,8 @@ SHIFTED_RECIPROCAL, SHIFTED_SQUARE, RECIPROCAL = polynomial_loss(1), polynomial_
 
 STEP_SIZES: dict[Loss, Fraction] = {
     EXPONENTIAL: Fraction(1, 2),
-    LOGISTIC: Fraction(1, 2),
     SHIFTED_RECIPROCAL: Fraction(1, 2),
     SHIFTED_SQUARE: Fraction(1, 6),
     RECIPROCAL: Fraction(1, 4),
 }
 """For each loss, a step size that meets equation 7 and is at most 1 / (2 R(0)), on rows of norm at most 1."""
-
-TAIL_POWERS: dict[Loss, int] = {SHIFTED_RECIPROCAL: 1, SHIFTED_SQUARE: 2, RECIPROCAL: 1}
-"""The b of each loss whose tail is z^-b. The other two have exponential tails."""

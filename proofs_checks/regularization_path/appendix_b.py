@@ -1,52 +1,37 @@
-"""If the loss is `beta`-smooth and every sample has norm at most 1, then the risk is `beta`-smooth.
-Here `z` is a sample times its label.
-"""
+"""If the loss is `beta`-smooth and every sample has norm at most 1, then the risk is `beta`-smooth."""
 
-from verify import AnyPoint, Iterates, Lemma
+from verify import At, Fix, Have, Use
 
-from ._data import cite
+from ._setting import LETTERS, result
+from .section_3 import gradient
 
-lemma = Lemma(
-    "Appendix B: the risk is smooth",
-    source=cite("opening of Appendix B"),
-    given="beta > 0",
-    vectors="v, w, z, D",
-)
-lemma.function("l", smooth="beta")
-lemma.let(change="grad(l, dot(w, z)) - grad(l, dot(v, z))")
+lemma = result("Appendix B: the risk is smooth", source="opening of Appendix B", uses="section_3")
+lemma.let({"pull(x, i)": "p(dot(x, z[i]))*z[i]", "change(i)": "pull(x, i) - pull(y, i)"})
 
-SMOOTH_RISK = Iterates(
-    "D",
-    start="0*w",
-    moves=AnyPoint("z, c", ["norm(z) <= 1", "abs(c) <= beta*abs(dot(w, z) - dot(v, z))"], to="D + c*z"),
-    invariant="norm(D) <= n*beta*norm(w - v)",
-    time="n",
-    since=1,
-)
-lemma.statement(
+smooth_risk = lemma.statement(
     "The gradient of the risk is beta-Lipschitz",
-    "norm(D/n) <= beta*norm(w - v)",
-    form=SMOOTH_RISK,
-    reading="Each move adds a sample z, on which the slope of the loss differs by c between w and v. "
-    "So D/n is the difference of the two gradients.",
-)
-lemma.step(
-    "Line 2: the triangle inequality",
-    "norm(D/n) <= total/n",
-    form=Iterates(
-        "D, total",
-        start="0*w, 0",
-        moves=AnyPoint("z, c", to="D + c*z, total + abs(c)*norm(z)"),
-        invariant="norm(D) <= total",
-        time="n",
-        since=1,
-    ),
-)
-lemma.step(
-    "Line 3, for each sample", "abs(change)*norm(z) <= beta*abs(dot(w, z) - dot(v, z))", given="norm(z) <= 1"
-)
-lemma.step(
-    "Line 4, for each sample",
-    "beta*abs(dot(w, z) - dot(v, z)) <= beta*norm(w - v)*norm(z) <= beta*norm(w - v)",
-    given="norm(z) <= 1",
+    "smooth(f, beta)",
+    given=["n >= 1", "risk", "short_samples", "slope", "smooth(l, beta)"],
+    proof=[
+        Use("smooth is differentiable (real)", f="l", L="beta"),
+        [Have("forall(defined(grad(f, x)), x)", Fix("x"), Use(gradient, m="1")), "differentiable(f)"],
+        Have(
+            "forall(norm(grad(f, x) - grad(f, y)) <= beta*norm(x - y), (x, y))",
+            Fix("x", "y"),
+            Have(
+                "sum(norm(change(i)), i, 1, n) <= beta*norm(x - y)*sum(1, i, 1, n)",
+                [Fix("j"), At("short_samples", "j"), Use("Cauchy-Schwarz", u="x - y", v="z[j]")],
+                "abs(dot(x, z[j]) - dot(y, z[j])) <= norm(x - y)",
+                [At("slope", "dot(x, z[j])"), At("slope", "dot(y, z[j])")],
+                Use("Lipschitz gradient (real)", f="l", L="beta", x="dot(x, z[j])", y="dot(y, z[j])"),
+                "abs(p(dot(x, z[j])) - p(dot(y, z[j]))) <= beta*norm(x - y)",
+                "norm(change(j)) <= abs(p(dot(x, z[j])) - p(dot(y, z[j])))",
+            ),
+            [Use("norm of a sum", x="fun(change(i), i)", a="1", b="n"), Use("number of terms", a="1", b="n")],
+            "norm(sum(change(i), i, 1, n)) <= n*beta*norm(x - y)",
+            Have("sum(change(i), i, 1, n) == sum(pull(x, i), i, 1, n) - sum(pull(y, i), i, 1, n)", Fix("j")),
+            [Use(gradient, m="1"), Use(gradient, m="1", x="y")],
+        ),
+    ],
+    reading=LETTERS,
 )

@@ -1,47 +1,43 @@
-"""For the exponential loss on samples of norm at most 1, a step with `eta*R <= 1` lowers the risk `R` by at
-least `eta*(1 - eta*R/2)*norm(g)^2`, where `g` is the gradient.
+"""For the exponential loss on samples of norm at most 1, a step with `eta*f(x) <= 1` lowers the risk `f` by
+at least `eta*(1 - eta*f(x)/2)*norm(g)^2`, where `g` is the gradient.
 
-The paper cites Ji and Telgarsky (2019) for this. The proof here is by induction on the samples: each one's
-factor `exp(eta*dot(g, z))` lies below one line, and the line sums in closed form.
+The paper cites Ji and Telgarsky (2019) for this. In the proof here, each sample's factor
+`exp(eta*dot(g, z[i]))` lies below one line, and the line sums in closed form.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from verify import At, Fix, Have, Let, Use
 
-import numpy as np
+from ._setting import result
+from .section_3 import gradient
 
-from verify import AnyPoint, Iterates, Lemma, compare
-from verify.learning import families, risk, risk_gradient
+lemma = result("Equation 8", source="equation 8", uses="section_3")
+lemma.let({"g": "grad(f, x)", "share(x, i)": "exp(-dot(x, z[i]))", "total(x)": "sum(share(x, i), i, 1, n)"})
 
-from ._data import cite
-
-lemma = Lemma("Equation 8", source=cite("equation 8"), given="eta > 0", vectors="g, G, z")
-lemma.let(q="eta^2*norm(g)^2")
-
-lemma.statement(
-    "The decrease of the exponential risk",
-    "G != g or eta*R > 1 or R_next - R <= -eta*(1 - eta*R/2)*norm(g)^2",
-    form=Iterates(
-        "R, G, R_next",
-        start="0, 0*g, 0",
-        moves=AnyPoint(
-            "z, p, x", ["norm(z) <= 1", "p > 0", "x == eta*dot(g, z)"], to="R + p, G - p*z, R_next + p*exp(x)"
-        ),
-        invariant=["norm(G) <= R", "q > 1 or R_next <= R*(1 + q/2 + q^2/12) - eta*dot(g, G)*(1 + q/6)"],
-    ),
-    hints=[
-        "x^2 > 1 or exp(x) <= 1 + x + x^2/2 + x^3/6 + x^4/12",
-        "q > 1 or exp(x) <= 1 + q/2 + q^2/12 + x*(1 + q/6)",
-    ],
-    reading="Each move adds a sample z, whose share of the risk is p. R and G are the risk and its gradient, "
-    "and R_next is the risk after a step against g. The claim is for g = G.",
+line = lemma.step(
+    "The exponential lies below a line",
+    "exp(s) <= 1 + q/2 + q^2/12 + s*(1 + q/6)",
+    given="s^2 <= q <= 1",
+    hints="exp(s) <= 1 + s + s^2/2 + s^3/6 + s^4/12",
 )
-
-
-@lemma.evidence("Steps of the largest allowed size")
-def largest_steps(rng: np.random.Generator) -> Iterator[Any]:
-    for data in [*families.separable(rng, 10), *families.mixed(rng, 10)]:
-        problem, options = (data.X, data.y, "exp"), {"weights": data.weights, "digits": 40}
-        w = rng.integers(-4, 5, data.rows.shape[1])
-        R, g = risk(*problem, w, **options), risk_gradient(*problem, w, **options)
-        yield compare(risk(*problem, w - g / R, **options) - R, "<=", -(g @ g) / (2 * R), at={"data": data})
+decrease = lemma.statement(
+    "The decrease of the exponential risk",
+    "f(x - eta*g) - f(x) <= -eta*(1 - eta*f(x)/2)*norm(g)^2",
+    given=["n >= 1", "exponential_risk", "short_samples", "eta > 0", "eta*f(x) <= 1"],
+    let={"pull": "sum(share(x, i)*z[i], i, 1, n)", "loss": "fun(exp(-s), s)"},
+    proof=[
+        Have("forall(grad(loss, s) == -exp(-s), s)", Fix("s")),
+        [Use(gradient, l="loss", p="loss", m="1"), At("exponential_risk", "x")],
+        Have("sum(norm(share(x, i)*z[i]), i, 1, n) <= total(x)", Fix("j"), At("short_samples", "j")),
+        [Use("norm of a sum", x="fun(share(x, i)*z[i], i)", a="1", b="n"), "norm(g) <= f(x)"],
+        [Let("q", "eta^2*norm(g)^2"), "0 <= q <= 1"],
+        Have(
+            "total(x - eta*g) <= (1 + q/2 + q^2/12)*total(x) + eta*(1 + q/6)*dot(g, pull)",
+            [Fix("j"), At("short_samples", "j"), Use("Cauchy-Schwarz squared", u="g", v="z[j]")],
+            Use(line, s="eta*dot(g, z[j])"),
+        ),
+        [At("exponential_risk", "x - eta*g"), "dot(g, pull) == -n*norm(g)^2"],
+        "f(x - eta*g) <= (1 + q/2 + q^2/12)*f(x) - eta*(1 + q/6)*norm(g)^2",
+        Have("q^2/12*f(x) <= eta*q/6*norm(g)^2", "q == eta^2*norm(g)^2", "eta*f(x) <= 1"),
+    ],
+    reading="f is the risk, and z[i] is sample i times its label.",
+)

@@ -11,15 +11,23 @@ from typing import Any
 
 import numpy as np
 
-from verify import Lemma, compare, plot, series
-from verify.learning import EXPONENTIAL, families, gradient_descent, max_margin, regularization_path
+from verify import compare, converges, plot, series
+from verify.learning import (
+    EXPONENTIAL,
+    families,
+    gradient_descent,
+    gradient_flow,
+    limit_direction,
+    max_margin,
+    regularization_path,
+)
 
-from ._data import SHIFTED_RECIPROCAL, SHIFTED_SQUARE, STEP_SIZES, cite
-from ._limits import CONTINUED, both_converge
+from ._data import SHIFTED_RECIPROCAL, SHIFTED_SQUARE, STEP_SIZES
+from ._setting import result
 
-lemma = Lemma(
+lemma = result(
     "Figure 1 (a re-creation)",
-    source=cite("Figure 1"),
+    source="Figure 1",
     uses=["theorem_3_1", "proposition_3_6", "proposition_3_7"],
 )
 LOSSES = (EXPONENTIAL, SHIFTED_RECIPROCAL, SHIFTED_SQUARE)
@@ -50,14 +58,28 @@ def zoomed_in() -> Any:
     return drawing("Zoomed in", 200, 2.5, *clouds)
 
 
+def both_tend_to(u: np.ndarray, loss: Any, run: np.ndarray) -> Iterator[Any]:
+    """The run, and the path at the same norms. The logarithm is for ties among the support vectors."""
+    norms = np.linalg.norm(run, axis=1)
+    path = regularization_path(DATA.X, DATA.y, loss, norms).points
+    for name, points in {"descent": run, "path": path}.items():
+        rates, label = np.log(3 + norms) / norms, f"{name}, {loss.name}"
+        yield converges(families.direction(points), u, rates, rate="log(norm) / norm", label=label)
+
+
 @lemma.statement(
     "For each loss, descent and the path share a direction",
-    assuming=CONTINUED,
+    assuming="gradient flow stands in for descent after the first 1000 steps",
+    reading="The start is random. The error may fall as slowly as 1/log(t), so times go up to 1e300.",
     figure=[zoomed_in, lambda: drawing("Zoomed out", 30_000, 35)],
 )
-def shared() -> Iterator[Any]:
-    for loss in LOSSES:
-        yield from both_converge(DATA, loss)
+def shared(rng: np.random.Generator) -> Iterator[Any]:
+    limits = [max_margin(DATA.X, DATA.y), *(limit_direction(DATA.X, DATA.y, b) for b in (1, 2))]
+    for loss, limit, last in zip(LOSSES, limits, (300, 15, 20), strict=True):
+        problem = (DATA.X, DATA.y, loss)
+        start = gradient_descent(*problem, STEP_SIZES[loss] / 2, [1000], start=rng.uniform(-1, 1, 2) / 4)
+        run = gradient_flow(*problem, 10 ** np.geomspace(3, last, 7), start=start.points[0]).points
+        yield from both_tend_to(limit.direction, loss, run)
 
 
 @lemma.statement(

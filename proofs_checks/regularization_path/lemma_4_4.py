@@ -1,141 +1,124 @@
-"""Under the conditions of Theorem 4.2, let the path tend to the direction `u`. For every `alpha` between 0
-and 1, any `w` whose risk is close enough to the infimum has at least the risk of
-`w_S + (1 + alpha)*norm(w_perp)*u`. Here `w_S` and `w_perp` are the parts of `w` on S and off S.
+"""Under the conditions of Theorem 4.2, let the path tend to a direction `u` that is orthogonal to S. For
+every `alpha` between 0 and 1, any `x` whose risk is close enough to the infimum has at least the risk of
+`along(x) + (1 + alpha)*norm(perp(x))*u`. Here `along(x)` and `perp(x)` are the parts of `x` in S and off S.
 
-Part 2 of Lemma 4.1 is used only for a nonempty D_c, where it holds.
-
-In the steps, `v` minimises the risk of D_s on S, `gamma` is the margin of `u` on D_c, and `z` is a sample
-times its label. `moved` is the proof's w with a tilde, and `x` the path's point of the same norm.
+The proof here takes the path's own part in S where Proof C.2 takes the minimiser. So it needs no second
+derivative, and holds for every positive `alpha`.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from verify import At, Case, Fix, Have, Let, Obtain, Take, Use
 
-import numpy as np
+from ._setting import PATH, PATH_LIMIT, RISK, SPLIT, SPLIT_READING, UNAFFECTED, result
+from .lemma_3_3 import close
+from .lemma_4_1 import below, bounded, separated
+from .lemma_4_3 import margin
+from .section_3 import falls, no_minimum
 
-from verify import AnyPoint, Iterates, Lemma, compare
-from verify.learning import inseparable_minimiser, regularization_path
-from verify.learning.parts import parts
+lemma = result(
+    "Lemma 4.4", uses=["section_3", "lemma_3_3", "lemma_4_1", "lemma_4_3"], unaffected_by=UNAFFECTED
+)
+lemma.let(
+    {
+        "stretched": "along(x) + (1 + alpha)*norm(perp(x))*u",
+        "total(x)": "sum(l(dot(x, z[i])), i, 1, n)",
+        "within(c, M)": "forall(norm(along(x)) <= M, x, f(x) <= c)",
+    }
+)
+GIVEN = [*RISK, *SPLIT, "k >= 1", *PATH, *PATH_LIMIT, "orthogonal_to_S(u)", "alpha > 0"]
+TRIANGLE = "the triangle inequality for norms"
 
-from ._data import NONSEPARABLE, SHIFTED_RECIPROCAL, cite
-from ._limits import gap_beyond, limit
-from ._mixed import instances
-
-lemma = Lemma(
-    "Lemma 4.4", source=cite("Lemma 4.4"), uses=["lemma_4_1", "lemma_4_3"], vectors="u, v, w_S, w_perp, x, z"
+sublevel = lemma.statement(
+    "A bound on the risk bounds the part in S",
+    "exists(within(c, M), M, M > 0)",
+    given=[*RISK, *SPLIT],
+    proof=[Use(bounded), Obtain("C"), Take("C*abs(c) + 1"), Fix("x"), At("C", "x"), Use(below)],
+    reading="Proofs C.1 and C.2 use this.",
 )
-lemma.let(w="w_S + w_perp", shift="norm(v - w_S)/gamma", moved="w + (v - w_S) + shift*u")
-lemma.let(stretched="w_S + (1 + alpha)*norm(w_perp)*u")
-RADII = np.geomspace(1e1, 1e8, 15)
-
-
-@lemma.statement(
-    "Wherever the proof's three conditions hold",
-    reading="A risk close to the infimum implies them. The risk of D_s is the same at both points, so the "
-    "logarithms of the risks of D_c are compared.",
-)
-def near_path(rng: np.random.Generator) -> Iterator[Any]:
-    for data, loss in instances(rng, 8):
-        split, u = parts(data), limit(data, loss)
-        v = inseparable_minimiser(data.X, data.y, loss, weights=data.weights).point
-        path = regularization_path(data.X, data.y, loss, RADII, weights=data.weights).points
-        errors = np.r_[np.inf, gap_beyond(path, u)]
-        w = np.vstack([path + size * rng.standard_normal(path.shape) for size in (0, 0.01, 0.3, 1)])
-        w_S, length = split.on_span(w), np.linalg.norm(split.off_span(w), axis=1)
-        gamma = split.separable.margin(u)
-        for alpha in (0.999, 0.1, 0.001):
-            close = np.linalg.norm(v - w_S, axis=1) <= 1
-            close &= np.linalg.norm(v) + 1 / gamma <= alpha * gamma * length / 4
-            close &= errors[np.searchsorted(RADII, length - 1 / gamma)] <= alpha * gamma / 4
-            after, before = (
-                split.separable.log_risk(loss, p) for p in (w_S + (1 + alpha) * np.outer(length, u), w)
-            )
-            yield compare(after, "<=", before, given=close, at={"data": data, "loss": loss, "alpha": alpha})
-
-
-@lemma.statement("With xi = alpha/100, on one data set with the loss 1/(1 + z)")
-def explicit(rng: np.random.Generator) -> Iterator[Any]:
-    data, loss = NONSEPARABLE, SHIFTED_RECIPROCAL
-    split, u = parts(data), limit(data, loss)
-    least = inseparable_minimiser(data.X, data.y, loss, weights=data.weights).risk
-    path = regularization_path(data.X, data.y, loss, np.geomspace(1, 1e6, 25), weights=data.weights).points
-    w = np.vstack([path + size * rng.standard_normal(path.shape) for size in np.geomspace(1e-4, 1, 40)])
-    before, length = np.exp(data.log_risk(loss, w)), np.linalg.norm(split.off_span(w), axis=1)
-    for alpha in (0.999, 0.1, 0.001):
-        after = np.exp(data.log_risk(loss, split.on_span(w) + (1 + alpha) * np.outer(length, u)))
-        yield compare(after, "<=", before, given=before - least <= alpha / 100, at={"alpha": alpha})
-
-
-RANGE = ["0 < alpha < 1", "0 < gamma <= 1", "norm(u) == 1"]
-IN_D_C = ["norm(z) <= 1", "dot(u, z) >= gamma"]
-NEAR, LONG = "norm(v - w_S) <= 1", "norm(v) + 1/gamma <= alpha*gamma*norm(w_perp)/4"
-lemma.step(
-    "On D_s, neither new point depends on its part off S",
-    ["dot(stretched, z) == dot(w, z)", "dot(moved, z) == dot(v, z)"],
-    given=["gamma > 0", "dot(u, z) == 0", "dot(w_perp, z) == 0"],
-)
-lemma.step(
-    "On D_c, the moved point has no smaller margin",
-    "dot(moved, z) == dot(w, z) + dot(v - w_S, z) + shift*dot(u, z)"
-    " >= dot(w, z) - norm(v - w_S) + norm(v - w_S) == dot(w, z)",
-    given=["gamma > 0", *IN_D_C],
-)
-lemma.step(
-    "Equation 40",
-    "c_x <= c_moved <= c_w",
-    given=["s_x + c_x <= s_moved + c_moved", "s_x >= s_moved", "c_moved <= c_w"],
-    reading="s and c are the risks of D_s and of D_c at each point.",
-)
-lemma.step(
-    "The moved point is long",
-    "norm(v + w_perp + shift*u) >= norm(w_perp + shift*u) >= norm(w_perp) - shift >= norm(w_perp) - 1/gamma",
-    given=[*RANGE[1:], NEAR, "dot(v, w_perp) == 0", "dot(v, u) == 0"],
-)
-lemma.step(
-    "Equation 41",
-    "(1 + alpha/4)*dot(B*u, z) >= dot(x, z)",
-    given=["alpha > 0", "B > 0", "norm(x/B - u) <= alpha*gamma/4", *IN_D_C],
-    reading="B is the norm of the moved point.",
-)
-lemma.step(
-    "The moved point is not much longer",
-    "norm(moved) == norm(v + w_perp + shift*u) <= norm(v) + norm(w_perp) + shift"
-    " <= norm(v) + norm(w_perp) + 1/gamma <= (1 + alpha*gamma/4)*norm(w_perp) <= (1 + alpha/4)*norm(w_perp)",
-    given=[*RANGE, NEAR, LONG],
-)
-lemma.step(
-    "Equation 42",
-    "(1 + alpha/4)*dot(B*u, z) <= (1 + alpha/4)^2*dot(norm(w_perp)*u, z)"
-    " <= (1 + 3*alpha/4)*dot(norm(w_perp)*u, z)",
-    given=["0 < alpha < 1", "dot(u, z) > 0", "B <= (1 + alpha/4)*norm(w_perp)"],
-)
-lemma.step(
-    "Equation 43",
-    "dot(w_S, z) >= -norm(w_S) >= -norm(v) - 1 >= -norm(v) - 1/gamma >= -alpha*gamma*norm(w_perp)/4"
-    " >= -alpha/4*dot(norm(w_perp)*u, z)",
-    given=[*RANGE, *IN_D_C, NEAR, LONG],
-)
-COMBINED = [
-    "dot(x, z) <= (1 + 3*alpha/4)*dot(norm(w_perp)*u, z)",
-    "dot(w_S, z) >= -alpha/4*dot(norm(w_perp)*u, z)",
-]
-lemma.step(
-    "Equations 41 to 43 combined",
-    "dot(x, z) <= (1 + 3*alpha/4)*dot(norm(w_perp)*u, z) <= dot(stretched, z)",
-    given=COMBINED,
-)
-lemma.step(
-    "Equation 44",
-    "c_stretched <= c_x",
-    form=Iterates(
-        "c_stretched, c_x",
-        start="0, 0",
-        moves=AnyPoint(
-            "z, l_stretched, l_x",
-            [*COMBINED, "dot(stretched, z) < dot(x, z) or l_stretched <= l_x"],
-            to="c_stretched + l_stretched, c_x + l_x",
+exchange = lemma.step(
+    "Equations 40 and 44",
+    "f(stretched) + f(moved) <= f(x) + f(y)",
+    given=[
+        *[
+            *RISK,
+            "0 <= k <= n",
+            "off_S",
+            "orthogonal_to_S(u)",
+            "margin_at_least(u, mu, k)",
+            "mu > 0",
+            "alpha > 0",
+        ],
+        *["norm(along(x)) <= M", "norm(along(y)) <= M", "norm(y - B*u) <= c"],
+        *["B <= (1 + alpha)*norm(perp(x))", "c + M <= mu*((1 + alpha)*norm(perp(x)) - B)"],
+    ],
+    let={"moved": "along(y) + perp(x) + 2*M/mu*u", "on(x)": "dot(x, z[j])"},
+    proof=[
+        Have(
+            "total(stretched) + total(moved) <= total(x) + total(y)",
+            Fix("j"),
+            Case(
+                "j > k",
+                [At("off_S", "x", "j"), At("off_S", "y", "j"), At("orthogonal_to_S(u)", "j")],
+                ["on(stretched) == on(x)", "on(moved) == on(y)"],
+            ),
+            [At("margin_at_least(u, mu, k)", "j"), [Use(close, x=f"along({x})", B="0", c="M") for x in "xy"]],
+            "on(moved) >= on(x)",
+            [
+                "((1 + alpha)*norm(perp(x)) - B)*on(u) >= c + M",
+                Use(close, x="y"),
+                "abs(on(along(x)) - 0*on(u)) <= M",
+            ],
+            "on(stretched) >= on(y)",
+            [Use(falls, s="on(x)", r="on(moved)"), Use(falls, s="on(y)", r="on(stretched)")],
         ),
-        invariant="c_stretched <= c_x",
-    ),
-    reading="Each move adds a sample of D_c, with its shares of the two risks. The loss is decreasing.",
+        [At("risk", point) for point in ("stretched", "moved", "x", "y")],
+    ],
+    reading="y is the point of the path at a radius B, and moved is the proof's w with a tilde.",
+)
+far_out = lemma.statement(
+    "It is enough that the risk is bounded and the part off S is long",
+    "exists(forall(f(stretched) <= f(x), x, f(x) <= c and norm(perp(x)) >= rho), rho, rho > 0)",
+    given=GIVEN,
+    let={"moved": "along(v(B)) + perp(x) + 2*M/mu*u", "room": "M + 2*M/mu", "length": "norm(perp(x))"},
+    proof=[
+        [Use(separated), Obtain("u_hat", "gamma"), Let("mu", "gamma^2/(8*k)"), "mu > 0"],
+        Have("margin_at_least(u, mu, k)", Fix("j"), Use(margin)),
+        [Use(sublevel), Obtain("M"), Let("theta", "alpha/(2 + alpha)"), "0 < theta < 1"],
+        [At("path_tends_to(u)", "theta*mu"), Obtain("B_0")],
+        [Take("B_0 + (2*room + M/mu)/theta"), Fix("x"), Let("B", "length + room")],
+        "B >= B_0 and B > 0 and theta*length >= 2*room + M/mu",
+        "theta*B + M/mu <= (1 + alpha)*length - B",
+        [At("M", "x"), Use(TRIANGLE, u="along(x)", v="perp(x)"), At("least_in_ball", "B", "x")],
+        [At("M", "v(B)"), At("B_0", "B"), Use(exchange, y="v(B)", c="theta*mu*B")],
+        Have(
+            "norm(moved) <= B",
+            Have(
+                "norm(perp(x) + 2*M/mu*u) <= length + 2*M/mu",
+                Use("triangle inequality", u="perp(x)", v="u", a="1", b="2*M/mu"),
+            ),
+            Use(TRIANGLE, u="along(v(B))", v="perp(x) + 2*M/mu*u"),
+            "B == length + room",
+        ),
+        At("least_in_ball", "B", "moved"),
+    ],
+    reading="This is what the proof of Theorem 4.2 needs.",
+)
+lemma.statement(
+    "Near the infimum, the stretched point has no more risk",
+    "exists(forall(f(stretched) <= f(x), x, near_the_infimum), xi, xi > 0)",
+    given=GIVEN,
+    let={"near_the_infimum": "forall(f(x) <= f(y) + xi, y)", "best": "v(rho + M)"},
+    proof=[
+        [Use(far_out, c="f(u) + 1"), Obtain("rho"), Use(sublevel, c="f(u) + 1"), Obtain("M")],
+        [Use(separated), Obtain("u_hat", "gamma"), Use(no_minimum), At("unattained", "best"), Obtain("d")],
+        [
+            Let("xi", "min((f(best) - f(d))/2, 1)"),
+            "0 < xi <= 1 and xi < f(best) - f(d)",
+            Take("xi"),
+            Fix("x"),
+        ],
+        [At("near_the_infimum", "u"), At("M", "x"), At("near_the_infimum", "d")],
+        Case("norm(x) <= rho + M", At("least_in_ball", "rho + M", "x")),
+        [Use(TRIANGLE, u="along(x)", v="perp(x)"), At("rho", "x")],
+    ],
+    reading=SPLIT_READING,
 )

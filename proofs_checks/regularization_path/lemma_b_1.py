@@ -1,5 +1,5 @@
-"""Suppose that the risk does not attain its infimum, and `B > 0`. A point minimises the risk over the ball
-of radius `B` if and only if it has norm `B` and points against the gradient there.
+"""Suppose that the risk `f` does not attain its infimum, and `B > 0`. A point minimises `f` over the ball of
+radius `B` if and only if it has norm `B` and points against the gradient there.
 """
 
 from collections.abc import Iterator
@@ -7,46 +7,66 @@ from typing import Any
 
 import numpy as np
 
-from verify import Lemma, compare, from_solver
+from verify import At, Fix, Have, Obtain, Use, compare, from_solver
 from verify.learning import EXPONENTIAL, LOGISTIC, baselines, families, regularization_path, risk_gradient
 
-from ._data import NONSEPARABLE, cite, lopsided
+from ._data import NONSEPARABLE, lopsided
+from ._setting import PATH, RISK, RISK_READING, SEPARABLE_OFF_S, result
+from .section_3 import gradient, no_minimum, regular
 
-lemma = Lemma("Lemma B.1", source=cite("Lemma B.1"), given="B > 0", vectors="w, v, better, d")
-lemma.function("R", convex=True)
-lemma.let(g="subgrad(R, w)")
+lemma = result("Lemma B.1", uses="section_3", given="B > 0")
+lemma.let(g="grad(f, v(B))")
 lemma.typo("B > 0 is left unsaid: the lemma divides by B.")
 
-lemma.statement(
+first_order = lemma.step(
+    "Equation 23",
+    "dot(g, y - v(B)) >= 0",
+    given=["differentiable(f)", *PATH, "norm(y) <= B"],
+    let={"between": "v(B) + a*(y - v(B))"},
+    proof=[
+        At("in_ball", "B"),
+        Have(
+            "forall(1*(f(between) - f(v(B))) + a*0 + a^2*0 >= 0, a, 0 < a <= 1)",
+            Fix("a"),
+            Use("triangle inequality", u="v(B)", v="y", a="1 - a", b="a"),
+            At("least_in_ball", "B", "between"),
+        ),
+        Use("the slope along a line", x="v(B)", g="g", v="y - v(B)", s="1", A="0", B="0"),
+    ],
+)
+against = lemma.statement(
     "The minimiser points against the gradient",
-    "w/B == -d/norm(d)",
-    given=["norm(w) <= B", "F_w > F_better >= F_w + dot(d, better - w)"],
-    assuming={
-        "the first-order condition for a minimiser (equation 23)": "dot(d, -B*d - norm(d)*w) >= 0",
-    },
-    reading="d is the gradient at the minimiser w. The infimum is not attained, so some point is better, and "
-    "the risk is convex. Equation 23 is used at the point of the sphere that lies against the gradient.",
+    ["v(B)/B == -g/norm(g)", "norm(v(B)) == B"],
+    given=["convex_and_differentiable", "unattained", *PATH],
+    proof=[
+        Have("norm(g) > 0", At("unattained", "v(B)"), Obtain("y"), Use("gradient inequality", x="v(B)")),
+        Use(first_order, y="-B*g/norm(g)"),
+        At("in_ball", "B"),
+        "norm(v(B)/B + g/norm(g))^2 <= 0",
+        "v(B)/B == -g/norm(g)",
+    ],
+    reading="f is any convex, differentiable function. Section 3 shows that the risk is one.",
 )
 lemma.statement(
     "A point against the gradient is the only minimiser",
-    "F_v > F_w",
-    given=["norm(w) == B", "w/B == -d/norm(d)", "norm(v) <= B", "v != w", "F_v >= F_w + dot(d, v - w)"],
-    reading="F_v and F_w are the risks at v and w, and d is the gradient at w. The risk is convex.",
+    "f(y) > f(x)",
+    given=["convex(f)", "norm(x) == B", "x/B == -grad(f, x)/norm(grad(f, x))", "norm(y) <= B", "y != x"],
+    proof=["dot(x, y - x) < 0", "dot(grad(f, x), y - x) > 0", Use("gradient inequality")],
 )
-
-lemma.step("Equation 23 makes a minimiser", "R(v) >= R(w)", given="dot(g, v - w) >= 0")
-lemma.step(
-    "A minimiser meets equation 23, up to any eps",
-    ["norm(w + t*(v - w)) <= B", "dot(d, v - w) >= -eps"],
-    given=["norm(w) <= B", "norm(v) <= B", "0 < t <= 1", "eps > 0", "0 <= rise <= t*(dot(d, v - w) + eps)"],
-    reading="rise is the change of the risk from w to w + t (v - w), and d is the gradient at w. "
-    "By differentiability, each eps has a t that meets the upper bound.",
-)
-lemma.step("The gradient is never 0", "norm(g) > 0", given="R(better) < R(w)")
-lemma.step(
-    "A point against the gradient meets equation 23",
-    "dot(d, v + B*d/norm(d)) >= 0",
-    given=["norm(d) > 0", "norm(v) <= B"],
+balance = lemma.statement(
+    "For the risk, the pulls of the samples add up along the path",
+    "sum(p(dot(v(B), z[i]))*dot(d, z[i]), i, 1, n) >= 0",
+    given=[*RISK, *SEPARABLE_OFF_S, *PATH, "dot(v(B), d) >= 0"],
+    let={"pull": "sum(p(dot(v(B), z[i]))*z[i], i, 1, n)"},
+    proof=[
+        [Use(regular), Use(no_minimum), Use(against)],
+        "dot(d, v(B)/B) == dot(d, -g/norm(g))",
+        "dot(d, g) <= 0",
+        Use(gradient, m="1", x="v(B)"),
+        "dot(d, pull) >= 0",
+        Have("sum(p(dot(v(B), z[i]))*dot(d, z[i]), i, 1, n) == dot(d, pull)", Fix("j")),
+    ],
+    reading=f"This is the lemma as equations 24 to 26 use it. {RISK_READING}",
 )
 
 

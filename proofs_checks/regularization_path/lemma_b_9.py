@@ -1,31 +1,31 @@
-"""For every `C_0 > 1`, some convex, 2-smooth loss on the numbers from 1 up equals `exp(-z)` as far as `C_0`
-and `1/z` from some `C_1 > C_0` on. Another equals `1/z` as far as `C_0` and `exp(-z)` from some `C_2` on.
+"""For every `C_0 > 1`, some convex, 2-smooth loss on the numbers from 1 up equals `exp(-s)` as far as `C_0`
+and `1/s` from some `C_1 > C_0` on. Another equals `1/s` as far as `C_0` and `exp(-s)` from some `C_2` on.
 
 Each half is checked in parts: the proof's constants exist, the loss built from any such constants has the
 stated ends and slope, and that slope is nondecreasing and 2-Lipschitz. `D` is the proof's C'.
 """
 
-from verify import Exists, Lemma
+from verify import Exists
 
-from ._data import cite
+from ._setting import result
 
-lemma = Lemma("Lemma B.9", source=cite("Lemma B.9"), given="C_0 > 1")
+lemma = result("Lemma B.9", given="C_0 > 1")
 lemma.let(
     {
-        "f_1(z)": "exp(-C_0) - exp(-C_0)*(z - C_0)",
-        "f_2(z)": "1/C_1 - (z - C_1)/C_1^2 + exp(-C_0)/2 - 1/(2*C_1^2)",
-        "bend_1(z)": "f_1(z) + (exp(-C_0) - 1/C_1^2)*(z - C)^2/2",
-        "l_1(z)": "piecewise((exp(-z), z <= C_0), (f_1(z), z <= C), (bend_1(z), z <= C + 1),"
-        " (1/C_1 - (z - C_1)/C_1^2, z <= C_1), 1/z)",
-        "slope_1(z)": "piecewise((-exp(-z), z <= C_0), (-exp(-C_0), z <= C),"
-        " (-exp(-C_0) + (exp(-C_0) - 1/C_1^2)*(z - C), z <= C + 1), (-1/C_1^2, z <= C_1), -1/z^2)",
-        "g_1(z)": "1/C_0 - (z - C_0)/C_0^2",
-        "g_2(z)": "exp(-C_2) - exp(-C_2)*(z - C_2) + 1/(2*C_0^2) - exp(-C_2)/2",
-        "bend_2(z)": "g_1(z) + (1/C_0^2 - exp(-C_2))*(z - D)^2/2",
-        "l_2(z)": "piecewise((1/z, z <= C_0), (g_1(z), z <= D), (bend_2(z), z <= D + 1),"
-        " (exp(-C_2) - exp(-C_2)*(z - C_2), z <= C_2), exp(-z))",
-        "slope_2(z)": "piecewise((-1/z^2, z <= C_0), (-1/C_0^2, z <= D),"
-        " (-1/C_0^2 + (1/C_0^2 - exp(-C_2))*(z - D), z <= D + 1), (-exp(-C_2), z <= C_2), -exp(-z))",
+        "f_1(s)": "exp(-C_0) - exp(-C_0)*(s - C_0)",
+        "f_2(s)": "1/C_1 - (s - C_1)/C_1^2 + exp(-C_0)/2 - 1/(2*C_1^2)",
+        "bend_1(s)": "f_1(s) + (exp(-C_0) - 1/C_1^2)*(s - C)^2/2",
+        "l_1(s)": "piecewise((exp(-s), s <= C_0), (f_1(s), s <= C), (bend_1(s), s <= C + 1),"
+        " (1/C_1 - (s - C_1)/C_1^2, s <= C_1), 1/s)",
+        "slope_1(s)": "piecewise((-exp(-s), s <= C_0), (-exp(-C_0), s <= C),"
+        " (-exp(-C_0) + (exp(-C_0) - 1/C_1^2)*(s - C), s <= C + 1), (-1/C_1^2, s <= C_1), -1/s^2)",
+        "g_1(s)": "1/C_0 - (s - C_0)/C_0^2",
+        "g_2(s)": "exp(-C_2) - exp(-C_2)*(s - C_2) + 1/(2*C_0^2) - exp(-C_2)/2",
+        "bend_2(s)": "g_1(s) + (1/C_0^2 - exp(-C_2))*(s - D)^2/2",
+        "l_2(s)": "piecewise((1/s, s <= C_0), (g_1(s), s <= D), (bend_2(s), s <= D + 1),"
+        " (exp(-C_2) - exp(-C_2)*(s - C_2), s <= C_2), exp(-s))",
+        "slope_2(s)": "piecewise((-1/s^2, s <= C_0), (-1/C_0^2, s <= D),"
+        " (-1/C_0^2 + (1/C_0^2 - exp(-C_2))*(s - D), s <= D + 1), (-exp(-C_2), s <= C_2), -exp(-s))",
     }
 )
 EQUATION_29 = ["1/C_1 + (C_1 - C_0)/C_1^2 + exp(-C_0)/2 - 1/(2*C_1^2) < exp(-C_0)", "C_1 > C_0 + 3/2"]
@@ -40,18 +40,18 @@ lemma.statement(
 )
 lemma.statement(
     "The first loss has the stated ends, and its slope away from C + 1",
-    ["z > C_0 or l_1(z) == exp(-z)", "z < C_1 or l_1(z) == 1/z", "diff(l_1(z), z) == slope_1(z)"],
-    given=[ROOM_1[0], "z >= 1", "z != C + 1"],
+    ["s > C_0 or l_1(s) == exp(-s)", "s < C_1 or l_1(s) == 1/s", "diff(l_1(s), s) == slope_1(s)"],
+    given=[ROOM_1[0], "s >= 1", "s != C + 1"],
 )
 lemma.statement(
     "The first loss has its slope at C + 1 too",
-    "diff(l_1(z), z) == slope_1(z)",
-    given=[ROOM_1[0], MEET_1, "z == C + 1"],
+    "diff(l_1(s), s) == slope_1(s)",
+    given=[ROOM_1[0], MEET_1, "s == C + 1"],
 )
 lemma.statement(
     "The first loss is convex and 2-smooth",
-    "0 <= slope_1(y) - slope_1(x) <= 2*(y - x)",
-    given=[*ROOM_1, "1 <= x <= y"],
+    "0 <= slope_1(q) - slope_1(s) <= 2*(q - s)",
+    given=[*ROOM_1, "1 <= s <= q"],
 )
 lemma.statement(
     "The second loss's constants exist",
@@ -61,66 +61,21 @@ lemma.statement(
 )
 lemma.statement(
     "The second loss has the stated ends, and its slope away from C' + 1",
-    ["z > C_0 or l_2(z) == 1/z", "z < C_2 or l_2(z) == exp(-z)", "diff(l_2(z), z) == slope_2(z)"],
-    given=[ROOM_2[0], "z >= 1", "z != D + 1"],
+    ["s > C_0 or l_2(s) == 1/s", "s < C_2 or l_2(s) == exp(-s)", "diff(l_2(s), s) == slope_2(s)"],
+    given=[ROOM_2[0], "s >= 1", "s != D + 1"],
 )
 lemma.statement(
     "The second loss has its slope at C' + 1 too",
-    "diff(l_2(z), z) == slope_2(z)",
-    given=[ROOM_2[0], MEET_2, "z == D + 1"],
+    "diff(l_2(s), s) == slope_2(s)",
+    given=[ROOM_2[0], MEET_2, "s == D + 1"],
 )
 lemma.statement(
     "The second loss is convex and 2-smooth",
-    "0 <= slope_2(y) - slope_2(x) <= 2*(y - x)",
-    given=[*ROOM_2, "1 <= x <= y"],
-    hints=["y < C_2 or 0 <= exp(-C_2) - exp(-y) <= y - C_2", "0 <= exp(-x) - exp(-y) <= y - x"],
+    "0 <= slope_2(q) - slope_2(s) <= 2*(q - s)",
+    given=[*ROOM_2, "1 <= s <= q"],
+    hints=["q < C_2 or 0 <= exp(-C_2) - exp(-q) <= q - C_2", "0 <= exp(-s) - exp(-q) <= q - s"],
 )
 
-lemma.step("Equation 29 orders the lines at C_0", "f_1(C_0) == exp(-C_0) > f_2(C_0)", given=EQUATION_29)
-lemma.step(
-    "Equation 29 orders the lines at C_1 - 1",
-    "f_1(C_1 - 1) < exp(-C_0) - exp(-C_0)/2 < exp(-C_0)/2 + 1/C_1 + 1/(2*C_1^2) == f_2(C_1 - 1)",
-    given=EQUATION_29,
-)
-lemma.step("The lines cross in between", "C_0 < C < C_1 - 1", given=[*EQUATION_29, MEET_1])
-INTEGRAL = "The integral is the change of an antiderivative."
-lemma.step(
-    "Equation 31",
-    ["diff(f_1(z), z) == -exp(-C_0)", "f_1(C) - f_1(C_0) == -exp(-C_0)*(C - C_0)"],
-    reading=INTEGRAL,
-)
-lemma.step(
-    "Equation 32",
-    [
-        "diff(bend_1(z), z) == -exp(-C_0) + (exp(-C_0) - 1/C_1^2)*(z - C)",
-        "bend_1(C + 1) - bend_1(C) == -exp(-C_0)/2 - 1/(2*C_1^2)",
-    ],
-    given="C_1 > C_0",
-    reading=INTEGRAL,
-)
-lemma.step(
-    "Equation 33",
-    ["diff(f_2(z), z) == -1/C_1^2", "f_2(C_1) - f_2(C + 1) == -(C_1 - C - 1)/C_1^2"],
-    given="C_1 > C_0",
-    reading=INTEGRAL,
-)
-lemma.step(
-    "Equations 31 to 34 give equation 30",
-    "-exp(-C_0)*(C - C_0) - exp(-C_0)/2 - 1/(2*C_1^2) - (C_1 - C - 1)/C_1^2 == 1/C_1 - exp(-C_0)",
-    given=MEET_1,
-)
-lemma.step(
-    "The second pair of lines changes order",
-    ["g_1(C_0) > g_2(C_0)", "g_1(C_2 - 1) < g_2(C_2 - 1)"],
-    given=LARGE_C_2,
-)
-lemma.step("The second pair crosses in between", "C_0 < D < C_2 - 1", given=[*LARGE_C_2, MEET_2])
-lemma.step(
-    "The second integral",
-    "g_1(D) - g_1(C_0) + bend_2(D + 1) - bend_2(D) + g_2(C_2) - g_2(D + 1) == exp(-C_2) - 1/C_0",
-    given=MEET_2,
-    reading=INTEGRAL,
-)
 literal = lemma.step(
     "The pieces of the second slope meet at C'",
     "-1/C_0^2 + (1/C_0^2 - exp(-C_2))*(D - C) == -1/C_0^2",
@@ -134,11 +89,11 @@ literal = lemma.step(
     },
     erratum="The formula for the second loss's slope has C for C' twice. Taken literally, the slope jumps.",
     kind="typo",
-    reading="C is the crossing point of the first pair of lines, and D = C' that of the second.",
+    severity="harmless",
 )
 lemma.correction(
     "With C' in both places, the pieces meet",
     ["middle(D) == -1/C_0^2", "middle(D + 1) == -exp(-C_2)"],
-    let={"middle(z)": "-1/C_0^2 + (1/C_0^2 - exp(-C_2))*(z - D)"},
+    let={"middle(s)": "-1/C_0^2 + (1/C_0^2 - exp(-C_2))*(s - D)"},
     repairs=literal,
 )

@@ -1,7 +1,5 @@
-"""On separable data, let the loss over `a*exp(-b*z)` tend to 1, for some positive `a` and `b`. Then the
-direction of the regularization path tends to the maximum-margin direction, which is unique.
-
-`z` is a sample times its label, and `gamma_hat` is the maximum margin.
+"""On separable data, let the loss over `a*exp(-b*s)` tend to 1, for some positive `a` and `b`. Then the
+direction of the regularization path tends to the maximum-margin direction `u_hat`, which is unique.
 """
 
 from collections.abc import Iterator
@@ -9,86 +7,83 @@ from typing import Any
 
 import numpy as np
 
-from verify import AnyPoint, Iterates, Lemma, compare, converges, from_solver
-from verify.learning import EXPONENTIAL, LOGISTIC, Loss, baselines, families, max_margin, regularization_path
+from verify import At, Fix, Have, Let, Obtain, Take, Use, compare, converges, from_solver
+from verify.learning import baselines, families, max_margin, regularization_path
 
-from ._data import cite, lopsided
-from ._limits import tends_to, with_losses
+from ._data import lopsided
+from ._setting import PATH, RISK, SEPARABLE, result
+from .section_3 import large_margins
 
-lemma = Lemma("Proposition 3.6", source=cite("Proposition 3.6"), vectors="u_1, u_2, z, z_1")
-lemma.let(u_3="(u_1 + u_2)/2")
+lemma = result("Proposition 3.6", uses="section_3")
+lemma.let(
+    greatest="forall(exists(dot(y, z[i]) <= gamma, i, 1, n), y, norm(y) == 1)",
+    exponential_tail="forall(exists(forall(abs(l(s)/(a*exp(-b*s)) - 1) <= eps, s, s >= r), r), eps, eps > 0)",
+)
 lemma.typo("Proof B.6 says that u_3 has norm at most 1. It needs, and has, a norm below 1.")
-RADII = np.geomspace(1e2, 1e8, 7)
-UNITS = ["norm(u_1) == 1", "norm(u_2) == 1"]
+BEST = ["n >= 1", *SEPARABLE, "greatest"]
 
-
-@lemma.statement("The path tends to the maximum-margin direction")
-def tends(rng: np.random.Generator) -> Iterator[Any]:
-    steep = Loss("3 exp(-2z) + exp(-5z)", lambda z: 3 * np.exp(-2 * z) + np.exp(-5 * z))
-    gentle = Loss("log(1 + exp(-z/4))", lambda z: np.log(1 + np.exp(-z / 4)))
-    family = [*families.separable(rng, 11), *map(lopsided, (2, 10, 1000, 10**6))]
-    for data, loss in with_losses(family, [EXPONENTIAL, LOGISTIC, steep, gentle]):
-        path = regularization_path(data.X, data.y, loss, RADII, weights=data.weights).points
-        yield tends_to(path, max_margin(data.X, data.y).direction, f"{loss.name}, {data}")
-
-
+near = lemma.step(
+    "A point with almost the maximum margin is near its direction",
+    "gamma*norm(x - B*u_hat)^2 <= 4*delta*B^2",
+    given=[*BEST, "B > 0", "norm(x) <= B", "0 <= delta < gamma", "margin_at_least(x, B*(gamma - delta), n)"],
+    let={"both": "x + B*u_hat"},
+    proof=[
+        Have(
+            "margin_at_least(both, B*(2*gamma - delta), n)",
+            [Fix("j"), At("margin_at_least(x, B*(gamma - delta), n)", "j")],
+            At("margin_at_least(u_hat, gamma, n)", "j"),
+        ),
+        Let("length", "norm(both)"),
+        Have(
+            "length > 0",
+            At("margin_at_least(both, B*(2*gamma - delta), n)", "1"),
+            Use("Cauchy-Schwarz", u="both", v="z[1]"),
+        ),
+        [
+            At("greatest", "both/length"),
+            Obtain("j"),
+            At("margin_at_least(both, B*(2*gamma - delta), n)", "j"),
+        ],
+        "B*(2*gamma - delta) <= gamma*length",
+        "4*B^2*(gamma - delta) <= gamma*length^2",
+        "norm(x - B*u_hat)^2 <= 4*B^2 - length^2",
+    ],
+)
 lemma.statement(
     "The maximum-margin direction is unique",
-    "min(m_1, m_2) < gamma_hat or m_3 > gamma_hat*norm(u_3) or norm(u_1 - u_2) == 0",
-    given=[*UNITS, "gamma_hat > 0"],
-    form=Iterates(
-        "m_1, m_2, m_3",
-        start="dot(u_1, z_1), dot(u_2, z_1), dot(u_3, z_1)",
-        moves=AnyPoint("z", to="min(m_1, dot(u_1, z)), min(m_2, dot(u_2, z)), min(m_3, dot(u_3, z))"),
-        invariant="m_3 >= (m_1 + m_2)/2",
-    ),
-    reading="Each move adds a sample, and m_k is the least product of u_k with one. If u_1 and u_2 attain "
-    "gamma_hat and the direction of u_3 does no better, then u_1 = u_2.",
+    "u == u_hat",
+    given=[*BEST, "norm(u) == 1", "margin_at_least(u, gamma, n)"],
+    proof=[
+        Have("margin_at_least(u, 1*(gamma - 0), n)", Fix("j"), At("margin_at_least(u, gamma, n)", "j")),
+        Use(near, x="u", B="1", delta="0"),
+    ],
 )
-
-lemma.step(
-    "The midpoint keeps the margin",
-    "dot(u_3, z) == dot(u_1, z)/2 + dot(u_2, z)/2 >= gamma_hat",
-    given=["dot(u_1, z) >= gamma_hat", "dot(u_2, z) >= gamma_hat"],
+steep = lemma.step(
+    "Far out, a smaller margin costs more than n times as much",
+    "exists(forall(l(B*(gamma - delta)) > n*l(B*gamma), B, B >= B_0), B_0, B_0 > 0)",
+    given=["exponential_tail", "a > 0", "b > 0", "n >= 1", "0 < delta < gamma"],
+    proof=[
+        [At("exponential_tail", "1/2"), Obtain("r")],
+        [Take("abs(r)/(gamma - delta) + 3*n/(b*delta)"), Fix("B")],
+        "B > 0 and B*(gamma - delta) >= abs(r) and b*B*delta >= 3*n",
+        Have("l(B*gamma) <= 3/2*a*exp(-b*B*gamma)", At("r", "B*gamma")),
+        Have("l(B*(gamma - delta)) >= a*exp(-b*B*gamma)*exp(b*B*delta)/2", At("r", "B*(gamma - delta)")),
+        Have("exp(b*B*delta) > 3*n", Use("exp above its tangent at 0", u="b*B*delta")),
+    ],
 )
-lemma.step(
-    "The midpoint's direction has a larger margin",
-    ["norm(u_3) < 1", "dot(u_3/norm(u_3), z) > gamma_hat"],
-    given=[*UNITS, "norm(u_1 - u_2) > 0", "dot(u_3, z) >= gamma_hat > 0"],
+lemma.statement(
+    "The path tends to the maximum-margin direction",
+    "path_tends_to(u_hat)",
+    given=[*RISK, *BEST, *PATH, "a > 0", "b > 0", "exponential_tail"],
+    proof=[
+        [Fix("eps"), Let("delta", "gamma*min(eps^2, 1)/4"), "0 < delta < gamma and 4*delta <= gamma*eps^2"],
+        [Use(steep), Obtain("B_0"), Take("B_0"), Fix("B"), At("B_0", "B")],
+        Use(large_margins, c="B*(gamma - delta)"),
+        [At("in_ball", "B"), Use(near, x="v(B)"), "norm(v(B) - B*u_hat)^2 <= eps^2*B^2"],
+    ],
+    reading="gamma is the maximum margin, and u_hat attains it. f is the risk, z[i] is sample i times its "
+    "label, p is minus the slope of the loss, and v(B) is the path.",
 )
-lemma.step(
-    "The risk along the maximum-margin direction",
-    "total/n <= worst <= 2*a*exp(-b*B*gamma_hat)",
-    given=["a > 0", "abs(worst/(a*exp(-b*B*gamma_hat)) - 1) <= 1/2"],
-    form=Iterates(
-        "total",
-        start="0",
-        moves=AnyPoint("loss", "loss <= worst", to="total + loss"),
-        invariant="total <= n*worst",
-        time="n",
-        since=1,
-    ),
-    reading="worst is the loss at B gamma_hat, which bounds each sample's. B is large, as in equation 12.",
-)
-lemma.step(
-    "The risk of a point with a smaller margin",
-    "loss/n >= a/(2*n)*exp(-b*B*(gamma_hat - eps)) == a*exp(-b*B*gamma_hat) * exp(b*B*eps)/(2*n)",
-    given=["a > 0", "n >= 1", "abs(loss/(a*exp(-b*B*(gamma_hat - eps))) - 1) <= 1/2"],
-    reading="loss is the loss at B (gamma_hat - eps), and eps is the proof's epsilon'.",
-)
-lemma.step(
-    "For large B the two bounds conflict",
-    "a*exp(-b*B*gamma_hat) * exp(b*B*eps)/(2*n) > 2*a*exp(-b*B*gamma_hat)",
-    given=["a > 0", "b > 0", "eps > 0", "n >= 1", "B > log(4*n)/(b*eps)"],
-)
-
-
-@lemma.evidence("For exp(-z), the margin is within log(n)/B of the maximum at every radius")
-def every_radius(rng: np.random.Generator) -> Iterator[Any]:
-    for data in [*families.separable(rng, 5), lopsided(1000)]:
-        path = regularization_path(data.X, data.y, "exp", RADII / 100, weights=data.weights).points
-        bounds = max_margin(data.X, data.y).margin - np.log(data.size) / (RADII / 100)
-        yield compare([data.margin(w) for w in path], ">=", bounds, at={"data": data})
 
 
 @lemma.evidence("On P(n), the error times B tends to |log((n - 1)/25.5)| / sqrt(1.06)")

@@ -1,119 +1,231 @@
-"""On separable data, let minus the slope of the loss, over `a*z^(-b)`, tend to 1. Then the direction of the
+"""On separable data, let minus the slope of the loss, over `a*s^(-b)`, tend to 1. Then the direction of the
 regularization path converges. A loss that falls to 0 has `b > 1`; this `b` is one more than that of
 Proposition 3.8.
 
-In the steps, `model` is the proof's loss with an exact power tail, and `u` the direction of its path.
+The proof here compares the path at two large radii `B` and `C`, and ends with Cauchy's criterion.
 """
 
-from collections.abc import Iterator
-from fractions import Fraction
-from typing import Any
+from verify import At, Case, Fix, Have, Let, Obtain, Take, Use
 
-import numpy as np
+from ._setting import PATH, PATH_LIMIT, RISK, RISK_READING, SEPARABLE, result
+from .lemma_3_3 import close, margin
+from .lemma_b_1 import against, balance
+from .section_3 import falls, large_margins, no_minimum, regular
 
-from verify import AnyPoint, Iterates, Lemma, compare
-from verify.learning import Loss, families, limit_direction, polynomial_loss, power_loss, regularization_path
-
-from ._data import cite, lopsided
-from ._limits import tends_to
-
-lemma = Lemma(
-    "Proposition 3.7", source=cite("Proposition 3.7"), uses="lemma_b_1", vectors="u, u_hat, v, w, x, G, H"
-)
-lemma.function("R", convex=True)
+lemma = result("Proposition 3.7", uses=["section_3", "lemma_b_1", "lemma_3_3"], given=["a > 0", "b > 0"])
 lemma.let(
     {
-        "model(z)": "piecewise((a/(b - 1)*z^(1 - b), z >= 1), -a*z + a*b/(b - 1))",
-        "pull(z)": "piecewise((a*z^(-b), z >= 1), a)",
+        "on_the_tail(P, s)": "abs(P/(a*s^(-b)) - 1) <= delta",
+        "at(B, i)": "dot(v(B), z[i])",
+        "share(B, i)": "dot(v(B)/B, z[i])",
+        "apart": "norm(v(B)/B - v(C)/C)",
+        "toward(B, C)": "v(B)/B - v(C)/C - h*u_hat",
+        "pulls(B, d)": "sum(p(at(B, i))*dot(d, z[i]), i, 1, n)",
     }
 )
 lemma.typo("The first line of Proof B.7 uses z both as the end of an integral and as its variable.")
-TAIL = ["a > 0", "b > 1"]
+GIVEN = [*RISK, *SEPARABLE, *PATH, "polynomial_tail(a, b)"]
 
-
-@lemma.statement("The path tends to a direction that depends on the tail alone")
-def tends(rng: np.random.Generator) -> Iterator[Any]:
-    hyperbola = Loss(
-        "sqrt(1+z^2) - z", lambda z: np.sqrt(1 + z**2) - z, 1, lambda z: 1 / (np.sqrt(1 + z**2) + z)
-    )
-    tails = [(polynomial_loss(power), power) for power in (Fraction(1, 10), 1, 2, 7)] + [(hyperbola, 1)]
-    family = [*families.separable(rng, 10), *map(lopsided, (2, 10, 27, 1000, 10**6))]
-    for data, (loss, power) in zip(family, tails * 4, strict=True):
-        path = regularization_path(data.X, data.y, loss, np.geomspace(1e3, 1e8, 6), weights=data.weights)
-        u = limit_direction(data.X, data.y, power, weights=data.weights).direction
-        yield tends_to(path.points, u, f"{loss.name}, {data}")
-
-
-lemma.step(
-    "A loss that falls to 0 has b > 1",
-    ["diff(area, z) == a*z^(-b)", "diff(a*log(z), z) == a/z", "area >= a*log(z)"],
-    let={"area": "a*(z^(1 - b) - 1)/(1 - b)"},
-    given=["a > 0", "0 < b < 1", "z >= 1"],
-    reading="For b <= 1, the integral of the tail from 1 to z is at least a log(z), which is unbounded.",
-)
-lemma.step("The model loss is differentiable", "diff(model(z), z) == -pull(z)", given=TAIL)
-lemma.step(
-    "The model loss is convex and strictly decreasing", "pull(s) >= pull(t) > 0", given=[*TAIL, "s <= t"]
-)
-lemma.step("The model loss tends to 0", "limit(a/(b - 1)*z^(1 - b), z, oo) == 0", given=TAIL)
-lemma.step(
-    "One sample off the tail makes the risk too large",
-    "model(z)/n >= model(1)/n == a/(n*(b - 1))",
-    given=[*TAIL, "n >= 1", "z <= 1"],
-    reading="z is the margin of one sample, whose share of the risk is model(z)/n.",
-)
-lemma.step(
-    "On the tail, the radius only scales the gradient",
-    "norm(G - (B/B_0)^(-b)*H) == 0",
-    given=[*TAIL, "B > B_0 > 0"],
-    form=Iterates(
-        "G, H",
-        start="0*u, 0*u",
-        moves=AnyPoint("x, m", "B_0*m > 1", to="G + a*(B*m)^(-b)*x, H + a*(B_0*m)^(-b)*x"),
-        invariant="norm(G - (B/B_0)^(-b)*H) == 0",
-    ),
-    reading="A move adds a sample x, times its label, on which u has the margin m. G and H are the "
-    "gradients at B u and at B_0 u, times -n.",
-)
-lemma.step(
-    "The two sets of weights come close",
-    "abs(p/total - p_model/total_model) <= 4*delta",
+ordered = lemma.step(
+    "On the tail, a smaller share of the radius has almost the larger weight",
+    "(1 + delta)*P*B^b >= (1 - delta)*Q*C^b",
     given=[
-        "0 < p_model <= total_model",
-        "abs(p/p_model - 1) <= delta <= 1/2",
-        "abs(total/total_model - 1) <= delta",
+        "0 < delta < 1",
+        "B > 0",
+        "C > 0",
+        "s > 0",
+        "r > 0",
+        "s/B <= r/C",
+        "on_the_tail(P, s)",
+        "on_the_tail(Q, r)",
     ],
-    reading="p is minus the loss's slope on one sample and total the sum over all. "
-    "By equation 13, delta tends to 0.",
+    proof=[
+        "(s/B)^b <= (r/C)^b",
+        "P*B^b*(s/B)^b >= (1 - delta)*a",
+        "Q*C^b*(r/C)^b <= (1 + delta)*a",
+    ],
+    reading="P and Q are minus the slopes of the loss at s and at r.",
 )
-lemma.step(
-    "A mean of the samples is no shorter than the maximum margin",
-    "norm(G) >= dot(G, u_hat) >= total*gamma_hat",
-    given="norm(u_hat) == 1",
-    form=Iterates(
-        "G, total",
-        start="0*u_hat, 0",
-        moves=AnyPoint("x, q", ["q >= 0", "dot(x, u_hat) >= gamma_hat"], to="G + q*x, total + q"),
-        invariant="dot(G, u_hat) >= total*gamma_hat",
-    ),
-    reading="total is the sum of the weights q, which is 1 in the proof.",
+crossed = lemma.step(
+    "So weights and shares move almost against each other",
+    "(X - Y)*(s - r) <= 2*delta*(X + Y)",
+    given=["X > 0", "Y > 0", "delta > 0", "-1 <= s <= r <= 1", "(1 + delta)*X >= (1 - delta)*Y"],
 )
-lemma.step(
-    "So the two gradients' directions come close",
-    ["abs(norm(G) - norm(H)) <= norm(G - H)", "norm(G/norm(G) - H/norm(H)) <= norm(G - H)/gamma_hat"],
-    given=["norm(G) >= gamma_hat > 0", "norm(H) >= gamma_hat"],
+one_side = lemma.step(
+    "The pulls at one radius do not point toward the path at another",
+    "pulls(B, toward(B, C)) >= 0",
+    given=[*RISK, *SEPARABLE, *PATH, "B > 0", "C > 0", "h == apart^2/2"],
+    proof=[
+        [Use(regular), Use(no_minimum, k="n"), Use(against), Use(against, B="C")],
+        Have("dot(v(B), u_hat) <= B", Use("Cauchy-Schwarz", u="v(B)", v="u_hat")),
+        Have("dot(v(B), v(B)/B - v(C)/C) == h*B", "norm(v(B)) == B", "norm(v(C)) == C", "h == apart^2/2"),
+        "h >= 0",
+        Use(balance, d="toward(B, C)", k="n"),
+    ],
 )
-lemma.step(
-    "Near collinearity makes the inner product positive",
-    "dot(-size*x, B*u - B*v) > 0",
-    given=["size > 0", "B > 0", "norm(u) == 1", "norm(v) == 1", "norm(v - u) > eps", "norm(x - v) <= eps/2"],
-    reading="B v is the path's point, and -size x the model's gradient there.",
+settles = lemma.step(
+    "The directions at two large radii are close",
+    "exists(forall(apart <= eps, (B, C), B >= B_0 and C >= B_0), B_0, B_0 > 0)",
+    given=[*GIVEN, "eps > 0"],
+    let={"q(B)": "p(at(B, j))*B^b"},
+    proof=[
+        [Let("delta", "min(gamma*eps^2/4, 1/2)"), "0 < delta < 1 and 4*delta <= gamma*eps^2"],
+        [At("polynomial_tail(a, b)", "delta"), Obtain("r"), At("positive", "r")],
+        [At("vanishing", "l(r)/n"), Obtain("s"), Take("(abs(s) + 1)/gamma"), Fix("B", "C")],
+        "B > 0 and C > 0 and s <= B*gamma and s <= C*gamma",
+        [[Use(falls, r=f"{R}*gamma"), Use(large_margins, B=R, c="r")] for R in "BC"],
+        [Case("apart <= eps"), Let("h", "apart^2/2"), "h > eps^2/2", "h*gamma > 2*delta"],
+        [Use(one_side), Use(one_side, B="C", C="B")],
+        Have(
+            "B^b*pulls(B, toward(B, C)) + C^b*pulls(C, toward(C, B)) < 0",
+            Fix("j"),
+            [
+                [
+                    [At(f"margin_at_least(v({R}), r, n)", "j"), At("r", f"at({R}, j)")],
+                    [Use(falls, s=f"at({R}, j)", r=f"at({R}, j)"), f"q({R}) > 0"],
+                    [
+                        At("in_ball", R),
+                        Use(close, x=f"v({R})", u="u_hat", B="0", c=R),
+                        f"-1 <= share({R}, j) <= 1",
+                    ],
+                ]
+                for R in "BC"
+            ],
+            Have(
+                "(q(B) - q(C))*(share(B, j) - share(C, j)) <= 2*delta*(q(B) + q(C))",
+                [
+                    Case(
+                        f"share({R}, j) <= share({S}, j)",
+                        Use(
+                            ordered,
+                            B=R,
+                            C=S,
+                            s=f"at({R}, j)",
+                            r=f"at({S}, j)",
+                            P=f"p(at({R}, j))",
+                            Q=f"p(at({S}, j))",
+                        ),
+                        Use(crossed, X=f"q({R})", Y=f"q({S})", s=f"share({R}, j)", r=f"share({S}, j)"),
+                    )
+                    for R, S in ("BC", "CB")
+                ],
+            ),
+            Have(
+                "h*dot(u_hat, z[j]) > 2*delta",
+                At("margin_at_least(u_hat, gamma, n)", "j"),
+                "h*gamma > 2*delta",
+            ),
+            "(q(B) + q(C))*(h*dot(u_hat, z[j]) - 2*delta) > 0",
+        ),
+    ],
 )
-lemma.step("Convexity gives the contradiction", "R(B*u) > R(w)", given="dot(subgrad(R, w), B*u - w) > 0")
+LIMIT = "forall(exists(forall(norm(v(s)/s - u) <= c, s, s >= r), r, r > 0), c, c > 0)"
+has_limit = lemma.statement(
+    "The direction of the path has a limit",
+    "exists(path_tends_to(u), u, norm(u) == 1)",
+    given=GIVEN,
+    proof=[
+        Have(
+            "forall(exists(forall(apart <= eps, (B, C), B >= r and C >= r), r, r > 0), eps, eps > 0)",
+            [Fix("eps"), Use(settles)],
+        ),
+        [Use("Cauchy criterion", F="fun(v(B)/B, B)"), Obtain("u")],
+        Have(
+            "norm(u) == 1",
+            [Case("norm(u) == 1"), At("u", "abs(norm(u) - 1)/2"), Obtain("B"), At("B", "B")],
+            [Use(regular), Use(no_minimum, k="n"), Use(against), "norm(v(B)/B) == 1"],
+            Use("the reverse triangle inequality", u="v(B)/B", v="u"),
+        ),
+        [Take("u"), Fix("eps"), At("u", "eps"), Obtain("r"), Take("r"), Fix("B"), At("r", "B")],
+    ],
+    reading=RISK_READING,
+)
 
-
-@lemma.evidence("For an exact power tail, the direction is constant far out")
-def constant(rng: np.random.Generator) -> Iterator[Any]:
-    for data in [*families.separable(rng, 3), lopsided(1000)]:
-        path = regularization_path(data.X, data.y, power_loss(2), [1e3, 1e30], weights=data.weights).points
-        yield compare(families.direction(path[0]), "==", families.direction(path[1]), at={"data": data})
+lemma.let(
+    {
+        "limit_pull(i, c)": "a*dot(u, z[i])^(-b)*c",
+        "limit_pulls(d)": "sum(limit_pull(i, dot(d, z[i])), i, 1, n)",
+    }
+)
+near_weight = lemma.step(
+    "Near shares have near weights",
+    "abs(P*B^b - a*M^(-b)) <= 5*delta*a*M^(-b)",
+    given=[
+        "0 < delta <= 1/5",
+        "B > 0",
+        "M > 0",
+        "c > 0",
+        "c^b == 1/(1 + delta)",
+        "abs(s - B*M) <= (1 - c)*M*B",
+        "on_the_tail(P, s)",
+    ],
+    proof=[
+        "s > 0 and c*B*M <= s and c*s <= B*M",
+        Use(ordered, Q="a*M^(-b)", r="M", C="c"),
+        Use(ordered, P="a*M^(-b)", s="M", B="1", Q="P", r="s", C="c*B"),
+        [Let("X", "P*B^b"), Let("Y", "a*M^(-b)")],
+        "(1 + delta)*X >= (1 - delta)*Y*c^b and (1 + delta)*Y >= (1 - delta)*X*c^b and Y > 0",
+        "(1 + delta)^2*X >= (1 - delta)*Y and (1 + delta)^2*Y >= (1 - delta)*X",
+        "abs(X - Y) <= 5*delta*Y",
+    ],
+)
+perturbed = lemma.step(
+    "Near weights give near pulls",
+    "X*(s + eps*M) <= Y*s + eps*Y*(D + 2)",
+    given=["0 < eps <= 1", "abs(X - Y) <= eps*Y", "abs(s) <= D", "0 < M <= 1"],
+    proof=["(X - Y)*s <= eps*Y*D", "X*M <= 2*Y"],
+)
+stationary = lemma.statement(
+    "The limit points along the samples, each weighted by its margin to the power -b",
+    "limit_pulls(d) >= 0",
+    given=[*GIVEN, *PATH_LIMIT, "dot(u, d) >= 0"],
+    let={"total": "sum(limit_pull(i, norm(d) + 2), i, 1, n)", "least": "gamma^2/(2*n)", "M": "dot(u, z[j])"},
+    proof=[
+        Have("forall(dot(u, z[i]) > 0, i, 1, n)", Fix("j"), Use(margin)),
+        "defined(limit_pulls(d))",
+        "defined(total)",
+        Have(
+            "forall(limit_pulls(d) + eps*total >= 0, eps, 0 < eps <= 1)",
+            [Fix("eps"), Let("c", "(1 + eps/5)^(-1/b)"), "c^b == 1/(1 + eps/5)", "0 < c < 1"],
+            Let("theta", "min(eps/(norm(d) + 1), (1 - c)*least)"),
+            "theta > 0 and theta*(norm(d) + 1) <= eps and theta <= (1 - c)*least",
+            [
+                At("polynomial_tail(a, b)", "eps/5"),
+                Obtain("r"),
+                At("path_tends_to(u)", "theta"),
+                Obtain("B_0"),
+            ],
+            [Let("B", "B_0 + r/(c*least)"), "B >= B_0 and B > 0 and c*least*B >= r", At("B_0", "B")],
+            Have(
+                "dot(v(B), d + eps*u) >= 0",
+                Have(
+                    "norm(d + eps*u) <= norm(d) + 1", Use("triangle inequality", u="d", v="u", a="1", b="eps")
+                ),
+                Have(
+                    "norm(v(B) - B*u)*norm(d + eps*u) <= eps*B",
+                    "norm(v(B) - B*u) <= theta*B",
+                    "norm(d + eps*u) <= norm(d) + 1",
+                    "theta*(norm(d) + 1) <= eps",
+                ),
+                Use("Cauchy-Schwarz", u="v(B) - B*u", v="d + eps*u"),
+            ),
+            Use(balance, d="d + eps*u", k="n"),
+            Have(
+                "B^b*pulls(B, d + eps*u) <= limit_pulls(d) + eps*total",
+                [Fix("j"), Use(margin), "theta*B <= (1 - c)*M*B"],
+                [
+                    Use(close, x="v(B)", c="(1 - c)*M*B"),
+                    "at(B, j) >= c*M*B",
+                    "c*M*B >= r",
+                    At("r", "at(B, j)"),
+                ],
+                Use(near_weight, P="p(at(B, j))", s="at(B, j)", M="M", delta="eps/5"),
+                [Use(close, x="d", B="0", c="norm(d)"), Use(close, x="u", B="0", c="1")],
+                Use(perturbed, X="p(at(B, j))*B^b", Y="a*M^(-b)", s="dot(d, z[j])", D="norm(d)", M="M"),
+            ),
+        ),
+        Use("small steps", A="limit_pulls(d)", B="total"),
+    ],
+    reading="Proof B.7 finds this, and Proof B.8 uses it. A vector whose product with every such d is "
+    "nonnegative is a nonnegative multiple of u.",
+)

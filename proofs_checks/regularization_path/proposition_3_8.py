@@ -1,27 +1,26 @@
-"""For every `b > 0` and a loss that equals `z^(-b)` from 1 on, there is data with a constant maximum margin
-on which the limit direction of the path has a margin of order `n^(-1/(b + 1))`.
+"""For every `b > 0` and a loss that equals `s^(-b)` from 1 on, there is data with a constant maximum margin
+on which the limit direction `u` of the path has a margin of order `n^(-1/(b + 1))`.
 
-The data P(n) has `n - 1` copies of (0.1, 0.1) and one (0.6, -0.8). The limit `(u_1, u_2)` has the margins
-`m_1` and `m_2` on these. Beyond the paper: the margin is asymptotic to `7/50*(50/n)^(1/(b + 1))`.
+The data P(n) has `n - 1` copies of (0.1, 0.1) and one (0.6, -0.8). Beyond the paper: the margin seems to be
+asymptotic to `7/50*(50/n)^(1/(b + 1))`.
 """
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import product
 from typing import Any
 
 import numpy as np
 
-from verify import Lemma, compare, converges, plot, series
-from verify.learning import families, limit_direction, power_loss, regularization_path
+from verify import At, Case, Fix, Have, Obtain, Take, Use, converges, plot, series
+from verify.learning import limit_direction
 
-from ._data import cite, lopsided
+from ._data import lopsided
+from ._setting import LOPSIDED, LOSS, PATH, result
+from .proposition_3_7 import has_limit
+from .remark_3_4 import attained, stronger
 
-lemma = Lemma("Proposition 3.8", source=cite("Proposition 3.8"), uses="proposition_3_7")
-lemma.let(m_1="(u_1 + u_2)/10", m_2="(6*u_1 - 8*u_2)/10", K="(8*u_1 + 6*u_2)/(u_1 - u_2)")
-lemma.let(gamma_hat="7/(5*sqrt(106))", pull_1="0.1*(n - 1)*p + 0.6*q", pull_2="0.1*(n - 1)*p - 0.8*q")
-UNIT = "u_1^2 + u_2^2 == 1"
-SEPARATES = [UNIT, "m_1 > 0", "m_2 > 0"]
+lemma = result("Proposition 3.8", uses=["proposition_3_7", "remark_3_4"])
+lemma.let(power_tail="forall(l(s) == s^(-b), s, s >= 1)", separator="(15*e_1 + 8*e_2)/17")
 POWERS = (Fraction(1, 2), Fraction(1), Fraction(2))
 
 
@@ -50,60 +49,46 @@ def margin_against_n() -> Any:
 
 lemma.statement(
     "The maximum margin is a constant",
-    ["min(m_1, m_2) <= gamma_hat", "min(m_1, m_2) == gamma_hat or u_1 != 9/sqrt(106) or u_2 != 5/sqrt(106)"],
-    given=UNIT,
+    ["margin(s, r) <= best", "margin(9/sqrt(106), 5/sqrt(106)) == best"],
+    given="s^2 + r^2 == 1",
+    let={"margin(s, r)": "min(0.1*s + 0.1*r, 0.6*s - 0.8*r)", "best": "7/(5*sqrt(106))"},
 )
-BOUNDS = ["m_1 <= 7/50", "r > 1 or m_1 >= 1/8", "1/n <= r^(b + 1) <= 50/(n - 1)"]
-lemma.statement(
-    "The ratio r of the limit's two margins is bounded, for every b",
-    BOUNDS,
-    let={"u_1": "m*(40 + 5*r)/7", "u_2": "m*(30 - 5*r)/7"},
-    given=["b > 0", "n >= 2", UNIT, "m > 0", "r > 0"],
-    assuming={"the limit exists and meets the condition of Proof B.7": "r^(b + 1) == K/(n - 1)"},
-    reading="The limit is written by its margins, m_1 = m and m_2 = r m, which are positive.",
+separable = lemma.step(
+    "P(n) is separable, with samples of norm at most 1",
+    ["short_samples", "norm(separator) == 1", "margin_at_least(separator, 1/8, n)"],
+    given=LOPSIDED,
+    proof=[
+        Have(each, Fix("j"), Case("j == n", "z[j] == z[n]"), At("repeated", "j"))
+        for each in ("short_samples", "margin_at_least(separator, 1/8, n)")
+    ],
 )
+tail = lemma.step(
+    "The slope has a polynomial tail",
+    "polynomial_tail(1*b, b + 1)",
+    given=["b > 0", "slope", "power_tail"],
+    let={"power": "fun(max(r, 1)^(-b), r)"},
+    proof=[
+        [Fix("eps"), Take("2"), Fix("s")],
+        Have("forall(l(r) == max(r, 1)^(-b), r, abs(r - s) <= 1)", Fix("r"), At("power_tail", "r")),
+        "grad(power, s) == -b*s^(-(b + 1))",
+        Use("the gradient is local (real)", F="l", f="power", x="s", g="-b*s^(-(b + 1))", d="1"),
+        At("slope", "s"),
+    ],
+)
+ON_THE_DATA = {"u_hat": "separator", "gamma": "1/8"}
 lemma.statement(
-    "With those bounds, the margin has the stated order",
-    "n^(-1/(b + 1))/8 <= min(m_1, r*m_1) <= 7/50*(50/(n - 1))^(1/(b + 1))",
-    let={"m_1": "m"},
-    given=["b > 0", "n >= 51", "m > 0", "r > 0", *BOUNDS],
-    hints=["n^(-1/(b + 1)) <= r <= (50/(n - 1))^(1/(b + 1)) <= 1"],
+    "The path has a limit, whose margin has the stated order",
+    "exists(path_tends_to(u) and margin_at_least(u, n^(-1/(b + 1))/8, n)"
+    " and dot(u, z[n]) <= (100/n)^(1/(b + 1))/7, u, norm(u) == 1)",
+    given=["b > 0", *LOPSIDED, "risk", *LOSS, "power_tail", *PATH],
+    proof=[
+        [Use(separable), Use(tail), Use(has_limit, a="1*b", b="b + 1", **ON_THE_DATA)],
+        [Obtain("u"), Use(attained, a="1", **ON_THE_DATA)],
+        Have("margin_at_least(u, n^(-1/(b + 1))/8, n)", Fix("j"), Use(stronger, a="1", **ON_THE_DATA)),
+        Take("u"),
+    ],
+    reading="f is the risk, z[i] is sample i, p is minus the slope of the loss, and v(B) is the path.",
     figure=margin_against_n,
-)
-
-
-@lemma.statement("The path reaches a direction that meets the condition of Proof B.7")
-def reached() -> Iterator[Any]:
-    for n, b in product((2, 27, 1000, 10**6), (Fraction(1, 10), *POWERS, Fraction(9))):
-        P = lopsided(n)
-        path = regularization_path(P.X, P.y, power_loss(b), [1e7, 1e10, 1e50], weights=P.weights).points
-        (u_1, u_2), (m_1, m_2) = families.direction(path).T, P.rows @ families.direction(path).T
-        K = (8 * u_1 + 6 * u_2) / (u_1 - u_2)
-        yield compare(m_2 / m_1, "==", (K / (n - 1)) ** float(1 / (b + 1)), at={"n": n, "b": b})
-
-
-WEIGHTS = ["n >= 2", "p > 0", "q > 0"]
-ALONG = [*WEIGHTS, "c > 0", "u_1 == c*pull_1", "u_2 == c*pull_2"]
-lemma.step("The signs of u_1 and u_2", ["u_1 > 0", "u_2 > 0 or (n - 1)*p <= 8*q"], given=ALONG)
-lemma.step(
-    "The ratio of u_1 to u_2",
-    "u_1/u_2 == pull_1/pull_2 == ((n - 1)*p/q + 6)/((n - 1)*p/q - 8)",
-    given=[*ALONG, "u_2 > 0"],
-)
-lemma.step("The ratio of p to q, from collinearity", "p/q == 1/(n - 1) * K", given=ALONG)
-lemma.step("u_1 exceeds u_2 by more than 0.2", "u_1 - u_2 > 0.2", given=[UNIT, "u_1 > 0", "m_2 > 0"])
-lemma.step("So p/q has order 1/n", "1/n < K/(n - 1) < 100/n", given=["n >= 2", *SEPARATES])
-lemma.step(
-    "The ratio of p to q, from their definitions",
-    "p/q == m_2^(b + 1)/m_1^(b + 1) == (m_2/m_1)^(b + 1)",
-    let={"p": "1/m_1^(b + 1)", "q": "1/m_2^(b + 1)"},
-    given=["b > 0", "m_1 > 0", "m_2 > 0"],
-)
-lemma.evidence(
-    "A small margin pins the two factors of the constant",
-    ["7/50 - m_2/10 <= m_1 <= 7/50", "50 - 350*m_2 <= K <= 50"],
-    given=[*SEPARATES, "m_2 <= 1/8"],
-    reading="The margin is m_2 = m_1 (K/(n - 1))^(1/(b+1)). It tends to 0, so m_1 tends to 7/50 and K to 50.",
 )
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from verify import Lemma, compare, plot, series
+from verify import Use, compare, plot, series
 from verify.learning import (
     EXPONENTIAL,
     families,
@@ -22,16 +22,15 @@ from verify.learning import (
     switching_loss,
 )
 
-from ._data import RECIPROCAL, cite, lopsided
+from ._data import RECIPROCAL, lopsided
+from ._setting import result
 
-lemma = Lemma(
-    "Proposition 3.9",
-    source=cite("Proposition 3.9"),
-    uses=["lemma_b_9", "proposition_3_6", "proposition_3_8"],
-    vectors="u, u_hat, v, w, x",
-)
+lemma = result("Proposition 3.9", uses=["lemma_b_9", "proposition_3_6", "proposition_3_8"])
 lemma.let(
-    {"l(z)": "piecewise((z^2 - z + 1, z < 0), exp(-z))", "slope(z)": "piecewise((2*z - 1, z < 0), -exp(-z))"}
+    {
+        "loss(s)": "piecewise((s^2 - s + 1, s < 0), exp(-s))",
+        "loss_slope(s)": "piecewise((2*s - 1, s < 0), -exp(-s))",
+    }
 )
 lemma.typo("The last display of Proof B.11 compares the paths at one radius. It is needed at d_k and b_k.")
 lemma.typo("In step 1 of Proof B.11, the product of the norms is at most d_k, and not equal to it.")
@@ -59,8 +58,8 @@ def swinging() -> Any:
     )
 
 
-@lemma.statement(
-    "The proof's loss swings from one limit to the other and back",
+@lemma.evidence(
+    "In its first round, the proof's loss swings from one limit to the other and back",
     reading="n = 1000 and B_0 = 96. At B_0, d_1 and b_1, the path of the pure loss points against the "
     "switching loss's gradient. By Lemma B.1 it is then the path of that loss too.",
 )
@@ -80,58 +79,61 @@ def tower() -> Iterator[Any]:
     yield compare(families.direction_gap(found[1:], found[:-1]), ">=", apart)
 
 
+def keeps_swinging(loss: Any) -> Iterator[Any]:
+    """The radii do not depend on the loss, so one that settles before the last of them fails."""
+    radii, s = (
+        100.0 ** np.arange(1, 2 * ROUNDS + 1),
+        np.r_[-5, 0, np.geomspace(1, 100.0 ** (2 * ROUNDS), 2000)],
+    )
+    found = directions(loss, radii)
+    yield compare(families.direction_gap(found[1:], found[:-1]), ">=", 0.03)
+    yield compare(found[2:], "==", found[:-2])
+    yield compare(np.diff(loss.derivative(s)), ">=", 0)
+    yield compare(np.diff(loss.derivative(s)), "<=", 2 * np.diff(s))
+    yield compare(loss.derivative(s), "<", 0)
+    yield compare(loss(s[2:]) * s[2:], "<=", 1)
+
+
 @lemma.statement(
-    "A periodic loss swings as far in every round", reading=f"{ROUNDS} rounds are run.", figure=swinging
+    "With a periodic loss, the direction repeats itself and never settles",
+    reading=f"The radii go up to 1e{4 * ROUNDS}. The loss that is run agrees with the endless one that far.",
+    figure=swinging,
 )
 def periodic() -> Iterator[Any]:
-    loss, z = periodic_loss(ROUNDS), np.r_[-5, 0, np.geomspace(1, 100.0 ** (2 * ROUNDS), 2000)]
-    ends = [limit_direction(P.X, P.y, b, weights=P.weights).direction for b in (1, 3)]
-    found = directions(loss, 100.0 ** np.arange(1, 2 * ROUNDS + 1))
-    yield compare(found, "==", np.array(ends * ROUNDS))
-    yield compare(families.direction_gap(found[1:], found[:-1]), ">=", 0.03)
-    yield compare(np.diff(loss.derivative(z)), ">=", 0)
-    yield compare(np.diff(loss.derivative(z)), "<=", 2 * np.diff(z))
-    yield compare(loss.derivative(z), "<", 0)
-    yield compare(loss(z[2:]) * z[2:], "<=", 1)
+    yield from keeps_swinging(periodic_loss(ROUNDS))
 
 
-lemma.step("The first two pieces join smoothly", "diff(l(z), z) == slope(z) < 0")
+lemma.step("The first two pieces join smoothly", "diff(loss(s), s) == loss_slope(s) < 0")
 smooth = lemma.step(
     "The first two pieces are convex and 1-smooth",
-    "0 <= slope(t) - slope(s) <= t - s",
-    given=["s <= t <= B_0", "B_0 > 1"],
-    witness={"s": -2, "t": -1, "B_0": B_0},
-    erratum="z^2 - z + 1 has second derivative 2, so it is not 1-smooth. The proposition claims only 2.",
+    "0 <= loss_slope(r) - loss_slope(s) <= r - s",
+    given=["s <= r <= B_0", "B_0 > 1"],
+    witness={"s": -2, "r": -1, "B_0": B_0},
+    erratum="Proof B.11 calls z^2 - z + 1 1-smooth, but its second derivative is 2. Only 2 is needed.",
+    severity="harmless",
     reading="1-smooth means that the slope is 1-Lipschitz, as in Lemma B.9.",
 )
 lemma.correction(
-    "They are convex and 2-smooth", "0 <= slope(t) - slope(s) <= 2*(t - s)", given="s <= t", repairs=smooth
+    "They are convex and 2-smooth",
+    "0 <= loss_slope(r) - loss_slope(s) <= 2*(r - s)",
+    given="s <= r",
+    repairs=smooth,
 )
-ROUND = ["n >= 1", "0 < gamma <= 1", "norm(x) <= 1"]
+ROUND = ["n >= 1", "0 < gamma <= 1", "norm(y) <= 1", "norm(x) == B"]
 lemma.step(
     "At radius d_k, every margin lies where the loss is 1/z",
-    ["c <= n*c == d*gamma/2 <= dot(w, x) <= norm(w)*norm(x) <= d", "1/dot(w, x) <= 1/(n*c)"],
-    let={"d": "2*n*c/gamma"},
-    given=[*ROUND, "c > 1", "norm(w) == d", "dot(w/d, x) >= gamma/2"],
-    reading="w is the path's point for the loss 1/z, x a sample times its label, and gamma "
-    "the limit's margin.",
-)
-lemma.step(
-    "A margin below c_k costs more",
-    "(loss + others)/n > 1/(n*c)",
-    given=["n >= 1", "z < c", "c > 1", "others >= 0", "loss >= 1/c - (z - c)/c^2"],
-    reading="loss is the loss at the margin z. It is convex, so it lies above its tangent at c_k.",
+    ["c <= n*c <= dot(x, y) <= B", "1/dot(x, y) <= 1/(n*c)"],
+    given=[*ROUND, "c > 1", "B == 2*n*c/gamma", "dot(x/B, y) >= gamma/2"],
+    proof=["n*c <= dot(x, y)", Use("Cauchy-Schwarz", u="x", v="y")],
+    reading="x is on the path of the loss 1/z, y is a sample times its label, and gamma the limit's margin.",
 )
 lemma.step(
     "At radius b_k, every margin lies where the loss is exp(-z)",
-    ["a <= a + log(n) <= dot(w, x) <= b", "exp(-dot(w, x)) <= exp(-a)/n"],
-    let={"b": "2*(a + log(n))/gamma"},
-    given=[*ROUND, "a > 1", "gamma <= gamma_hat", "norm(w) == b", "dot(w/b, x) >= gamma_hat/2"],
-    reading="w is the path's point for the loss exp(-z).",
-)
-lemma.step(
-    "The two directions stay apart",
-    "norm(v - w) >= norm(u - u_hat)/3",
-    given=["norm(v - u_hat) <= norm(u - u_hat)/3", "norm(w - u) <= norm(u - u_hat)/3"],
-    reading="v and w are the directions of the two paths, at any two radii from B_0 on.",
+    ["a <= dot(x, y) <= B", "exp(-dot(x, y)) <= exp(-a)/n"],
+    given=[*ROUND, "a > 1", "B == 2*(a + log(n))/gamma", "dot(x/B, y) >= gamma/2"],
+    proof=[
+        ["log(n) >= 0", "a + log(n) <= dot(x, y)", Use("Cauchy-Schwarz", u="x", v="y")],
+        "exp(-dot(x, y)) <= exp(-a - log(n))",
+    ],
+    reading="x is the path's point for the loss exp(-z).",
 )

@@ -2,20 +2,22 @@
 `eta/2` times the squared norm of the gradient, which is equation 5. Convexity is not needed.
 """
 
-from verify import Lemma
+from verify import Use
 
-from ._data import cite
+from ._setting import result
 
-lemma = Lemma("Remark 2.2", source=cite("Remark 2.2"), given=["eta > 0", "beta > 0"], vectors="w")
-lemma.function("f", smooth="beta")
-lemma.let(g="grad(f, w)")
+lemma = result("Remark 2.2")
+lemma.let(g="grad(f, x)")
 
-lemma.statement(
-    "Smoothness gives equation 5", "f(w - eta*g) - f(w) <= -eta/2*norm(g)^2", given="eta <= 1/beta"
+small_step = lemma.statement(
+    "Smoothness gives equation 5",
+    "f(x - eta*g) - f(x) <= -eta/2*norm(g)^2",
+    given=["smooth(f, beta)", "0 < eta <= 1/beta"],
+    proof=[Use("smooth is differentiable", L="beta"), Use("descent lemma", L="beta", y="x - eta*g")],
 )
 lemma.evidence(
     "On a quadratic, every longer step breaks equation 5",
     "q(s - eta*beta*s) - q(s) > -eta/2*(beta*s)^2",
-    let={"q(x)": "beta/2*x^2"},
-    given=["eta > 1/beta", "s != 0"],
+    let={"q(r)": "beta/2*r^2"},
+    given=["eta > 1/beta > 0", "s != 0"],
 )

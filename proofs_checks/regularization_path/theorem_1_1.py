@@ -2,44 +2,44 @@
 size be small enough. If gradient descent or the regularization path converges to a direction, then both
 converge to the same one.
 
-On inseparable data this says more than Theorem 4.2, which needs a positive second derivative. The tests
-include a loss with a linear piece, on which the directions still agree.
+On inseparable data this says more than Theorem 4.2 as printed, which assumes a positive second derivative. It
+holds all the same, since the proofs here of Lemma 4.4 and of that theorem's part 2 do without one.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from verify import At, Case, Have, Obtain, Use
 
-import numpy as np
+from ._setting import DESCENT, PATH, RISK, SPLIT, SPLIT_READING, UNAFFECTED, result
+from .lemma_4_1 import attained
+from .theorem_4_2 import to_descent, to_the_path
 
-from verify import Lemma
-from verify.learning import EXPONENTIAL, families
-
-from ._data import NONSEPARABLE, RECIPROCAL, SHIFTED_RECIPROCAL, cite
-from ._limits import AGAINST_THE_TAIL, CONTINUED, STRICTLY_CONVEX, both_converge, with_losses
-
-lemma = Lemma("Theorem 1.1", source=cite("Theorem 1.1"), uses=["theorem_2_3", "theorem_3_1", "theorem_4_2"])
-lemma.let({"l(z)": "piecewise((2 - z, z < 1), 1/z)"})
-
-
-@lemma.statement(
-    "Both tend to one direction, on separable and on mixed data", assuming=CONTINUED, reading=AGAINST_THE_TAIL
+lemma = result("Theorem 1.1", uses=["lemma_4_1", "theorem_4_2"], unaffected_by=UNAFFECTED)
+GIVEN = [*RISK, *SPLIT, "unattained", *PATH, *DESCENT, "eta <= 1/(2*f(w[0]))", "norm(u) == 1"]
+READING = (
+    "The loss is differentiable, as descent needs, and the step size is small in the sense of Section 2. "
+    f"{SPLIT_READING} Any data has such an order and such a projection."
 )
-def one_direction(rng: np.random.Generator) -> Iterator[Any]:
-    flat = families.dataset("an opposite pair and one more", [[1, 0], [-1, 0], ["3/5", "4/5"]])
-    drawn = with_losses([*families.separable(rng, 2), *families.mixed(rng, 4)], STRICTLY_CONVEX)
-    for data, loss in [
-        *drawn,
-        (flat, RECIPROCAL),
-        (NONSEPARABLE, EXPONENTIAL),
-        (NONSEPARABLE, SHIFTED_RECIPROCAL),
-    ]:
-        yield from both_converge(data, loss)
 
-
-lemma.evidence(
-    "Theorem 4.2 does not cover every such loss",
-    "l(v) + l(-v) == 4 <= l(x) + l(-x)",
-    given="-1 <= v <= 1",
-    reading="On an opposite pair of samples, this loss has a whole interval of minimisers. "
-    "The proof of Theorem 4.2 starts from a unique one.",
+nonempty = lemma.step(
+    "If the infimum is not attained, D_c is nonempty",
+    "k >= 1",
+    given=[*RISK, *SPLIT, "unattained"],
+    proof=[
+        [Case("k >= 1"), "k == 0", Use(attained), Obtain("v_bar"), At("unattained", "v_bar"), Obtain("y")],
+        [Have(f"f({x}) == R_s({x})", At("risk", x), "k == 0") for x in ("y", "v_bar")],
+        At("v_bar", "y"),
+    ],
+)
+lemma.statement(
+    "If descent converges to a direction, the path converges to it",
+    "path_tends_to(u)",
+    given=[*GIVEN, "descent_tends_to(u)"],
+    proof=[Use(nonempty), Use(to_the_path)],
+    reading=READING,
+)
+lemma.statement(
+    "If the path converges to a direction, descent converges to it",
+    "descent_tends_to(u)",
+    given=[*GIVEN, "path_tends_to(u)"],
+    proof=[Use(nonempty), Use(to_descent)],
+    reading=READING,
 )

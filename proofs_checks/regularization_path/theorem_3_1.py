@@ -1,144 +1,75 @@
 """On separable data, let the step size meet equation 7 and be at most one over twice the first risk. Then
 the direction of gradient descent converges if and only if that of the regularization path does, and the two
-limits are equal. Equation 7 is read with the gradient of the risk on its right side, for every step.
-
-In the steps, `u` is the path's limit, `w` an iterate, `g` the gradient there and `w_next` the next iterate.
+limits are equal.
 """
 
-from collections.abc import Iterator
-from typing import Any
+from verify import At, Fix, Have, Induction, Let, Obtain, Take, Use
 
-import numpy as np
+from ._setting import DESCENT, PATH, PATH_LIMIT, RISK, RISK_READING, SEPARABLE, result
+from .lemma_2_1 import unbounded
+from .lemma_3_5 import stretched
+from .section_3 import no_minimum, regular
+from .theorem_2_3 import path_follows
 
-from verify import AnyPoint, Iterates, Lemma, compare
-from verify.learning import (
-    EXPONENTIAL,
-    families,
-    gradient_descent,
-    gradient_flow,
-    periodic_loss,
-    regularization_path,
-)
-
-from ._data import RECIPROCAL, SHIFTED_RECIPROCAL, SHIFTED_SQUARE, STEP_SIZES, cite, lopsided
-from ._limits import AGAINST_THE_TAIL, CONTINUED, both_converge, limit, tends_to, with_losses
-
-lemma = Lemma(
-    "Theorem 3.1",
-    source=cite("Theorem 3.1"),
-    uses=["theorem_2_3", "lemma_2_1", "lemma_3_5"],
-    vectors="u, w, w_0, g, x",
-)
-lemma.function("R", convex=True)
-lemma.let(w_next="w - eta*g", far="(1 + alpha)*norm(w)")
-lemma.typo("Equation 7 lacks its gradient (see Remark 3.2), and its t_0 is not defined.")
+lemma = result("Theorem 3.1", uses=["section_3", "lemma_2_1", "theorem_2_3", "lemma_3_5"])
+lemma.let({"lead(t)": "(1 + alpha)*dot(w[t], u) - norm(w[t]) - eta*f(w[t])"})
+lemma.typo("The t_0 of equation 7 is not defined. It is read as 0, as in equation 5.")
 lemma.typo("The text and Proof B.5 swap 'if' and 'only if': Theorem 2.3 gives the 'only if' half.")
+GIVEN = [*RISK, *SEPARABLE, *PATH, *DESCENT, "eta <= 1/(2*f(w[0]))"]
+READING = f"Equation 7 is read with its gradient, which makes it equation 5; see Remark 3.2. {RISK_READING}"
 
-
-@lemma.statement(
-    "Both tend to one direction, with every step taken",
-    reading="Two polynomial tails, for 4^8 steps on 27 copies of (1, 0) and 64 of (0, 1).",
+lemma.statement(
+    "If descent has a limit direction, so has the path",
+    "path_tends_to(u)",
+    given=[*GIVEN, "norm(u) == 1", "descent_tends_to(u)"],
+    proof=[Use(regular), Use(no_minimum, k="n"), Use(path_follows)],
+    reading=READING,
 )
-def every_step() -> Iterator[Any]:
-    data = families.dataset("two axes, 27 and 64 times", [[1, 0], [0, 1]], [27, 64])
-    for loss in (SHIFTED_RECIPROCAL, RECIPROCAL):
-        problem, u = (data.X, data.y, loss), limit(data, loss)
-        run = gradient_descent(*problem, STEP_SIZES[loss], 4 ** np.arange(9), weights=data.weights)
-        path = regularization_path(*problem, 2 ** np.arange(9), weights=data.weights)
-        yield tends_to(run.points, u, f"descent, {loss.name}")
-        yield tends_to(path.points, u, f"path, {loss.name}")
-
-
-@lemma.statement("Both tend to one direction, far out", assuming=CONTINUED, reading=AGAINST_THE_TAIL)
-def far_out(rng: np.random.Generator) -> Iterator[Any]:
-    lopsided_runs = [(lopsided(1000), loss) for loss in (EXPONENTIAL, SHIFTED_RECIPROCAL, SHIFTED_SQUARE)]
-    for data, loss in [*with_losses(families.separable(rng, 10)), *lopsided_runs]:
-        yield from both_converge(data, loss)
-
-
-@lemma.evidence(
-    "The inequality behind the limit, on runs of every loss",
-    reading="The sum in Proof B.5, from step 1000 on, with the least alpha that Proof B.4 allows.",
+growth = lemma.statement(
+    "Proof B.5: the growth of the norm in one step",
+    "norm(x + d) - norm(x) <= c + norm(d)^2/2",
+    given=["norm(x) >= 1", "dot(d, x) <= c*norm(x)"],
+    proof=[
+        "2*norm(x)*(norm(x + d) - norm(x)) <= 2*dot(d, x) + norm(d)^2",
+        "norm(d)^2 <= norm(x)*norm(d)^2",
+    ],
 )
-def progress(rng: np.random.Generator) -> Iterator[Any]:
-    for data, loss in with_losses(families.separable(rng, 5)):
-        problem, eta, u = (data.X, data.y, loss), float(STEP_SIZES[loss]), limit(data, loss)
-        run = gradient_descent(*problem, eta, range(1000, 5001, 500), weights=data.weights).points
-        norms = np.linalg.norm(run, axis=1)
-        path = regularization_path(*problem, norms, weights=data.weights).points
-        alpha = families.direction_gap(path, u).max() / data.margin(u)
-        bound = (norms[1:] - norms[0]) / (1 + alpha) - eta * np.exp(data.log_risk(loss, run[0]))
-        yield compare((run[1:] - run[0]) @ u, ">=", bound, given=norms[0] > 1, at={"data": data})
-
-
-@lemma.evidence(
-    "Where the path keeps swinging, so does the gradient flow",
-    reading="The loss has two polynomial tails in turn. Both directions swing by 0.02, early and late.",
+aligned = lemma.statement(
+    "Proof B.5: an inner product near the norm gives a direction near u",
+    "norm(x - norm(x)*u) < eps*norm(x)",
+    given=["norm(u) == 1", "eps > 0", "alpha == eps^2/4", "(1 + alpha)*dot(x, u) > (1 - alpha)*norm(x)"],
+    proof=[
+        "norm(x) > 0",
+        "dot(x, u) <= norm(x)",
+        "norm(x) - dot(x, u) < 2*alpha*norm(x)",
+        "norm(x - norm(x)*u)^2 < eps^2*norm(x)^2",
+    ],
 )
-def both_swing() -> Iterator[Any]:
-    data, loss = lopsided(1000), periodic_loss(4)
-    flow = gradient_flow(data.X, data.y, loss, np.geomspace(1e20, 1e56, 73), weights=data.weights).points
-    path = regularization_path(
-        data.X, data.y, loss, np.linalg.norm(flow, axis=1), weights=data.weights
-    ).points
-    for points in (flow, path):
-        for period in np.array_split(families.direction(points)[:, 1], 2):
-            yield compare(np.ptp(period), ">=", 0.02)
-
-
-POSITIVE = ["eta > 0", "alpha > 0", "norm(w) > 1"]
-lemma.step(
-    "The choice of alpha",
-    ["alpha > 0", "1/(1 + alpha) == 1 - eps"],
-    let={"alpha": "eps/(1 - eps)"},
-    given="0 < eps < 1",
-)
-lemma.step(
-    "Convexity and Lemma 3.5",
-    ["dot(g, w - far*u) >= R(w) - R(far*u) >= 0", "dot(g, w) >= far*dot(g, u)"],
-    let={"g": "subgrad(R, w)"},
-    given="R(far*u) <= R(w)",
-)
-lemma.step(
-    "The progress of one step along u",
-    "dot(w_next - w, u) == dot(-eta*g, u) >= dot(-eta*g, w)/far == dot(w_next - w, w)/far"
-    " == (norm(w_next)^2/2 - norm(w)^2/2 - norm(w_next - w)^2/2)/far",
-    given=[*POSITIVE, "dot(g, w) >= far*dot(g, u)"],
-)
-lemma.step(
-    "The growth of the squared norm",
-    "(norm(w_next)^2/2 - norm(w)^2/2)/norm(w) >= norm(w_next) - norm(w)",
-    given="norm(w) > 1",
-)
-lemma.step(
-    "The squared length of a step",
-    "norm(w_next - w)^2/(2*far) <= norm(w_next - w)^2/2 == eta^2*norm(g)^2/2 <= eta*(F - F_next)",
-    given=[*POSITIVE, "F_next - F <= -eta/2*norm(g)^2"],
-    reading="F and F_next are the risks at w and at w_next.",
-)
-lemma.step(
-    "The steps add up",
-    "dot(w - w_0, u) >= (norm(w) - norm(w_0))/(1 + alpha) - eta*F_0",
-    given=["eta > 0", "alpha > 0", "F_0 >= 0"],
-    form=Iterates(
-        "w, F",
-        start="w_0, F_0",
-        moves=AnyPoint(
-            "x, F_x",
-            ["F_x >= 0", "dot(x - w, u) >= (norm(x) - norm(w))/(1 + alpha) - eta*(F - F_x)"],
-            to="x, F_x",
+GAINING = "forall(lead(t) >= lead(N), t, N, oo)"
+lemma.statement(
+    "If the path has a limit direction, so has descent",
+    "descent_tends_to(u)",
+    given=[*GIVEN, *PATH_LIMIT],
+    let={"g": "grad(f, w[t])", "far": "(1 + alpha)*norm(w[t])*u"},
+    proof=[
+        [Use(regular), Use(no_minimum, k="n")],
+        Fix("eps"),
+        [Let("alpha", "eps^2/4"), "alpha > 0", Use(stretched), Obtain("rho")],
+        [Use(unbounded, r="rho + 1"), Obtain("N")],
+        Have(
+            GAINING,
+            Induction("t"),
+            [At("N", "t"), At("rho", "w[t]"), Use("gradient inequality", x="w[t]", y="far")],
+            Use(growth, x="w[t]", d="-eta*g", c="-eta*(1 + alpha)*dot(g, u)"),
+            Have("lead(t + 1) >= lead(t)", At("equation_5", "t"), At("descent", "t")),
         ),
-        invariant=["F >= 0", "dot(w - w_0, u) >= (norm(w) - norm(w_0))/(1 + alpha) - eta*(F_0 - F)"],
-    ),
-    reading="Time is counted from t_0, and F is the risk. A move meets the three displays before.",
-)
-lemma.step(
-    "Division by the norm",
-    "dot(w/norm(w), u) >= 1 - eps + (dot(w_0, u) - (1 - eps)*norm(w_0) - eta*F_0)/norm(w)",
-    given=["norm(w) > 1", "dot(w - w_0, u) >= (1 - eps)*(norm(w) - norm(w_0)) - eta*F_0"],
-)
-lemma.step(
-    "An inner product near 1 gives a direction near u",
-    "norm(w/norm(w) - u)^2 <= 2*eps",
-    given=["norm(u) == 1", "dot(w/norm(w), u) >= 1 - eps"],
+        [Use(unbounded, r="abs(lead(N))/alpha"), Obtain("T")],
+        [Take("T + N"), Fix("t")],
+        Have(
+            "(1 + alpha)*dot(w[t], u) > (1 - alpha)*norm(w[t])",
+            [At(GAINING, "t"), At("T", "t"), At("nonnegative", "w[t]")],
+        ),
+        Use(aligned, x="w[t]"),
+    ],
+    reading=READING,
 )

@@ -1,161 +1,168 @@
 """On any data, let the loss have a continuous, positive second derivative, and let the step size be as in
 Theorem 3.1. With D_c, D_s and S as in Lemma 4.1:
 
-1. On S, gradient descent and the regularization path both tend to the minimiser of the risk of D_s.
+1. On S, gradient descent and the regularization path both tend to the minimiser `v_bar` of the risk of D_s.
 
 2. If D_c is nonempty, both norms tend to infinity. Either direction converges if and only if the other does,
 and then the two limits are equal and orthogonal to S.
 
-Part 2 of Lemma 4.1 is used only for a nonempty D_c, where it holds.
-
-In the steps, `u` is the path's limit. An iterate has the parts `w_S` on S and `p` off S, its gradient `g` has
-the parts `g_S` and `g_perp`, and `p_next` belongs to the next iterate.
+Only part 1 needs the second derivative.
 """
 
 from collections.abc import Iterator
 from typing import Any
 
-import numpy as np
+from verify import At, Case, Fix, Have, Induction, Let, Obtain, Take, Use, compare
+from verify.learning import gradient_descent, regularization_path
 
-from verify import AnyPoint, Iterates, Lemma, compare, converges
-from verify.learning import families, gradient_descent, inseparable_minimiser, regularization_path
-from verify.learning.parts import parts
+from ._data import RECIPROCAL, STEP_SIZES
+from ._setting import DESCENT, PATH, PATH_LIMIT, RISK, SPLIT, SPLIT_READING, UNAFFECTED, result
+from .lemma_2_1 import falling, infimum, unbounded
+from .lemma_3_3 import close
+from .lemma_4_1 import approached, below, bounded, separated, shorter, square, strongly
+from .lemma_4_4 import far_out, sublevel
+from .lemma_b_1 import against
+from .section_3 import no_minimum, regular
+from .theorem_2_3 import path_follows
+from .theorem_3_1 import aligned, growth
 
-from ._data import RECIPROCAL, STEP_SIZES, TAIL_POWERS, cite
-from ._limits import AGAINST_THE_TAIL, CONTINUED, both_converge, late_descent, limit
-from ._mixed import CURVED, instances
-
-lemma = Lemma(
+lemma = result(
     "Theorem 4.2",
-    source=cite("Theorem 4.2"),
-    uses=["lemma_2_1", "theorem_2_3", "lemma_4_1", "lemma_4_4"],
-    vectors="u, w, w_0, w_S, p, p_0, g_S, g_perp, x, x_perp",
+    uses="section_3 lemma_2_1 theorem_2_3 theorem_3_1 lemma_b_1 lemma_3_3 lemma_4_1 lemma_4_4",
+    unaffected_by=UNAFFECTED,
 )
-lemma.function("R", convex=True)
-lemma.let(g="g_S + g_perp", p_next="p - eta*g_perp", far="(1 + alpha)*norm(p)")
-lemma.typo("Equation 7, which the theorem assumes, lacks its gradient (see Remark 3.2).")
-lemma.typo("The text and Proof C.3 swap 'if' and 'only if': Theorem 2.3 gives the 'only if' half.")
-TIMES = 2 ** np.arange(7, 14)
-
-
-@lemma.statement(
-    "On S, both tend to the minimiser",
-    reading="Every step is taken. A last coordinate 1 is appended, so that a minimiser at 0 has a scale.",
+lemma.let(
+    {
+        "least_on_S": "forall(R_s(v_bar) <= R_s(x), x)",
+        "lead(t)": "(1 + alpha)*dot(w[t], u) - norm(perp(w[t])) - eta*f(w[t])",
+    }
 )
-def on_span(rng: np.random.Generator) -> Iterator[Any]:
-    whole = families.dataset("no separable sample", [[1, 0], [0, 1], ["-3/5", "-4/5"]], [3, 1, 1])
-    for data, loss in reversed([*instances(rng, 0), *((whole, loss) for loss in CURVED[:2])]):
-        problem, split = (data.X, data.y, loss), parts(data)
-        v = inseparable_minimiser(*problem, weights=data.weights).point
-        run = gradient_descent(*problem, STEP_SIZES[loss], TIMES, weights=data.weights).points
-        path = regularization_path(*problem, TIMES, weights=data.weights).points
-        for name, points in {"descent": run, "path": path}.items():
-            values = np.c_[split.on_span(points), np.ones(len(TIMES))]
-            yield converges(
-                values,
-                [*v, 1],
-                TIMES**-0.5,
-                rate="1/sqrt(t) or 1/sqrt(B)",
-                label=f"{name}, {loss.name}, {data}",
-            )
+ON_S = [*RISK, *SPLIT, "curved", "perp(v_bar) == 0", "least_on_S", "eps > 0"]
+OFF_S = [*RISK, *SPLIT, "k >= 1", *PATH, *DESCENT, "eta <= 1/(2*f(w[0]))"]
+UNATTAINED = [Use(regular), Use(separated), Obtain("u_hat", "gamma"), Use(no_minimum)]
+READING = f"Equation 7 is read with its gradient, as in Theorem 3.1. {SPLIT_READING}"
 
-
-@lemma.statement("Both tend to one direction, orthogonal to S", assuming=CONTINUED, reading=AGAINST_THE_TAIL)
-def off_span(rng: np.random.Generator) -> Iterator[Any]:
-    for data, loss in instances(rng, 3):
-        yield from both_converge(data, loss)
-        yield compare(parts(data).off_span(u := limit(data, loss)), "==", u, at={"data": data})
-
-
-@lemma.statement("Both norms tend to infinity", assuming=CONTINUED)
-def unbounded(rng: np.random.Generator) -> Iterator[Any]:
-    for data, loss in instances(rng, 0):
-        fast = loss in TAIL_POWERS
-        times = 10 ** np.geomspace(4, 16 if fast else 256, 7)
-        late = late_descent(data, loss, times)
-        path = regularization_path(data.X, data.y, loss, TIMES, weights=data.weights).points
-        rates, rate = (times**-0.25, "t^(-1/4)") if fast else (1 / np.log(times), "1/log(t)")
-        yield converges(
-            1 / np.linalg.norm(late, axis=1), 0, rates, rate=rate, label=f"1/norm, {loss.name}, {data}"
-        )
-        yield compare(np.linalg.norm(path, axis=1) / TIMES, "==", 1, at={"data": data})
+near = lemma.step(
+    "A risk near the infimum puts the part in S near the minimiser",
+    "exists(exists(forall(norm(along(x) - v_bar) <= eps, x, f(x) < c), c, f(y) < c), y)",
+    given=ON_S,
+    let={"reach": "C*(R_s(v_bar) + 1)"},
+    proof=[
+        [Use(bounded), Obtain("C"), At("C", "v_bar"), Use(strongly, r="reach"), Obtain("mu")],
+        [Let("xi", "min(mu*eps^2, 1)"), "0 < xi <= 1 and xi <= mu*eps^2"],
+        [Use(approached, x="v_bar", eps="xi"), Obtain("y"), Take("y", "R_s(v_bar) + xi"), Fix("x")],
+        [Use(below), At("C", "x"), "norm(along(x)) <= reach", At("mu", "x", "v_bar")],
+        [At("least_on_S", "(x + v_bar)/2"), "mu*norm(along(x) - along(v_bar))^2 <= xi"],
+        "norm(along(x) - along(v_bar)) <= eps",
+    ],
+)
+lemma.statement(
+    "On S, descent tends to the minimiser",
+    "exists(forall(norm(along(w[t]) - v_bar) <= eps, t, T, oo), T, 0, oo)",
+    given=[*ON_S, *DESCENT],
+    proof=[
+        [Use(regular), Use(near), Obtain("y", "c"), Use(infimum, x="y"), Obtain("T")],
+        [Take("T"), Fix("t"), At("T", "t"), At("c", "w[t]")],
+    ],
+    reading=READING,
+)
+lemma.statement(
+    "On S, the path tends to the minimiser",
+    "exists(forall(norm(along(v(B)) - v_bar) <= eps, B, B > B_0), B_0)",
+    given=[*ON_S, *PATH],
+    proof=[
+        Use(near),
+        Obtain("y", "c"),
+        Take("norm(y)"),
+        Fix("B"),
+        At("least_in_ball", "B", "y"),
+        At("c", "v(B)"),
+    ],
+)
+lemma.statement(
+    "Both norms tend to infinity",
+    ["exists(forall(norm(w[t]) > B, t, T, oo), T, 0, oo)", "norm(v(B)) == B"],
+    given=[*OFF_S, "B > 0"],
+    proof=[UNATTAINED, Use(unbounded, r="B"), Use(against)],
+)
+to_the_path = lemma.statement(
+    "A limit direction of descent is that of the path",
+    "path_tends_to(u)",
+    given=[*OFF_S, "norm(u) == 1", "descent_tends_to(u)"],
+    proof=[UNATTAINED, Use(path_follows)],
+)
+orthogonal = lemma.statement(
+    "A limit direction of the path is orthogonal to S",
+    "orthogonal_to_S(u)",
+    given=[*RISK, *SPLIT, *PATH, *PATH_LIMIT],
+    proof=[
+        [Fix("j"), Case("dot(u, z[j]) == 0"), Let("c", "abs(dot(u, z[j]))/2"), "c > 0"],
+        [Use(sublevel, c="f(u)"), Obtain("M"), At("path_tends_to(u)", "c"), Obtain("B_0")],
+        [Let("B", "B_0 + 1 + M/c"), "B >= B_0 and B >= 1 and c*B > M"],
+        [At("least_in_ball", "B", "u"), At("M", "v(B)"), At("B_0", "B")],
+        Have(
+            "abs(dot(v(B), z[j])) <= M", At("off_S", "v(B)", "j"), Use(close, x="along(v(B))", B="0", c="M")
+        ),
+        [Use(close, x="v(B)", c="c*B"), "c == abs(dot(u, z[j]))/2", "c*B > M"],
+    ],
+)
+GAINING = "forall(lead(t) >= lead(N), t, N, oo)"
+to_descent = lemma.statement(
+    "A limit direction of the path is that of descent",
+    "descent_tends_to(u)",
+    given=[*OFF_S, *PATH_LIMIT],
+    let={"g": "grad(f, w[t])", "now": "perp(w[t])", "move": "perp(w[t + 1]) - now"},
+    proof=[
+        [UNATTAINED, Use(orthogonal), Fix("eps"), Let("alpha", "eps^2/4"), "alpha > 0"],
+        [Use(far_out, c="f(w[0])"), Obtain("rho"), Use(sublevel, c="f(w[0])"), Obtain("M")],
+        Have(
+            "forall(norm(w[t]) <= norm(now) + M, t, 0, oo)",
+            [Fix("t"), Use(falling, m="0", j="t"), At("M", "w[t]")],
+            Use("the triangle inequality for norms", u="along(w[t])", v="now"),
+        ),
+        [Use(unbounded, r="rho + M + 1"), Obtain("N")],
+        Have(
+            GAINING,
+            [Induction("t"), At("N", "t"), At("forall(norm(w[t]) <= norm(now) + M, t, 0, oo)", "t")],
+            ["norm(now) >= rho + 1", Use(falling, m="0", j="t"), At("rho", "w[t]")],
+            Use("gradient inequality", x="w[t]", y="along(w[t]) + (1 + alpha)*norm(now)*u"),
+            "dot(g, now) >= (1 + alpha)*norm(now)*dot(g, u)",
+            Have(
+                "dot(move, now) == -eta*dot(g, now)",
+                At("descent", "t"),
+                [Use(square, x=x, y="w[t]") for x in ("w[t]", "w[t + 1]")],
+            ),
+            Use(growth, x="now", d="move", c="-eta*(1 + alpha)*dot(g, u)"),
+            Have("norm(move)^2 <= eta^2*norm(g)^2", At("descent", "t"), Use(shorter, x="w[t + 1]", y="w[t]")),
+            Have("dot(w[t + 1], u) == dot(w[t], u) - eta*dot(g, u)", At("descent", "t")),
+            [At("equation_5", "t"), "lead(t + 1) >= lead(t)"],
+        ),
+        [Use(unbounded, r="(abs(lead(N)) + M)/alpha"), Obtain("T"), Take("T + N"), Fix("t")],
+        Have(
+            "(1 + alpha)*dot(w[t], u) > (1 - alpha)*norm(w[t])",
+            [At(GAINING, "t"), At("T", "t"), At("nonnegative", "w[t]")],
+            At("forall(norm(w[t]) <= norm(now) + M, t, 0, oo)", "t"),
+        ),
+        Use(aligned, x="w[t]"),
+    ],
+    reading=READING,
+)
 
 
 @lemma.evidence("Without a positive second derivative, the two can differ on S")
 def flat() -> Iterator[Any]:
-    problem = ([[1, 0], [-1, 0], [0, 1]], [1, 1, 1], RECIPROCAL)
-    run = gradient_descent(*problem, STEP_SIZES[RECIPROCAL], TIMES, start=["1/2", 0]).points
-    path = regularization_path(*problem, TIMES).points
-    yield compare(run[:, 0] - path[:, 0], "==", 1 / 2)
+    problem, times = ([[1, 0], [-1, 0], [0, 1]], [1, 1, 1], RECIPROCAL), [10, 100, 1000]
+    run = gradient_descent(*problem, STEP_SIZES[RECIPROCAL], times, start=["1/2", 0]).points
+    yield compare(run[:, 0] - regularization_path(*problem, times).points[:, 0], "==", 1 / 2)
 
 
-ALPHA = {"alpha": "eps/(1 - eps)"}
 outside = lemma.step(
     "alpha is in the range of Lemma 4.4",
-    "0 < alpha < 1",
-    let=ALPHA,
+    "0 < eps/(1 - eps) < 1",
     given="0 < eps < 1",
     witness={"eps": "5/6"},
-    erratum="Proof C.3 takes any eps below 1, but Lemma 4.4 needs alpha < 1. Only small eps matters.",
-    reading="Lemma 4.4 is applied only in the range for which it is stated.",
+    erratum="Proof C.3 takes any eps below 1, but Lemma 4.4 is stated for alpha < 1. Only small eps matters.",
+    severity="harmless",
+    reading="alpha is eps/(1 - eps).",
 )
-lemma.correction(
-    "For eps < 1/2 it is",
-    ["0 < alpha < 1", "1/(1 + alpha) == 1 - eps"],
-    let=ALPHA,
-    given="0 < eps < 1/2",
-    repairs=outside,
-)
-POSITIVE = ["eta > 0", "alpha > 0", "norm(p) >= 1"]
-lemma.step(
-    "Convexity and Lemma 4.4",
-    "dot(g, p - far*u) == dot(g, w - w_S - far*u) >= R(w) - R(w_S + far*u) >= 0",
-    let={"w": "w_S + p", "g": "subgrad(R, w)"},
-    given="R(w_S + far*u) <= R(w)",
-)
-lemma.step(
-    "The progress of one step along u",
-    "dot(-eta*g, u) >= dot(-eta*g, p)/far == dot(p_next - p, p)/far"
-    " == (norm(p_next)^2/2 - norm(p)^2/2 - norm(p_next - p)^2/2)/far",
-    given=[*POSITIVE, "dot(g_S, p) == 0", "dot(g, p - far*u) >= 0"],
-)
-lemma.step(
-    "The growth of the squared norm off S",
-    "(norm(p_next)^2/2 - norm(p)^2/2)/norm(p) >= norm(p_next) - norm(p)",
-    given="norm(p) >= 1",
-)
-lemma.step(
-    "The squared length of a step off S",
-    "norm(p_next - p)^2/(2*far) <= norm(p_next - p)^2/2 <= norm(-eta*g)^2/2"
-    " == eta^2*norm(g)^2/2 <= eta*(F - F_next)",
-    given=[*POSITIVE, "dot(g_S, g_perp) == 0", "F_next - F <= -eta/2 * norm(g)^2"],
-    reading="F and F_next are the risks of this iterate and of the next.",
-)
-lemma.step(
-    "The steps add up",
-    "dot(w - w_0, u) >= (norm(p) - norm(p_0))/(1 + alpha) - eta*F_0",
-    given=["eta > 0", "alpha > 0", "F_0 >= 0"],
-    form=Iterates(
-        "w, p, F",
-        start="w_0, p_0, F_0",
-        moves=AnyPoint(
-            "x, x_perp, F_x",
-            ["F_x >= 0", "dot(x - w, u) >= (norm(x_perp) - norm(p))/(1 + alpha) - eta*(F - F_x)"],
-            to="x, x_perp, F_x",
-        ),
-        invariant=["F >= 0", "dot(w - w_0, u) >= (norm(p) - norm(p_0))/(1 + alpha) - eta*(F_0 - F)"],
-    ),
-    reading="Time is counted from t_0, and F is the risk. A move meets the three displays before.",
-)
-lemma.step(
-    "Division by the norm",
-    "dot(w/norm(w), u) >= (1 - eps)*norm(p)/norm(w) + (dot(w_0, u) - (1 - eps)*norm(p_0) - eta*F_0)/norm(w)",
-    given=["norm(w) >= 1", "dot(w - w_0, u) >= (1 - eps)*(norm(p) - norm(p_0)) - eta*F_0"],
-)
-lemma.step(
-    "The part off S makes up nearly all of the norm",
-    "1 - M/norm(w) <= norm(p)/norm(w) <= 1",
-    let={"w": "w_S + p"},
-    given=["norm(p) >= 1", "norm(w_S) <= M", "dot(w_S, p) == 0"],
-    reading="By part 1, some M bounds the part on S. This gives the lower limit 1 - eps.",
-)
+lemma.correction("For eps < 1/2 it is", "0 < eps/(1 - eps) < 1", given="0 < eps < 1/2", repairs=outside)

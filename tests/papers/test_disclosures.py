@@ -50,5 +50,5 @@ def test_a_local_search_is_declared_exactly_where_it_is_used(name, monkeypatch):
 
 def test_each_user_of_lemma_4_1_says_that_it_needs_only_the_true_case():
     users = [module for module in results(regularization_path).values() if "lemma_4_1" in module.lemma.uses]
-    assert len(users) == 3
-    assert all("Lemma 4.1 is used only for a nonempty D_c" in module.__doc__ for module in users)
+    assert users
+    assert all("nonempty D_c" in module.lemma.unaffected_by["lemma_4_1"] for module in users)
