@@ -8,9 +8,10 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
+from verify import library
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, ZERO, add, call, compare, conjuncts, negate
+from verify.claims.expr import ONE, ZERO, add, call, compare, conjuncts, fresh, negate
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.means import mean
@@ -194,7 +195,7 @@ def hoeffding(script: Script, term: Term, time: Time) -> Exponent | None:
     return _by(script, "Hoeffding's lemma", time, k, **term._asdict(), low=low, high=high)
 
 
-def bernstein(script: Script, term: Term, time: Time) -> Exponent | None:
+def by_a_parabola(script: Script, term: Term, time: Time, name: str) -> Exponent | None:
     low, high = ranges(script, term.Y)
     signs, middle = (
         Algebra.of(script.goal.given, [term.a]).sign_of(term.a),
@@ -204,8 +205,22 @@ def bernstein(script: Script, term: Term, time: Time) -> Exponent | None:
     if end is None:
         return None
     reach, spread = simplified(term.a * (end - middle)), _second_moment(script, term.Y, middle, time)
-    k = term.b + term.a * middle + term.a**2 * spread / (2 * (1 - reach / 3))
-    return _by(script, "Bernstein's lemma", time, k, **term._asdict(), m=middle, r=reach, v=spread)
+    q, below = _parabola(script, reach, name)
+    k = term.b + term.a * middle + q * term.a**2 * spread
+    values = term._asdict() | {"m": middle, "r": reach, "v": spread, "q": q}
+    found = _by(script.fork().know(below), "Bennett's lemma", time, k, **values)
+    return Exponent(k, script.showing(found.theorem.claim.show).know(below, found.theorem).finish())
+
+
+def _parabola(script: Script, reach: Expr, name: str) -> tuple[Expr, Theorem]:
+    """A q such that exp(x) <= 1 + x + q*x**2 up to `reach`, from a fact that has one."""
+    x = fresh("x", script.goal.formulas)
+    stated = library.facts()[name].claim
+    at = {v: x if v.value == "x" else reach for v in stated.variables}
+    q = simplified((stated.show.args[1].substitute(at) - 1 - x) / x**2)
+    bound = call("forall", compare(call("exp", x), "<=", 1 + x + q * x**2), x, compare(x, "<=", reach))
+    each = script.showing(bound).step("introduce", x.value)
+    return q, each.know(fact(each, name, script.search.at(0), x=x, r=reach)).finish()
 
 
 def _second_moment(script: Script, value: Expr, middle: Expr, time: Time) -> Expr:
@@ -303,4 +318,6 @@ def finite_exponential(script: Script, term: Expr) -> Theorem | None:
     return exponent(script, term.args[0], hoeffding).theorem if term.op == "exp" else None
 
 
-LEMMAS = (hoeffding, in_the_unit_interval, bernstein)
+bernstein = partial(by_a_parabola, name="a parabola above the exponential")
+bennett = partial(by_a_parabola, name="the lowest parabola above the exponential")
+LEMMAS: tuple[Lemma, ...] = (hoeffding, in_the_unit_interval, bernstein, bennett)

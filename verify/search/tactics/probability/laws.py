@@ -13,7 +13,7 @@ from verify.kernel.rules.dependence import index_in
 
 from ...script import Script
 from ..logic.instances import quantified
-from .polynomials import affine, factors, monomials
+from .polynomials import affine, factors, monomials, simplified
 from .ranges import ORDERS, gap, ranges
 from .setting import Setting
 from .steps import MEANS, Time, fact, integrand, leaves, looking_at, means_in, stated, successes, swapped
@@ -96,11 +96,11 @@ def _by_a_law(script: Script, law: Expr, monomial: Expr) -> Iterator[Theorem]:
     if monomial.op == "indicator":
         yield from _levels(script, law, monomial.args[0])
     elif law.op == "uniform":
-        yield from (
-            fact(script, "moments of the uniform law", X=x, a=first, b=second, k=term(k))
-            for k in [degree]
-            if k
-        )
+        if degree:
+            u, k = fresh("u", script.goal.formulas), degree + 1
+            value = simplified((second**k - first**k) / (k * (second - first)))
+            values = {"X": x, "a": first, "b": second, "h": call("fun", u**degree, u), "c": value}
+            yield fact(script, "uniform density", script.search.at(0), **values)
     elif degree:
         for k in range(max(degree - 1, 1)):
             yield fact(script, "moments of the normal law", X=x, m=first, s=second, k=term(k))
