@@ -157,13 +157,13 @@ def unwarned(rng, seconds):
     """The proof search alone, on a claim beyond numbers that is false on a model."""
     while True:
         table = theories.random_claim(rng)
+        try:
+            claim = Claim.read(**table)
+        except ClaimError:
+            return ["refused"]
         if model := judging.counterexample(rng, table, 3):
             break
-    try:
-        theorem = prove_blindly(Claim.read(**table), seconds / 2)
-    except ClaimError:
-        return ["refused"]
-    if theorem:
+    if theorem := prove_blindly(claim, seconds / 2):
         raise Fault(f"proved by {theorem.to_json()}, but false at {model}: {table}")
     return ["false claim not proved"]
 
