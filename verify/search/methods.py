@@ -19,6 +19,7 @@ from .tactics.logic import closing, indices, induction, instances, steps, struct
 from .tactics.matrices import coordinates, determinants, updates
 from .tactics.matrices import known as matrices
 from .tactics.matrices.methods import about_matrices, about_numbers, at_last
+from .tactics.matrices.steps import by_adding_steps
 from .tactics.matrices.totals import through_sums
 from .tactics.probability import (
     bounds,
@@ -86,6 +87,7 @@ _METHODS = (
     _Entry(averages.of_members, -1, ("in",)),
     _Entry(sets.is_a_member, -1, ("in",)),
     _Entry(about_matrices, -1),
+    _Entry(_venture(by_adding_steps), 1, ("forall_in",)),
     _Entry(averages.by_jensen, 0, ("convex",)),
     _Entry(_venture(summing.by_summing_as_written), 1, ("forall_in",)),
     _Entry(for_every_comparator, 1, ("sum",)),

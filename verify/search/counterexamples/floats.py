@@ -71,8 +71,17 @@ def _special(name: str) -> Callable[..., Any]:
     return np.vectorize(at, otypes=[float])
 
 
+def _binomial(n: Any, k: Any) -> Any:
+    """Sums of these are long, and a ball for each term would take seconds."""
+    from scipy.special import binom
+
+    is_defined = (n >= 0) & (n % 1 == 0) & (k % 1 == 0)
+    return np.where(is_defined, np.where((k < 0) | (k > n), 0, np.round(binom(n, k))), np.nan)
+
+
 OPERATIONS: Operations = {
     **{name: _special(name) for name in SPECIAL},
+    "binomial": _binomial,
     **{name: getattr(np, name) for name in ("exp", "abs", "sign", "floor", "ceil", "sin", "cos", "tan")},
     **{name: getattr(np, name) for name in ("asin", "acos", "atan", "sinh", "cosh", "tanh")},
     "num": number,

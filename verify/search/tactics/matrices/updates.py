@@ -100,9 +100,11 @@ def _with_potentials(script: Script, found: Updates) -> Script:
     if not totals and _at(found.V, found.b) not in goal.show.subterms:
         return script
     for total in totals:
-        now = canonical(call("inv", _at(found.V, total.args[1])))
-        is_current = now in map(canonical, total.args[0].subterms)
-        if add(script, _POTENTIALS[not is_current], prove, **values):
+        inverses = {canonical(t) for t in total.args[0].subterms if t.op == "inv"}
+        is_current, is_last = (
+            canonical(call("inv", _at(found.V, total.args[1] - lag))) in inverses for lag in (0, 1)
+        )
+        if (is_current or is_last) and add(script, _POTENTIALS[not is_current], prove, **values):
             known = script.goal.given[-1].args[0]
             for factor in (1, 2) if canonical(known) != canonical(total) else ():
                 with suppress(Rejected):
