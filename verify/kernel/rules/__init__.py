@@ -10,7 +10,7 @@ from .dependence import determined, independence
 from .discrete import branches, induction, last_term, pull_out, write_out
 from .estimates import estimate
 from .extended import infinities, supremum
-from .integrals import antiderivative, by_steps, change_variable, compact, linear, split_range
+from .integrals import antiderivative, by_steps, change_variable, compact, linear, quadrature, split_range
 from .logic import (
     absurd,
     assumption,
@@ -42,7 +42,7 @@ RULES: dict[str, Rule] = {
         *(monotone, enclose, differentiate, by_definition, take_limit),
         *(keep, combine, estimate, telescope, split_sum, tabulate),
         *(linear, compact, antiderivative, split_range, change_variable, by_steps, infinities, supremum),
-        *(sequence_limit, of_limits, squeeze, same_limit),
+        *(quadrature, sequence_limit, of_limits, squeeze, same_limit),
         *(induction, last_term, write_out, pull_out, termwise, branches),
         coordinates,
         *(average, mean_square, at_some_outcome, integrand, determined, independence, assume_finite),

@@ -12,7 +12,9 @@ from verify.claims.regions import bounds
 
 from ..calculus import derivative, is_continuous, smoothness
 from ..errors import Rejected
+from ..interval import exact
 from ..limits import limit_value
+from ..quadrature import enclosure
 from ..regularity import continuity, is_measurable
 from .base import Point, Scalar, defined, rule
 from .extended import body_at, bounded, has_value, new_variable, require_kind, total
@@ -83,6 +85,23 @@ def compact(goal: Claim, node: Scalar) -> list[Claim]:
         *map(region.showing, needed),
         goal.assuming(call("defined", node)),
     ]
+
+
+@rule("Enclose {node} between {low} and {high}, by quadrature with rigorous error bounds.")
+def quadrature(goal: Claim, node: Scalar, low: Scalar, high: Scalar, pieces: int) -> list[Claim]:
+    require_kind(node, "integral")
+    if (
+        node.variables
+        or any(map(is_infinite, node.args[2:]))
+        or low.rational is None
+        or high.rational is None
+    ):
+        raise Rejected("quadrature needs numbers")
+    found = enclosure(node, pieces)
+    if not (found.is_finite and low.rational <= exact(found.lo) and exact(found.hi) <= high.rational):
+        raise Rejected("the enclosure is wider than that")
+    known = has_value(node, low, ">="), has_value(node, high, "<=")
+    return [goal.showing(call("==", node, node)), goal.assuming(*known)]
 
 
 def _at_end(goal: Claim, function: Expr, x: Expr, end: Expr, side: str) -> Expr:

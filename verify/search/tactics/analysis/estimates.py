@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice, product
+from itertools import chain, islice, product
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, ZERO, add, call, compare, is_infinite, negate
@@ -23,7 +23,7 @@ _FRACTIONS = ("indicator", "normal_cdf")
 
 def estimates(inner: Work, body: Expr, x: Expr, relation: str, ends: tuple[Expr, ...] = ()) -> Iterator[Expr]:
     """Terms in `x` that `body` may be in this relation to, under the hypotheses of `inner`."""
-    found = (e for source in (_by_ranges(inner, body, x), _by_parts(body, x, ends)) for e in source)
+    found = chain(_by_ranges(inner, body, x), _by_classes(inner, body, x, ends), _by_parts(body, x, ends))
     seen = {body}
     for estimate in found:
         if estimate not in seen and inner.seems(compare(body, relation, estimate)):
@@ -52,6 +52,25 @@ def _by_ranges(inner: Work, body: Expr, x: Expr) -> Iterator[Expr]:
         for part, value in zip(largest, values, strict=True):
             estimate = estimate.replace(part, value)
         yield estimate
+
+
+def _by_classes(inner: Work, body: Expr, x: Expr, ends: tuple[Expr, ...]) -> Iterator[Expr]:
+    """With a convex function at its chord or a tangent, and a Lipschitz one at its cone."""
+    for node in (n for n in body.subterms if n.op == "apply" and len(n.args) == 2 and x in n.variables):
+        f, u = node.args
+        points = [n.args[1] for n in inner.goal.show.subterms if n.op == "apply" and n.args[0] == f]
+        for h in hypotheses(inner.goal):
+            if h.op == "convex" and h.args[0] == f and ends and not any(map(is_infinite, ends)):
+                (a, b), (left, right) = ends, (node.substitute({x: end}) for end in ends)
+                yield body.replace(node, left + (x - a) / (b - a) * (right - left))
+            if h.op == "subgradient" and h.args[1] == f:
+                slope, _, p = h.args
+                yield body.replace(
+                    node, call("apply", f, p) + call("mul" if u.is_scalar else "dot", slope, u - p)
+                )
+            for p in points if h.op == "lipschitz" and h.args[0] == f and u.is_scalar else ():
+                cone = h.args[1] * call("abs", u - p)
+                yield from (body.replace(node, call("apply", f, p) + side * cone) for side in (1, -1))
 
 
 def _is_plain(expr: Expr) -> bool:

@@ -18,6 +18,7 @@ from ...goal import coefficient
 from ..logic.structure import hypotheses
 from . import proposals
 from .comparing import by_estimates, simplified
+from .enclosing import by_quadrature, is_numeric
 from .estimates import crossings, without_kinks
 from .work import Bound, Work, at, first, needed, order, succeeds, with_body
 
@@ -193,6 +194,8 @@ def bounds(work: Work, node: Expr, relation: str, target: Expr | None) -> Iterat
     yield from _by_sums(work, node, relation) if target or "sum" in work.goal.show.ops else ()
     if relation == "<=" and target and target.is_scalar and "sqrt" in node.args[0].ops:
         yield from _by_its_square(work, node, target)
+    if target and is_numeric(node):
+        yield from by_quadrature(work, node, relation)
     yield from by_estimates(work, node, relation, target)
 
 

@@ -16,6 +16,7 @@ from verify.kernel.rules.extended import has_value, total
 from ..logic import indices
 from . import proposals
 from .comparing import by_estimates, peers, simplified
+from .enclosing import is_numeric, majorant
 from .estimates import without_kinks
 from .work import Bound, Split, Work, analytic_parts, at, first, needed, with_body
 
@@ -118,6 +119,9 @@ def bounds(work: Work, node: Expr, relation: str, target: Expr | None) -> Iterat
         rest, head = tail(node, node.args[2] + count), between(node, node.args[2], node.args[2] + count)
         for bound in (*_by_integrals(work, rest, relation), *_of_one_sign(work, rest, relation)):
             yield Bound(total([head, bound.value]), partial(_with_a_head, work, node, rest, bound))
+        if count >= _PEELED[3] and is_numeric(node):
+            for bound in _by_a_fit(work, rest, relation):
+                yield Bound(total([head, bound.value]), partial(_with_a_head, work, node, rest, bound))
         if count == 0 and is_concrete:
             yield from by_estimates(work, node, relation, target)
     if target is not None and target.is_scalar and not is_concrete:
@@ -135,6 +139,18 @@ def _of_one_sign(work: Work, node: Expr, relation: str) -> Iterator[Bound]:
     inner, _, body = work.within(node)
     if inner.seems(compare(body, relation)):
         yield Bound(ZERO, partial(work.combine, node, relation))
+
+
+def _by_a_fit(work: Work, node: Expr, relation: str) -> Iterator[Bound]:
+    """Against a geometric series, or one of powers, that is fitted to its terms."""
+    body, k, start, _ = node.args
+    if (start.rational or 0) > 1 and (fit := majorant(body, k, start, INFINITY)):
+        other, c = with_body(node, fit[0], k), ONE if relation == "<=" else -ONE
+        compared = partial(work.combine, node, relation, (c, other))
+        if found := work.value(other):
+            yield Bound(c * found, compared)
+        for bound in () if found else _by_integrals(work, other, "<="):
+            yield Bound(c * bound.value, lambda b=bound: (b.prove(), compared()))  # type: ignore[misc]
 
 
 def _by_integrals(work: Work, node: Expr, relation: str) -> Iterator[Bound]:

@@ -18,7 +18,9 @@ from ...goal import ORDERS, coefficient
 from ...script import Script, weakened
 from ...solving import solutions
 from ..logic.structure import hypotheses
+from ..matrices.terms import obtain
 from . import integrals, sequences, series, suprema
+from .tangents import with_tangents
 from .work import Bound, Kind, Split, Work, analytic_parts, mentions_analysis, plainly, succeeds
 
 KINDS = {
@@ -40,11 +42,23 @@ def by_values_or_bounds(script: Script, depth: int) -> Theorem | None:
     shown, given = analytic_parts(goal.show), analytic_parts(*goal.given)
     if not shown and (depth < 0 or not given):
         return None
+    _with_subgradients(script, shown)
     work = with_signs(script, depth)
     try:
         return _solved(script, work, shown, given)
     except Split as split:
         return by_cases(script, split.condition, depth)
+
+
+def _with_subgradients(script: Script, shown: list[Expr]) -> None:
+    """Of a convex function under an integral, at the points where the conclusion has it too."""
+    goal = script.goal
+    inner = {part.args[0] for node in shown for part in node.args[0].subterms if part.op == "apply"}
+    for node in (n for n in goal.show.subterms if n.op == "apply" and n.args[0] in inner):
+        is_new = all(h.op != "subgradient" or h.args[1:] != node.args for h in hypotheses(goal))
+        if call("convex", node.args[0]) in hypotheses(goal) and is_new and not mentions_analysis(node):
+            name = "subgradients exist" + " (real)" * node.args[1].is_scalar
+            obtain(script.use(name, {"f": node.args[0], "x": node.args[1]}))
 
 
 def with_signs(script: Script, depth: int) -> Work:
@@ -75,7 +89,12 @@ def _solved(script: Script, work: Work, shown: list[Expr], given: list[Expr]) ->
             return _put(script, work, node, found).finish(lambda rest: _rest(work, rest))
     if theorem := _by_a_tail(script, work, shown):
         return theorem
-    return None if is_whole else _by_bounds(script, work, shown)
+    if not is_whole and (theorem := _by_bounds(script, work, shown)):
+        return theorem
+    for named, related in with_tangents(script, work, shown[0]) if shown and work.depth >= 0 else ():
+        with suppress(Rejected):
+            return _finish(named, related)
+    return None
 
 
 def _put(script: Script, work: Work, node: Expr, found: Expr) -> Script:

@@ -16,6 +16,7 @@ from ..logic.indices import distance
 from ..logic.induction import counters
 from . import coordinates, equations, order
 from .determinants import with_determinants
+from .eigenvalues import by_eigenvalues
 from .forms import prepared
 from .inequalities import by_forms, is_about_numbers, is_spectral, with_plain_minors
 from .maps import with_short_maps
@@ -89,4 +90,4 @@ def _by_estimates(script: Script, depth: int) -> Theorem | None:
         if is_spectral(script.goal)
         else (by_norms, by_forms, by_one_matrix)
     )
-    return first(script, (partial(way, depth=depth) for way in ways))
+    return first(script, (partial(way, depth=depth) for way in (*ways, by_eigenvalues)))
