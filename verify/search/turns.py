@@ -10,7 +10,7 @@ from verify.kernel import Counterexample
 from .counterexamples import find_counterexample
 
 #: For each effort, the most seconds that it waits, and the largest share of the time limit.
-_WAITS = ((0.0, 0.0), (0.5, 0.1), (3.0, 0.3), (12.0, 1.0))
+_WAITS = ((0.0, 0.0), (0.5, 0.1), (6.0, 0.6), (12.0, 1.0))
 
 
 class Refuted(Exception):

@@ -159,8 +159,8 @@ def _by_a_tail(script: Script, work: Work, shown: list[Expr]) -> Theorem | None:
     """Split a series where a finite sum of the same terms ends."""
     sums = [node for node in script.goal.show.subterms if node.op == "sum"]
     for node, head in ((node, head) for node in shown if node.op == "series" for head in sums):
-        if canonical(call("series", *head.args[:3], node.args[3])) == canonical(node):
-            rest = series.tail(node, head.args[3] + 1)
+        rest = series.tail(node, head.args[3] + 1)
+        if canonical(call("series", *head.args[:3], node.args[3])) == canonical(node) != canonical(rest):
             with suppress(Rejected):
                 found = series.from_another_start(work, node, rest.args[2], work.finite(rest) or rest)
                 return _put(script, work, node, found).finish(lambda goal: _rest(work, goal))
