@@ -55,9 +55,20 @@ def test_a_false_hint_hides_no_counterexample():
         ),
         ("norm(x[1]) <= x[1] + 1", "x cannot be a vector here (at character 15)"),
         ("a[1] <= a[1, 1]", "a has 2 indices here (at character 9)"),
+        ("x[1][2] >= 0", "write x[t, i] for two"),
+        ("0 <= sum(a[t], 1, 3)", "write sum(f, k, a, b) (at character 6)"),
+        ("forall(a[t] > 0, t, 1)", "write forall(P, t, a, b)"),
+        ("max(a[t], t, 1, 3) >= a[1]", "write max_over(f, k, a, b)"),
+        ("convex(g)", "list g in 'functions'"),
+        ("1 + O(x) <= x", "where the larger side grows with it (at character 5)"),
     ],
 )
 def test_a_mistake_is_named_with_its_place(show, words):
     with pytest.raises(ClaimError) as error:
         Statement({"show": show})
     assert words in str(error.value)
+
+
+def test_a_real_end_of_a_range_gets_a_note():
+    assert "T ends a range" in Statement({"show": "sum(a[t], t, 1, T) >= 0"}).notes[0]
+    assert not Statement({"show": "sum(a[t], t, 1, T) >= 0", "integers": ["T"]}).notes

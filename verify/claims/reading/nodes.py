@@ -134,18 +134,26 @@ def _mismatch(written: str, args: Sequence[Expr]) -> str:
         return f"{args[0]} takes a {takes} elsewhere, but here a {got}".replace("a real", "a number")
     if "map" in kinds and not usage:
         return "a sequence or a function is not a value: give it its index or its argument"
+    if usage.startswith(f"{written}(f") and _is_no_function(written, args):
+        return f"write {usage}, and list {args[0]} in 'functions'"
     if usage and written not in RELATIONS:
         return f"write {usage}"
     advice = {
         "matmul": "write dot(u, v) for the product of two vectors, and a matrix before a vector",
         "div": "cannot divide by a vector or a matrix: for a matrix, write inv(A)",
         "pow": "write norm(u)**2 or dot(u, u); a matrix takes an integer power",
+        "index": "only a sequence takes an index: write x[t, i] for two, and entry(x, i) for a coordinate",
         "in": "write x in K, with K listed in 'sets'",
     }
     if written in ("<", "<=", ">", ">=") and "vector" in kinds:
         return "vectors have no order: compare their norms"
     mixed = " and a ".join(dict.fromkeys(kind.replace("real", "scalar") for kind in kinds))
     return advice.get(written, f"a {mixed} do not mix here: are 'vectors' and 'matrices' complete?")
+
+
+def _is_no_function(written: str, args: Sequence[Expr]) -> bool:
+    takes_a_function = all(operator.roles[1:2] != "x" for operator in spellings()[written])
+    return takes_a_function and bool(args) and args[0].is_variable and args[0].sort.kind != "map"
 
 
 def _signatures(operator: Operator) -> list[str]:

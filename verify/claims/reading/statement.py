@@ -199,7 +199,13 @@ class Statement:
     def notes(self) -> list[str]:
         """What a reader could mistake."""
         note = "The argument of grad is a real number, since nothing says otherwise: list it in 'vectors'."
-        return [note] * self._inference.gradient_by_default
+        nodes = (node for formula in self.claim.formulas for node in formula.walk() if "index" in node.ops)
+        ends = (end for node in nodes if node.is_binder and node.args[1].op == "int" for end in node.args[3:])
+        return [note] * self._inference.gradient_by_default + [
+            f"{end} ends a range but is a real number, since nothing says otherwise: list it in 'integers'."
+            for end in variables_of(end for end in ends if not end.is_integer)
+            if end.op == "var" and end in self.claim.variables
+        ]
 
     def term(self, text: str, place: str) -> Expr:
         """Any further text in the statement's own names. It may be a tuple."""
@@ -207,7 +213,13 @@ class Statement:
             node = parse_syntax(self._latex.text(text, place) if is_latex(text) else text)
             if self.subgradients.closed:
                 self._learn_names(node)
-            return self.subgradients.named(plain(settled(self._reader.read(node))))
+            found = self.subgradients.named(plain(settled(self._reader.read(node))))
+            for big in [part for part in node.walk() if part.head == "O" and "O" in found.ops][:1]:
+                try:
+                    with_constants(found, [], [], grows=place == "show")
+                except ClaimError as error:
+                    raise big.error(str(error)) from None
+            return found
 
     def _learn_names(self, node: Node) -> None:
         """Infer the sorts of the names that the statement itself does not have, such as bound ones."""

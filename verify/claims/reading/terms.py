@@ -15,7 +15,7 @@ from .annotations import annotated, sort_of
 from .arguments import require_plain_expansion, stand_ins
 from .lacking import lacking
 from .limits import Budget
-from .nodes import OPEN, binding, build, functions, quantified, settled
+from .nodes import OPEN, binding, build, functions, quantified, settled, spellings
 from .notation import Notation, leaves
 from .tuples import flatten
 
@@ -146,7 +146,9 @@ class Reader:
             raise ClaimError(lacking(name))
         if (how := binding(name, len(parts))) and len(parts) > 1:
             return self._binder(name, how, parts, scope)
-        if name == "diff_at":
+        if name in ("max", "min") and len(parts) == 4 and self._is_an_index(parts[1], parts[0], scope):
+            raise ClaimError(f"over a range, write {functions()[f'{name}_over']}")
+        if name == "diff_at" or all(operator.roles[1:2] == "x" for operator in spellings()[name]):
             raise ClaimError(f"write {functions()[name]}")
         if name == "piecewise" and len(parts) == 1:
             raise ClaimError(f"write {functions()[name]}")
@@ -155,6 +157,12 @@ class Reader:
             parts = [*(part for pair in pairs for part in pair), parts[-1]]
         return self._built(name, [self._read(part, scope) for part in parts])
 
+    def _is_an_index(self, name: Node, body: Node, scope: Scope) -> bool:
+        """Whether it stands as an index in `body`, though it is no integer."""
+        indices = (part for node in body.walk() if node.kind == "index" for part in node.parts[1:])
+        is_used = name.kind == "name" and any(part.text == name.text for part in indices)
+        return is_used and not self._name(name, scope).is_integer
+
     def _binder(self, name: str, how: str, parts: Sequence[Node], scope: Scope) -> Expr:
         side = parts[-1].text if name == "limit" and parts[-1].kind == "side" else None
         body, head, *rest = parts[:-1] if side else parts
@@ -162,7 +170,8 @@ class Reader:
             rest = [*rest, head]
         several = name in ("forall", "exists") and how == "z"
         bound = [self._bound(leaf, name, how, scope) for leaf in leaves(head)]
-        if len(set(bound)) != len(bound) or (len(bound) > 1 and not several):
+        lacks_an_end = several and [part.kind for part in rest] == ["number"]
+        if len(set(bound)) != len(bound) or (len(bound) > 1 and not several) or lacks_an_end:
             raise ClaimError(f"write {functions()[name]}")
         apart = [_marked(x) if x.value in self.protected and name != "diff" else x for x in bound]
         own = {x.value: leaf for x, leaf in zip(bound, apart, strict=True)}
