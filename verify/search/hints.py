@@ -85,7 +85,12 @@ class Pieces:
 
     def _narrowed(self, piece: Claim, hints: Sequence[Expr]) -> Claim | None:
         """With fewer quantified hypotheses, since each slows every step, unless it is then false."""
-        if not hints or self.search.premises or "forall_in" not in piece.ops or piece.ops & _UNTESTABLE:
+        if not self._hints or self.search.premises or "forall_in" not in piece.ops or piece.ops & _UNTESTABLE:
+            return None
+        if not _objects(piece.show):
+            narrow = Claim(tuple(h for h in piece.given if Claim((), h).is_elementary), piece.show)
+            return None if self.search.is_false(narrow) else narrow
+        if not hints:
             return None
         if piece.show.op in _UNIVERSAL:  # about one step, where few instances arise
             return None

@@ -14,6 +14,7 @@ from .tactics.analysis import solving, special, totals, work
 from .tactics.functions import averages, calculus, conditions, definitions, inequalities, properties, sets
 from .tactics.functions.families import about_a_stationary_point
 from .tactics.functions.leaders import for_every_comparator
+from .tactics.functions.naming import by_naming_the_steps
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
 from .tactics.logic import closing, indices, induction, instances, steps, structure, theorems
 from .tactics.matrices import coordinates, determinants, updates
@@ -89,6 +90,7 @@ _METHODS = (
     _Entry(about_matrices, -1),
     _Entry(_venture(by_adding_steps), 1, ("forall_in",)),
     _Entry(averages.by_jensen, 0, ("convex",)),
+    _Entry(_venture(by_naming_the_steps), 1, ("forall_in",)),
     _Entry(_venture(summing.by_summing_as_written), 1, ("forall_in",)),
     _Entry(for_every_comparator, 1, ("sum",)),
     _Entry(_venture(about_a_stationary_point), 1, ("sum",)),
@@ -193,6 +195,7 @@ _FOR_CHANCE = (
 _HOOKS: tuple[tuple[Hook, tuple[str, ...]], ...] = (
     (properties.spell_out, ("smooth", "lipschitz", "strongly_convex")),
     (known.of_extremes, ("max_over", "min_over")),
+    (known.of_bases, ("sum", "prod")),
     (known.of_sums, ("sum", "prod")),
     (known.of_indicators, ("indicator",)),
     (known.of_powers, ("pow",)),

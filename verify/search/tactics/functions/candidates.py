@@ -76,7 +76,7 @@ class Candidates:
         values = (
             n
             for n in nodes
-            if n.op in ("apply", "grad") and n not in known and known.issuperset(atoms(n.args[1]))
+            if n.op in ("apply", "grad", "project") and n not in known and known.issuperset(atoms(n.args[1]))
             if n.args[1] in known or any(size in n.subterms for size in sizes)
         )
         self.terms += dict.fromkeys(values)
@@ -211,7 +211,7 @@ class Candidates:
         found = [point for f in dict.fromkeys(heads) for point in self.points(f)]
         if not heads or objective(call("forall", body, x, TRUE)):
             found += (values[x] for values in assignments(triggers(body, [x]), [x], self.terms))
-            found += (t for t in self.terms if x.is_vector and t.op in ("vec", "index"))
+            found += (t for t in self.terms if x.is_vector and t.op in ("vec", "index", "project", "prox"))
         return self.distinct(point for point in found if point.sort.widened == x.sort)
 
 

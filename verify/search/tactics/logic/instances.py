@@ -18,6 +18,7 @@ from ...script import Script
 from .closing import at_once, by_assumption, with_what_it_has
 from .indices import follows, is_about_indices
 from .patterns import UNIVERSAL, held, open_binders, terms_at_hand, values_for
+from .steps import clauses
 
 _MAX_INSTANCES, _MAX_HYPOTHESES, _MAX_NESTED, _MAX_SPLITS = 40, 200, 4, 2
 #: A fact's side conditions may need facts, and theirs too.
@@ -39,7 +40,8 @@ def _plainly(script: Script) -> Theorem | None:
     """Most side conditions are evident from an instance, and the facts about sums would only slow them."""
     goal = script.goal
     if goal.show.ops.isdisjoint(("sum", "prod")):
-        add_instances(script, terms_at_hand(goal, [goal.show]), stated=True)
+        add_instances(script, terms := terms_at_hand(goal, [goal.show]), stated=True)
+        add_facts(script, [term for term in terms if term.op == "indicator"])
     return None if script.goal == goal else by_assumption(script, 0) or at_once(script, 0)
 
 
@@ -114,14 +116,14 @@ def add_instances(
 ) -> None:
     """Add each instance for these terms whose conditions are routine, and so on for those it brings.
 
-    With `stated`, only of hypotheses that have no sum or product.
+    With `stated`, only of hypotheses with a clause that has no sum or product.
     """
     done: set[Expr] = set()
     for _ in range(_MAX_NESTED):
         goal, chosen = script.goal, {}
         new = [hypothesis for hypothesis in quantified(goal) if hypothesis not in done]
         new = [h for h in new if at_points or h.op != "forall" or h.args[1].op == "int"]
-        new = [h for h in new if not stated or h.ops.isdisjoint(("sum", "prod"))]
+        new = [h for h in new if not stated or any(c.ops.isdisjoint(("sum", "prod")) for _, c in clauses(h))]
         done.update(h for h in new if h.op != "implies")
         for hypothesis, values, needed, formula in _candidates(goal, new, terms, lean):
             in_range = all(follows(goal, c) for c in needed if is_about_indices(c))

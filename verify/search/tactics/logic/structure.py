@@ -37,6 +37,8 @@ def that_loses_nothing(claim: Claim) -> Callable[[Script, int], Theorem | None] 
         return _introduce
     if any(part.op in ("exists", "exists_in") for part in hypotheses(claim)):
         return _obtain
+    if any(map(_joins_bounds, hypotheses(claim))):
+        return _apart
     for n, value in pinned(claim):
         return lambda script, depth: script.step("replace", n, value).finish(script.search.at(depth))
     if _is_a_domain_condition(show):
@@ -77,6 +79,25 @@ def _obtain(script: Script, depth: int) -> Theorem:
     found = next(part for part in hypotheses(script.goal) if part.op in ("exists", "exists_in"))
     script.step("obtain", found, new_name(script.goal, found.args[1]))
     script.step("restate", tuple(part for part in hypotheses(script.goal) if part != found))
+    return script.finish(script.search.at(depth))
+
+
+def _joins_bounds(hypothesis: Expr) -> bool:
+    """Whether it says several things of all points."""
+    is_for_points = hypothesis.op == "forall" and hypothesis.args[1].op == "vec" and not hypothesis.is_random
+    return is_for_points and hypothesis.args[0].op == "and"
+
+
+def _apart(script: Script, depth: int) -> Theorem:
+    whole = next(filter(_joins_bounds, hypotheses(script.goal)))
+    for part in conjuncts(whole.args[0]):
+        formula, y = (
+            whole.with_args((part, *whole.args[1:])),
+            fresh("y", script.goal.formulas, whole.args[1].sort),
+        )
+        proof = script.showing(formula).step("introduce", y.value).step("instantiate", ((whole, (y,)),))
+        script.know(proof.finish())
+    script.step("restate", tuple(part for part in hypotheses(script.goal) if part != whole))
     return script.finish(script.search.at(depth))
 
 

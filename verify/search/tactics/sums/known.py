@@ -10,7 +10,7 @@ from itertools import islice
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical, tidied
 from verify.claims.domain import conditions
-from verify.claims.expr import ONE, RELATIONS, all_of, any_of, call, compare, negate
+from verify.claims.expr import ONE, RELATIONS, all_of, any_of, call, compare, negate, variables_of
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import as_gap, is_stated
@@ -59,6 +59,18 @@ def of_sums(script: Script, terms: Sequence[Expr]) -> None:
         elif node.is_scalar and not ends:
             theorems += found(_signs(script, node))
     script.note(*theorems)
+
+
+def of_bases(script: Script, terms: Sequence[Expr]) -> None:
+    """That a base is positive, where the hypotheses only imply it. The algebra joins no powers without."""
+    powers = (n for term in terms if term.op in NAMES for n in term.walk() if n.op == "pow")
+    bases = variables_of(n.args[0] for n in powers if n.args[1].variables)
+    for sign in (compare(v, ">") for v in bases if v.op == "var" and v in script.goal.variables):
+        if not Algebra.of(script.goal.given, [script.goal.show]).truth(sign):
+            plain = tuple(
+                h for h in hypotheses(script.goal) if Claim((), h).is_elementary and "sum" not in h.ops
+            )
+            script.know(*filter(None, [script.search.glance(Claim(plain, sign))]))
 
 
 def _signs(script: Script, node: Expr) -> Iterator[Theorem]:

@@ -14,7 +14,7 @@ from itertools import islice, permutations
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical, tidied
-from verify.claims.expr import ONE, ZERO, add, call, compare, fresh, mul
+from verify.claims.expr import ONE, TWO, ZERO, add, call, compare, fresh, mul
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.calculus import derivative
@@ -216,6 +216,8 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
                 share = call("mul", wider.expr(rest) / (length if total == count else total), total)
                 yield add([linear, share])
                 yield from (add([linear, share, z]) for z in nothing if variant == gap and total in fixed)
+            if len(weights := [t for t in totals if t in fixed]) == 2 and rest.constant != 0:
+                yield add([linear, *(call("mul", wider.expr(rest / 2) / t, t) for t in weights)])
 
 
 def _atoms(algebra: Algebra, expr: Expr) -> list[Atom]:
@@ -244,7 +246,7 @@ def _variants(
                 and (op == "==" or algebra.sign(a / b) <= signs.NONNEGATIVE)
             ):
                 yield algebra.expr(ratio - a / b * theirs)
-    sizes = [ONE, *(v / d for v in gap.variables if v.op == "var" for d in (2, 1))]
+    sizes = [ONE, TWO, *(v / d for v in gap.variables if v.op == "var" for d in (2, 1))]
     for size, (other, op) in ((size, pair) for size in sizes for pair in known[::-1][:2]):
         if op == "==" or algebra.truth(compare(size, ">=")):
             yield from (gap - mul([size, other]), *[gap + mul([size, other])] * (op == "=="))
