@@ -35,6 +35,7 @@ GEOMETRIC = "sum(1/2^k, k, 0, oo)"
 _TRUE = [
     ("integral(x^2, x, 0, 1) >= 0", ["linear", "@", ">=", []]),
     ("defined(integral(exp(x^2), x, 0, 1))", ["compact", "@"]),
+    ("integral(exp(x^2), x, 0, 1) <= 3/2", ["quadrature", "@", "146/100", "147/100", 4]),
     ("integral(1/x^2, x, 1, oo) == 1", ["antiderivative", "@", "-1/x", [False, True]]),
     ("integral(abs(x), x, -1, 1) == 1", ["split_range", "@", "0", "1/2", "1/2"]),
     ("integral(x, x, 0, 2) == 2", ["change_variable", "@", "2*t", "integral(4*t, t, 0, 1)", "2", False]),
@@ -65,6 +66,11 @@ FALSE_STEPS = [
     ("integral(1/x^2, x, -1, 1) < oo", ["compact", "@"], "defined(1/x_1^2)"),
     ("integral(1, x, 0, oo) < oo", ["compact", "@"], None),
     ("integral(f(x), x, 0, 1) < oo", ["compact", "@"], None),
+    ("integral(exp(x^2), x, 0, 1) <= 146/100", ["quadrature", "@", "1", "146/100", 50], None),
+    ("integral(x, x, 1, 0) >= 0", ["quadrature", "@", "0", "1", 50], None),
+    ("integral(abs(x), x, -1, 1) <= 1/2", ["quadrature", "@", "-1", "1/2", 50], None),
+    ("integral(1/x, x, -1, 1) <= 9", ["quadrature", "@", "-9", "9", 50], None),
+    ("integral(c, x, 0, 1) <= 1", ["quadrature", "@", "0", "1", 50], None),
     ("integral(1/x^2, x, -1, 1) == -2", ["antiderivative", "@", "-1/x", [False, False]], "x_1 != 0"),
     ("integral(0, x, 0, 1) == 1", ["antiderivative", "@", "floor(x)", [False, False]], None),
     (

@@ -44,6 +44,7 @@ EXAMPLES = [
     ("sum(x*k, k, 1, n) == x*sum(k, k, 1, n)", "pull_out", "@", "x", "k"),
     ("1 <= n <= 4 |- sum(1/k, k, 1, n) <= 25/12", "tabulate", "n", 1, 4),
     ("x >= 1 |- defined(integral(1/(t + 1), t, 0, x))", "compact", "@"),
+    ("integral(abs(t)*exp(t), t, -1, 1) <= 2", "quadrature", "@", "1", "3/2", 6),
     ("x > 0 |- integral(1/t**2, t, x, oo) == 1/x", "antiderivative", "@", "-1/t", [False, True]),
     ("x > 0 |- integral(1/t, t, 1, 1 + x) == log(1 + x)", "antiderivative", "@", "log(t)", [False, False]),
     ("sum(1/(k*(k + 1)), k, 1, oo) == 1", "antiderivative", "@", "-1/(k:integer)", [False, True]),

@@ -1,4 +1,4 @@
-"""Enclose an integral between numbers, by Taylor forms where the integrand is analytic, and else intervals."""
+"""Enclose an integral between numbers: Taylor forms where the integrand is analytic, else intervals."""
 
 from __future__ import annotations
 

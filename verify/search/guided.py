@@ -13,12 +13,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any, get_args
+from itertools import repeat
+from typing import Any
 
 from verify import library
 from verify.claims import Claim, Expr
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules import RULES
+from verify.kernel.rules.base import conform
 from verify.kernel.rules.quantifiers import instance
 
 from .decide import proof_of
@@ -48,7 +50,7 @@ class Guide:
             else:
                 inner = args.pop() if args and isinstance(args[-1], list) else ()
                 kinds = RULES[name].parameters.values()
-                read = (self._term(a) if get_args(kind) else a for a, kind in zip(args, kinds, strict=False))
+                read = map(conform, args, kinds, repeat(lambda text, _: self._term(text)))
                 script.step(name, *read, side=lambda goal, inner=inner: self.prove(goal, inner))  # type: ignore[misc]
         return script.finish(self.prove)
 

@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import combinations, islice
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
+from verify.claims.canonical import canonical
 from verify.claims.expr import ONE, ZERO, add, compare, fresh, is_infinite
 from verify.kernel import Rejected
+from verify.kernel.rules.convergence import series_of
 from verify.kernel.rules.extended import total
 
 from ...goal import coefficient
@@ -52,6 +54,42 @@ def peers(work: Work, node: Expr) -> list[Expr]:
     nodes = analytic_parts(work.goal.show, *work.goal.given)
     same = (n for n in nodes if n.op == node.op and n.is_scalar and n != node)
     return [n for n in same if node.op == "series" or n.args[2:] == node.args[2:]]
+
+
+def series_at_hand(work: Work) -> list[Expr]:
+    """Those of numbers in the hypotheses, where a limit of partial sums counts as one."""
+    found = (series_of(node) or node for node in analytic_parts(*work.goal.given))
+    return [node for node in found if node.op == "series" and node.is_scalar]
+
+
+def like_a_given_one(work: Work, node: Expr) -> Expr | None:
+    """A limit or a series whose terms are a multiple of those of a given one, or the sum of two."""
+    if not node.is_scalar or Claim((), node.args[0]).is_elementary:
+        return None
+    inner, x, body, start = region(work, node)
+    given = series_at_hand(work) if node.op == "series" else analytic_parts(*work.goal.given)
+    others = [o for o in given if o.op == node.op and o.is_scalar and canonical(o) != canonical(node)]
+    others = [o for o in others if not _sequences(o).isdisjoint(_sequences(node))]
+    options: list[list[tuple[Expr, Expr]]] = []
+    for other in (o for o in others if o.args[2] == node.args[2]):
+        with suppress(Rejected, ZeroDivisionError):
+            algebra = inner.algebra(body, at(other, x))
+            scale = algebra.expr(algebra.reduce(algebra.normal(body) / algebra.normal(at(other, x))))
+            options += [[(scale, other)]] * (x not in scale.variables)
+    if node.op == "seq_limit" and not options:
+        others = [o for o in others if not is_infinite(work.value(o) or o)]
+        options += ([(ONE, other)] for other in others if "sum" in body.ops)
+        options += ([(ONE, a), (ONE, b)] for a, b in combinations(others, 2) if "sum" in (a + b).ops)
+    for parts in options:
+        same = compare(body, "==", add(c * at(other, x) for c, other in parts))
+        if inner.holds(same):
+            with suppress(Rejected):
+                return work.combine(node, "==", *parts, start=start)
+    return None
+
+
+def _sequences(node: Expr) -> set[Expr]:
+    return {v for v in node.variables if v.sort.kind == "map"}
 
 
 def by_estimates(work: Work, node: Expr, relation: str, target: Expr | None = None) -> Iterator[Bound]:

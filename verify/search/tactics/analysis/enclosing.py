@@ -1,4 +1,4 @@
-"""Bound an integral or a series without variables: quadrature in the bulk, and a fitted bound on each tail."""
+"""Bound an integral or a series without variables: quadrature in the bulk, a fitted bound on each tail."""
 
 from __future__ import annotations
 

@@ -14,8 +14,9 @@ from verify.kernel import Rejected
 from verify.kernel.rules.convergence import series_of
 from verify.kernel.rules.extended import has_value
 
-from .comparing import by_estimates, eventually, simplified
+from .comparing import by_estimates, eventually, like_a_given_one, simplified
 from .estimates import estimates
+from .recursions import by_a_contraction, from_a_series, settles
 from .series import without_inner_sums
 from .work import Bound, Work, analytic_parts, at, first, needed, with_body
 
@@ -33,7 +34,8 @@ def value(work: Work, node: Expr) -> Expr | None:
         return None
     return first(
         lambda: work.derive("sequence_limit", node).args[1],
-        *(partial(way, work, node) for way in (_shifted, _closed_form, _of_parts, _term_of_a_series)),
+        *(partial(way, work, node) for way in (_shifted, _closed_form, like_a_given_one, _of_parts)),
+        *(partial(way, work, node) for way in (_term_of_a_series, by_a_contraction, from_a_series)),
         *(partial(way, work, node) for way in (_squeezed, _by_differences)),
     )
 
@@ -160,7 +162,8 @@ def _by_differences(work: Work, node: Expr) -> Expr | None:
     if work.value(growth) != INFINITY:
         return None
     ratio = (top.substitute({n: n + 1}) - top) / (bottom.substitute({n: n + 1}) - bottom)
-    work.combine(tidied(with_body(node, ratio, n)), "==", (ONE, quotient), start=start)
+    work.combine(ratios := tidied(with_body(node, ratio, n)), "==", (ONE, quotient), start=start)
+    work.restate(has_value(ratios, found), found)
     fact = work.cite(
         "Stolz-Cesaro", x=call("fun", top, n), y=call("fun", bottom, n), a=tidied(start), L=found
     )
@@ -174,6 +177,8 @@ def bounds(work: Work, node: Expr, relation: str, target: Expr | None) -> Iterat
     if node.op == "seq_limit" and node.is_scalar:
         if not work.about(node) and not _is_stated(work, node):
             _monotone(work, node, target)
+        if not work.about(node) and not _is_stated(work, node):
+            settles(work, node)
         yield from by_estimates(work, node, relation, target)
 
 

@@ -15,7 +15,7 @@ from verify.kernel.rules.extended import has_value, total
 
 from ..logic import indices
 from . import proposals
-from .comparing import by_estimates, peers, simplified
+from .comparing import by_estimates, like_a_given_one, peers, simplified
 from .enclosing import is_numeric, majorant
 from .estimates import without_kinks
 from .work import Bound, Split, Work, analytic_parts, at, first, needed, with_body
@@ -31,6 +31,7 @@ def value(work: Work, node: Expr) -> Expr | None:
     plain = without_kinks(inner, without_inner_sums(inner, simplified(inner, body)), k)[0]
     return first(
         lambda: _from_a_limit(work, node),
+        lambda: like_a_given_one(work, node),
         lambda: _telescoping(work, node, proposals.antidifference(inner, plain, k), k),
         lambda: _standard(work, node, plain, k),
     )

@@ -1,4 +1,4 @@
-"""For a goal that is not linear in its integrals or series: Cauchy-Schwarz, and the tangent at their values."""
+"""For a goal that is not linear in its integrals or series: Cauchy-Schwarz, and tangents."""
 
 from __future__ import annotations
 
@@ -66,7 +66,7 @@ def _squares(work: Work, names: dict[Expr, Expr]) -> Iterator[list[Combination]]
 
 
 def _tangents(work: Work, names: dict[Expr, Expr]) -> Iterator[list[Combination]]:
-    """What the tangent leaves of the gap is spread over the range, or by an integrand whose total is known."""
+    """What the tangent leaves of the gap is spread over the range, or by an integrand of known total."""
     show = work.goal.show
     gap = show.args[1] - show.args[0] if show.op[0] == "<" else show.args[0] - show.args[1]
     for part in (p for p in gap.subterms[::-1] if p.is_binder):

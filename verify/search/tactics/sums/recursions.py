@@ -26,7 +26,7 @@ from .monomials import Monomials, summands
 _MAX_UNROLLED = 3
 
 
-def _one_step(claim: Claim, *, equations: bool = False) -> Iterator[tuple[Expr, Expr, Expr]]:
+def one_step(claim: Claim, *, equations: bool = False) -> Iterator[tuple[Expr, Expr, Expr]]:
     """(quantifier, smaller side, larger side) for each comparison of steps t and t + 1, last first.
 
     With `equations`, only those, between vectors and matrices too.
@@ -63,7 +63,7 @@ def by_unrolling(script: Script, depth: int) -> Theorem | None:
     stated = [goal.show, *(h for h in hypotheses(goal) if h.op in (*ORDERS, "=="))]
     reached = {place for formula in stated for place, i in indices(formula) if i.variables}
     reached |= {place for side in goal.show.args if side.op == "index" for place, _ in indices(side)}
-    for quantifier, small, large in islice(_one_step(goal), _MAX_UNROLLED):
+    for quantifier, small, large in islice(one_step(goal), _MAX_UNROLLED):
         if reached.isdisjoint(recursive(quantifier)):
             continue
         with suppress(Rejected):
@@ -133,7 +133,7 @@ def by_solving(script: Script, depth: int) -> Theorem | None:
     """Write out `x[t]` from `x[t + 1] == q*x[t] + y[t]`, where `y` does not depend on `x`."""
     goal, theorems = script.goal, list[Theorem]()
     shown = {place for place, _ in indices(goal.show)}
-    for quantifier, left, right in _one_step(goal, equations=True):
+    for quantifier, left, right in one_step(goal, equations=True):
         with suppress(Rejected):
             if shown & recursive(quantifier) and (last := _last(quantifier, goal.show)):
                 theorems += _solved(script, quantifier, left - right, last)
@@ -177,7 +177,7 @@ def with_monotone_chains(script: Script, depth: int) -> Theorem | None:
         return None
     pairs = combinations(dict.fromkeys(indices(goal.show)), 2)
     far = {place for (place, i), (same, j) in pairs if place == same and distance(i, j) is None}
-    for quantifier, small, large in _one_step(goal) if far else ():
+    for quantifier, small, large in one_step(goal) if far else ():
         k, first = quantifier.args[1:3]
         for name, later, earlier in (("falling", small, large), ("rising", large, small)):
             last = _last(quantifier, goal.show)
