@@ -182,7 +182,7 @@ class _Names:
                     whole = call("forall_in", compare(family, ">="), self._k, first, last)
                     inside = Inside(script, [call("sum", family, *whole.args[1:])])
                     yield from [self.squared(whole)] * (family.op == "norm")
-                    for bound in (h for h in inside.facts() if _is_a_bound(h, *inside.bodies, inside.k)):
+                    for bound in (h for h in inside.facts() if _is_a_bound(h, inside.bodies[0], inside.k)):
                         if self.can_write(bound):
                             yield self.squared(call("forall_in", bound, inside.k, first, last))
                     yield from self._at_the_start(tidied(family.substitute({self._k: first})))
