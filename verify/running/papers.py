@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import hashlib
 from collections.abc import Callable, Iterable
 from contextlib import closing
@@ -24,7 +25,12 @@ Found = Callable[[CheckResult], None]
 
 def agenda_of(source: Source, keyword: str = "", prefixed: bool = False) -> Agenda:
     """Beside other sources, its lemmas' ids are `prefixed` with its path."""
-    paper = read_paper(Path(source.path))
+    thresholds = gc.get_threshold()
+    gc.set_threshold(1_000_000)  # a thesis is as many tokens, and all of them stay
+    try:
+        paper = read_paper(Path(source.path))
+    finally:
+        gc.set_threshold(*thresholds)
     wanted = [u for u in paper.units if keyword.casefold() in f"{u.id}\n{u.title}".casefold()]
     wanted = [unit for unit in wanted if unit.id in source.only or not source.only]
     for unit in paper.units if prefixed else ():

@@ -225,6 +225,8 @@ class _Cleaner:
         word = "".join(t.role if is_letter(t) else t.text for t in inside)
         plain = all(len(t.text) == 1 or t.text.startswith("\\mathrm") for t in inside)
         is_word = len(word) > (2 if ending == "bold" else 1) or word in v.WORDS
+        if not ending and self._completes_a_word(word, whole):
+            return
         if plain and is_word and re.fullmatch(r"[A-Za-z][A-Za-z\d.-]*", word) and ending in ("", *v.FONTS):
             self.out.append(whole.reading(f"\\mathrm{{{word}}}", re.sub(r"\W", "", word)))
         elif word == "1" and ending:
@@ -245,9 +247,19 @@ class _Cleaner:
         else:
             self.out += [token.reading(token.text), *braced(inside, token)]
 
+    def _completes_a_word(self, rest: str, token: Token) -> bool:
+        """Join an upright ending to its initial, as in \\mathbb{V}\\mathrm{ar}."""
+        initial = self.out[-1] if self.out and is_letter(self.out[-1]) and "_" in self.out[-1].role else None
+        if not initial or (word := initial.role.partition("_")[0] + rest) not in v.WORDS or not rest:
+            return False
+        self.out[-1] = initial._replace(end=max(initial.end, token.end)).reading(f"\\mathrm{{{word}}}", word)
+        return True
+
     def _text(self, token: Token) -> None:
         content = self.cursor.argument()
         whole, words = self._through(token), plain_words(content)
+        if self._completes_a_word(words, whole):
+            return
         is_word = re.fullmatch(r"[A-Za-z](,?[A-Za-z\d-])*", words) and not _CONNECTIVES.fullmatch(words)
         if is_word and content[0].text != " " and not any(t.text in (*v.REFERENCES, "$") for t in content):
             self.out.append(whole.reading(f"\\mathrm{{{words}}}", re.sub("[-,]", "", words)))

@@ -11,6 +11,7 @@ from . import letters, operators
 from . import vocabulary as v
 from .brackets import BARS
 from .cleaning import HIDDEN_GROUP, is_letter
+from .notation import is_argument_list
 from .ranges import membership, quantified, spanned
 from .scanner import Scanner, Unreadable
 from .terms import Term, all_of, call, conjuncts, number
@@ -191,9 +192,18 @@ class Parser(Scanner):
                 factors = [self.placed(Term("div", args=(top, self._divisor())), start)]
             elif self.starts_factor():
                 self._refuse_split_number()
+                self._note_an_argument(factors[-1])
                 factors.append(self.factor())
             else:
                 return self._joined(factors, start, dotted)
+
+    def _note_an_argument(self, before: Term) -> None:
+        """As in (f + g)(x), where a bracket is applied and not multiplied."""
+        if self.peek() == "(" and self.tokens[self.at - 1].text in ")]" and is_argument_list(self, self.at):
+            inside = self.letters(self.at, self.partner[self.at])
+            if inside and not {*inside} & {*self.letters(*before.span)}:
+                text = self.text(self.at, self.partner[self.at] + 1)
+                self.guesses[f"{text} was read as a factor, but may be an argument"] = None
 
     def _refuse_split_number(self) -> None:
         """As in 2^10, which prints as 2 to the 1, and a 0."""

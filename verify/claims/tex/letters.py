@@ -40,6 +40,7 @@ def read(parser: Parser) -> Term:
         else:
             if kind == "^" and parser.partner.get(first) == last - 1 and parser.tokens[first].text in "([":
                 first, last = first + 1, last - 1
+                label += "_up" * (len(scripts) == 1 and _counts_below(parser, role))
             for part in parser.split(first, last, (",", ";")):
                 if (found_indices := _indices(parser, role, *part, above=kind == "^")) is not None:
                     indices += found_indices
@@ -82,6 +83,13 @@ def read(parser: Parser) -> Term:
             parser.guesses[f"% verify: index {parser.tokens[start].text}^k"] = None
         head = parser.power(parser.placed(head, start), first, last)
     return head
+
+
+def _counts_below(parser: Parser, role: str) -> bool:
+    """Whether x also has an index below, so that x^{(k)} is another sequence than x_k."""
+    notation = parser.notation
+    is_declared = notation.says("index", notation.short(role))
+    return not is_declared and role in notation.whole.counted_below
 
 
 def _entry(parser: Parser, head: Term, role: str) -> Term:

@@ -42,6 +42,8 @@ class Usage:
     matrices: set[str] = field(default_factory=set)
     #: Names with a star above.
     starred: set[str] = field(default_factory=set)
+    #: Names that stand with one of the usual indices below and nothing above.
+    counted_below: set[str] = field(default_factory=set)
 
     def add(self, other: Usage) -> None:
         self.called += other.called
@@ -53,7 +55,7 @@ class Usage:
                 getattr(self, key).setdefault(name, set()).update(found)
 
     def _sets(self) -> tuple[set[str], ...]:
-        return self.names, self.counters, self.indexed, self.raised, self.matrices, self.starred
+        return self.names, self.counters, self.indexed, self.raised, self.matrices, self.starred, self.counted_below
 
     def is_function(self, key: tuple[str, bool]) -> bool | None:
         """None if the uses do not agree, or there are none."""
@@ -103,6 +105,7 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
         usage.depths.setdefault(name, set()).add(sum(_depth(brackets, *part) for part in below))
         for start, end in below:
             skip = end
+            usage.counted_below.update([name] * (not above and texts[start] in USUAL_INDICES))
             usage.subscripts.setdefault(name, set()).update(t.role for t in tokens[start:end] if is_letter(t))
             if end - start == 3 and texts[start + 1] in "+-" and texts[start + 2].isdecimal():
                 usage.counters.add(tokens[start].role)

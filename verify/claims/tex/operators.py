@@ -207,12 +207,19 @@ def _body(parser: Parser, start: int, bound: Sequence[str], integer: bool) -> Te
         end = parser.term_end(end) if parser.doubt(start, taken, f"{label} takes that term too") else end
     # a second sum over the same letter is a factor of its own, or a doubt
     for index in parser.outer(first + 1, end):
-        if parser.tokens[index].text in BIG and parser.letters(index, end)[:1] == list(bound[:1]):
+        if parser.tokens[index].text in BIG and _counter(parser, index, end) == list(bound[:1]):
             end = index - (parser.tokens[index - 1].text in ("\\cdot", "\\times", "/"))
             break
     parser.at = end
     with parser.binding(bound, integer):
         return parser.expression(first, end)
+
+
+def _counter(parser: Parser, at: int, end: int) -> list[str]:
+    """The first letter that the sum here binds. In `i < j < k` that is j."""
+    below = next(((a, b) for kind, a, b in parser.scripts(at + 1, end)[0] if kind == "_"), (at, at))
+    sides = parser.split(*below, ("<", "\\le"))
+    return parser.letters(*sides[len(sides) > 2])[:1]
 
 
 def _ranged(parser: Parser, scripts: dict[str, tuple[int, int]]) -> tuple[list[str], Term, Term] | None:

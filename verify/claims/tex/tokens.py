@@ -14,6 +14,7 @@ _VERBATIM = re.compile(
     r"\\begin\s*\{((?:[Vv]erbatim|lstlisting|minted|comment|filecontents|py[a-z]+|alltt)\*?)\}"
     r"(?s:.*?)(?:\\end\s*\{\1\}|\Z)|\\(?:verb\*?|lstinline)([^a-zA-Z\s\[{]).*?\2|\\(?:url|href)\{[^{}\n]*\}"
 )
+_PLAIN = re.compile(r"(?: ?[\w{}^+=,.()-])+")
 _COMMAND = re.compile(r"\\(?:[a-zA-Z]+|.)", re.DOTALL)
 _INTERNAL = re.compile(r"\\[a-zA-Z]*@[a-zA-Z@]*")
 _DIRECTIVE = re.compile(r"%+\s*verify\s*:", re.IGNORECASE)
@@ -55,6 +56,9 @@ def tokenize(text: str, file: str = "", line: int = 1, internal: bool = False) -
     walker = LatexWalker(text, latex_context=LatexContextDb())
     state, position, counted = walker.make_parsing_state(), 0, 0
     while True:
+        if run := _PLAIN.match(text, position):  # most of a source, and the walker takes a call for each
+            line, counted, position = line + text.count("\n", counted, position), position, run.end()
+            yield from (Token(char, file, line, at, at + 1) for at, char in enumerate(run[0], counted))
         try:
             found = walker.get_token(position, environments=False, parsing_state=state)
         except LatexWalkerEndOfStream:

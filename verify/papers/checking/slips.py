@@ -11,7 +11,7 @@ from typing import NamedTuple
 from verify.claims import Claim, ClaimError
 from verify.claims.tex.reading import Reading, reading_of, unknowns_of
 from verify.claims.tex.sorts import REAL
-from verify.claims.tex.terms import RANGED, Term, call, number
+from verify.claims.tex.terms import RANGED, UNKNOWN, Term, call, number
 from verify.claims.tex.tokens import TexError, spelled
 
 from .attempts import Attempt, Attempts, fails_at
@@ -53,6 +53,7 @@ class Slips:
     def _numbers(self, term: Term, ranges: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
         if term.kind == "name":
             is_number = self.task.vocabulary.sorts.get(term.symbol, REAL) == REAL and not term.takes
+            is_number &= not term.value.startswith(UNKNOWN)
             is_number &= term.value not in self.task.vocabulary.declared.get("random", ())
             if is_number and term.symbol in self.term.symbols and term.span[0] < term.span[1]:
                 yield term, tuple(r for r in ranges if r.args[1].symbol in term.symbols)
