@@ -17,16 +17,16 @@ from verify.search.counterexamples import find_counterexample
 from verify.search.decide import CONTRADICTORY, UNSATISFIED, Decision, decide
 from verify.search.engine import Search
 from verify.search.hints import Pieces
-from verify.search.models.search import EFFORTS, counterexample
+from verify.search.models.search import EFFORTS, counterexample, seems_false
 from verify.search.prover import PLANS_PER_LEVEL, OutOfTime
 
 from .claims import table
-from .focusing import by_its_changes
+from .focusing import by_its_changes, term_by_term
 from .tasks import Offer, Vocabulary
 
 #: The level and the number of plans of each search for a proof. A brief one takes the first two.
 _STAGES = ((0, 2), *((level, PLANS_PER_LEVEL) for level in range(5)))
-
+_UNPROMISING = "It seems to fail."
 
 #: A `focused` search starts from what changes across the link, and writes out no definition in advance.
 Mode = Literal["brief", "full", "focused"]
@@ -51,6 +51,11 @@ class Attempt(NamedTuple):
     @property
     def is_open(self) -> bool:
         return not (self.is_proved or self.is_refuted or self.is_contradictory)
+
+    @property
+    def is_unpromising(self) -> bool:
+        """It is open, and no proof was sought, because it seems to fail."""
+        return self.decision.message == _UNPROMISING
 
     @property
     def is_contradictory(self) -> bool:
@@ -125,6 +130,8 @@ class Attempts:
             with suppress(OutOfTime, OutOfBudget), within_bounds():
                 if mode == "focused":
                     return by_its_changes(goal, pieces.search.deadline)
+                if "random" not in goal.ops and (theorem := term_by_term(pieces.search, goal)):
+                    return theorem
                 stages = _STAGES if mode == "full" else _STAGES[:2]
                 tries = (pieces.attempt(*stage, may_skip=False) for stage in stages)
                 return next(filter(None, tries), None)
@@ -132,6 +139,9 @@ class Attempts:
 
         if found := self._counterexample(claim, 0, seconds / 2, prove=False):
             return Decision(counterexample=found, message=found.reason())
+        with suppress(OutOfBudget), within_bounds():
+            if mode != "full" and "random" not in claim.ops and seems_false(claim, self._seed, time.monotonic() + seconds / 4):
+                return Decision(message=_UNPROMISING)
         start, theorem = time.monotonic(), proof(claim, seconds, mode)
         seconds, void = time.monotonic() - start + 0.05, claim.showing(FALSE)
         if not theorem or is_consistent or self._counterexample(void, 0, seconds, prove=False):

@@ -16,6 +16,8 @@ from .tasks import Offer, OfferKind, Tiers
 
 #: The most facts that are handed to the search at once.
 MAX_FACTS = 30
+#: The most lines that are tried one at a time.
+_SINGLES = 4
 _SIGNS = {"smooth": ">", "lipschitz": ">=", "strongly_convex": ">="}
 
 
@@ -158,6 +160,7 @@ class Selection:
             whole if len(whole) <= MAX_FACTS else None,
             tuple(dict.fromkeys(self.closed(group, int(len(group) > 1)) for group in groups if related)),
             self.closed([f for f in sound if not self._is_in_chain(f)][:3], 1),
+            tuple(self.closed([f], -1) for f in [f for f in sound if not self._is_in_chain(f)][:_SINGLES]),
         )
 
     def is_self_contained(self) -> bool:

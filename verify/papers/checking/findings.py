@@ -52,6 +52,14 @@ class _Check:
     def _proof(self) -> Attempt | None:
         return next((tried for tried in self.tried if tried.is_proved), None)
 
+    def _unpromising(self) -> set[tuple[Offer, ...]]:
+        return {tried.offers for tried in self.tried if tried.is_unpromising}
+
+    def _likely(self, tiers: Iterable[tuple[Offer, ...]]) -> list[tuple[Offer, ...]]:
+        """Those that are open, unless the link seems to fail with as many hypotheses."""
+        failing = [{*offers} | self.attempts.misfits for offers in self._unpromising()]
+        return [o for o in tiers if self._is_open(o) and not any(met.issuperset(o) for met in failing)]
+
     def _glance(self, tiers: Iterable[Sequence[Offer]], until: float) -> None:
         """A brief search in each, while more than this share of the time is left.
 
@@ -59,7 +67,7 @@ class _Check:
         """
         for offers in tiers:
             if not self._proof() and self.attempts.left > until * self.attempts.seconds:
-                failed = len({tried.offers for tried in self.tried if tried.is_open})
+                failed = len({tried.offers for tried in self.tried if tried.is_open} - self._unpromising())
                 self._try(offers, _GLANCE * max(3 - failed, 1))
 
     def _persist(self, tiers: Iterable[tuple[Offer, ...]], until: float) -> None:
@@ -91,16 +99,19 @@ class _Check:
         return next((t for offers in tiers[::-1] if (t := self._settled(offers)) and t.is_refuted), None)
 
     def run(self) -> Answer:
-        growing, near, whole, flawed, _ = self.task.tiers
+        growing, near, whole, flawed, focus, singles = self.task.tiers
         wide = [offers for offers in (near, whole) if offers is not None]
-        self._glance(growing[:5], 0.8)
+        self._glance(growing[:1], 0.8)
+        if not self._likely(growing[:1]):  # so a line with which it no longer fails is likely the reason
+            self._glance([*growing[1:2], *singles], 0.7)
+        self._glance(growing[:5], 0.7)
         self._refute(wide[:1], 0)
         if not self._proof() and not self._failure(wide):
-            self._try(self.task.tiers.focus, 0.25, "focused")
+            self._try(focus, 0.25, "focused")
         growing = [offers for offers in growing if self._may_save(offers, self._failure(wide))]
         self._glance(growing, 0.42)
         self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.35)
-        unsettled = list(filter(self._is_open, growing))
+        unsettled = self._likely([*growing, *(t.offers for t in self.tried if t.offers in singles)])
         leaning = [offers for offers in unsettled if any(offer.kind == "printed" for offer in offers)]
         if not self._failure(wide):
             self._persist([*unsettled[:1], *leaning[:1]], 0.5)
@@ -112,7 +123,8 @@ class _Check:
         elif slip := not self._proof() and self._wrong_identity():
             return Answer(slip)
         else:
-            self._persist([*unsettled[:1], *leaning[:1], *flawed[:1], *wide[:1], *unsettled[1:2]], 0.0)
+            last = [*unsettled[:1], *leaning[:1], *flawed[:1], *wide[:1], *unsettled[1:2]]
+            self._persist(self._likely(last), 0.0)
         if proof := self._proof():
             return self._follows(proof)
         if failure := self._failure(wide):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import compare
@@ -15,6 +16,7 @@ from verify.search.script import Script, weakened
 from verify.search.tactics.logic.instances import of_hypotheses
 from verify.search.tactics.probability.assumptions import assuming_finite_means
 from verify.search.tactics.sums.inside import fact_about
+from verify.search.tactics.sums.termwise import by_terms
 
 from .differences import differences
 
@@ -66,7 +68,20 @@ def _proof(outer: Search, goal: Claim, deadline: float) -> Theorem | None:
         with suppress(Rejected):
             script, terms = Script(search, goal), Expr("fun", large.args[:2])
             return script.know(fact_about(script, "ordered products", small, search.at(1), y=terms)).finish()
+    if "sum" in goal.ops and (theorem := term_by_term(search, goal) or search.prove(goal, 0)):
+        return theorem
     return next(filter(None, (search.attempt(goal, *stage) for stage in _STAGES)), None)
+
+
+def term_by_term(search: Search, goal: Claim) -> Theorem | None:
+    """The commonest step between sums. The methods for a whole theorem would go first, and take its time."""
+    script = Script(search, goal)
+    with suppress(Rejected):
+        for name, total in (h.args for h in goal.hypotheses if h.op == "==" and _head(h)):
+            if "sum" in total.ops and name in script.goal.show.subterms:
+                script.step("replace", name, total, False)
+        return search.venture(partial(by_terms, tangents=False), script, 1)
+    return None
 
 
 def _objects(formula: Expr) -> set[Expr]:

@@ -49,6 +49,8 @@ class Tiers(NamedTuple):
     flawed: Sequence[tuple[Offer, ...]]
     #: For a search that chooses among them itself.
     focus: tuple[Offer, ...]
+    #: One earlier line each, the likeliest first.
+    singles: Sequence[tuple[Offer, ...]]
 
 
 class Task(NamedTuple):
@@ -75,14 +77,13 @@ class Task(NamedTuple):
     @property
     def essence(self) -> str:
         """All that its answer depends on, whichever line the link stands on."""
-        growing, near, whole, flawed, focus = self.tiers
-        offers = dict.fromkeys(o for tier in (*growing, near, whole, *flawed, focus) for o in tier or ())
+        growing, near, whole, flawed, focus, singles = self.tiers
+        parts = (*growing, near, whole, *flawed, focus, *singles)
+        offers = dict.fromkeys(offer for tier in parts for offer in tier or ())
         symbols = self.reading.term.mentioned.union(*(offer.term.mentioned for offer in offers))
         declared, shapes, sorts, constants = self.vocabulary
         known = [(s, sorts.get(s), s in constants, shapes.get(s.name)) for s in sorted(symbols)]
-        tiers = [
-            tier and [offer.number for offer in tier] for tier in (*growing, near, whole, *flawed, focus)
-        ]
+        tiers = [tier and [offer.number for offer in tier] for tier in parts]
         words = sorted((word, sorted(names)) for word, names in declared.items())
         link = self.pending.link and (
             self.pending.link.notes,

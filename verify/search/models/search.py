@@ -83,6 +83,12 @@ def counterexample(
     return found
 
 
+def seems_false(claim: Claim, seed: int, deadline: float) -> bool:
+    """Whether floats find a counterexample. They try few values of a bound variable, so it is only a hint."""
+    with np.errstate(all="ignore"):
+        return any(True for _ in _Hunt(with_choices(claim), 0, seed, deadline))
+
+
 def model(claim: Claim, effort: int, seed: int) -> Witness | None:
     found = counterexample(claim.showing(FALSE), effort, seed)
     return found.witness if found else None
