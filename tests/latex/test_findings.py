@@ -121,3 +121,18 @@ def test_a_free_index_has_its_range_and_a_line_holds_throughout_it(draft):
     assert "t >= 0" in checks[3].message
     assert "t <= T - 1" in checks[3].message
     assert (checks[5].finding, "printed main.tex:4" in checks[5].trusts) == ("follows", True)
+
+
+def test_a_bound_for_one_step_is_summed_into_a_defined_total(draft):
+    checks = draft(r"""% verify: given T \ge 1 and R = \sum_{t=1}^T (a_t - b_t)
+    % verify: given \eta_t > 0 and a_t - b_t \le \frac{\|w_t\|^2}{2\eta_t} + \frac{\eta_t}{2} for t in 1..oo
+    \begin{proof} \[ R \le \sum_{t=1}^T \frac{\|w_t\|^2}{2\eta_t} + \frac12 \sum_{t=1}^T \eta_t \]
+    \end{proof}""").checked()
+    assert checks[3].finding == "follows"
+
+
+def test_events_that_imply_each_other_are_equally_likely(draft):
+    checks = draft(r"""% verify: random X
+    \begin{proof} \[ \Pr(X \ge u) = \Pr(2X \ge 2u) \]
+    \[ \Pr(X \ge 1) = \Pr(X \ge 2) \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["follows", "needs context"]

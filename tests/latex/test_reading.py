@@ -69,6 +69,13 @@ def test_what_could_be_misread_is_left_unread(draft, rows, cause):
         ("", r"\bar x + x^* + x' + \mathbf{x} \le x", "x_bar + x_star + x_prime + x_bold <= x"),
         ("", r"L_f + \sigma_{\max} + c_1 \le a_t", "L_f + sigma_max + c_1 <= a[t]"),
         ("", r"\int_0^1 t^2 \,\mathrm{d}t \le a_t", "integral(t_real**2, t_real, 0, 1) <= a[t]"),
+        ("", r"\mathbb{V}\mathrm{ar}(X) \le 1", "variance(X) <= 1"),
+        ("$w_t$", r"w^{(t)} \le w_t", "w_up[t] <= w[t]"),
+        (
+            "",
+            r"\sum_{i=1}^n a_i \prod_{i<j<n} b_j \le 1",
+            "sum(a[i]*prod(b[j], j, i + 1, n - 1), i, 1, n) <= 1",
+        ),
         ("", r"\frac{d}{dx} x^2 \le 1", "unknown1 <= 1"),
         ("", r"\sum_{i=1}^n (u_i \otimes v) \le u_j \otimes v", "sum(unknown1[i], i, 1, n) <= unknown1[j]"),
         ("", r"a_1 + a_2 + \dots + a_n \le 1", "sum(a[i], i, 1, n) <= 1"),

@@ -55,7 +55,15 @@ class Usage:
                 getattr(self, key).setdefault(name, set()).update(found)
 
     def _sets(self) -> tuple[set[str], ...]:
-        return self.names, self.counters, self.indexed, self.raised, self.matrices, self.starred, self.counted_below
+        return (
+            self.names,
+            self.counters,
+            self.indexed,
+            self.raised,
+            self.matrices,
+            self.starred,
+            self.counted_below,
+        )
 
     def is_function(self, key: tuple[str, bool]) -> bool | None:
         """None if the uses do not agree, or there are none."""

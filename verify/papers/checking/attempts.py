@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Literal, NamedTuple
@@ -68,11 +69,18 @@ class Attempts:
         self.seconds, self._deadline = seconds, time.monotonic() + seconds
         #: The offers that do not fit the link's sorts.
         self.misfits: set[Offer] = set()
+        #: A longer search for a claim goes on from the work of a shorter one, which ended at `_stop`.
+        self._searches: dict[Claim, Search] = defaultdict(lambda: Search(self._deadline, pause=self._pause))
+        self._stop = self._deadline
         self._done: dict[tuple[Term, tuple[Offer, ...], Mode, bool], Attempt] = {}
 
     @property
     def left(self) -> float:
         return self._deadline - time.monotonic()
+
+    def _pause(self) -> None:
+        if time.monotonic() > self._stop:
+            raise OutOfTime
 
     def _statement(
         self, show: Term, offers: Sequence[Offer], lets: bool
@@ -126,10 +134,13 @@ class Attempts:
         """Counterexamples whose hypotheses need proofs are costly, so only `refuted` seeks those."""
 
         def proof(goal: Claim, seconds: float, mode: Mode) -> Theorem | None:
-            pieces = Pieces(Search(time.monotonic() + seconds), goal, (), may_assume=True)
+            self._stop, pieces = (
+                time.monotonic() + seconds,
+                Pieces(self._searches[goal], goal, (), may_assume=True),
+            )
             with suppress(OutOfTime, OutOfBudget), within_bounds():
                 if mode == "focused":
-                    return by_its_changes(goal, pieces.search.deadline)
+                    return by_its_changes(goal, self._stop)
                 if "random" not in goal.ops and (theorem := term_by_term(pieces.search, goal)):
                     return theorem
                 stages = _STAGES if mode == "full" else _STAGES[:2]
@@ -140,7 +151,11 @@ class Attempts:
         if found := self._counterexample(claim, 0, seconds / 2, prove=False):
             return Decision(counterexample=found, message=found.reason())
         with suppress(OutOfBudget), within_bounds():
-            if mode != "full" and "random" not in claim.ops and seems_false(claim, self._seed, time.monotonic() + seconds / 4):
+            if (
+                mode != "full"
+                and "random" not in claim.ops
+                and seems_false(claim, self._seed, time.monotonic() + seconds / 4)
+            ):
                 return Decision(message=_UNPROMISING)
         start, theorem = time.monotonic(), proof(claim, seconds, mode)
         seconds, void = time.monotonic() - start + 0.05, claim.showing(FALSE)

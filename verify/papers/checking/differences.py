@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import product
 
 from verify.claims import Expr
-from verify.claims.canonical import canonical
+from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import ZERO, add, call, mul
 
 _REVERSED = {"<=": ">=", ">=": "<=", "==": "=="}
@@ -35,6 +35,8 @@ def _across(left: Expr, op: str, right: Expr, pairs: bool) -> Iterator[Expr]:
 
 
 def _smaller(left: Expr, op: str, right: Expr, pairs: bool) -> list[tuple[Expr, bool, Expr]]:
+    if left.op == "sum" and (each := _for_each_term(left, right)):
+        return [(left, False, left.with_args((each, *left.args[1:])))]
     if left.is_scalar and {left.op, right.op} & {"add", "neg"}:
         old, new = _uncommon(_summands(left), _summands(right))
         if len(old) == len(new) == 1 and old[0][0] == new[0][0]:
@@ -54,6 +56,14 @@ def _smaller(left: Expr, op: str, right: Expr, pairs: bool) -> list[tuple[Expr, 
         if is_monotone and changed and (len(changed) == 1 or pairs):
             return changed
     return [(left, False, right)]
+
+
+def _for_each_term(total: Expr, bound: Expr) -> Expr | None:
+    """The c in a bound n*c on a sum of n terms."""
+    _, index, first, last = total.args
+    count, rest = _uncommon([(False, tidied(last - first + 1))], _factors(bound))
+    is_constant = "sum" not in bound.ops and index not in bound.variables
+    return _quotient(rest) if total.is_scalar and is_constant and not count else None
 
 
 def _summands(term: Expr, is_negative: bool = False) -> Signed:

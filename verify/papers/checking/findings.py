@@ -172,7 +172,8 @@ class _Check:
     def _follows(self, proof: Attempt) -> Answer:
         task, pruned = self.task, self.attempts.pruned(proof, _PRUNED)
         if task.complete and any(offer.kind == "presupposed" for offer in pruned.offers):
-            stated = [offer for offer in task.tiers.whole or pruned.offers if offer.kind != "presupposed"]
+            offers = dict.fromkeys((*(task.tiers.whole or ()), *pruned.offers))
+            stated = [offer for offer in offers if offer.kind != "presupposed"]
             if (bare := self.attempts.run(self.term, stated, 0.1)).is_refuted:
                 message = "It follows where its terms are defined, but the context does not ensure that."
                 return Answer(found(task.pending, "needs context", message, point=_point(bare)))
@@ -215,8 +216,11 @@ class _Check:
 
     def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
         """The parts of the context to seek a mended link from. The last is what the link fails in."""
-        met = {*failure.offers} | self.attempts.misfits
-        smaller = [o for o in self.task.tiers.growing[:7] if o != failure.offers and met.issuperset(o)]
+        tiers, met = self.task.tiers, {*failure.offers} | self.attempts.misfits
+        if tiers.whole is not None:  # a line that is not in the whole was proved from it
+            met |= {o for offers in tiers.singles[:2] for o in offers if o.kind == "printed"} - {*tiers.whole}
+        parts = dict.fromkeys((*tiers.growing[:1], *tiers.singles[:2], *tiers.growing[1:7]))
+        smaller = [offers for offers in parts if offers != failure.offers and met.issuperset(offers)]
         return [*smaller, failure.offers]
 
     def _slip_or_gap(

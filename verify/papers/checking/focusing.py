@@ -16,6 +16,7 @@ from verify.search.script import Script, weakened
 from verify.search.tactics.logic.instances import of_hypotheses
 from verify.search.tactics.probability.assumptions import assuming_finite_means
 from verify.search.tactics.sums.inside import fact_about
+from verify.search.tactics.sums.summing import by_normal_forms
 from verify.search.tactics.sums.termwise import by_terms
 
 from .differences import differences
@@ -48,6 +49,8 @@ def _from_changes(search: Search, goal: Claim, changes: Sequence[Expr]) -> Theor
     for script in _narrowed(search, goal, changes):
         with suppress(Rejected):
             if theorem := of_hypotheses(script.fork(), 0):
+                return theorem
+            if "sum" in goal.show.ops and (theorem := by_normal_forms(script.fork(), 0, 1)):
                 return theorem
     return None
 

@@ -154,6 +154,7 @@ class Slips:
         # Where the link itself was refuted at once, so is a wrong edit. Those contexts go first.
         quick = [offers for offers in contexts if attempts.is_refuted_at_once(self.term, offers)]
         slow = [offers for offers in contexts if offers not in quick]
+        quick = [a for a in quick if a is quick[0] or not any({*a} < {*b} for b in quick)]
         last = [*slow[:1], *slow[1:][-1:]]
         is_equation = self.term.value == "=="  # making it a bound is the last resort
         for group, is_last in ((quick, False), (last, False), ([*quick, *last] * is_equation, True)):

@@ -9,10 +9,12 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from verify.claims import Expr
+from verify.kernel import Rejected
 
 _FOLDED = ("add", "mul", "min", "max", "and", "or")
 _TURNED = {">": "<", ">=": "<="}
 _MAX_CONSTANT, _HUGE = 2**2000, 10**30
+_MAX_NODES = 200_000
 
 
 class Degrees(NamedTuple):
@@ -41,6 +43,8 @@ class Tape:
         self.defined, self._resolved = 0, dict[int, int]()
 
     def _added(self, node: tuple[Any, ...], degrees: Degrees) -> int:
+        if len(self.nodes) > _MAX_NODES:  # solving one equation after another can double it each time
+            raise Rejected("the terms have grown too large")
         self._numbers[node] = len(self.nodes)
         self.nodes.append(node)
         self.degrees.append(degrees)

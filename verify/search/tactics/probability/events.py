@@ -99,6 +99,10 @@ def covered(
 def by_covering(script: Script, depth: int) -> Theorem | None:
     """With up to a few events of the hypotheses, or unions of their families."""
     show = script.goal.show
+    if show.op == "==" and all(side.op == "prob" for side in show.args):
+        a, b = (side.args[0] for side in show.args)
+        known = script.know(covered(script, a, [b], depth), covered(script, b, [a], depth))
+        return with_what_it_has(known, depth)
     targets = [(node, bound) for node, bound in bounds_in(show) if show.op != "=="]
     if not targets:
         return None
