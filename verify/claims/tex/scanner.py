@@ -14,6 +14,7 @@ from .terms import UNKNOWN, Term, applied, name
 from .tokens import TexError, Token, spelled
 
 T = TypeVar("T")
+_BINDING = ("\\sum", "\\prod", "\\max", "\\min", "\\sup", "\\inf")
 
 
 class Unreadable(TexError):
@@ -115,6 +116,7 @@ class Scanner(Brackets):
             if self.tokens[at].text in ("^", "_"):
                 scripted.update(self.letters(at, self.partner[at + 1]))
         scripted = set(letters) if tag else scripted
+        letters = [x for x in letters if x != self._bound_at(start, end)]
         indices = [x for x in letters if self.bound.get(x, x in scripted and self.notation.is_index(x))]
         reals = [x for x in letters if self.bound.get(x) is False]
         self.hidden.update(self.notation.short(x) for x in letters if x not in indices + reals)
@@ -130,6 +132,14 @@ class Scanner(Brackets):
             [*map(self.variable, reals), *arguments],
         )
         return replace(applied(head, *values) if values else head, span=(start, end))
+
+    def _bound_at(self, start: int, end: int) -> str:
+        """The letter that a sum or a maximum at the start of these tokens binds, if that is plain."""
+        texts = [token.text for token in self.tokens[start:end][:5]]
+        if texts[1:3] != ["_", "{"] or texts[0] not in _BINDING or texts[-1] not in ("=", "\\in", "}"):
+            return ""
+        letter, after = self.tokens[start + 3].role, self.scripts(start + 1, end)[1]
+        return letter * (letter not in self.letters(start + 4, after))
 
     def attempt(self, read: Callable[[], T]) -> T | None:
         """What `read` gives, or None with the place unchanged if an unknown may stand in for it."""
