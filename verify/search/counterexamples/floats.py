@@ -75,8 +75,11 @@ def _binomial(n: Any, k: Any) -> Any:
     """Sums of these are long, and a ball for each term would take seconds."""
     from scipy.special import binom
 
-    is_defined = (n >= 0) & (n % 1 == 0) & (k % 1 == 0)
-    return np.where(is_defined, np.where((k < 0) | (k > n), 0, np.round(binom(n, k))), np.nan)
+    is_defined = (n >= 0) & (np.floor(n) == n) & (np.floor(k) == k)
+    n, k = np.broadcast_arrays(n, k)
+    found, inside = np.where(is_defined, 0.0, np.nan), is_defined & (k >= 0) & (k <= n)
+    found[inside] = np.round(binom(n[inside], k[inside]))  # its `where` argument corrupts memory
+    return found
 
 
 OPERATIONS: Operations = {

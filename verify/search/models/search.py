@@ -65,7 +65,7 @@ def counterexample(
     claim: Claim, effort: int, seed: int, *, prove: bool = True, deadline: float = inf
 ) -> Counterexample | None:
     """Without `prove`, only one that evaluation alone confirms."""
-    prover = _Prover(EFFORTS[effort].seconds) if prove else None
+    prover = Obligations(EFFORTS[effort].seconds) if prove else None
 
     def confirmed(witnesses: Iterator[Witness]) -> Counterexample | None:
         for witness in islice(witnesses, EFFORTS[effort].patience):
@@ -99,10 +99,10 @@ def written(claim: Claim, shape: Shape) -> Sketch:
     return _Hunt(claim, 0, 0, inf).sketch(shape)
 
 
-class _Prover:
+class Obligations:
     """One time limit for the obligations of all witnesses."""
 
-    def __init__(self, seconds: float = 2) -> None:
+    def __init__(self, seconds: float) -> None:
         self._left, self._known = seconds, dict[Claim, Theorem | None]()
 
     def __call__(self, claim: Claim) -> Theorem | None:

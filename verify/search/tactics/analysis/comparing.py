@@ -111,10 +111,11 @@ def by_estimates(work: Work, node: Expr, relation: str, target: Expr | None = No
         yield from (bound for c in (ONE, -ONE) for bound in against((c, other)))
     for estimate in islice(estimates(inner, body, x, relation, node.args[2:]), _MAX_ESTIMATES):
         other = with_body(node, estimate, x)
-        if work.value(other):
-            yield from against((ONE, other))
-        elif estimate.size < body.size and node.op == "series" and not work.is_estimating:
-            yield from _through(work, node, relation, other)
+        with work.without_cases():
+            if work.value(other):
+                yield from against((ONE, other))
+            elif estimate.size < body.size and node.op == "series" and not work.is_estimating:
+                yield from _through(work, node, relation, other)
 
 
 def _through(work: Work, node: Expr, relation: str, other: Expr) -> Iterator[Bound]:

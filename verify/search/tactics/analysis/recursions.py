@@ -86,7 +86,7 @@ def _below(work: Work, node: Expr, vanishing: Expr) -> Expr | None:
 
 
 def from_a_series(work: Work, node: Expr) -> Expr | None:
-    """A weighted mean of its terms vanishes."""
+    """Its terms vanish, and so does a weighted mean of them."""
     _, n, body, start = eventually(work, node)
     for series in series_at_hand(work) if node.is_scalar else ():
         term, k, a, _ = series.args
@@ -94,6 +94,8 @@ def from_a_series(work: Work, node: Expr) -> Expr | None:
             continue
         with suppress(Rejected):
             values = {"x": call("fun", term, k), "a": a, "s": needed(work.finite(series))}
+            if canonical(at(series, n)) == canonical(body):
+                return work.cite("terms of a series", **values).args[1]
             if body.op == "div" and body.args[0].op == "sum":
                 fact = work.cite("Kronecker's lemma", y=call("fun", body.args[1], n), **values)
                 return work.derive("linear", node, "==", ((ONE, *fact.args),), start).args[1]

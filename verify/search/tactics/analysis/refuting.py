@@ -20,7 +20,7 @@ from verify.kernel import Counterexample, Rejected, Witness, refute
 from verify.kernel.models.reading import key
 
 from ...counterexamples.floats import TINY
-from ...models.search import _Prover
+from ...models.search import EFFORTS, Obligations
 from ..logic.structure import hypotheses
 from .numeric import Numbers
 from .work import mentions_analysis
@@ -48,7 +48,7 @@ def _formulas(is_sequence: bool) -> list[Expr]:
 def counterexample(claim: Claim, effort: int, seed: int) -> Counterexample | None:
     if not any(map(mentions_analysis, claim.formulas)) or not all(map(_can_take, claim.variables)):
         return None
-    prover = _Prover()
+    prover = Obligations(EFFORTS[effort].seconds / 2)
     with suppress(Rejected), np.errstate(all="ignore"):
         for witness in islice(_suspects(claim, effort, seed), _EFFORTS[effort][2]):
             with suppress(Rejected):

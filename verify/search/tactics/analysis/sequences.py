@@ -35,7 +35,7 @@ def value(work: Work, node: Expr) -> Expr | None:
     return first(
         lambda: work.derive("sequence_limit", node).args[1],
         *(partial(way, work, node) for way in (_shifted, _closed_form, like_a_given_one, _of_parts)),
-        *(partial(way, work, node) for way in (_term_of_a_series, by_a_contraction, from_a_series)),
+        *(partial(way, work, node) for way in (by_a_contraction, from_a_series)),
         *(partial(way, work, node) for way in (_squeezed, _by_differences)),
     )
 
@@ -76,27 +76,6 @@ def _of_parts(work: Work, node: Expr) -> Expr | None:
     if any(is_infinite(found) for _, found in parts):
         return work.combine(node, "==", *((ONE, with_body(node, arg, n)) for arg in body.args), start=start)
     return work.derive("of_limits", node, parts, start).args[1]
-
-
-def _term_of_a_series(work: Work, node: Expr) -> Expr | None:
-    """It is the difference of two partial sums that converge."""
-    _, n, body, start = eventually(work, node)
-    k = node.args[1]
-    wholes = [s for s in analytic_parts(*work.goal.given) if s.op == "series"]
-    for series in (s for s in wholes if canonical(at(s, n)) == canonical(body) and node.is_scalar):
-        fact = has_value(series, needed(work.value(series) or work.finite(series)))
-        limits = [with_body(node, call("sum", at(node, k), k, series.args[2], end), n) for end in (n, n - 1)]
-        values = [work.derive("same_limit", limit, series, fact).args[1] for limit in limits]
-        parts = tuple(zip((ONE, -ONE), limits, values, strict=True))
-        found = work.derive(
-            "linear",
-            node,
-            "==",
-            parts,
-            call("max", start, series.args[2]) if series.args[2].variables else start + series.args[2],
-        )
-        return work.restate(found, ZERO)
-    return None
 
 
 def _squeezed(work: Work, node: Expr) -> Expr | None:

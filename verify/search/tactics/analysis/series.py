@@ -164,7 +164,7 @@ def _by_integrals(work: Work, node: Expr, relation: str) -> Iterator[Bound]:
         step = inner.assuming(compare(k + offset, "<", x), compare(x, "<", k + offset + 1))
         area = call("integral", at(node, x), x, tidied(node.args[2] + offset), INFINITY)
         if step.seems(compare(body, relation, at(node, x))):
-            with suppress(Rejected):
+            with suppress(Rejected), work.without_cases():
                 found = needed(
                     work.value(area)
                     or (area in analytic_parts(*work.goal.formulas) and work.finite(area))

@@ -94,6 +94,8 @@ def _solved(script: Script, work: Work, shown: list[Expr], given: list[Expr]) ->
     for named, related in with_tangents(script, work, shown[0]) if shown and work.depth >= 0 else ():
         with suppress(Rejected):
             return _finish(named, related)
+    if work.splits and work.search.level:
+        raise work.splits[0]
     return None
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from verify.claims import Claim, Expr
@@ -71,6 +71,15 @@ class Work:
         self._finite: dict[Expr, Expr | None] = {}
         self._nesting = 0
         self.is_estimating = False
+        #: Cases that a bound would have needed. They are taken only if no other bound does.
+        self.splits: list[Split] = []
+
+    @contextmanager
+    def without_cases(self) -> Iterator[None]:
+        try:
+            yield
+        except Split as split:
+            self.splits.append(split)
 
     def within(self, node: Expr) -> tuple[Work, Expr, Expr]:
         """The work inside the range of an integral or a series; its variable; and its body there."""
@@ -104,6 +113,7 @@ class Work:
     def _elementary(self, claim: Claim) -> Claim:
         """Without the other hypotheses, nor equations that follow from the rest and defeat sampling."""
         kept = [h for h in hypotheses(claim) if Claim((), h).is_elementary]
+        kept = [h for h in kept if "sum" not in h.ops or "sum" in claim.show.ops]
         others = tuple(h for h in kept if h.op != "==")
         is_idle = {h: h.op == "==" and self.search.scalar.seems_true(Claim(others, h)) for h in kept}
         return Claim(tuple(h for h in kept if not is_idle[h]), claim.show)
