@@ -10,6 +10,7 @@ from verify.claims import Expr
 from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import INFINITY, ONE, ZERO, call, compare, fresh, zero
 from verify.kernel import Rejected
+from verify.kernel.rules.extended import has_value
 
 from ...goal import coefficient
 from ..logic.indices import distance
@@ -68,10 +69,8 @@ def _below(work: Work, node: Expr, vanishing: Expr) -> Expr | None:
     n, show = node.args[1], work.goal.show
     for shift in (0, 1, -1):
         if canonical(tidied(with_body(node, at(node, n - shift), n))) == canonical(vanishing):
-            back = with_body(node, at(node, n - shift), n)
-            work.derive("linear", back, "==", ((ONE, vanishing, ZERO),), eventually(work, node)[3])
-            fact = compare(back, "==", work.restate(compare(back, "==", ZERO), ZERO))
-            return work.derive("same_limit", node, back, fact, -shift).args[1] if shift else ZERO
+            fact = has_value(vanishing, ZERO)
+            return work.derive("same_limit", node, vanishing, fact, -shift).args[1] if shift else ZERO
     sides = [side for side in show.args if node in show.args and side != node and side.sort.is_linear]
     root = with_body(vanishing, call("sqrt", vanishing.args[0]), vanishing.args[1])
 

@@ -246,7 +246,7 @@ def _variants(
                 and (op == "==" or algebra.sign(a / b) <= signs.NONNEGATIVE)
             ):
                 yield algebra.expr(ratio - a / b * theirs)
-    sizes = [ONE, TWO, *(v / d for v in gap.variables if v.op == "var" for d in (2, 1))]
+    sizes = [ONE, *(v / d for v in gap.variables if v.op == "var" for d in (2, 1)), TWO]
     for size, (other, op) in ((size, pair) for size in sizes for pair in known[::-1][:2]):
         if op == "==" or algebra.truth(compare(size, ">=")):
             yield from (gap - mul([size, other]), *[gap + mul([size, other])] * (op == "=="))
