@@ -32,8 +32,17 @@ TRUE = [
     "c > 0; abs(x) <= c |- inf(c*abs(y) + (x - y)^2/2, y) == x^2/2",
     "1 <= k <= n |- binomial(n, k) >= (n/k)^k",
     "x >= 0 |- lambertw(x) <= log(1 + x)",
+    "integral(exp(-x^4), x, 0, 2) < 907/1000",
+    "integral((x^2 - c*x)*exp(-(x - 1)^2), x, -oo, oo) == (3/2 - c)*sqrt(pi)",
+    "c > 0 |- integral(exp(x - c*exp(x)), x, -oo, oo) == 1/c",
+    "inf(abs(y) + (x - y)^2, y) == piecewise((x^2, abs(x) <= 1/2), abs(x) - 1/4)",
+    "forall(a[k] >= 0, k, 0, oo); sum(a[k], k, 0, oo) <= 3 |- limit(a[n], n, oo) == 0",
+    "forall(0 <= a[k + 1] <= a[k]/2 + 1/(k + 1), k, 0, oo); a[0] == 1 |- limit(a[n], n, oo) == 0",
+    "differentiable(f); y >= 0; forall(grad(f, t) <= 2*f(t), t) |- f(y) <= exp(2*y)*f(0)",
 ]
 FALSE = [
+    "integral(exp(-x^4), x, 0, 2) < 906/1000",
+    "differentiable(f); forall(grad(f, t) <= 2*f(t), t) |- f(y) <= exp(2*y)*f(0)",
     "integral(1/x^2, x, -1, 1) == -2",
     "integral(1/x, x, -1, 1) == 0",
     "p > 0 |- integral(x^(-p), x, 0, 1) < oo",
@@ -52,7 +61,7 @@ FALSE = [
 
 @pytest.mark.parametrize("text", TRUE)
 def test_a_true_claim_has_a_proof_that_replays(text):
-    theorem = decide(claim(text), seconds=120).theorem
+    theorem = decide(claim(text), seconds=60).theorem
     assert replay(claim(text), theorem.to_json()).claim == claim(text)
 
 

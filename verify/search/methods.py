@@ -13,6 +13,7 @@ from .script import Script
 from .tactics.analysis import solving, special, totals, work
 from .tactics.functions import averages, calculus, conditions, definitions, inequalities, properties, sets
 from .tactics.functions.families import about_a_stationary_point
+from .tactics.functions.flows import by_a_differential_inequality
 from .tactics.functions.leaders import for_every_comparator
 from .tactics.functions.naming import by_naming_the_steps
 from .tactics.functions.potentials import by_a_potential, for_a_whole_run
@@ -95,6 +96,7 @@ _METHODS = (
     _Entry(for_every_comparator, 1, ("sum",)),
     _Entry(_venture(about_a_stationary_point), 1, ("sum",)),
     _Entry(for_a_whole_run, 1, ("forall_in",)),
+    _Entry(by_a_differential_inequality, 1, ("grad",)),
     _Entry(inequalities.about_points, 0, ("apply", "grad", *_CLASSES)),
     _Entry(by_a_potential, 1, ("forall_in",)),
     _Entry(instances.of_hypotheses, -2),

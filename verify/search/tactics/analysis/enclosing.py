@@ -43,7 +43,10 @@ def majorant(body: Expr, x: Expr, start: Expr, end: Expr) -> tuple[Expr, float] 
         shapes = [(y ** term(Fraction(-n, 4)), length ** (1 - n / 4) / (1 - n / 4)) for n in range(4)]
     numbers, found = Numbers({x: points}, points.shape, True), []
     with np.errstate(all="ignore"):
-        sizes = abs(numbers.full(body))
+        envelope = body  # the points would miss the peaks of a wave
+        for wave in (part for part in body.subterms if part.op in ("sin", "cos") and is_infinite(end)):
+            envelope = envelope.replace(wave, ONE)
+        sizes = np.fmax(abs(numbers.full(body)), abs(numbers.full(envelope)))
         for shape, area in shapes:
             ratios = np.nan_to_num(sizes / numbers.full(shape), nan=0, posinf=np.inf)
             if ratios[-40:].max() <= 1.001 * ratios[:-40].max() < 1e30:

@@ -96,8 +96,9 @@ def _is_defined(work: Work, node: Expr) -> bool:
 def _by_signs(work: Work, node: Expr) -> Expr | None:
     """The integrand changes sign: take its terms in turn, or split where it does."""
     inner, x, body = work.within(node)
+    terms = proposals.monomials(inner, body, x) or [(ONE, term) for term in _terms(body, x)]
     return first(
-        lambda: _termwise(work, node, _terms(body, x), x),
+        lambda: _termwise(work, node, terms, x),
         lambda: _in_pieces(work, node, crossings(inner, compare(body, ">"), x)),
         lambda: _in_pieces(
             work, node, [p for f in _factors(body) for p in crossings(inner, compare(f, ">"), x)]
@@ -120,8 +121,8 @@ def _terms(body: Expr, x: Expr) -> list[Expr]:
     return [body]
 
 
-def _termwise(work: Work, node: Expr, terms: list[Expr], x: Expr) -> Expr | None:
-    parts = [(ONE, with_body(node, term, x)) for term in terms]
+def _termwise(work: Work, node: Expr, terms: list[tuple[Expr, Expr]], x: Expr) -> Expr | None:
+    parts = [(c, with_body(node, term, x)) for c, term in terms]
     return (
         work.combine(node, "==", *parts) if len(parts) > 1 and all(work.value(p) for _, p in parts) else None
     )
@@ -194,7 +195,7 @@ def bounds(work: Work, node: Expr, relation: str, target: Expr | None) -> Iterat
     yield from _by_sums(work, node, relation) if target or "sum" in work.goal.show.ops else ()
     if relation == "<=" and target and target.is_scalar and "sqrt" in node.args[0].ops:
         yield from _by_its_square(work, node, target)
-    if target and is_numeric(node):
+    if (target or work.goal.show.op in ("!=", "not")) and is_numeric(node):
         yield from by_quadrature(work, node, relation)
     yield from by_estimates(work, node, relation, target)
 

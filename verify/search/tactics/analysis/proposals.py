@@ -15,8 +15,8 @@ from verify.claims.symbolic import from_sympy, to_sympy
 from .work import Work
 
 T = TypeVar("T")
-#: Python calls for one question: about two seconds.
-_MAX_CALLS = 1_500_000
+#: Python calls for one question, at the first level and later: about 0.3 s and 2 s.
+_MAX_CALLS = (250_000, 1_500_000)
 _MAX_DEGREE = 12
 
 
@@ -25,8 +25,8 @@ class _TooLong(BaseException):
 
 
 @contextmanager
-def _counted() -> Iterator[None]:
-    left, before = iter(range(_MAX_CALLS)), sys.gettrace()
+def _counted(calls: int) -> Iterator[None]:
+    left, before = iter(range(calls)), sys.gettrace()
 
     def count(*_: object) -> None:
         if next(left, None) is None:
@@ -91,12 +91,12 @@ def _proposal(question: Callable[[Sheet, Any, Any], T]) -> Callable[[Work, Expr,
     """Of a term in a variable. Whatever goes wrong in sympy is only the lack of a proposal."""
 
     @lru_cache(maxsize=512)
-    def answer(sheet: Sheet) -> T | None:
+    def answer(sheet: Sheet, calls: int) -> T | None:
         import sympy
 
         failures = (ClaimError, ArithmeticError, NotImplementedError, TypeError, ValueError, _TooLong)
         try:
-            with _counted():
+            with _counted(calls):
                 return question(sheet, *sheet.read())
         except (*failures, sympy.polys.polyerrors.BasePolynomialError):
             return None
@@ -104,7 +104,7 @@ def _proposal(question: Callable[[Sheet, Any, Any], T]) -> Callable[[Work, Expr,
     @wraps(question)
     def ask(work: Work, body: Expr, x: Expr) -> T | None:
         sheet = Sheet.of(work, body, x)
-        return answer(sheet) if _is_known(sheet.body) else None
+        return answer(sheet, _MAX_CALLS[work.search.level > 0]) if _is_known(sheet.body) else None
 
     return ask
 
@@ -173,14 +173,38 @@ def primitive(sheet: Sheet, body: Any, x: Any) -> Expr | None:
         parts = sympy.apart(f, x) if f.is_rational_function(x) else sympy.expand_mul(f, deep=False)
         return sympy.Add(*map(of_a_power, sympy.Add.make_args(parts)))
 
+    def by_an_exponential(f: Any, x: Any) -> Any:
+        """Where `x` occurs only in `exp(-x)` or `exp(x)`, one of them inside another `exp`."""
+        u, plain = sympy.Dummy(positive=True), sympy.expand_power_exp(f)
+        for side in (-1, 1):
+            g = plain.xreplace({sympy.exp(side * x): u})
+            if not g.has(x) and any(part.has(u) for part in g.atoms(sympy.exp)):
+                g = sympy.powsimp(side * g / u).replace(sympy.exp, lambda e: sympy.exp(sympy.collect(e, u)))
+                return generic(manualintegrate(g, u)).subs(u, sympy.exp(side * x))
+        return sympy.Integral(f, x)
+
     def by_risch(f: Any, x: Any) -> Any:
         return sympy.integrate(f, x, conds="none", meijerg=False, manual=False)
 
-    for method in (by_fractions, manualintegrate, by_risch):
+    for method in (by_fractions, by_an_exponential, manualintegrate, by_risch):
         found = generic(method(body, x))
         if not found.has(sympy.Integral, sympy.I):
             return sheet.back(found)
     return None
+
+
+@_proposal
+def monomials(sheet: Sheet, body: Any, x: Any) -> list[tuple[Expr, Expr]]:
+    """The body as multiples of terms `(x - m)**k*exp(Q)`, where a quadratic Q has its turn at `m`."""
+    import sympy
+
+    found, y = [], sympy.Dummy()
+    for factor, exponent in _with_exponents(body, x):
+        q = sympy.Poly(exponent, x)
+        m = sympy.factor(-q.nth(1) / (2 * q.nth(2))) if q.degree() == 2 else 0
+        for (k,), c in sympy.Poly(factor.subs(x, y + m), y).terms():
+            found.append((sheet.back(sympy.factor(c)), sheet.back((x - m) ** k * sympy.exp(exponent))))
+    return found
 
 
 class Product(NamedTuple):

@@ -264,7 +264,8 @@ def _as_numbers(work: Work, goal: Claim) -> Theorem | None:
     if goal.show.op == "==" and goal.show.args[0] == goal.show.args[1] in analytic_parts(goal.show):
         return None  # it is not known to be defined
     algebra, nodes = Algebra.of(goal.given), analytic_parts(goal.show, *goal.given)
-    for node in (n for n in nodes if n.may_be_infinite and not algebra.is_defined(n)):
+    compared = goal.show.args if any(map(is_infinite, goal.show.args)) else ()
+    for node in (n for n in nodes if n.may_be_infinite and (n in compared or not algebra.is_defined(n))):
         if any(
             h.op == "=="
             and canonical(h.args[0]) == canonical(node)

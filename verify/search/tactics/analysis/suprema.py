@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice, pairwise, product
+from itertools import islice, pairwise, permutations, product
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
@@ -119,6 +119,8 @@ def _on_a_line(work: Work, node: Expr, t: Expr, point: Expr, target: Expr | None
         for a, b in zip(ends[:2], ends[1::-1], strict=False)
         if a != b
     ]
+    if kink(body, real):  # as in a soft threshold: the kink, kept between the turns of its two branches
+        clipped += [call("max", a, call("min", turns[0], b)) for a, b in permutations(turns[1:3], 2)]
     near = [end + (inner - end) / n for end in ends for inner in middle]
     far = [start + side * n for start in (*ends, ZERO) for side in (ONE, -ONE)]
     found = [*turns, *ends, *clipped, *middle, ONE]
