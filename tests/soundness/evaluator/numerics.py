@@ -7,6 +7,7 @@ import math
 from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate, pairwise
+from operator import itemgetter
 
 from mpmath import mp, mpf
 
@@ -115,11 +116,11 @@ def supremum(f, probes):
     found = [(real(value), x) for x in probes if (value := f(x)) is not None]
     if not found:
         raise Unsure
-    (best, x), step, history = max(found), Fraction(1, 2), []
+    (best, x), step, history = max(found, key=itemgetter(0)), Fraction(1, 2), []
     for _ in range(56):
         moves = [(real(value), y) for y in (x - step, x + step) if (value := f(y)) is not None]
-        if moves and max(moves)[0] > best:
-            (best, x), step = max(moves), step * 4
+        if moves and max(value for value, _ in moves) > best:
+            (best, x), step = max(moves, key=itemgetter(0)), step * 4
         else:
             step /= 3
         history.append(best)

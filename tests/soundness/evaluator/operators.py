@@ -54,7 +54,7 @@ class Operators(Values):
             case "indicator":
                 return Fraction(x)
             case "project":
-                return x.nearest(*more)
+                return x.nearest(*more if isinstance(*more, list) else [more * self.model.dimension])
             case "grad":
                 return self._gradient(x, *more)
             case "prox":
@@ -89,6 +89,8 @@ class Operators(Values):
         return Fraction(math.factorial(int(n)) if k is None else math.comb(int(n), int(k)))
 
     def _of_a_matrix(self, name, a):
+        if not is_matrix(a):
+            raise Unsure  # a mutant, whose sorts are not those of its original
         match name:
             case "transpose" | "det":
                 return getattr(linear, name)(a)
