@@ -136,3 +136,32 @@ def test_events_that_imply_each_other_are_equally_likely(draft):
     \begin{proof} \[ \Pr(X \ge u) = \Pr(2X \ge 2u) \]
     \[ \Pr(X \ge 1) = \Pr(X \ge 2) \] \end{proof}""").checked()
     assert [check.finding for check in checks.values()] == ["follows", "needs context"]
+
+
+def test_a_bound_on_a_function_that_nothing_describes_is_no_slip(draft):
+    checks = draft(r"""% verify: given L > 0 and a > 0
+    \begin{proof} \[ \|\nabla f(u) - \nabla f(v)\| \le L \|u - v\| \] \end{proof}
+    \begin{proof} \[ |f(a)| \le 3 |f(a + 1)| + |f(a)|/2 \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["needs context"] * 2
+    assert "what f is" in checks[3].message
+
+
+def test_an_inner_sum_is_not_taken_to_have_terms(draft):
+    checks = draft(r"""% verify: given n \ge 1
+    \begin{proof} \[ \sum_{t=0}^{n-1} \sum_{k=1}^t a_k \le -1 \] \end{proof}""").checked()
+    assert checks[2].finding == "needs context"
+
+
+def test_a_proved_line_holds_only_under_the_hypotheses_that_its_proof_used(draft):
+    checks = draft(r"""\begin{lemma} Let $u > 7$ and $g(u) = u^3$. \end{lemma}
+    \begin{proof} \begin{equation}\label{square} g(u) \le u^3 + u^2 \end{equation} \end{proof}
+    \begin{lemma} Let $u < 0$. \end{lemma}
+    \begin{proof} By \eqref{square}, \[ g(u) \le u^3 + u^2 + 1 \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["follows", "needs context"]
+
+
+def test_a_proved_line_holds_only_where_its_terms_are_defined(draft):
+    checks = draft(r"""\begin{lemma} Let $u > 7$. \end{lemma}
+    \begin{proof} \begin{equation}\label{logs} \log(u^2) = 2\log(u) \end{equation} \end{proof}
+    \begin{proof} By \eqref{logs}, \[ u \ge 0 \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["follows", "needs context"]

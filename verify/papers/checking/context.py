@@ -30,7 +30,7 @@ class Selection:
         self.facts: list[Fact | None] = []
         self.offers: list[Offer] = []
         self._offers: dict[Term, Offer] = {}
-        self._hypotheses = link.context.hypotheses
+        self._hypotheses = [fact for fact in link.context.hypotheses if not self._pins_an_index(fact)]
         self._in_force = {fact.term for fact in self._hypotheses if fact.kind == "given"}
         self.lines = ranked(link, self.term)
         self._own = [self._offer(bound, "bound") for bound in index_bounds(self.term, self._hypotheses)]
@@ -39,6 +39,11 @@ class Selection:
             for term in presuppositions(self.term)
             if term not in self._in_force
         ]
+
+    def _pins_an_index(self, fact: Fact) -> bool:
+        """As "t = 0" does in a distant algorithm. The link is about each index."""
+        is_afar = fact.kind == "doubtful" and fact.unit is not self.link.unit and fact.term.is_call("==")
+        return is_afar and len(fact.term.symbols) == 1 and fact.term.symbols <= self.term.indices
 
     def _heavy(self, symbols: Iterable[Symbol]) -> frozenset[Symbol]:
         """The functions, sequences, vectors and matrices among them."""
@@ -154,13 +159,15 @@ class Selection:
             *([fact, *sound[:2]] for fact in related[:2]),
             related + sound[:2],
         ]
+        apart = [fact for fact in sound if not self._is_in_chain(fact)][:_SINGLES]
+        few = [*([fact] for fact in apart), apart[:2], apart[:3]] if apart else []
         return Tiers(
             (first, *(tier for tier in rest if len(tier) <= MAX_FACTS)),
             near if len(near) <= MAX_FACTS else None,
             whole if len(whole) <= MAX_FACTS else None,
             tuple(dict.fromkeys(self.closed(group, int(len(group) > 1)) for group in groups if related)),
-            self.closed([f for f in sound if not self._is_in_chain(f)][:3], 1),
-            tuple(self.closed([f], -1) for f in [f for f in sound if not self._is_in_chain(f)][:_SINGLES]),
+            self.closed(apart[:3], 1),
+            tuple(dict.fromkeys(self.closed(group, -1) for group in few)),
         )
 
     def is_self_contained(self) -> bool:
@@ -183,6 +190,15 @@ class Selection:
         known = frozenset(s for s in fact.term.symbols if not s.name.startswith(UNKNOWN))
         return fact.head in symbols or bool((self._heavy(known) or known) & symbols)
 
+    def _undescribed(self) -> list[Symbol]:
+        """The functions whose values change across the link, and of which no hypothesis speaks."""
+        left, right = (
+            {part for part in side.walk() if part.kind == "apply" or part.is_call("grad")}
+            for side in self.term.args
+        )
+        described = {s.name for fact in self._hypotheses for s in fact.term.symbols if s.arguments}
+        return sorted({s for part in left ^ right if (s := part.args[0].symbol).name not in described})
+
     def gaps(self) -> Iterator[str]:
         """What was not read and might save the link."""
         symbols, size = set(self.term.symbols), -1
@@ -201,6 +217,8 @@ class Selection:
         for fact in near:
             if unknowns_of(fact.term) or fact.guesses:
                 yield f"the hypothesis at {fact.place.file}:{fact.place.line} was read only in part"
+        if not self.link.context.complete and self.term.value != "==":
+            yield from (f"nothing that was read says what {s.name} is" for s in self._undescribed())
         for symbol in self.term.symbols:
             others = [s for s in self.term.symbols if s.name == symbol.name and s.indices > symbol.indices]
             if others and not symbol.arguments:

@@ -49,6 +49,9 @@ def edits(
     """The likeliest first. `letters` are the numbers, as LaTeX, that may have been lost as factors."""
     editor = _Editor(tokens, letters)
     found = [entry for rank, side in enumerate(sides) for entry in editor.of_side(term.args[side], 3 * rank)]
+    if term.value != "==":  # negating a whole side makes nearly any bound true
+        turned = [(Change(side.span, "-#"),) for side in term.args]
+        found = [entry for entry in found if entry[1].changes not in turned]
     place = (sign, sign + 1)
     found += [
         (5, Edit("relation", (Change(place, other),), place))

@@ -21,8 +21,11 @@ class Standing(NamedTuple):
     is_proved: bool
     #: It is a slip, or its proof trusts one.
     is_flawed: bool
-    #: The bounds on its free indices under which it was proved, or is taken as printed.
+    #: The bounds on its free indices under which it was proved, or is taken as printed. With `needs`,
+    #: also the conditions for its terms to be defined.
     bounds: tuple[Term, ...]
+    #: The hypotheses that its proof used, if it used no other line.
+    needs: frozenset[Fact] | None = None
 
 
 def ranked(link: Link, term: Term) -> dict[Fact, float]:
@@ -73,6 +76,9 @@ def stated(fact: Fact, standings: Mapping[Link, Standing], in_force: Collection[
     else:
         bounds = index_bounds(term, fact.under)
     under = [other for other in connected(term.symbols, fact.under) if other.kind == "given"]
+    needs = [standings[link].needs if link in standings else None for link in fact.links]
+    if needs and None not in needs:
+        under = [other for other in fact.under if any(other in (needed or ()) for needed in needs)]
     pinned = {s for other in under for s in other.term.symbols if not bound_on(other.term, s)}
     variables = [s for s in subscripts(term) if s not in pinned]
     universal = fact.universal - (fact.fixed if is_own else set())

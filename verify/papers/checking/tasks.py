@@ -49,7 +49,7 @@ class Tiers(NamedTuple):
     flawed: Sequence[tuple[Offer, ...]]
     #: For a search that chooses among them itself.
     focus: tuple[Offer, ...]
-    #: One earlier line each, the likeliest first.
+    #: One earlier line each, the likeliest first, and then the first few together.
     singles: Sequence[tuple[Offer, ...]]
 
 

@@ -55,7 +55,8 @@ def presuppositions(term: Term) -> Iterator[Term]:
             yield call(">=", term.args[3], number(1))
         inner = list(presuppositions(term.args[0]))
         yield from (part for part in inner if Symbol(term.binds) not in part.symbols)
-        bound = [part for part in inner if Symbol(term.binds) in part.symbols]
+        is_filled = call(">=", term.args[1], number(1))  # an inner sum may well start out empty
+        bound = [part for part in inner if Symbol(term.binds) in part.symbols and part != is_filled]
         if term.is_call(*RANGED) and term.args[3].symbols:
             yield from (call("forall", part, *term.args[1:]) for part in bound)
         elif bound or not term.is_call(*RANGED) or term.args[3].is_call("oo"):
