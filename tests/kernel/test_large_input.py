@@ -50,6 +50,13 @@ def test_an_expansion_with_growing_coefficients_is_given_up(point):
         vanishing_order(parse("acos(x**2)"), parse("x"), parse(point), 10)
 
 
+@pytest.mark.parametrize("body", ["exp(10**7*x)", "exp(-10**7*x)"])
+def test_an_enclosure_with_a_huge_exponent_is_not_written_out(body):
+    claim = Claim.read(f"integral({body}, x, 1, 2) <= 1")
+    with pytest.raises(OutOfBudget, match="fraction"):
+        Step(claim, "quadrature", claim.show.args[0], parse("0"), parse("1"), 4)
+
+
 @pytest.mark.parametrize("name", TERMS)
 def test_a_large_claim_is_settled_or_rejected(name):
     claim = Claim.read(f"{TERMS[name]} >= -1", "x >= 1")

@@ -15,11 +15,11 @@ from typing import NamedTuple
 from flint import arb, fmpq, fmpz
 
 from verify.claims import Expr
-from verify.claims.expr import CONNECTIVES, RELATIONS
+from verify.claims.expr import CONNECTIVES, MAX_EXACT_BITS, RELATIONS
 from verify.claims.program import Operations, compile_program
 
 from . import signs
-from .errors import Rejected
+from .errors import OutOfBudget, Rejected
 from .special import SPECIAL, Special
 
 INF, _ZERO, _ONE = arb("inf"), arb(0), arb(1)
@@ -64,6 +64,8 @@ def ball(number: Fraction) -> arb:
 def exact(end: arb) -> Fraction:
     """A finite end as a fraction."""
     mantissa, exponent = end.man_exp()
+    if abs(exponent) > MAX_EXACT_BITS:
+        raise OutOfBudget("a bound is too large or too small to write as a fraction")
     return int(mantissa) * Fraction(2) ** int(exponent)
 
 
