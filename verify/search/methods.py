@@ -27,6 +27,7 @@ from .tactics.probability import (
     bounds,
     chernoff,
     covariances,
+    densities,
     events,
     finiteness,
     information,
@@ -78,6 +79,7 @@ _MEANS = ("expect", "expect_at", "variance", "prob")
 #: For a claim that is not elementary, and whose conclusion is defined and has no logical structure left.
 _METHODS = (
     _Entry(closing.at_once, -2),
+    _Entry(linear.without_chance, -1, ("random",)),
     _Entry(closing.without_the_theories, -1, ("limit", "diff")),
     _Entry(solving.by_values_or_bounds, -1, (*work.OPS, "limit")),
     _Entry(finiteness.with_finite_means, -2, _MEANS),
@@ -140,6 +142,7 @@ _FOR_MEANS = (
     _Entry(finiteness.with_finite_means, 0, _MEANS),
     _Entry(linear.at_an_outcome, 0, ("surely",)),
     _Entry(chernoff.is_subgaussian, 0, ("subgaussian",)),
+    _Entry(densities.is_normal, 0, ("normal",)),
     _Entry(linear.at_a_glance, 0),
     _Entry(theorems.of_premises, 0),
     _Entry(bounds.by_jensen, 0, ("convex",)),
@@ -154,6 +157,8 @@ _FOR_MEANS = (
     _Entry(moments.by_moments, 0, _MEANS),
     _Entry(_venture(linear.by_one_inequality), 0, ("apply", "max_over", "min_over", "prod")),
     _Entry(bounds.by_a_count, 1, ("prob",)),
+    _Entry(bounds.by_a_root, 0, ("norm", "abs", "sqrt")),
+    _Entry(densities.by_a_density, 0, ("normal", "uniform")),
     _Entry(linear.inside_sums, 0, ("sum",)),
     _Entry(runs.as_sequences, 0),
     _Entry(_venture(termwise.by_terms_at_first), 0, ("sum",)),
@@ -172,9 +177,11 @@ _FOR_MEANS = (
 #: For such a conclusion that has no random name either.
 _FOR_NUMBERS = (
     _Entry(closing.at_once, 0),
+    _Entry(linear.without_chance, 0),
     _Entry(conditions.gradient_exists, 0, ("grad",)),
     _Entry(linear.at_a_glance, 0),
     _Entry(theorems.of_premises, 0),
+    _Entry(covariances.by_covariances, 0, ("outer",)),
     _Entry(runs.as_sequences, 0),
     _Entry(linear.from_an_outcome, 0, ("surely",)),
     _Entry(moments.of_parameters, 0, _MEANS),

@@ -62,6 +62,7 @@ class Outcomes(Symbolic):
 
         sketch, shape = self._sketch, self._sketch.layout
         sources: list[Any] = [*survey.members, *sorted(survey.times)]
+        sources = sources or sorted({*survey.known.values()})
         most = _FACTORS[shape.variant % 4]
         self._sources = (sources[-most:] if sketch.chooses(0.5) else sources[:most]) or [None]
         size = 2 + (

@@ -15,7 +15,7 @@ from ..logic.structure import hypotheses
 from .events import bounds_in
 from .naming import parts
 from .polynomials import is_deterministic, pushed
-from .steps import means_in, proved
+from .steps import by_fact, means_in, proved
 
 
 def through(script: Script, node: Expr, bound: Expr, effort: int, depth: int) -> Theorem:
@@ -58,3 +58,22 @@ def by_a_count(script: Script, depth: int) -> Theorem | None:
                     with suppress(Rejected):
                         return through(script, node, tidied(start + count), depth, depth)
     return None
+
+
+def by_a_root(script: Script, depth: int) -> Theorem | None:
+    """The mean of a size is at most the root of the mean of its square."""
+    show = script.goal.show
+    for node in (n for n in _on_the_smaller_side(show) if n in show.args and len(show.op) == 2):
+        if larger := _above_its_square(node.args[0]):
+            values = {"X": node.args[0], "Y": larger, "c": show.args[show.op[0] == "<"]}
+            return by_fact(script, "a mean below a root", script.search.at(depth), **values)
+    return None
+
+
+def _above_its_square(size: Expr) -> Expr | None:
+    if size.op == "max_over":
+        each = _above_its_square(size.args[0])
+        return each and call("sum", each, *size.args[1:])
+    if size.op in ("abs", "norm"):
+        return (size.args[0] if size.op == "abs" else size) ** 2
+    return size.args[0] if size.op == "sqrt" else None

@@ -13,7 +13,7 @@ from ...script import Script
 from ..logic.closing import with_what_it_has
 from .events import Bound
 from .exponents import LEMMAS, exponent, hoeffding, with_pairs
-from .polynomials import Expansion, simplified, split
+from .polynomials import Expansion, monomials, simplified, split
 from .ranges import ORDERS, gap
 from .setting import times_of
 from .steps import by_fact, fact, is_mean, proved, stated, swapped
@@ -56,8 +56,11 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
         )
         known = script.fork().know(moments)
         return by_fact(known, "subgaussian tail", search.at(depth), **values, m=middle, v=spread)
-    c = fresh("c", script.goal.formulas)
-    options = ((way, _scales(script, level, middle, target.value, way is LEMMAS[1])) for way in LEMMAS[1:])
+    c, is_compensated = fresh("c", script.goal.formulas), len(monomials(value)) > 1
+    options = (
+        (way, _scales(script, level, middle, target.value, way is LEMMAS[1], is_compensated))
+        for way in LEMMAS[1:]
+    )
     for lemma, choice in ((way, scale) for way, scales in options for scale in scales):
         with suppress(Rejected):
             trial = script.fork().step("define", c, choice)
@@ -69,8 +72,10 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
     return None
 
 
-def _scales(script: Script, level: Expr, middle: Expr, chance: Expr, is_a_count: bool) -> Iterator[Expr]:
-    """The best for a count, and the best for Hoeffding's and Bernstein's bounds."""
+def _scales(
+    script: Script, level: Expr, middle: Expr, chance: Expr, is_a_count: bool, is_compensated: bool
+) -> Iterator[Expr]:
+    """The best for a count; and the best for the bounds of Hoeffding and Bernstein, or for a compensator."""
     rate = -chance.args[0] if chance.op == "exp" else call("log", 1 / chance)
     for name, value in (h.args for h in stated(script.goal, "==") if h.args[0].is_variable):
         middle = swapped(middle, value, name)
@@ -79,7 +84,8 @@ def _scales(script: Script, level: Expr, middle: Expr, chance: Expr, is_a_count:
             ratio = call("log", simplified(level / middle))
             yield from (ratio, -ratio)
     with suppress(Rejected):
-        yield simplified(2 * rate / (level - middle))
+        factor = 1 if is_compensated else 2
+        yield simplified(factor * rate / (level - middle))
 
 
 def is_subgaussian(script: Script, depth: int) -> Theorem | None:

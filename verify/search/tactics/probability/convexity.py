@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import combinations
 
 import numpy as np
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import call, compare, fresh
 from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
 from verify.kernel.calculus import derivative
 from verify.kernel.rules.means import surely
 
@@ -30,7 +32,7 @@ _MAX_UNSELECTED = 10
 def with_function_facts(setting: Setting) -> Iterator[Setting]:
     """Settings with the facts that could be needed, the likeliest first."""
     script = setting.script
-    if jensen := [*_by_convexity(setting), *_by_tangents(setting)]:
+    if jensen := [*_by_convexity(setting), *_by_tangents(setting), *_by_cauchy_schwarz(setting)]:
         setting = Setting(script := script.fork().know(*jensen), setting.time)
     formulas = [
         setting.removed(f) for f in (*setting.integrands, *setting.facts, *dict(setting.definitions).values())
@@ -119,6 +121,19 @@ def _by_tangents(setting: Setting) -> Iterator[Theorem]:
             if curve != x and x in curve.variables and setting.is_constant(curve) and not curve.ops & _KINKS:
                 with suppress(Rejected):
                     yield from _tangent(setting, curve, x, node)
+
+
+def _by_cauchy_schwarz(setting: Setting) -> Iterator[Theorem]:
+    """For a term that is the geometric mean of two others, unless those are squares."""
+    table = [m for m in setting.table(setting.integrands) if m.is_scalar][:_MAX_UNSELECTED]
+    if setting.time or all(m.op == "dot" or _is_low(m) for m in table):
+        return
+    algebra = Algebra.of((), table)
+    for a, c in combinations(table, 2):
+        for b in (m for m in table if m not in (a, c)):
+            with suppress(Rejected):
+                if algebra.normal(a * c - b**2).constant == 0:
+                    yield fact(setting.script, "a geometric mean", X=a, Y=c, Z=b)
 
 
 _KINKS = frozenset({"indicator", "abs", "max", "min", "sqrt", "floor", "piecewise", "apply", "index"})

@@ -74,7 +74,7 @@ def covered(
         for op in ("prob", "indicator")
     ]
     inner = at_an_outcome(script, pair[1])
-    if any(canonical(e) == canonical(event) for e in others):
+    if not {*map(canonical, others)}.isdisjoint(map(canonical, (event, *conjuncts(event)))):
         inner.have(call("defined", event))
     else:
         premise = all_of(part for e in others for part in conjuncts(negate(e)))

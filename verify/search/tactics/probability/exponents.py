@@ -19,11 +19,12 @@ from verify.kernel.rules.means import mean
 from ...script import Script
 from ..logic.structure import hypotheses
 from .events import bounds_in, total
-from .information import has_independence
+from .information import constants_at, has_independence
 from .laws import by_one_law
-from .polynomials import Expansion, affine, is_deterministic, monomials, pushed, simplified, split
+from .polynomials import Expansion, affine, free_of, is_deterministic, monomials, pushed, simplified, split
 from .ranges import ranges
-from .steps import Time, fact, for_all, for_each, holds, leaves, looking_at, pointwise, stated
+from .setting import Setting
+from .steps import Time, fact, for_all, for_each, holds, leaves, looking_at, pointwise, proved, stated
 
 
 class Exponent(NamedTuple):
@@ -52,7 +53,10 @@ def exponent(script: Script, whole: Expr, lemma: Lemma, time: Time = ()) -> Expo
     inner = add(expansion.scaled(c / parts[0][0], m) for c, m in parts)
     term = Term(whole, inner, expansion.algebra.expr(parts[0][0]), split(whole)[1])
     there = looking_at(script, whole)
-    for way in (_as_stated, _by_a_law, partial(_of_a_sum, lemma=lemma), lemma):
+    of_a_sum, of_a_run, compensated = (
+        partial(way, lemma=lemma) for way in (_of_a_sum, _of_a_run, _compensated)
+    )
+    for way in (_as_stated, _by_a_law, of_a_sum, of_a_run, lemma, compensated):
         with suppress(Rejected):
             if found := way(there, term, time):
                 return _from(script, there, whole, found)
@@ -95,7 +99,7 @@ def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
             if (
                 moment.op != ("expect_at" if time else "expect")
                 or moment.args[0].op != "exp"
-                or most.is_random
+                or (most.is_random and not time)
             ):
                 continue
             for values in _values(bound, moment.args[0].args[0], term.W):
@@ -119,9 +123,7 @@ def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
                         known = script.fork().know(theorem := instance.finish(script.search.at(0)))
                         k = (top.args[0] if top.op == "exp" else call("log", top)) + line[1]
                         found = _by(known, "shifted exponent", time, k, W=term.W, V=power, b=line[1], u=top)
-                        return Exponent(
-                            k, script.showing(found.theorem.claim.show).know(theorem, found.theorem).finish()
-                        )
+                        return Exponent(k, _resting_on(script, theorem, found.theorem))
     return None
 
 
@@ -184,7 +186,14 @@ def centre(script: Script, value: Expr, scale: Expr, time: Time) -> Expr:
     for family in () if time or found else stated(script.goal, "iid"):
         with suppress(Rejected):
             return by_one_law(script, family, value).claim.show.args[1]
-    return found[0] if found else ZERO if time else pushed(value, (), is_deterministic)
+    if found or not time:
+        return found[0] if found else pushed(value, (), is_deterministic)
+    return own if (own := mean(value, time)) in _at_hand(script) else ZERO
+
+
+def _at_hand(script: Script) -> set[Expr]:
+    """The parts of the compensator, which `_compensated` has shown to be defined."""
+    return {node for h in pointwise(script) if h.op == "defined" for node in h.args[0].subterms}
 
 
 def hoeffding(script: Script, term: Term, time: Time) -> Exponent | None:
@@ -209,7 +218,7 @@ def by_a_parabola(script: Script, term: Term, time: Time, name: str) -> Exponent
     k = term.b + term.a * middle + q * term.a**2 * spread
     values = term._asdict() | {"m": middle, "r": reach, "v": spread, "q": q}
     found = _by(script.fork().know(below), "Bennett's lemma", time, k, **values)
-    return Exponent(k, script.showing(found.theorem.claim.show).know(below, found.theorem).finish())
+    return Exponent(k, _resting_on(script, below, found.theorem))
 
 
 def _parabola(script: Script, reach: Expr, name: str) -> tuple[Expr, Theorem]:
@@ -224,6 +233,8 @@ def _parabola(script: Script, reach: Expr, name: str) -> tuple[Expr, Theorem]:
 
 
 def _second_moment(script: Script, value: Expr, middle: Expr, time: Time) -> Expr:
+    if time and (own := mean(simplified(value - middle) ** 2, time)) in _at_hand(script):
+        return own
     for relation in (
         h for h in pointwise(script, [value]) if h.op in ("<=", "==") and not h.args[1].is_random
     ):
@@ -245,15 +256,15 @@ def in_the_unit_interval(script: Script, term: Term, time: Time) -> Exponent | N
 
 def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent | None:
     """Of independent terms, or of terms that are bounded given those before them."""
-    if term.Y.op != "sum" or time:
+    if time or (whole := _as_one_sum(term.Y)) is None:
         return None
-    inside, k, body = for_each(script, term.Y)
-    first, last = term.Y.args[2:]
+    inside, k, body = for_each(script, whole)
+    first, last = whole.args[2:]
     power = term.a * body if term.a != ONE else body
     times = [()] * (
         has_independence(script) and holds(script, call("independent_over", body, k, first, last))
     )
-    facts = pointwise(looking_at(inside, body), [body]) + [
+    facts = [body, *pointwise(looking_at(inside, body), [body])] + [
         h for h in hypotheses(looking_at(inside, body).goal) if h.op == "forall"
     ]
     nodes = (
@@ -262,15 +273,62 @@ def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent 
     for then in dict.fromkeys((*times, *(n.args[1:] for n in nodes if k in n.args[1].variables))):
         with suppress(Rejected):
             each = exponent(inside, power, lemma, then)
-            known = script.fork().know(family := for_all(script, each.theorem, k, term.Y))
+            known = script.fork().know(family := for_all(script, each.theorem, k, whole))
             values = {"W": term.W, "V": call("fun", power, k), "h": call("fun", each.value, k), "b": term.b}
             values |= {"first": first, "last": last} | ({"lag": tidied(then[0] - k)} if then else {})
             name = "exponent of a martingale" if then else "exponent of an independent sum"
             found = _by(known, name, (), _summed(each.value, k, first, last) + term.b, **values)
-            return Exponent(
-                found.value, script.showing(found.theorem.claim.show).know(family, found.theorem).finish()
-            )
+            return Exponent(found.value, _resting_on(script, family, found.theorem))
     return None
+
+
+def _as_one_sum(value: Expr) -> Expr | None:
+    """A combination of sums over one range."""
+    expansion = Expansion([value])
+    parts = expansion.of(value)
+    if value.op == "sum" or any(m.op != "sum" for m in parts) or len({m.args[2:] for m in parts}) != 1:
+        return value if value.op == "sum" else None
+    k = fresh("k", [value], "int")
+    body = add(expansion.scaled(c, m.args[0].substitute({m.args[1]: k})) for m, c in parts.items())
+    return call("sum", body, k, *next(iter(parts)).args[2:])
+
+
+def _of_a_run(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent | None:
+    """The last value of a process is its first, plus the sum of its steps."""
+    for family in () if time else stated(script.goal, "forall_in"):
+        body, k, first, last = family.args
+        nodes = (leaf for n in body.walk() if n.op == "expect_at" for leaf in leaves(n.args[0]))
+        for after in dict.fromkeys(leaf for leaf in nodes if leaf.is_scalar and k in leaf.variables):
+            before, start, end = (tidied(after.substitute({k: at})) for at in (k - 1, first - 1, last))
+            if before in body.walk() and (line := affine(term.W, end, free_of(end))):
+                rest = simplified(Setting(script, ()).removed(line[1] + line[0] * start))
+                if not rest.is_random and not line[0].is_random:
+                    steps = call("sum", after - before, k, first, last)
+                    return _of_a_sum(script, Term(term.W, steps, line[0], rest), (), lemma)
+    return None
+
+
+def _compensated(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent | None:
+    """A part that is known by then may offset a random bound on the rest."""
+    if not time:
+        return None
+    expansion, is_known = Expansion([term.W]), constants_at(script, time)
+    parts = {m: expansion.scaled(c, m) for m, c in expansion.of(term.W).items()}
+    known = [part for m, part in parts.items() if is_known(m)]
+    if not any(part.is_random for part in known) or len(known) == len(parts):
+        return None
+    offset, rest = add(known), add(part for m, part in parts.items() if not is_known(m))
+    there = script.fork().know(is_defined := proved(script, call("defined", offset), 0))
+    each = exponent(there, rest, lemma, time)
+    values = {"W": term.W, "V": rest, "B": offset, "U": each.value, "t": time[0]}
+    k = split(each.value + offset)[1]
+    found = fact(there.know(each.theorem), "compensated exponent", partial(_side, script), **values, k=k)
+    return Exponent(k, _resting_on(script, is_defined, each.theorem, found))
+
+
+def _resting_on(script: Script, *theorems: Theorem) -> Theorem:
+    """The last one's conclusion from the script's hypotheses. Each may assume those before it."""
+    return script.showing(theorems[-1].claim.show).know(*theorems).finish()
 
 
 def _summed(body: Expr, k: Expr, first: Expr, last: Expr) -> Expr:
@@ -294,9 +352,7 @@ def _of_two(script: Script, term: Term, first: Expr, lemma: Lemma) -> Exponent:
             p=j,
             q=k,
         )
-        return Exponent(
-            found.value, script.showing(found.theorem.claim.show).know(one, other, found.theorem).finish()
-        )
+        return Exponent(found.value, _resting_on(script, one, other, found.theorem))
     raise Rejected("the parts may depend on each other")
 
 

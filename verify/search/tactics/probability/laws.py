@@ -5,11 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, call, compare, conjuncts, fresh, term
+from verify.claims import Claim, Expr
+from verify.claims.expr import ONE, ZERO, any_of, call, compare, conjuncts, fresh, term
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.dependence import index_in
+from verify.kernel.rules.means import surely
 
 from ...script import Script
 from ..logic.instances import quantified
@@ -23,6 +24,10 @@ _MAX_POWER = 12
 
 def spell_out(script: Script, terms: Sequence[Expr]) -> None:
     """What each named law says of its parameters and of its range."""
+    for x, values in two_point_laws(script.goal):
+        if not is_stated(script.goal, surely(any_of(compare(x, "==", values[end]) for end in "ab"))):
+            with suppress(Rejected):
+                script.know(fact(script, "a law on two points", X=x, **values))
     for law in stated(script.goal, "normal", "uniform", "bernoulli", "subgaussian"):
         x, *parameters = law.args
         if law.op == "subgaussian":
@@ -39,6 +44,34 @@ def spell_out(script: Script, terms: Sequence[Expr]) -> None:
             else compare(parameters[1], ">"),
         ):
             script.know(_below(script, law, parameters[0]))
+
+
+def two_point_laws(goal: Claim) -> Iterator[tuple[Expr, dict[str, Expr]]]:
+    """Each variable for which two values `a` and `b` have chances `p` and `q` that add up to 1."""
+    masses: dict[Expr, list[tuple[Expr, Expr]]] = {}
+    for left, chance in (
+        h.args for h in stated(goal, "==") if h.args[0].op == "prob" and h.args[1].op != "prob"
+    ):
+        event = left.args[0]
+        if event.op == "==" and event.args[0].is_scalar and not event.args[1].is_random:
+            masses.setdefault(event.args[0], []).append((event.args[1], chance))
+    for x, ((a, p), (b, q)) in (entry for entry in masses.items() if len(entry[1]) == 2):
+        if simplified(p + q) == ONE:
+            yield x, {"a": a, "b": b, "p": p, "q": q}
+
+
+def _over_two_values(script: Script, monomial: Expr) -> Iterator[Theorem]:
+    """For what is no polynomial in a variable with two values."""
+    coins = [
+        (law.args[0], {"a": ONE, "b": ZERO, "p": law.args[1]}) for law in stated(script.goal, "bernoulli")
+    ]
+    for x, law in (*coins, *two_point_laws(script.goal)):
+        if leaves(monomial) == [x] and monomial.is_scalar and monomial != x:
+            ends = {end: swapped(monomial, x, law[end]) for end in "ab"}
+            is_first = call("indicator", compare(x, "==", law["a"]))
+            with suppress(Rejected):
+                side = script.search.at(0)
+                yield fact(script, "mean over two values", side, X=is_first, Z=monomial, p=law["p"], **ends)
 
 
 def _below(script: Script, law: Expr, level: Expr) -> Theorem:
@@ -79,6 +112,7 @@ def means_by_law(script: Script, monomial: Expr, whole: Expr | None = None) -> I
             for factor in factors(monomial):
                 with suppress(Rejected):
                     yield from _by_a_law(script, law, factor)
+    yield from _over_two_values(script, monomial)
     yield from successes(
         lambda family=family: by_one_law(script, family, monomial) for family in stated(script.goal, "iid")
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.expr import ZERO, call, compare, conjuncts
 from verify.claims.sorts import INTEGER
 from verify.kernel import Rejected, Theorem
@@ -76,6 +76,20 @@ def _is_about_an_outcome(hypothesis: Expr) -> bool:
         or says_finite(hypothesis)
         or hypothesis.ops & {"surely", "known", "independent", *FAMILIES}
     )
+
+
+def without_chance(script: Script, depth: int) -> Theorem | None:
+    """A conclusion with no random name, from the hypotheses with none. Many goals share that claim."""
+    goal, search = script.goal, script.search
+    if "random" in goal.show.ops or goal.show.op == "surely":
+        return None
+    kept = [h for h in hypotheses(goal) if h.ops.isdisjoint(("random", "surely"))]
+    if Claim((), goal.show).is_elementary and all(Claim((), h).is_elementary or h.is_binder for h in kept):
+        kept = [h for h in kept if not h.is_binder]
+    script.step("restate", tuple(kept))
+    if depth >= 0 and not script.goal.is_elementary and search.is_false(script.goal):
+        return None
+    return script.finish(search.at(min(depth, 0)))
 
 
 def at_a_glance(script: Script, depth: int) -> Theorem | None:
@@ -211,7 +225,7 @@ def inside_sums(script: Script, depth: int) -> Theorem | None:
 
 
 def _has_a_sum(setting: Setting, mean: Expr) -> bool:
-    return any(
+    return mean.op != "prob" and any(
         n.op == "sum" and not setting.is_constant(n) for n in setting.removed(integrand(mean)).subterms
     )
 

@@ -89,6 +89,8 @@ def _kinks(table: Sequence[Expr]) -> Iterator[Expr]:
                     yield compare(node, ">=" if node.op == "max_over" else "<=", entry)
         elif node.op in ("max", "min"):
             yield from (compare(node, ">=" if node.op == "max" else "<=", arg) for arg in node.args)
+            if len(node.args) == 2 and any(arg**2 in table for arg in node.args):
+                yield compare(mul(node - arg for arg in node.args), "==")
 
 
 def _finite_values(setting: Setting) -> Iterator[Expr]:

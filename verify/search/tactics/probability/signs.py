@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from verify.claims import Claim, Expr
+from verify.claims.domain import is_total
 from verify.claims.expr import CONNECTIVES, RELATIONS, ZERO, call, compare
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
@@ -14,6 +15,7 @@ from verify.kernel.rules.base import is_stated
 
 from ...script import Script
 from ..functions.optimality import lower_bounds
+from ..logic.structure import hypotheses
 from .steps import fact, is_about_means, stated
 
 
@@ -28,6 +30,8 @@ def of_means(script: Script, terms: Sequence[Expr]) -> None:
             continue
         if Algebra.of(goal.given, [goal.show]).is_defined(node):
             more = [h for h in stated(goal, "forall") if not is_about_means(h) and "apply" in node.ops]
+            if node.op == "prob" and not is_total(node.args[0]):
+                more += (h for h in hypotheses(goal) if Claim((), h).is_elementary)
             own = Script(script.search, Claim((is_defined, *more), is_defined))
             found.append(script.search.remember((of_means, own.goal), partial(_bound, own, node, low)))
     script.know(*filter(None, found))

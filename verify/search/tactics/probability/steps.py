@@ -86,11 +86,11 @@ def looking_at(script: Script, *terms: Expr) -> Script:
     """A fork with the instances of hypotheses for these terms."""
     from ..logic.instances import add_instances
     from ..logic.patterns import terms_at_hand
-    from .laws import spell_out
+    from .laws import spell_out, two_point_laws
 
     script = script.fork()
     add_instances(script, terms_at_hand(script.goal, terms))
-    if "bernoulli" in script.goal.ops:
+    if "bernoulli" in script.goal.ops or any(two_point_laws(script.goal)):
         spell_out(script, ())
     return script
 

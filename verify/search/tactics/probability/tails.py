@@ -124,18 +124,15 @@ def _as_a_union(script: Script, target: Bound, depth: int) -> Theorem | None:
 
 
 def _over_all_values(script: Script, target: Bound, depth: int) -> Theorem | None:
-    """An extreme, or a random index, is at one of the indices of its range."""
+    """An extreme, or a random index, is at one of the indices of its range. An extreme bounds them all."""
     event = target.event
     if event.op in ORDERS:
         larger, smaller, _ = _sides(event)
-        for side in (
-            s for s, kind in ((larger, "max_over"), (smaller, "min_over")) if s.op == kind and s.is_random
-        ):
+        for side in (s for s in (larger, smaller) if s.op in ("max_over", "min_over") and s.is_random):
+            kind = "exists_in" if (side == larger) == (side.op == "max_over") else "forall_in"
             k = fresh(side.args[1].value, script.goal.variables, "int")
             each = event.replace(side, side.args[0].substitute({side.args[1]: k}))
-            return _through(
-                script, target, [Bound(call("exists_in", each, k, *side.args[2:]), target.value)], depth
-            )
+            return _through(script, target, [Bound(call(kind, each, k, *side.args[2:]), target.value)], depth)
     for index in (leaf for leaf in leaves(event) if leaf.is_integer):
         low, high = ranges(script, index)
         if (
