@@ -15,6 +15,7 @@ from .counterexamples import find_counterexample
 from .engine import Search
 from .script import Script, weakened
 from .tactics.probability.assumptions import assuming_finite_means
+from .tactics.probability.families import with_whole_families
 
 
 class HintStatus(NamedTuple):
@@ -72,6 +73,7 @@ class Pieces:
     @cached_property
     def _start(self) -> Script:
         script = Script(self.search, self._claim)
+        script = with_whole_families(script) if "random" in self._claim.ops else script
         return assuming_finite_means(script, self._hints) if self._may_assume else script
 
     def _try(self, n: int, assumed: Sequence[int], level: int, plans: int) -> None:

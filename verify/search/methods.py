@@ -38,6 +38,7 @@ from .tactics.probability import (
     runs,
     signs,
     tails,
+    terms,
 )
 from .tactics.sums import chaining, exchange, invariants, known, potentials, recursions, summing, termwise
 
@@ -159,6 +160,7 @@ _FOR_MEANS = (
     _Entry(bounds.by_a_count, 1, ("prob",)),
     _Entry(bounds.by_a_root, 0, ("norm", "abs", "sqrt")),
     _Entry(densities.by_a_density, 0, ("normal", "uniform")),
+    _Entry(terms.by_their_terms, 0, ("sum",)),
     _Entry(linear.inside_sums, 0, ("sum",)),
     _Entry(runs.as_sequences, 0),
     _Entry(_venture(termwise.by_terms_at_first), 0, ("sum",)),
@@ -214,7 +216,7 @@ _HOOKS: tuple[tuple[Hook, tuple[str, ...]], ...] = (
     (matrices.of_functions, matrices.FUNCTIONS),
     (matrices.of_norms, ("opnorm", "norm1", "norminf", "vector")),
     (calculus.of_formulas, ("grad",)),
-    (laws.spell_out, ("random",)),
+    (laws.spell_out, ("random", "normal", "uniform", "bernoulli", "subgaussian", "prob")),
     (signs.of_means, ("expect", "variance", "prob")),
 )
 

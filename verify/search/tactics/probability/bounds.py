@@ -14,7 +14,7 @@ from ..functions.averages import as_an_average
 from ..logic.structure import hypotheses
 from .events import bounds_in
 from .naming import parts
-from .polynomials import is_deterministic, pushed
+from .polynomials import is_deterministic, pushed, simplified
 from .steps import by_fact, means_in, proved
 
 
@@ -65,8 +65,11 @@ def by_a_root(script: Script, depth: int) -> Theorem | None:
     show = script.goal.show
     for node in (n for n in _on_the_smaller_side(show) if n in show.args and len(show.op) == 2):
         if larger := _above_its_square(node.args[0]):
-            values = {"X": node.args[0], "Y": larger, "c": show.args[show.op[0] == "<"]}
-            return by_fact(script, "a mean below a root", script.search.at(depth), **values)
+            bound = show.args[show.op[0] == "<"]
+            script.have(compare(bound, ">="), script.search.at(0))
+            square = compare(call("expect", larger), "<=", simplified(bound**2))
+            script.have(square, script.search.at(depth))
+            return by_fact(script, "a mean below a root", X=node.args[0], Y=larger, c=bound)
     return None
 
 

@@ -18,6 +18,9 @@ from .ranges import ORDERS, gap
 from .setting import times_of
 from .steps import by_fact, fact, is_mean, proved, stated, swapped
 
+#: A scale up to this size needs no name.
+_SMALL = 5
+
 
 def quadratic(script: Script, value: Expr, positive: bool) -> tuple[Expr, Expr, Theorem]:
     """m and v such that expect(exp(c*value)) <= exp(m*c + v*c**2/2) for all c, or all `positive` ones."""
@@ -56,14 +59,15 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
         )
         known = script.fork().know(moments)
         return by_fact(known, "subgaussian tail", search.at(depth), **values, m=middle, v=spread)
-    c, is_compensated = fresh("c", script.goal.formulas), len(monomials(value)) > 1
+    name, is_compensated = fresh("c", script.goal.formulas), len(monomials(value)) > 1
     options = (
         (way, _scales(script, level, middle, target.value, way is LEMMAS[1], is_compensated))
         for way in LEMMAS[1:]
     )
     for lemma, choice in ((way, scale) for way, scales in options for scale in scales):
         with suppress(Rejected):
-            trial = script.fork().step("define", c, choice)
+            c = choice if choice.size <= _SMALL else name
+            trial = script.fork() if c == choice else script.fork().step("define", c, choice)
             trial.have(compare(c, ">="), search.at(0))
             found = exponent(trial, Expr("mul", (c, value)), lemma)
             return by_fact(

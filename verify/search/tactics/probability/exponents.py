@@ -50,8 +50,10 @@ def exponent(script: Script, whole: Expr, lemma: Lemma, time: Time = ()) -> Expo
     parts = [(c, m) for m, c in expansion.of(whole).items() if m.is_random]
     if not parts:
         raise Rejected("the term is not random")
-    inner = add(expansion.scaled(c / parts[0][0], m) for c, m in parts)
-    term = Term(whole, inner, expansion.algebra.expr(parts[0][0]), split(whole)[1])
+    factors = (a for a, _ in parts if all((c / a).bottom.is_one() for c, _ in parts))
+    scale = next(factors, expansion.algebra.one)
+    inner = add(expansion.scaled(c / scale, m) for c, m in parts)
+    term = Term(whole, inner, expansion.algebra.expr(scale), split(whole)[1])
     there = looking_at(script, whole)
     of_a_sum, of_a_run, compensated = (
         partial(way, lemma=lemma) for way in (_of_a_sum, _of_a_run, _compensated)

@@ -66,7 +66,7 @@ def _over_two_values(script: Script, monomial: Expr) -> Iterator[Theorem]:
         (law.args[0], {"a": ONE, "b": ZERO, "p": law.args[1]}) for law in stated(script.goal, "bernoulli")
     ]
     for x, law in (*coins, *two_point_laws(script.goal)):
-        if leaves(monomial) == [x] and monomial.is_scalar and monomial != x:
+        if leaves(monomial) == [x] and monomial.is_scalar and monomial != x and monomial.op != "indicator":
             ends = {end: swapped(monomial, x, law[end]) for end in "ab"}
             is_first = call("indicator", compare(x, "==", law["a"]))
             with suppress(Rejected):

@@ -55,7 +55,7 @@ def of_parameters(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
     tied = {v for h in hypotheses(goal) if is_plain(h) and is_about_means(h) for v in h.variables}
     is_worth_it = script.search.is_asked(goal.show) or (
-        goal.show.size < 12 and tied >= {*goal.show.variables}
+        goal.show.size < (12 if tied >= {*goal.show.variables} else 6)
     )
     return _by_a_lemma(script, depth) if is_worth_it and not tied.isdisjoint(goal.show.variables) else None
 

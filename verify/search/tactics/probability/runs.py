@@ -18,7 +18,8 @@ from ..logic.structure import hypotheses
 from ..sums.summing import by_normal_forms
 from .finiteness import root_of
 from .naming import NUMBERS, Names, parts
-from .ranges import ranges
+from .polynomials import is_deterministic, pushed
+from .ranges import ORDERS, ranges
 from .setting import Setting
 from .signs import lower_bound
 from .steps import averaged, is_about_means, leaves, means_in
@@ -48,9 +49,30 @@ def along_the_steps(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
     indices = {i for mean in means_in([goal.show]) for leaf in leaves(mean.args[0]) for i in leaf.args[1:]}
     is_summed = any(node.is_binder and is_about_means(node) for node in goal.show.subterms)
-    has_steps = any(_is_a_step(part) for h in hypotheses(goal) for part in parts(h))
-    is_a_run = has_steps and (is_summed or len([i for i in indices if i.variables]) == 1)
-    return as_sequences(script, depth) if is_a_run else None
+    if not is_summed and len([i for i in indices if i.variables]) != 1:
+        return None
+    families = [part for h in hypotheses(goal) for part in parts(h)]
+    if any(map(_is_a_step, families)):
+        return as_sequences(script, depth)
+    steps = [step for family in families if (step := _on_average(family)) and _is_a_step(step)]
+    if not steps or "prob" in goal.show.ops or goal.show.op not in ORDERS:
+        return None
+    for step in steps:
+        script.have(step, script.search.at(0))
+    return as_sequences(script, depth)
+
+
+def _on_average(family: Expr) -> Expr | None:
+    """What a family of bounds on conditional means may say of plain means."""
+    if family.op != "forall_in" or family.args[0].op != "surely" or "expect_at" not in family.ops:
+        return None
+    relation = family.args[0].args[0]
+    if relation.op not in (*ORDERS, "==") or not relation.args[0].is_scalar:
+        return None
+    for node in [n for n in relation.subterms if n.op == "expect_at"]:
+        relation = relation.replace(node, node.args[0])
+    sides = (pushed(side, (), is_deterministic) for side in relation.args)
+    return family.with_args((relation.with_args(sides), *family.args[1:]))
 
 
 def as_sequences(script: Script, depth: int) -> Theorem | None:

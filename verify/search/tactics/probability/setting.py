@@ -130,10 +130,13 @@ def prepared(script: Script) -> Iterator[Script]:
     """Forks with variances written out, and with ever more instances of the hypotheses."""
     from ..logic.instances import rounds
     from .finiteness import with_defined_integrands
+    from .laws import spell_out
 
     script = script.fork()
     show = script.goal.show
     script.have(surely(call("defined", show.args[0] if show.op == "surely" else show)))
+    if "subgaussian" in script.goal.ops:
+        spell_out(script, ())
     if "variance" in script.goal.ops:
         script.step("unfold", "variance")
     for stage in rounds(script, 2, wide=False):

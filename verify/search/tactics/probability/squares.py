@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
@@ -11,16 +10,26 @@ from verify.claims import Expr
 from verify.claims.canonical import tidied
 from verify.claims.expr import ONE, call, zero
 from verify.kernel import Rejected, Theorem
-from verify.kernel.rules.means import mean, surely
+from verify.kernel.rules.means import mean
 
 from ...script import Script
 from .exponents import centre
 from .finiteness import square
-from .information import constants_at, has_independence
+from .information import has_independence
 from .laws import means_by_law
-from .polynomials import Expansion, affine
+from .polynomials import affine
 from .setting import Setting
-from .steps import MEANS, Time, fact, for_all, for_each, holds, is_mean, leaves, looking_at, pointwise, proved
+from .steps import (
+    MEANS,
+    Time,
+    fact,
+    for_each,
+    holds,
+    is_mean,
+    looking_at,
+    pointwise,
+)
+from .terms import summed, value_of_mean
 
 
 def with_squares_of_sums(setting: Setting) -> Setting:
@@ -51,7 +60,12 @@ def _square(script: Script, node: Expr, time: Time) -> list[Theorem]:
         values = {"X": call("fun", body, k), "a": first, "b": last, "m": call("fun", middle, k)}
         found = fact(script, name, script.search.at(0), **values, **more)
         spread = tidied(mean(square(Expr("add", (body, -middle))), time))
-        return [found, *islice(_summed(script, call("sum", spread, k, first, last), time), 1)]
+        return [found, *islice(summed(script, call("sum", spread, k, first, last), time), 1)]
+    with suppress(Rejected):
+        if not time and not is_independent:
+            found = fact(script, "dependent terms", X=call("fun", body, k), a=first, b=last)
+            sizes = call("sum", tidied(mean(square(body))), k, first, last)
+            return [found, *islice(summed(script, sizes, time), 1)]
     return []
 
 
@@ -66,37 +80,6 @@ def _middle(inside: Script, body: Expr, time: Time, is_independent: bool) -> Exp
     for theorem in means_by_law(inside, body):
         if (show := theorem.claim.show).op == "==" and show.args[0] == call("expect", body):
             return show.args[1]
+    if value := value_of_mean(inside, body):
+        return value
     return centre(looking_at(inside, body), body, ONE, ()) if body.is_scalar else call("expect", body)
-
-
-def _summed(script: Script, node: Expr, time: Time) -> Iterator[Theorem]:
-    """Bounds on a sum of means, from what the hypotheses or a law say of one term."""
-    inside, k, own = for_each(script, node)
-    for relation in _bounds(inside, own, time):
-        with suppress(Rejected):
-            each = for_all(script, proved(inside, relation, 0), k, node)
-            whole = relation.with_args(call("sum", side, k, *node.args[2:]) for side in relation.args)
-            proof = script.showing(surely(whole)).know(each)
-            proof = proof.step("introduce") if whole.is_random else proof
-            yield proof.close("termwise", each=script.search.routine)
-
-
-def _bounds(inside: Script, own: Expr, time: Time) -> Iterator[Expr]:
-    for theorem in () if time else means_by_law(inside, own.args[0], own.args[0]):
-        if (show := theorem.claim.show).op == "==" and show.args[0] == own:
-            yield show
-    for h in (h for h in pointwise(inside, [own.args[0]]) if h.op in ("<=", "==") and h.args[0] != h.args[1]):
-        left, right = h.args
-        if left.op not in ("expect", "expect_at", "variance") or not left.is_scalar:
-            continue
-        term = left.args[0] ** 2 if left.op == "variance" else left.args[0]
-        expansion = Expansion([own.args[0], term], constants_at(inside, time))
-        mine, theirs = expansion.of(own.args[0]), expansion.of(term)
-        for top in sorted(
-            (m for m in mine if not expansion.is_constant(m)),
-            key=lambda m: (m.op not in ("dot", "pow"), len(leaves(m))),
-        )[:1]:
-            if top in theirs:
-                bound = expansion.algebra.expr(mine[top] / theirs[top]) * right
-                bound = call("expect", bound) if bound.is_random and not time else bound
-                yield from (call(op, own, bound) for op in dict.fromkeys((h.op, "<=")))

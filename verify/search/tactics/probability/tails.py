@@ -23,6 +23,7 @@ from .ranges import ORDERS, gap, ranges
 from .steps import (
     at_an_outcome,
     by_fact,
+    concluded,
     fact,
     for_each,
     holds,
@@ -159,8 +160,12 @@ def _as_a_product(script: Script, target: Bound, depth: int) -> Theorem | None:
     stated = (bound for h in hypotheses(looking_at(inside, event).goal) for _, bound in bounds_in(h))
     for chance in (b.value for b in stated if b.event == event and index not in b.value.variables):
         values = {"X": call("fun", call("indicator", body), k), "a": first, "b": last, "p": chance}
-        script.know(fact(script, "independent events", script.search.at(depth), **values))
-        return script.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
+        found = fact(script, "independent events", script.search.at(depth), **values)
+        for bound in conjuncts(found.claim.show)[:0:-1]:
+            with suppress(Rejected):
+                enough = proved(script, compare(bound.args[1], "<=", target.value), depth)
+                return concluded(script.fork().know(found, enough), depth)
+        return concluded(script.know(found), depth)
     return None
 
 
@@ -196,7 +201,7 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
             yield from ((moment, level) for level in levels if not level.is_random)
             if levels[0].is_random and h.op in ("<=", "==") and h.args[0] == call("expect", moment):
                 yield moment, h.args[1] / target.value
-    if not script.goal.ops.isdisjoint(("expect", "variance", "bernoulli", "uniform")):
+    if not script.goal.ops.isdisjoint(("expect", "expect_at", "variance", "bernoulli", "uniform")):
         yield from ((larger, smaller), (inner**2, smaller**2))[:: -1 if larger.op in ("abs", "norm") else 1]
 
 

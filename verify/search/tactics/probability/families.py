@@ -1,0 +1,72 @@
+"""What the hypotheses say of a whole family: the ranges of its parameters, and what one law passes on."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+
+from verify.claims import Expr
+from verify.claims.expr import RELATIONS, call, compare, fresh
+from verify.kernel import Rejected, Theorem
+from verify.kernel.rules.dependence import index_in
+
+from ...script import Script
+from ..logic.closing import with_what_it_has
+from ..logic.structure import hypotheses
+from .laws import spell_out
+from .naming import NUMBERS, parts
+from .steps import fact, for_all, for_each, integrand, proved, stated, swapped
+
+
+def with_whole_families(script: Script) -> Script:
+    """This is done once, before the search."""
+    for law in [p for h in stated(script.goal, "forall_in") for p in parts(h) if p.op == "forall_in"]:
+        with suppress(Rejected):
+            script.know(*_of_parameters(script, law))
+    for family in stated(script.goal, "iid"):
+        for relation in stated(script.goal, *RELATIONS):
+            with suppress(Rejected):
+                script.know(_at_each_member(script, family, relation))
+    return script
+
+
+def _of_parameters(script: Script, family: Expr) -> list[Theorem]:
+    """What the law of its first member says of the parameters that all share."""
+    law, k, first, _ = family.args
+    if law.op not in ("bernoulli", "normal", "uniform") or any(k in p.variables for p in law.args[1:]):
+        return []
+    low, high = law.args[1], law.args[-1]
+    wanted = {
+        "bernoulli": [compare(low, ">="), compare(low, "<=", 1)],
+        "normal": [compare(high, ">")],
+        "uniform": [compare(low, "<", high)],
+    }
+    member, found = proved(script, law.substitute({k: first}), 0), []
+    for formula in (f for f in wanted[law.op] if f.variables):
+        spell_out(own := script.showing(formula).know(member), ())
+        found.append(own.finish())
+    return found
+
+
+def _at_each_member(script: Script, family: Expr, relation: Expr) -> Theorem:
+    """A relation between the means of one member holds for each."""
+    members = {n for n in relation.walk() if index_in(family, n) is not None}
+    if len(members) != 1 or relation.is_random or relation.args[0] == relation.args[1]:
+        raise Rejected("it is not about the means of one member")
+    [member], (body, i, first, last) = members, family.args
+    inside, k, other = for_each(script, family)
+    values = {"X": call("fun", body, i), "a": first, "b": last, "j": index_in(family, member) or k, "k": k}
+    x, found = fresh("z", inside.goal.formulas, member.sort.widened), []
+    for node in (n for n in relation.subterms if n.op in NUMBERS and member in n.walk()):
+        function = call("fun", swapped(integrand(node), member, x), x)
+        if node.is_vector:
+            found.append(fact(inside, "one mean", **values))
+        else:
+            name = {"expect": "one law", "variance": "one variance", "prob": "one chance"}[node.op]
+            found.append(fact(inside, name, **values, h=function))
+    each = inside.showing(_moved(relation, member, other)).know(*found)
+    each.step("restate", tuple(h for h in hypotheses(each.goal) if h.op != "iid"))
+    return for_all(script, each.finish(lambda g: with_what_it_has(Script(script.search, g), 0)), k, family)
+
+
+def _moved(expr: Expr, old: Expr, new: Expr) -> Expr:
+    return new if expr == old else expr.with_args(_moved(arg, old, new) for arg in expr.args)
