@@ -26,6 +26,7 @@ from .tactics.matrices.totals import through_sums
 from .tactics.probability import (
     bounds,
     chernoff,
+    components,
     covariances,
     densities,
     events,
@@ -154,7 +155,9 @@ _FOR_MEANS = (
     _Entry(chernoff.by_an_exponent, 0, ("exp", "pow")),
     _Entry(maxima.of_a_maximum, 0, ("log",)),
     _Entry(maxima.by_its_tails, 0, ("prob",)),
+    _Entry(components.by_a_random_component, 0, ("smooth", "convex", "strongly_convex", "lipschitz")),
     _Entry(linear.over_indices, 0, _MEANS),
+    _Entry(bounds.by_a_coin, 0, ("bernoulli", "or")),
     _Entry(moments.by_moments, 0, _MEANS),
     _Entry(_venture(linear.by_one_inequality), 0, ("apply", "max_over", "min_over", "prod")),
     _Entry(bounds.by_a_count, 1, ("prob",)),

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
-from verify.claims.expr import call
+from verify.claims.expr import call, conjuncts
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
@@ -19,7 +20,7 @@ from .calculus import split
 
 def about_a_stationary_point(script: Script, depth: int) -> Theorem | None:
     """Take each function's tangent there from its values. That changes no total, but it does each term."""
-    goal = script.goal
+    goal = with_stationary_points(script).goal
     for total in _balanced(goal):
         if (show := _tilted(goal.show, total)) != goal.show:
             with suppress(Rejected):
@@ -28,6 +29,29 @@ def about_a_stationary_point(script: Script, depth: int) -> Theorem | None:
                 )
                 return by_normal_forms(trial, 0)
     return None
+
+
+def with_stationary_points(script: Script) -> Script:
+    """Go on knowing that the gradients add up to 0 where a sum of smooth functions is least."""
+    families = [h for h in hypotheses(script.goal) if h.op == "forall_in" and "smooth" in h.ops]
+    for hypothesis in (h for h in hypotheses(script.goal) if families and h.op == "forall"):
+        body, y, _ = hypothesis.args
+        totals = (
+            n for n in body.subterms if n.op == "sum" and n.args[0].op == "apply" and y not in n.variables
+        )
+        for total, family in product(totals, families):
+            (value, i, a, b), laws = total.args, (p for p in conjuncts(family.args[0]) if p.op == "smooth")
+            for law in laws if value.args[1].sort == y.sort else ():
+                values = {
+                    "f": call("fun", value.args[0], i),
+                    "x": value.args[1],
+                    "L": law.args[1],
+                    "a": a,
+                    "b": b,
+                }
+                with suppress(Rejected):
+                    script.use("a minimiser of a sum", values, script.search.at(0))
+    return script
 
 
 def _balanced(claim: Claim) -> Iterator[Expr]:

@@ -89,8 +89,11 @@ def add_facts(script: Script, terms: Sequence[Expr]) -> None:
 
     running: list[None] = script.search.remember(add_facts, list)
     running.append(None)
+    ops = {term.op for term in terms}
+    if "random" in ops and not any(formula.is_random for formula in script.goal.formulas):
+        terms = [term for term in terms if not term.is_random]  # no outcome is fixed
     try:
-        for hook in hooks_for({term.op for term in terms}) if len(running) <= _MAX_HOOKS_OPEN else ():
+        for hook in hooks_for(ops) if len(running) <= _MAX_HOOKS_OPEN else ():
             with suppress(Rejected):
                 hook(script, terms)
     finally:

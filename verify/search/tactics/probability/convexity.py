@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations
 
 import numpy as np
@@ -32,7 +33,12 @@ _MAX_UNSELECTED = 10
 def with_function_facts(setting: Setting) -> Iterator[Setting]:
     """Settings with the facts that could be needed, the likeliest first."""
     script = setting.script
-    if jensen := [*_by_convexity(setting), *_by_tangents(setting), *_by_cauchy_schwarz(setting)]:
+    if jensen := [
+        *_by_convexity(setting),
+        *_by_tangents(setting),
+        *_by_cauchy_schwarz(setting),
+        *_by_parabolas(setting),
+    ]:
         setting = Setting(script := script.fork().know(*jensen), setting.time)
     formulas = [
         setting.removed(f) for f in (*setting.integrands, *setting.facts, *dict(setting.definitions).values())
@@ -134,6 +140,21 @@ def _by_cauchy_schwarz(setting: Setting) -> Iterator[Theorem]:
             with suppress(Rejected):
                 if algebra.normal(a * c - b**2).constant == 0:
                     yield fact(setting.script, "a geometric mean", X=a, Y=c, Z=b)
+
+
+def _by_parabolas(setting: Setting) -> Iterator[Theorem]:
+    """An exponential is below its second-order expansion, if the square of its exponent is at hand."""
+    table = {*setting.table(setting.integrands)}
+    for node in (n for term in setting.integrands for n in term.subterms if n.op == "exp" and n.is_random):
+        x = node.args[0]
+        for top, q in ((0, Fraction(1, 2)), (1, Fraction(1))) if {*setting.table([x**2])} <= table else ():
+            if holds(setting.script, compare(x, "<=", top)):
+                own = at_an_outcome(setting.script, compare(node, "<=", 1 + x + q * x**2))
+                with suppress(Rejected):
+                    yield own.use("two parabolas above the exponential", {"x": x}).finish(
+                        setting.script.search.at(0)
+                    )
+                break
 
 
 _KINKS = frozenset({"indicator", "abs", "max", "min", "sqrt", "floor", "piecewise", "apply", "index"})

@@ -10,7 +10,7 @@ from verify.kernel import Theorem
 
 from ...script import Script
 from ..logic.equations import eliminate
-from .polynomials import Expansion, is_deterministic, pushed
+from .polynomials import Expansion, factors, is_deterministic, pushed
 from .runs import as_sequences
 from .setting import Pair, Setting
 from .steps import integrand, leaves, means_in, stated
@@ -30,7 +30,10 @@ def by_covariances(script: Script, depth: int) -> Theorem | None:
     setting = Setting(script.have(call("defined", goal.show)), ())
     has_outer = any("outer" in m.ops for m in means)
     centred = list(_centred(means)) if has_outer else []
-    expansion = Expansion([*(setting.removed(integrand(m)) for m in means), *centred])
+    expansion = Expansion(
+        [*(setting.removed(integrand(m)) for m in means), *centred],
+        given=[h for h in setting.facts if h.args[0].sort.kind == "matrix"],
+    )
 
     def written(term: Expr) -> tuple[Expr, Expr]:
         put = _as_a_trace if has_outer else lambda monomial: monomial
@@ -60,6 +63,16 @@ def _centred(means: list[Expr]) -> Iterator[Expr]:
 
 
 def _as_a_trace(monomial: Expr) -> Expr:
+    parts = (
+        [*factors(monomial)]
+        if monomial.op != "pow" or monomial.args[1].rational != 2
+        else [monomial.args[0]] * 2
+    )
+    if len(parts) == 2 and (first := _along(parts[0])):
+        if parts[1].is_vector and parts[1].is_random:
+            return call("matmul", call("outer", parts[1], first[1]), first[0])
+        if second := _along(parts[1]):
+            return call("dot", second[0], call("matmul", call("outer", second[1], first[1]), first[0]))
     if monomial.op != "dot" or not all(side.is_random and side.is_vector for side in monomial.args):
         return monomial
     (left, u), (right, v) = map(_factored, monomial.args)
@@ -69,6 +82,18 @@ def _as_a_trace(monomial: Expr) -> Expr:
     for matrix in left[::-1]:
         product = call("matmul", product, call("transpose", matrix))
     return call("trace", product)
+
+
+def _along(number: Expr) -> tuple[Expr, Expr] | None:
+    """The fixed vector and the random one that it is the inner product of."""
+    if (
+        number.op != "dot"
+        or not number.args[0].is_vector
+        or number.args[0].is_random == number.args[1].is_random
+    ):
+        return None
+    fixed, moving = sorted(number.args, key=lambda side: side.is_random)
+    return fixed, moving
 
 
 def _factored(vector: Expr) -> tuple[list[Expr], Expr]:

@@ -258,7 +258,7 @@ def in_the_unit_interval(script: Script, term: Term, time: Time) -> Exponent | N
 
 def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent | None:
     """Of independent terms, or of terms that are bounded given those before them."""
-    if time or (whole := _as_one_sum(term.Y)) is None:
+    if time or (whole := as_one_sum(term.Y)) is None:
         return None
     inside, k, body = for_each(script, whole)
     first, last = whole.args[2:]
@@ -266,13 +266,7 @@ def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent 
     times = [()] * (
         has_independence(script) and holds(script, call("independent_over", body, k, first, last))
     )
-    facts = [body, *pointwise(looking_at(inside, body), [body])] + [
-        h for h in hypotheses(looking_at(inside, body).goal) if h.op == "forall"
-    ]
-    nodes = (
-        n for h in facts for n in h.walk() if n.op == "expect_at" and {*leaves(n.args[0])} & {*leaves(body)}
-    )
-    for then in dict.fromkeys((*times, *(n.args[1:] for n in nodes if k in n.args[1].variables))):
+    for then in (*times, *times_for(inside, body, k)):
         with suppress(Rejected):
             each = exponent(inside, power, lemma, then)
             known = script.fork().know(family := for_all(script, each.theorem, k, whole))
@@ -284,7 +278,15 @@ def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent 
     return None
 
 
-def _as_one_sum(value: Expr) -> Expr | None:
+def times_for(inside: Script, body: Expr, k: Expr) -> list[Time]:
+    """The histories given which something is said of the term at index `k`."""
+    there = looking_at(inside, body)
+    facts = (body, *pointwise(there, [body]), *stated(there.goal, "forall"))
+    nodes = (n for h in facts for n in h.walk() if n.op == "expect_at" and k in n.args[1].variables)
+    return list(dict.fromkeys(n.args[1:] for n in nodes if {*leaves(n.args[0])} & {*leaves(body)}))
+
+
+def as_one_sum(value: Expr) -> Expr | None:
     """A combination of sums over one range."""
     expansion = Expansion([value])
     parts = expansion.of(value)

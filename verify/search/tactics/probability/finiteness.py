@@ -19,6 +19,7 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.means import surely
 
 from ...script import Script
+from ..logic.indices import pinned
 from .information import has_independence
 from .laws import finite_by_law, spell_out
 from .polynomials import Expansion, factors
@@ -51,6 +52,8 @@ def says_finite(show: Expr) -> bool:
 def is_finite(script: Script, depth: int) -> Theorem | None:
     if not says_finite(script.goal.show):
         return None
+    for n, value in pinned(script.goal):
+        return script.step("replace", n, value).finish(script.search.at(depth))
     script = looking_at(script, script.goal.show)
     spell_out(script, ())
     plan = _Planner(script).of(script.goal.show.args[0].args[0])

@@ -20,6 +20,7 @@ from .setting import Setting
 from .steps import MEANS, Time, fact, integrand, leaves, looking_at, means_in, stated, successes, swapped
 
 _MAX_POWER = 12
+_NO_CURVES = frozenset({"indicator", "sum", "prod", "max_over", "min_over"})
 
 
 def spell_out(script: Script, terms: Sequence[Expr]) -> None:
@@ -66,7 +67,7 @@ def _over_two_values(script: Script, monomial: Expr) -> Iterator[Theorem]:
         (law.args[0], {"a": ONE, "b": ZERO, "p": law.args[1]}) for law in stated(script.goal, "bernoulli")
     ]
     for x, law in (*coins, *two_point_laws(script.goal)):
-        if leaves(monomial) == [x] and monomial.is_scalar and monomial != x and monomial.op != "indicator":
+        if leaves(monomial) == [x] and monomial.is_scalar and monomial != x and not monomial.ops & _NO_CURVES:
             ends = {end: swapped(monomial, x, law[end]) for end in "ab"}
             is_first = call("indicator", compare(x, "==", law["a"]))
             with suppress(Rejected):

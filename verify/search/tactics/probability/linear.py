@@ -244,7 +244,10 @@ def _expanded(setting: Setting, depth: int) -> Theorem | None:
             pairs.append((call("==", node, value), call("==", integrand(node), expansion.written(term))))
     if not pairs:
         return None
-    setting.average(script, pairs, depth)
+    if time or script.goal.ops.isdisjoint(("normal", "uniform", "subgaussian")):
+        setting.average(script, pairs, depth)
+    else:  # taking means would lose the laws
+        script.know(*[setting.average(script.showing(pair[0]), [pair], depth).finish() for pair in pairs])
     if time:
         script.step("introduce")
     for equation, _ in pairs:

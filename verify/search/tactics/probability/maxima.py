@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import product
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
 from verify.claims.expr import ONE, call, compare, fresh, is_infinite
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
+from verify.kernel.rules.means import surely
 
 from ...script import Script
 from .chernoff import quadratic
 from .events import Bound, bounds_in, covered
-from .polynomials import affine, free_of, simplified, split
+from .exponents import LEMMAS, as_one_sum, exponent, times_for
+from .information import has_independence
+from .polynomials import affine, free_of, monomials, simplified, split
 from .ranges import ORDERS, gap
-from .steps import concluded, fact, for_all, for_each, leaves, means_in, stated
+from .steps import concluded, fact, for_all, for_each, leaves, means_in, proved, stated
 
 
 def of_a_maximum(script: Script, depth: int) -> Theorem | None:
@@ -49,6 +53,10 @@ def by_a_crossing(script: Script, target: Bound, depth: int) -> Theorem | None:
     if k in fixed.variables:
         return None
     level, side = simplified(-fixed), script.search.at(depth)
+    for way in (_of_a_square, _of_an_exponential) if not is_infinite(last) else ():
+        with suppress(Rejected):
+            if found := way(script, target, own, index, level):
+                return _by_way_of(script, target, found, depth)
     options = [(name, own, level) for name in ("Ville's inequality", "Doob's inequality")]
     if own.op in ("abs", "norm"):
         options = [("Doob's inequality", (own.args[0] if own.op == "abs" else own) ** 2, level**2)]
@@ -66,9 +74,64 @@ def by_a_crossing(script: Script, target: Bound, depth: int) -> Theorem | None:
                     found = fact(script, f"{name}, for all time", side, **values)
                 else:
                     found = fact(script, name, side, **values, b=last)
-                trial = script.fork().know(found)
-                trial.know(covered(trial, target.event, [found.claim.show.args[0].args[0]], depth))
-                return concluded(trial, depth)
+                return _by_way_of(script, target, found, depth)
+    return None
+
+
+def _by_way_of(script: Script, target: Bound, found: Theorem, depth: int) -> Theorem:
+    trial = script.fork().know(found)
+    trial.know(covered(trial, target.event, [found.claim.show.args[0].args[0]], depth))
+    return concluded(trial, depth)
+
+
+def _steps(value: Expr, index: Expr, first: Expr) -> Expr | None:
+    """The sum from `first` to `index` that it is."""
+    whole = as_one_sum(value)
+    return (
+        whole if whole and whole.args[2:] == (first, index) and index not in whole.args[0].variables else None
+    )
+
+
+def _of_a_square(script: Script, target: Bound, value: Expr, index: Expr, level: Expr) -> Theorem | None:
+    first, last = target.event.args[2:]
+    whole = _steps(value.args[0] if value.op == "abs" else value, index, first)
+    if not whole or (value.op != "abs" and not script.goal.ops.isdisjoint(("exp", "log"))):
+        return None
+    values = {"X": call("fun", *whole.args[:2]), "a": first, "b": last, "u": level**2, "d": target.value}
+    if has_independence(script):
+        return fact(script, "Kolmogorov's inequality", script.search.at(0), **values)
+    inside, k, body = for_each(script, whole.with_args((*whole.args[:3], last)))
+    for (time,) in times_for(inside, body, k):
+        name = "Kolmogorov's inequality, for a martingale"
+        return fact(script, name, script.search.at(0), **values, lag=tidied(time - k))
+    return None
+
+
+def _of_an_exponential(
+    script: Script, target: Bound, value: Expr, index: Expr, level: Expr
+) -> Theorem | None:
+    """For a martingale, whose terms are compensated already, or share the deviation equally."""
+    first, last = target.event.args[2:]
+    whole, chance = _steps(value, index, first), target.value
+    if not whole or script.goal.ops.isdisjoint(("exp", "log")):
+        return None
+    inside, k, body = for_each(script, whole.with_args((*whole.args[:3], last)))
+    rate = -chance.args[0] if chance.op == "exp" else call("log", 1 / chance)
+    is_compensated = len(monomials(body)) > 1 or any("exp" in h.ops for h in stated(script.goal, "forall_in"))
+    for time in times_for(inside, body, k):
+        for factor, lemma in product((1, 2)[:: 1 if is_compensated else -1], LEMMAS[:3]):
+            power = simplified(factor * rate / level) * body - (factor - 1) * rate / tidied(last - first + 1)
+            with suppress(Rejected):
+                each = exponent(inside, power, lemma, time)
+                bound = compare(call("expect_at", call("exp", power), *time), "<=", 1)
+                small = proved(inside, compare(each.value, "<="), 0)
+                step = inside.showing(surely(bound)).know(each.theorem, small).finish(script.search.at(0))
+                known = script.fork().know(family := for_all(script, step, k, target.event))
+                values = {"V": call("fun", power, k), "a": first, "b": last, "lag": tidied(time[0] - k)}
+                found = fact(
+                    known, "exponent of a martingale, at all times", script.search.at(0), **values, d=chance
+                )
+                return script.showing(found.claim.show).know(family, found).finish()
     return None
 
 

@@ -47,7 +47,7 @@ def by_moments(script: Script, depth: int) -> Theorem | None:
         return None
     if depth < 2 and any(node.op == "sum" and is_about_means(node) for node in goal.show.subterms):
         return None  # the methods for sums come first
-    return _by_a_lemma(script, depth)
+    return by_a_lemma(script, depth)
 
 
 def of_parameters(script: Script, depth: int) -> Theorem | None:
@@ -57,10 +57,10 @@ def of_parameters(script: Script, depth: int) -> Theorem | None:
     is_worth_it = script.search.is_asked(goal.show) or (
         goal.show.size < (12 if tied >= {*goal.show.variables} else 6)
     )
-    return _by_a_lemma(script, depth) if is_worth_it and not tied.isdisjoint(goal.show.variables) else None
+    return by_a_lemma(script, depth) if is_worth_it and not tied.isdisjoint(goal.show.variables) else None
 
 
-def _by_a_lemma(script: Script, depth: int) -> Theorem | None:
+def by_a_lemma(script: Script, depth: int) -> Theorem | None:
     search, goal = script.search, script.goal
     for lemma in search.remember((by_moments, goal), lambda: _Lazily(_lemmas(Script(search, goal)))):
         with suppress(Rejected):

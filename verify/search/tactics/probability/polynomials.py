@@ -34,8 +34,10 @@ def free_of(part: Expr) -> IsConstant:
 class Expansion:
     """All of `exprs` are spelled alike, so equal monomials are the same expression."""
 
-    def __init__(self, exprs: Iterable[Expr], is_constant: IsConstant = is_deterministic) -> None:
-        self.algebra, self.is_constant = Algebra.of((), exprs), is_constant
+    def __init__(
+        self, exprs: Iterable[Expr], is_constant: IsConstant = is_deterministic, given: Sequence[Expr] = ()
+    ) -> None:
+        self.algebra, self.is_constant = Algebra.of(given, exprs), is_constant
 
     def of(self, term: Expr) -> Combination:
         found: Combination = {}

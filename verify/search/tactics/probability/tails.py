@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ZERO, all_of, call, compare, conjuncts, fresh, is_infinite, negate
+from verify.claims.expr import ONE, ZERO, all_of, call, compare, conjuncts, fresh, is_infinite, negate
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
@@ -30,6 +30,7 @@ from .steps import (
     leaves,
     looking_at,
     means_in,
+    pointwise,
     proved,
     swapped,
 )
@@ -184,7 +185,21 @@ def _by_markov(script: Script, target: Bound, depth: int) -> Theorem | None:
         if all(holds(script, condition) for condition in conditions):
             with suppress(Rejected):
                 values = {"X": call("indicator", target.event), "Y": moment, "u": level, "d": target.value}
-                return by_fact(script, "Markov's inequality", search.at(0), **values)
+                return by_fact(script, "Markov's inequality", search.at(depth), **values)
+    return None
+
+
+def _by_markov_given_the_history(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """For a level that is random, but known when the mean is taken."""
+    if target.event.op not in ORDERS or not (smaller := _sides(target.event)[1]).is_random:
+        return None
+    larger = _sides(target.event)[0]
+    for node in (n for h in pointwise(script, [larger]) for n in h.subterms if n.op == "expect_at"):
+        if not (level := swapped(node.args[0], larger, ONE)).is_random:
+            level = swapped(node.args[0], larger, smaller)
+            values = {"X": call("indicator", target.event), "Y": node.args[0], "U": level, "t": node.args[1]}
+            name = "Markov's inequality, given the history"
+            return by_fact(script, name, script.search.at(0), **values, d=target.value)
     return None
 
 
@@ -207,5 +222,5 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
 
 _WAYS: tuple[Way, ...] = (
     *(_by_one_conjunct, by_a_crossing, _as_a_union, _over_all_values, _as_a_product),
-    by_chernoff,
+    *(_by_markov_given_the_history, by_chernoff),
 )

@@ -9,7 +9,7 @@ from verify.claims import Expr
 from verify.claims.canonical import canonical
 from verify.claims.expr import call
 from verify.kernel import Rejected, Theorem
-from verify.kernel.rules.means import surely
+from verify.kernel.rules.means import mean, surely
 
 from ...script import Script
 from ..logic.patterns import open_binders
@@ -34,6 +34,8 @@ from .steps import (
     proved,
     stated,
 )
+
+_MAX_ROUNDS = 4
 
 
 def by_their_terms(script: Script, depth: int) -> Theorem | None:
@@ -70,11 +72,9 @@ def value_of_mean(inside: Script, term: Expr) -> Expr | None:
 
 def _evaluated(inside: Script, value: Expr) -> Expr | None:
     there = looking_at(inside, value)
-    for node in means_in([value]):
-        found = (theorem.claim.show for theorem in means_by_law(there, integrand(node)))
-        for equation in parts_of((*stated(there.goal, "=="), *found))[::-1]:
-            if equation.op == "==" and equation.args[0] != equation.args[1]:
-                value = value.replace(*equation.args) if is_mean(equation.args[0]) else value
+    for _ in range(_MAX_ROUNDS):
+        for node in means_in([value]):
+            value = value.replace(node, _one_step(there, node))
     return None if is_about_means(value) else simplified(value) if value.is_scalar else value
 
 
@@ -121,3 +121,15 @@ def _bounds(inside: Script, own: Expr, time: Time) -> Iterator[Expr]:
                 bound = expansion.algebra.expr(mine[top] / theirs[top]) * right
                 bound = call("expect", bound) if bound.is_random and not time else bound
                 yield from (call(op, own, bound) for op in dict.fromkeys((h.op, "<=")))
+
+
+def _one_step(there: Script, node: Expr) -> Expr:
+    """What it equals, perhaps in terms of lower moments."""
+    term = simplified(integrand(node)) if node.op == "expect" and node.is_scalar else integrand(node)
+    if not term.is_random:
+        return term
+    found = (theorem.claim.show for theorem in means_by_law(there, term))
+    equations = (
+        e for e in parts_of((*stated(there.goal, "=="), *found)) if e.op == "==" and e.args[0] != e.args[1]
+    )
+    return next((e.args[1] for e in equations if e.args[0] in (node, mean(term))), node)
