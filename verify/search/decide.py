@@ -82,7 +82,7 @@ def decide(
             rejected = f" The proposed counterexample was rejected: {error}."
     deadline = time.monotonic() + seconds
     early = deadline - seconds * _KEPT_FROM_HINTS * bool(hints and not brief)
-    turns = Turns(claim, seed, seconds)
+    turns = Turns(claim, seed, seconds, has_hints=bool(hints))
     pieces, timed_out = Pieces(Search(early, premises, turns.if_due), claim, hints, may_assume=True), False
 
     def ending(decision: Decision) -> Decision:

@@ -23,11 +23,12 @@ class Refuted(Exception):
 class Turns:
     """Each effort runs once, and in order. So the clock decides when a counterexample is found, not which."""
 
-    def __init__(self, claim: Claim, seed: int, seconds: float) -> None:
+    def __init__(self, claim: Claim, seed: int, seconds: float, *, has_hints: bool = False) -> None:
         self._claim, self._seed, self._next = claim, seed, 0
         now = time.monotonic()
         self._deadline = now + seconds
         self._due = [now + min(most, share * seconds) for most, share in _WAITS]
+        self._due[2] += (self._due[2] - now) * has_hints  # each hint needs a proof of its own
 
     def up_to(self, effort: int) -> None:
         """Raises Refuted."""

@@ -43,6 +43,20 @@ def quadratic(script: Script, value: Expr, positive: bool) -> tuple[Expr, Expr, 
     return m, v, each.know(found.theorem).finish()
 
 
+def on_both_sides(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """For the distance of a subgaussian term from its mean."""
+    event = target.event
+    if event.op not in ORDERS or script.goal.ops.isdisjoint(("exp", "log")):
+        return None
+    distance, level = event.args if event.op[0] == ">" else event.args[::-1]
+    if distance.op != "abs" or level.is_random:
+        return None
+    value = split(distance.args[0])[0]
+    m, v, moments = quadratic(with_pairs(script, value), value, False)
+    values = {"X": call("indicator", event), "Y": value, "u": level, "d": target.value, "m": m, "v": v}
+    return by_fact(script.know(moments), "two subgaussian tails", script.search.at(depth), **values)
+
+
 def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
     event, search = target.event, script.search
     if event.op not in ORDERS or any(

@@ -26,7 +26,7 @@ def by_a_random_component(script: Script, depth: int) -> Theorem | None:
     drawn = (n.args[0] for n in show.walk() if n.op in ("apply", "grad") and n.args[0].op == "index")
     if (function := next((f for f in drawn if f.args[-1].is_random), None)) is None:
         return None
-    [index, *_], known = leaves(function), []
+    index, known = leaves(function)[0], list[Theorem]()
     for family in stated(script.goal, "forall_in"):
         parts = (
             p.substitute({family.args[1]: index}) for p in conjuncts(family.args[0]) if p.op in PROPERTIES

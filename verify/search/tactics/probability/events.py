@@ -58,21 +58,28 @@ def bounds_in(relation: Expr) -> Iterator[tuple[Expr, Bound]]:
 
 
 def covered(
-    script: Script, event: Expr, others: Sequence[Expr], depth: int, spelled: Sequence[Expr] = ()
+    script: Script,
+    event: Expr,
+    others: Sequence[Expr],
+    depth: int,
+    spelled: Sequence[Expr] = (),
+    unions: Sequence[Expr] = (),
 ) -> Theorem:
-    """That `event` is no likelier than the `others` together. An opposite in `spelled` is used instead."""
+    """That `event` is no likelier than the `others` together.
+
+    An opposite in `spelled` is used instead, except for those of the others that are `unions`.
+    """
     opposites = {canonical(negate(e)): e for e in spelled if e.is_formula}
 
     def chance(e: Expr, op: str) -> Expr:
         is_opposite = canonical(e) in opposites and e not in spelled
         return 1 - call(op, opposites[canonical(e)]) if is_opposite else call(op, e)
 
-    pair = [
-        call(
-            "<=", chance(event, op), Expr("add", (ZERO, *(chance(e, op) for e in others))) if others else ZERO
-        )
-        for op in ("prob", "indicator")
-    ]
+    def together(op: str) -> Expr:
+        parts = (call(op, e) if e in unions else chance(e, op) for e in others)
+        return Expr("add", (ZERO, *parts)) if others else ZERO
+
+    pair = [call("<=", chance(event, op), together(op)) for op in ("prob", "indicator")]
     inner = at_an_outcome(script, pair[1])
     if not {*map(canonical, others)}.isdisjoint(map(canonical, (event, *conjuncts(event)))):
         inner.have(call("defined", event))
@@ -120,7 +127,8 @@ def by_covering(script: Script, depth: int) -> Theorem | None:
             with suppress(Rejected):
                 if _may_cover(script, target, chosen) and (enough := _enough(script, target, chosen)):
                     events = [bound.event for bound in chosen]
-                    trial = script.fork().know(covered(script, target.event, events, depth, spelled))
+                    unions = [bound.event for bound in chosen if bound.share]
+                    trial = script.fork().know(covered(script, target.event, events, depth, spelled, unions))
                     trial.know(enough, *[union(script, bound, depth) for bound in chosen if bound.share])
                     return trial.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
     return None

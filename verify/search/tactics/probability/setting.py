@@ -128,7 +128,7 @@ def each_part(script: Script, depth: int) -> Theorem | None:
 
 def prepared(script: Script) -> Iterator[Script]:
     """Forks with variances written out, and with ever more instances of the hypotheses."""
-    from ..logic.instances import rounds
+    from ..logic.instances import add_instances, rounds
     from .finiteness import with_defined_integrands
     from .laws import spell_out
 
@@ -139,6 +139,10 @@ def prepared(script: Script) -> Iterator[Script]:
         spell_out(script, ())
     if "variance" in script.goal.ops:
         script.step("unfold", "variance")
-    for stage in rounds(script, 2, wide=False):
+    shown = {n for n in show.walk() if n.op == "index"}
+    for number, stage in enumerate(rounds(script, 2, wide=False)):
+        added = (h for h in hypotheses(stage.goal) if h not in hypotheses(script.goal) and not number)
+        new = {n: None for h in added for n in h.walk() if n.op == "index" and n.is_random and n not in shown}
+        add_instances(stage, [n for n in new if n.args[0] not in {m.args[0] for m in shown}], lean=True)
         with_defined_integrands(stage)
         yield stage

@@ -14,7 +14,7 @@ from ...script import Script
 from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
-from .chernoff import by_chernoff
+from .chernoff import by_chernoff, on_both_sides
 from .events import Bound, bounds_in, covered, union
 from .information import has_independence
 from .maxima import by_a_crossing
@@ -222,5 +222,5 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
 
 _WAYS: tuple[Way, ...] = (
     *(_by_one_conjunct, by_a_crossing, _as_a_union, _over_all_values, _as_a_product),
-    *(_by_markov_given_the_history, by_chernoff),
+    *(_by_markov_given_the_history, on_both_sides, by_chernoff),
 )
