@@ -47,15 +47,27 @@ class Cited:
 
     def __init__(self, records: Sequence[tuple[str, CheckResult]], assumed: Sequence[str]) -> None:
         self._records = {f"{lemma or '.'}/{record.id}": record for lemma, record in records}
-        self.premises: list[Premise] = []
-        for name, record in self._records.items():
+        self._assumed, self._read = assumed, dict[str, Premise | None]()
+
+    @property
+    def premises(self) -> list[Premise]:
+        return list(filter(None, map(self._premise, self._records)))
+
+    def meant_by(self, citation: Citation) -> list[Premise]:
+        return list(filter(None, map(self._premise, filter(citation.fits, self._records))))
+
+    def _premise(self, name: str) -> Premise | None:
+        """Read only when it is asked for, since a written proof applies few."""
+        if name not in self._read:
+            self._read[name] = None
             with suppress(Rejected, ClaimError):
-                stored = replace(record, proof=None, outline=(), figures=(), derivations=()).to_json()
-                self.premises += filter(None, [premise(name, stored, assumed)])
+                stored = replace(self._records[name], proof=None, outline=(), figures=(), derivations=())
+                self._read[name] = premise(name, stored.to_json(), self._assumed)
+        return self._read[name]
 
     def named(self, citation: Citation, statement: Statement) -> tuple[Premise, dict[str, Expr]] | None:
         """The first premise that it can mean, with the values."""
-        found = [p for p in self.premises if citation.fits(p.name)]
+        found = self.meant_by(citation)
         for candidate in (p for p in found if citation.values.keys() <= {v.value for v in p.claim.variables}):
             return candidate, {name: statement.term(text, "at") for name, text in citation.values.items()}
         if found:

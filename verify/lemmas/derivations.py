@@ -31,7 +31,7 @@ def attach_derivation(result: CheckResult, derivation: Any, effort: Effort) -> C
             effort.decide(statement.claim, may_be_vacuous=True, brief=False),
         )
         if decision.theorem:
-            writeup = Writeup(statement, effort.deadline)
+            writeup = Writeup(statement, effort.deadline, beside_z3="z3" in result.trusts)
             theorem, lines = writeup.trimmed(decision.theorem), writeup.lines([("", decision.theorem)])
             parts.append(Obligation(title, text, "proved", "", theorem.to_json(), lines))
             result = trusting(result, theorem)

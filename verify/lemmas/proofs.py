@@ -66,8 +66,8 @@ def _read(step: ProofStep, settling: Settling, check: Check) -> Line:
 
 def _theorem(step: ProofStep, settling: Settling, check: Check) -> Premise:
     citation = Citation.of({"use": step.theorem}, check)
-    found = [from_library(step.theorem)] if _is_a_fact(step) else settling.cited.premises
-    for premise in (p for p in found if _is_a_fact(step) or citation.fits(p.name)):
+    found = [from_library(step.theorem)] if _is_a_fact(step) else settling.cited.meant_by(citation)
+    for premise in found:
         variables = [v.value for v in premise.claim.variables]
         if not {*step.names} <= {*variables}:
             raise LemmaError(f"in 'proof': the variables of {premise} are {', '.join(variables)}")

@@ -19,10 +19,14 @@ _GRACE = 0.4
 
 
 class Writeup:
-    def __init__(self, statement: Statement, deadline: float) -> None:
+    def __init__(self, statement: Statement, deadline: float, *, beside_z3: bool = False) -> None:
+        """`beside_z3` says that the check trusts z3 already."""
         self._statement = statement
         self.notation = Notation(statement.definitions)
-        self.trimmed = Trimmer(max(deadline, time.monotonic() + _GRACE)).trimmed
+        trimmer = Trimmer(max(deadline, time.monotonic() + _GRACE))
+        if beside_z3:
+            trimmer.give_way()
+        self.trimmed = trimmer.trimmed
 
     def lines(self, parts: Sequence[tuple[str, Theorem]], preface: str = "") -> tuple[ProofLine, ...]:
         """Each theorem with its proof, in a block of its own if it has a title."""

@@ -16,6 +16,7 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.quantifiers import instance
 
 from .engine import GLANCE, ROUTINE, Search
+from .explaining.adding import by_adding
 from .script import Script, Stuck, weakened
 from .tactics.functions.definitions import by_definition
 from .tactics.functions.properties import PROPERTIES
@@ -24,6 +25,7 @@ from .tactics.logic.equations import is_opaque
 from .tactics.logic.instances import add_instances
 from .tactics.logic.patterns import UNIVERSAL, terms_at_hand
 from .tactics.logic.structure import new_name
+from .tactics.scalar.binders import UNFOLDED
 
 _EXISTENTIAL = ("exists", "exists_in")
 #: A formula is tried from so many of the latest facts of its block, and then from them all.
@@ -181,7 +183,7 @@ class Follower:
                 theorem = self._plain(script.goal, [other for other in facts if other != fact])
                 if theorem:
                     return script.above(theorem)
-        narrow = list(dict.fromkeys(_narrowed(goal, facts)))
+        narrow = list(dict.fromkeys(_narrowed(goal, facts))) if goal.show.ops.isdisjoint(UNFOLDED) else []
         if theorem := self._quickly(goal, narrow):
             return theorem
         for level, claim in product(range(_LEVELS), (*narrow, goal)):
@@ -200,7 +202,10 @@ class Follower:
         if _says_defined(goal.show):
             with suppress(Rejected):
                 return self._defined(goal)
-        for claim in narrow if goal.show.ops.isdisjoint((*UNIVERSAL, *_EXISTENTIAL)) else ():
+        narrow = list(narrow) if goal.show.ops.isdisjoint((*UNIVERSAL, *_EXISTENTIAL)) else []
+        if narrow and (theorem := by_adding(self._search, goal, narrow[:2][-1].given)):
+            return theorem
+        for claim in narrow:
             with suppress(Rejected):
                 if theorem := with_what_it_has(Script(self._search, claim), GLANCE):
                     return weakened(theorem, goal)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from fractions import Fraction
 from operator import add
 from typing import NamedTuple
@@ -170,38 +170,12 @@ class Combinations:
         return self._known[column.known].signs == POSITIVE and not vanishes
 
     def _solved(self, columns: Sequence[_Column]) -> list[tuple[Known, Ratio]] | None:
-        from scipy.optimize import nnls
-
         if not any(map(self._is_strict, columns)):
             return None
-        rows: dict[Monomial | None, int] = {None: 0}
-        exact = [
-            {0: fmpq(int(self._is_strict(column)))}
-            | {rows.setdefault(m, len(rows)): c for m, c in self._entries(column)}
-            for column in columns
-        ]
-        matrix, target = np.zeros((len(rows), len(columns))), np.eye(1, len(rows))[0]
-        for j, entries in enumerate(exact):
-            matrix[list(entries), j] = list(map(float, entries.values()))
-        self.work += 200 + matrix.size // 3
-        matrix /= np.abs(matrix).max(axis=1, keepdims=True)
-        try:
-            weights, residual = nnls(matrix / np.linalg.norm(matrix, axis=0), target)
-        except RuntimeError:  # too many iterations
-            return None
-        if residual > 1e-8:
-            return None
-        support = sorted(np.flatnonzero(weights > 1e-11).tolist(), key=lambda j: -weights[j])
-        system = fmpq_mat(len(rows), len(support) + 1)
-        system[0, len(support)] = 1
-        for place, j in enumerate(support):
-            for row, c in exact[j].items():
-                system[row, place] = c
-        reduced, pivots = echelon(system)
-        if len(support) in pivots:
-            return None
-        values = {columns[support[p]]: fraction(reduced[row, len(support)]) for row, p in enumerate(pivots)}
-        return self._gathered(values) if min(values.values()) >= 0 else None
+        table = Table([(self._is_strict(column), self._entries(column)) for column in columns])
+        self.work += 200 + table.size // 3
+        values = table.cancelling()
+        return self._gathered({columns[j]: fraction(c) for j, c in values.items()}) if values else None
 
     def _gathered(self, values: dict[_Column, Fraction]) -> list[tuple[Known, Ratio]]:
         totals: dict[int, Ratio] = {}
@@ -211,3 +185,42 @@ class Combinations:
                 part *= self._algebra.gen(index) ** power
             totals[column.known] = totals[column.known] + part if column.known in totals else part
         return [(self._known[k], total) for k, total in totals.items() if total.constant != 0]
+
+
+class Table:
+    """Polynomials as columns of monomials with their coefficients. Each says if it is strictly positive."""
+
+    def __init__(self, columns: Sequence[tuple[bool, Iterable[tuple[Hashable, fmpq]]]]) -> None:
+        rows: dict[Hashable, int] = {None: 0}
+        self._exact = [
+            {0: fmpq(int(is_strict))} | {rows.setdefault(m, len(rows)): c for m, c in entries}
+            for is_strict, entries in columns
+        ]
+        self._height, self.size = len(rows), len(rows) * len(columns)
+
+    def cancelling(self) -> dict[int, fmpq] | None:
+        """Weights for some columns, none negative, with which they add up to 0 and a strict one counts."""
+        from scipy.optimize import nnls
+
+        exact, height = self._exact, self._height
+        matrix, target = np.zeros((height, len(exact))), np.eye(1, height)[0]
+        for j, entries in enumerate(exact):
+            matrix[list(entries), j] = list(map(float, entries.values()))
+        matrix /= np.abs(matrix).max(axis=1, keepdims=True)
+        try:
+            weights, residual = nnls(matrix / np.linalg.norm(matrix, axis=0), target)
+        except RuntimeError:  # too many iterations
+            return None
+        if residual > 1e-8:
+            return None
+        support = sorted(np.flatnonzero(weights > 1e-11).tolist(), key=lambda j: -weights[j])
+        system = fmpq_mat(height, len(support) + 1)
+        system[0, len(support)] = 1
+        for place, j in enumerate(support):
+            for row, c in exact[j].items():
+                system[row, place] = c
+        reduced, pivots = echelon(system)
+        if len(support) in pivots:
+            return None
+        values = {support[p]: reduced[row, len(support)] for row, p in enumerate(pivots)}
+        return values if min(values.values()) >= 0 else None

@@ -9,18 +9,20 @@ from typing import Any
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import conjuncts
-from verify.kernel import Rejected, Step, Theorem, Unproved
+from verify.kernel import Premise, Rejected, Step, Theorem, Unproved
 from verify.kernel.errors import within_bounds
 from verify.kernel.rules.quantifiers import instance
 
+from ..engine import Search
 from ..prover import OutOfTime
+from .adding import by_adding
 from .certifying import Certifier
 from .cores import core
 from .origins import named_terms, origins
 
 #: For one proof: the steps that it may try in vain, and the work for each certificate and for them all.
-_TRIALS, _WORK_OF_A_LEAF, _WORK = 500, 90_000, 700_000
-_MAX_SPLITS, _SMALL = 6, 12
+_TRIALS, _WORK_OF_A_LEAF, _WORK, _WORK_BESIDE_Z3 = 500, 90_000, 700_000, 30_000
+_MAX_SPLITS, _SMALL, _NEAR = 6, 12, 12
 _BUDGETS = {"polynomial": {"budget": 120_000}, "enclose": {"budget": 2_000}, "subdivide": {"budget": 60_000}}
 #: Too costly to try again and again.
 _SLOW = ("tabulate",)
@@ -41,11 +43,12 @@ class Trimmer:
         self._deadline, self._trials, self._work = deadline, _TRIALS, _WORK
         self._done: dict[Theorem | Claim, Theorem] = {}
         self._is_certifying = False
-        #: Once the proof trusts z3 anyway, only certificates that are quickly found are worth their time.
         self._needs_z3 = False
 
     def trimmed(self, theorem: Theorem) -> Theorem:
         """Of the same claim. Its first step is `keep` if some hypotheses are not needed."""
+        if _cites_z3(theorem):
+            self.give_way()
         with suppress(Rejected), within_bounds():
             return _fitted(self._lean(theorem), theorem.claim)
         return theorem
@@ -75,16 +78,24 @@ class Trimmer:
     def _without_z3(self, theorem: Theorem) -> Theorem | None:
         claim, known = theorem.claim, theorem.args[0] if theorem.args else ()
         if claim not in self._done:
-            found = None if known else self._certified(claim, (), -1)
+            found = None if known else self._certified(claim, (), -1) or self._added(claim)
             needed, known = (frozenset(claim.hypotheses), known) if found else core(theorem)
             narrow = Claim(tuple(h for h in claim.hypotheses if h in needed or h.size <= _SMALL), claim.show)
-            found = found or self._certified(narrow, known, 0 if self._needs_z3 else _MAX_SPLITS)
-            self._needs_z3 |= not found
+            if not (found := found or self._certified(narrow, known, 0 if self._needs_z3 else _MAX_SPLITS)):
+                self.give_way()
             args = (known, *theorem.args[1:]) if theorem.args else ()
             if not (found := found or self._least(theorem, args, needed)):
                 return None
             self._done[claim] = found
         return self._done[claim]
+
+    def give_way(self) -> None:
+        """Once the proof trusts z3 anyway, only certificates that are quickly found are worth their time."""
+        self._needs_z3, self._work = True, min(self._work, _WORK_BESIDE_Z3)
+
+    def _added(self, claim: Claim) -> Theorem | None:
+        found = by_adding(Search(self._deadline), claim, claim.hypotheses[-_NEAR:])
+        return found and self._lean(found)
 
     def _certified(self, claim: Claim, known: Any, splits: int) -> Theorem | None:
         """The sums of squares leave side conditions to z3, and those get no more than one try."""
@@ -190,6 +201,13 @@ class Trimmer:
 
         tier = next((tier for tier in tiers if tier and suffice(kept | {*tier})), None)
         return among(kept, tier, False) if tier else frozenset()
+
+
+def _cites_z3(theorem: Theorem) -> bool:
+    cited = (arg for arg in theorem.args if isinstance(arg, Premise))
+    return "z3" in theorem.trusts and (
+        any("z3" in premise.trusts for premise in cited) or any(map(_cites_z3, theorem.premises))
+    )
 
 
 def _tiers(candidates: Sequence[Expr], about: Sequence[Expr]) -> Iterator[list[Expr]]:
