@@ -4,7 +4,7 @@ from typing import Any
 
 from verify import At, Fix, Have, Obtain, Take, Use
 
-NAMES: dict[str, Any] = {"sets": "J, K", "functions": "V", "integers": "c, i, k, l, m, n, M"}
+NAMES: dict[str, Any] = {"sets": "J, K", "functions": "mean", "integers": "c, i, k, l, m, n, M"}
 NOTATION = {
     "distance(w)": "norm(w - project(J, w))",
     "distance_to(m, w)": "norm(w - project(K[m], w))",
@@ -14,13 +14,13 @@ NOTATION = {
     "cycle(c)": "forall(x[c, m] == project(K[m], x[c, m - 1]), m, 1, M)",
     "cycles": "forall(cycle(c) and x[c + 1, 0] == x[c, M], c)",
     "cyclic_rate": "forall(distance(x[c, 0])^2 <= exp(-c/(M*kappa^2))*distance(x[0, 0])^2, c, 0, oo)",
-    "means": "forall(V[0](w) == distance(w)^2, w)",
-    "mean_steps": "forall(forall(V[k + 1](w) == sum(V[k](project(K[m], w)), m, 1, M)/M, w), k, 0, oo)",
-    "random_rate": "forall(forall(V[k](w) <= exp(-k/(M*kappa^2))*distance(w)^2, w), k, 0, oo)",
+    "means": "forall(mean[0](w) == distance(w)^2, w)",
+    "mean_steps": "forall(forall(mean[k + 1](w) == sum(mean[k](project(K[m], w)), m, 1, M)/M, w), k, 0, oo)",
+    "random_rate": "forall(forall(mean[k](w) <= exp(-k/(M*kappa^2))*distance(w)^2, w), k, 0, oo)",
 }
 CONVEX = ["M >= 1", "kappa > 0", "inside"]
 CYCLES = "x[c, 0] is the iterate after c cycles."
-MEANS = "V[k](w) is the mean squared distance after k random steps from w."
+MEANS = "mean[k](w) is the mean squared distance after k random steps from w."
 
 MARGIN_SETS = {
     "fits(m, w)": "forall(dot(u[m, i], w) >= 1, i, 1, n[m])",

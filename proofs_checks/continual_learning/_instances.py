@@ -1,6 +1,5 @@
 """The models and families of tasks on which the paper's general results are tested."""
 
-import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -21,9 +20,3 @@ def smooth_instances(
         yield planted(
             model, rng, tasks=tasks, samples=samples, features=features, regression=regression, starts=1
         )
-
-
-def regular_radius(instance: Instance, epsilon: float, smoothness: float) -> float:
-    """The paper's delta = epsilon r / (beta |solution|), which is infinite for a linear model."""
-    scale = smoothness * float(np.linalg.norm(instance.solution))
-    return epsilon * instance.model.degree / scale if scale else math.inf

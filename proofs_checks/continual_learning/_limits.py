@@ -79,8 +79,13 @@ MARGIN = [
 ]
 NONZERO = Have(
     "norm(w) > 0",
-    [At("margins", "1"), At("homogeneous", "1", "2", "w"), "2^r > 1"],
-    Case("w == 0", "f[1](2*w) == f[1](w)"),
+    [Case("norm(w) > 0"), "w == 0", "f[1](2*w) == f[1](w)", At("margins", "1"), "f[1](w) >= 1"],
+    [
+        Use("a lower bound on a power", c="2"),
+        "2^r > 1",
+        "2^r*f[1](w) > f[1](w)",
+        At("homogeneous", "1", "2", "w"),
+    ],
 )
 
 # A whole sequence converges: if it is not `settled`, a theorem is applied at the indices at which it is far.

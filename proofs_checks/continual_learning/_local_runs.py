@@ -1,19 +1,16 @@
-"""Instances for Theorems 3.3 and 4.3, each with a start near its solution and the constants G and kappa."""
+"""Instances for Theorem 3.3, each with a start and the constants G and kappa."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
-from verify.learning import LINEAR
-from verify.learning.regularity import full_rank_constant, local_constants
+from verify.learning import LINEAR, SQUARED
+from verify.learning.regularity import local_constants
 from verify.learning.task_families import Instance
 
-from . import _parallel
-from ._instances import regular_radius, smooth_instances
-
-_BALL = 0.1  # on which G and beta are measured; the start is in its inner half
-_LARGEST_KAPPA = 50  # beyond it, a local search is too coarse to measure the progress of a step
+from ._construction import tasks
+from ._instances import smooth_instances
 
 
 class Run(NamedTuple):
@@ -21,31 +18,39 @@ class Run(NamedTuple):
     start: np.ndarray
     G: float
     kappa: float
+    #: Whether the start is within the theorem's delta of the solution.
+    near: bool
+
+
+def _constants(instance: Instance, ball: float) -> tuple[float, float, float]:
+    """G, kappa and delta, from the model on this ball around the solution. Delta is at most half of it."""
+    M, (G, beta) = len(instance.tasks), local_constants(instance, ball)
+    size = float(np.linalg.norm(instance.solution)) / instance.model.degree
+    eps = 1 - (1 + 1 / (2 * (M - 1) * (G * size) ** 2)) ** (-1 / (M - 1))
+    return G, G * size, min(ball / 2, eps / (beta * size) if beta else ball)
 
 
 def local_runs(rng: np.random.Generator) -> Iterator[Run]:
-    """Every constraint is active at the solution. The start is as far as the theorem and `_BALL` allow."""
+    """Starts at delta from a solution at which every constraint is active, and the trap of Theorem 3.2."""
     for M, samples in ((2, 1), (2, 2), (3, 1)):
         for instance in smooth_instances(rng, tasks=M, samples=samples):
-            G, beta = local_constants(instance, _BALL)
-            kappa = G * float(np.linalg.norm(instance.solution)) / instance.model.degree
-            eps = 1 - (1 + 1 / (2 * (M - 1) * kappa**2)) ** (-1 / (M - 1))
-            delta = min(_BALL / 2, regular_radius(instance, eps, beta))
-            yield Run(instance, instance.near(rng, delta), G, kappa)
-
-
-def full_rank_runs(rng: np.random.Generator) -> Iterator[Run]:
-    """Regression tasks, with a kappa just above the constant that their Jacobian gives."""
-    drawn = (instance for M in (2, 2, 3) for instance in smooth_instances(rng, tasks=M, regression=True))
-    for instance in (_parallel.INSTANCE, *drawn):
-        kappa, G = 1.01 * full_rank_constant(instance), local_constants(instance, 0).lipschitz
-        if kappa < _LARGEST_KAPPA:
-            yield Run(instance, instance.near(rng, 1e-2 / kappa), G, kappa)
+            G, kappa, delta = _constants(instance, 0.1)
+            yield Run(instance, instance.near(rng, delta), G, kappa, True)
+    data = [(np.array(X, dtype=float), np.ones(1)) for X, _ in tasks()]
+    trap = Instance(SQUARED, data, np.array([4.0, 0, 0, 0]))
+    G, kappa, delta = _constants(trap, 8)
+    yield Run(trap, np.zeros(4), G, kappa, delta >= 4)
 
 
 def ring(M: int) -> Run:
     """Linear tasks whose samples go once round a narrow cone, and a start from which progress is slow."""
     angles = 2 * np.pi * np.arange(M) / M
-    tasks = [(np.array([[0.1, np.cos(angle), np.sin(angle)]]), np.ones(1)) for angle in angles]
+    data = [(np.array([[0.1, np.cos(angle), np.sin(angle)]]), np.ones(1)) for angle in angles]
     G = np.hypot(0.1, 1)
-    return Run(Instance(LINEAR, tasks, np.array([10.0, 0, 0])), np.array([9, 0.1, 0]), G, 10 * G)
+    return Run(Instance(LINEAR, data, np.array([10.0, 0, 0])), np.array([9, 0.1, 0]), G, 10 * G, True)
+
+
+def one_unfit(M: int) -> Run:
+    """Linear tasks of which the start fails only the first, so a random step seldom helps."""
+    data = [(np.eye(2)[[min(m, 1)]], np.ones(1)) for m in range(M)]
+    return Run(Instance(LINEAR, data, np.ones(2)), np.array([0.9, 1]), 1, np.sqrt(2), True)

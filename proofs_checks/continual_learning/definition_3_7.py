@@ -9,10 +9,9 @@ from verify import Constants
 from ._paper import result
 
 lemma = result("Definition 3.7")
-lemma.typo("The inner product needs y - x where it has x - y, as Proofs C.10 and D.7 have it.")
 READING = "With y - x, as in Proofs C.10 and D.7."
 
-lemma.statement(
+lemma.evidence(
     "A half-space is regular with epsilon 0 at any radius",
     "dot(u, y - x) <= 0",
     given=["dot(a, x) == b", "dot(a, y) >= b", "t >= 0"],
@@ -20,7 +19,7 @@ lemma.statement(
     vectors="a, x, y",
     reading=READING,
 )
-lemma.statement(
+lemma.evidence(
     "A sphere of radius R is regular when delta is at most epsilon R",
     "dot(u, y - x) <= eps*norm(u)*norm(y - x)",
     given=["R > 0", "norm(x) == R", "norm(y) == R", "norm(x - w) <= delta", "norm(y - w) <= delta <= eps*R"],
@@ -42,8 +41,9 @@ printed = lemma.step(
         counterexample={"x": "1", "y": "1 + delta", "z": "0"},
     ),
     reading="Literally, with x - y. This is a linear model's margin set, which Lemma C.16 calls regular.",
-    erratum="With x - y, not even a half-line is regular.",
+    erratum="The inner product needs y - x, as in Proofs C.10 and D.7. With x - y no half-line is regular.",
     kind="typo",
+    severity="harmless",
 )
 lemma.correction(
     "With y - x, the half-line is regular with epsilon 0",

@@ -25,7 +25,7 @@ largest = lemma.statement(
     proof=[
         [FEASIBLE, At("projects(p, w)", "s*u"), "norm(w)^2 <= s^2*norm(u)^2", "norm(w) <= s"],
         [Use("maximum bounds", x="fun(1 - f[i](w), i)", a="1", b="n"), NONZERO],
-        [Use("powers increase", a="norm(w)", b="s", c="r", d="r"), "norm(w)^r*gamma <= 1"],
+        [Use("a power keeps the order", a="norm(w)", b="s", c="r"), "norm(w)^r*gamma <= 1"],
         [Fix("i"), At("directions", "w"), At("homogeneous", "i", "norm(w)", "unit(w)")],
         ["f[i](w) == norm(w)^r*f[i](unit(w))", At("margins", "i")],
     ],
@@ -53,7 +53,6 @@ lemma.statement(
         [Obtain("d"), At("w", "min(d, eps/2)"), Obtain("j")],
         [Use("maximum is attained", x="fun(gamma - f[i](unit(x[j])), i)", a="1", b="n"), Obtain("m")],
         [At("d", "m", "unit(x[j])"), At("forall(f[i](unit(w)) >= gamma, i, 1, n)", "m"), "error(j) < eps/2"],
-        "1 < 0",
     ],
     reading="The model is continuous. Gamma is any margin in the unit ball, and x[j] the minimiser.",
 )

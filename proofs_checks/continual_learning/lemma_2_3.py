@@ -41,6 +41,7 @@ lemma.evidence(
     "The escaping functionals have bounded level sets",
     "abs(s) <= K + sqrt(K)",
     given=["n >= 1", "n + (s - n)^2 <= K"],
+    proof=["K >= n", "K > 0", "abs(s - n) <= sqrt(K)"],
 )
 
 GIVEN = ["converging", "lower", "upper", "coercive", "minimal", "gap(w0) <= 0"]
@@ -61,7 +62,7 @@ minimisers = lemma.correction(
         [BELOW, At("below", "w0", "1"), Obtain("d0"), At("coercive", "H(w0) + 1"), Obtain("B")],
         Have(
             "forall(exists(nu[j] < d and norm(x[j]) <= B, j), d, d > 0)",
-            [Fix("d"), At("converging", "min(d, d0, 1)"), Obtain("j")],
+            [Fix("d"), At("converging", "min(d, min(d0, 1))"), Obtain("j")],
             [At("d0", "j"), At("B", "j", "x[j]"), Take("j")],
         ),
         [Use("Bolzano-Weierstrass", s="fun(nu[j], j)"), Obtain("w")],
@@ -113,7 +114,10 @@ shifted = lemma.step(
     given=["norm(z - w) <= d", "norm(u - p) <= d", "d <= 1"],
     proof=[
         "norm(z - u - (w - p)) <= norm(z - w) + norm(u - p)",
-        "abs(norm(z - u) - norm(w - p)) <= norm(z - u - (w - p))",
+        ["norm(z - u - (w - p)) <= 2*d", "-2*d <= norm(z - u) - norm(w - p) <= 2*d", "d >= 0"],
+        "norm(z - u)^2 - norm(w - p)^2 <= 2*d*(norm(z - u) + norm(w - p))",
+        "norm(w - p)^2 - norm(z - u)^2 <= 2*d*(norm(z - u) + norm(w - p))",
+        "2*d*(norm(z - u) + norm(w - p)) <= 4*d*(1 + norm(w - p))",
     ],
 )
 penalised = lemma.correction(
@@ -136,6 +140,7 @@ penalised = lemma.correction(
             ),
             [Take("radius(limit_cost(w) - K)"), Fix("j", "z"), At("nonnegative", "j", "z")],
             Use(shifted, u="a[j]", d="radius(limit_cost(w) - K)"),
+            ["4*radius(limit_cost(w) - K)*(1 + norm(w - p)) < limit_cost(w) - K", "norm(z - a[j])^2 > K"],
         ),
         Have(
             "upper",
@@ -145,7 +150,8 @@ penalised = lemma.correction(
         Have(
             "coercive",
             [Fix("K"), Take("norm(p) + 2 + abs(K)"), Fix("j", "z"), At("nonnegative", "j", "z")],
-            ["norm(z - a[j]) <= 1 + abs(K)", "norm(z) <= norm(z - a[j]) + norm(a[j] - p) + norm(p)"],
+            ["(norm(z - a[j]) - 1)^2 >= 0", "norm(z - a[j]) <= 1 + abs(K)"],
+            ["norm(a[j]) <= norm(a[j] - p) + norm(p)", "norm(z) <= norm(z - a[j]) + norm(a[j])"],
         ),
         Use(minimisers, H="limit_cost", nu="fun(late(j), j)"),
         [Obtain("w"), Have("limit_point", Fix("d"), At("w", "d"), Obtain("j"), Take("j")), Take("w")],

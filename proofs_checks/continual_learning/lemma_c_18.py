@@ -3,65 +3,125 @@
 Around a jointly feasible point `star`, the margin sets are linearly regular with `kappa = G*norm(star)/r`.
 """
 
-from verify import Constants
+from verify import At, Case, Fix, Have, Let, Obtain, Take, Use
 
-from ._paper import result
+from . import _convex
+from ._homogeneous import about_margins, rescaled
 
-lemma = result("Lemma C.18", uses=["lemma_c_3", "lemma_c_6", "lemma_c_14"])
-lemma.let({"root((a, b, c))": "sqrt(a^2 + c^2/4)"}, x="((1 - s)*p1, 0, (1 - s/4)*p3)", p="(p1, 0, p3)")
-lemma.let(q="(q1, q2, q3)", z="(z1, z2, z3)")
-INSIDE_THE_ELLIPSE = ["p1^2 + p3^2/4 == 1", "0 <= s <= 1"]
-
-sharp = lemma.statement(
-    "The constant holds on some ball",
-    "norm(x - p)^2 <= 2*norm(x - q)^2",
-    given=[*INSIDE_THE_ELLIPSE, "norm(x - (1, 0, 0)) <= delta", "root(q) + q2 >= 1"],
-    form=Constants(
-        "delta, a, b, k",
-        subject_to=[
-            "0 < b <= 3/5 and delta == 4*b",
-            "a > 0 and a^2 + b^2 == 1",
-            "k == b*(4*a^2 + b^2)/(4 + 4*a^2 + b^2)",
-        ],
-        example="12/5, 4/5, 3/5, 219/865",
-        counterexample={"p1": "a", "p3": "2*b", "s": "b", "q": "a*(1 - b + k), k, 2*b*(1 - b/4 + k/4)"},
-    ),
-    reading="Smoothness is needed near the solution only, as for the paper's squared ReLU. The two margins "
-    "are root(Θ) ± Θ[2] and the solution is (1, 0, 0), so r = 1 and κ² = G² = 2. The point q is in the first "
-    "set, and its mirror image, as near to x, in the second. The radius δ fixes a, b and k.",
-    assuming="G² = 2, and p is the jointly feasible point nearest to x, as this lemma's evidence proves",
-    erratum="The constant is a limit that curvature can exceed on every ball. Any larger constant works, "
-    "and so does the printed one for a linear model.",
+lemma = about_margins(
+    "Lemma C.18",
+    uses=["lemma_c_3", "lemma_c_6", "lemma_c_14"],
+    unaffected_by={
+        "lemma_c_6": "Lemma C.14 gives one direction for all sets.",
+        "proposition_c_5": "G has room to spare unless the model is linear, and then there is no curvature.",
+    },
 )
-lemma.evidence(
-    "In the counterexample, the gradient of a margin has squared length at most 2",
-    "diff(root(z), z1)^2 + 1 + diff(root(z), z3)^2 <= 2",
-    given="z1^2 + z3^2 > 0",
+lemma.let(
+    {
+        "lipschitz_near(L, d)": "forall(forall(f[i](y) - f[i](x) <= L*norm(y - x), (x, y),"
+        " norm(x - star) <= d and norm(y - star) <= d), i, 1, n)",
+        "within(D)": "forall(exists(norm(y - w) <= D and f[i](y) >= 1, y), i, 1, n)",
+    }
 )
-lemma.evidence(
-    "In the counterexample, no jointly feasible point is nearer to x than p",
-    "norm(x - z)^2 - norm(x - p)^2 == (1 - s)*(z1 - p1)^2 + z2^2 "
-    "+ (1 - s/4)*(z3 - p3)^2 + s*(root(z)^2 - 1) >= 0",
-    given=[*INSIDE_THE_ELLIPSE, "root(z) >= 1 + abs(z2)"],
+MODEL = ["r > 0", "r != 1", "G > 0", "rho > 0", "homogeneous", "lipschitz_near(G, rho)", "norm(star) > 0"]
+
+room = lemma.step(
+    "If the degree is not 1, a smaller ball has a smaller Lipschitz constant",
+    "exists(lipschitz_near(q*G, rho/4), q, 0 < q < 1)",
+    given=MODEL,
+    proof=[
+        [Let("e", "min(1/2, rho/(2*norm(star)))"), "0 < e <= 1/2", "e*norm(star) <= rho/2"],
+        Have("exists(s^r > s, s, 1 - e <= s <= 1 + e)", Case("r > 1", Take("1 + e")), Take("1 - e")),
+        [Obtain("s"), "0 < s <= 3/2", "abs(s - 1)*norm(star) <= rho/2", Take("s/s^r"), Fix("i", "x", "y")],
+        *(
+            [
+                Use("triangle inequality", a="s", b="s - 1", u=f"{z} - star", v="star"),
+                f"norm(s*{z} - star) <= rho",
+            ]
+            for z in "xy"
+        ),
+        ["norm(s*y - s*x) == s*norm(y - x)", At("lipschitz_near(G, rho)", "i", "s*x", "s*y")],
+        [At("homogeneous", "i", "s", "x"), At("homogeneous", "i", "s", "y")],
+        "s^r*(f[i](y) - f[i](x)) <= G*s*norm(y - x)",
+    ],
 )
 lemma.statement(
-    "For a linear model the constant holds everywhere",
-    "dot(sample, theta + G*D*star) >= 1",
-    given=["norm(sample) <= G", "dot(sample, star) >= 1", "dot(sample, fit) >= 1", "norm(theta - fit) <= D"],
-    vectors="sample, theta, star, fit",
-    hints=["dot(sample, fit - theta) <= G*D"],
-    reading="D is the largest distance to a margin set. One point at distance G |star| D fits every sample.",
-    special_case=True,
+    "The constant holds on some ball, if the degree is not 1",
+    "exists(forall(exists(feasible(z) and norm(z - w) <= G*norm(star)/r*D, z), (w, D),"
+    " norm(w - star) <= delta and 0 <= D <= delta and within(D)), delta, delta > 0)",
+    given=MODEL,
+    proof=[
+        [Use(room), Obtain("q"), Let("d", "min(rho/8, min((1 - q)*norm(star)/2, (1 - q)*r/(2*G*(r + 1))))")],
+        [
+            "0 < d <= rho/8",
+            "2*d <= (1 - q)*norm(star)",
+            "2*G*(r + 1)*d <= (1 - q)*r",
+            Take("d"),
+            Fix("w", "D"),
+        ],
+        [Let("e", "G*D"), "e >= 0", "2*(r + 1)*e <= (1 - q)*r", Let("c", "1 + (1 + q)*e/(2*r)"), "c >= 1"],
+        ["q*e < 1", "(1 + r*(c - 1)/c)*(1 - q*e) >= 1"],
+        Have(
+            "feasible(c*w)",
+            [Fix("i"), At("within(D)", "i"), Obtain("y")],
+            ["norm(y - star) <= norm(y - w) + norm(w - star)", "norm(y - star) <= rho/4"],
+            [At("q", "i", "w", "y"), "f[i](w) >= 1 - q*G*D", "f[i](w) >= 1 - q*e", rescaled("c", "w")],
+            Have(
+                "c^r*f[i](w) >= 1",
+                "c^r >= 1 + r*(c - 1)/c",
+                "f[i](w) >= 1 - q*e",
+                "q*e < 1",
+                "(1 + r*(c - 1)/c)*(1 - q*e) >= 1",
+            ),
+        ),
+        ["norm(w) <= norm(star) + norm(w - star)", "norm(w) <= norm(star) + d"],
+        [
+            "(1 + q)*norm(w) <= 2*norm(star)",
+            "norm(c*w - w) == (c - 1)*norm(w)",
+            "(c - 1)*norm(w) <= e*norm(star)/r",
+        ],
+        ["e == G*D", "norm(c*w - w) <= G*norm(star)/r*D", Take("c*w")],
+    ],
+    reading="f[i] is the margin of sample i of all tasks, G holds on a ball around star, and star is not 0 "
+    "as it is feasible. D is the largest distance from w to a task's set, so it is at most that to star.",
 )
-lemma.function("margin", lipschitz="G")
-lemma.correction(
-    "Any larger constant works: rescaling by c restores every margin, and c - 1 is about G D / r",
-    ["c^r*margin(theta) >= 1", 'limit(((1 - G*t)^(-1/r) - 1)/t, t, 0, "+") == G/r'],
-    given=["r > 0", "G > 0", "margin(fit) >= 1", "norm(theta - fit) <= D < 1/G"],
-    let={"c": "(1 - G*D)^(-1/r)"},
-    vectors="theta, fit",
-    hints=["margin(theta) >= 1 - G*D", "c^r == 1/(1 - G*D)"],
-    reading="D is the largest distance to a margin set. By homogeneity the margin at c θ is c^r times that "
-    "at θ, so the joint set is within (c - 1) |θ|.",
-    repairs=sharp,
+lemma.statement(
+    "If the degree is 1, a smooth model is linear",
+    "f[i](z) == dot(grad(f[i], 0*z), z)",
+    given=["r == 1", "homogeneous", "smooth_model", "1 <= i <= n"],
+    let={"g": "grad(f[i], 0*z)"},
+    proof=[
+        [At("smooth_model", "i"), At("homogeneous", "i", "2", "0*z"), "f[i](0*z) == 0"],
+        *(
+            [
+                Have(
+                    f"forall({s}*(f[i](0*z + a*z) - f[i](0*z)) + a*(-{s}*f[i](z)) + a^2*0 >= 0, a, 0 < a <= "
+                    "1)",
+                    [Fix("a"), At("homogeneous", "i", "a", "z"), "f[i](a*z) == a*f[i](z)", "f[i](0*z) == 0"],
+                ),
+                Use("the slope along a line", f="f[i]", x="0*z", v="z", g="g", s=s, A=f"-{s}*f[i](z)", B="0"),
+            ]
+            for s in ("1", "(-1)")
+        ),
+    ],
+)
+linear = lemma.statement(
+    "For a linear model the constant holds everywhere",
+    "regular",
+    given=_convex.MARGINS,
+    let=_convex.NOTATION | _convex.MARGIN_SETS,
+    proof=_convex.by_the_farthest_set(
+        "w + G*D*star",
+        Have(
+            "fits_all(w + G*D*star)",
+            [Fix("m", "i"), At("short", "m", "i"), _convex.nearest("m")],
+            [
+                Use("Cauchy-Schwarz", u="u[m, i]", v="w - project(K[m], w)"),
+                "dot(u[m, i], w - project(K[m], w)) >= -G*D",
+            ],
+            [At("task_sets", "m", "project(K[m], w)", "i"), At("fits_all(star)", "m", "i")],
+        ),
+    ),
+    reading="u[m, i] is sample i of task m times its label. K[m] is that task's set, and J the joint one.",
+    **_convex.NAMES,
 )

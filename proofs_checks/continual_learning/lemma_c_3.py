@@ -2,32 +2,38 @@
 direction `d`, they are metrically regular: no nonzero normal multiplier combines their gradients to 0.
 """
 
-from verify import AnyPoint, Iterates
+from verify import At, Fix, Have, Use
 
 from ._paper import result
 
-lemma = result("Lemma C.3", given="gamma > 0", vectors="d, g")
+lemma = result("Lemma C.3", vectors="d, g", integers="j, k, n")
 lemma.typo("Definition C.2 puts the normal cone in the space of x; it lies in that of the constraint values.")
+lemma.let(
+    normal="forall(h[j] >= 0 and m[j] <= 0 and m[j]*h[j] == 0, j, 1, n)",
+    margin="forall(h[j] > 0 or dot(g[j], d) >= gamma, j, 1, n)",
+)
 
 lemma.statement(
     "A combination of the gradients vanishes only if all multipliers do",
-    "along != 0 or size == 0",
-    form=Iterates(
-        "along, size",
-        start="0, 0",
-        moves=AnyPoint(
-            "h, m, slope",
-            ["h >= 0", "m <= 0", "m*h == 0", "h > 0 or slope >= gamma"],
-            to="along + m*slope, size + abs(m)",
+    "m[k] == 0",
+    given=["gamma > 0", "normal", "margin", "sum(m[j]*g[j], j, 1, n) == 0", "1 <= k <= n"],
+    proof=[
+        Have(
+            "gamma*sum(-m[j], j, 1, n) <= -sum(m[j]*dot(g[j], d), j, 1, n)",
+            Fix("j"),
+            At("normal", "j"),
+            At("margin", "j"),
         ),
-        invariant=["size >= 0", "along <= -gamma*size"],
-    ),
-    reading="Each move adds a constraint with its value h, its multiplier m and its slope along d, so any "
-    "number is covered. Along is the inner product of d with the combination, and size the sum of |m|.",
-)
-lemma.step(
-    "Proof C.4: each term is at most gamma times its multiplier",
-    "m*dot(g, d) <= gamma*m <= 0",
-    given=["h >= 0", "m <= 0", "m*h == 0", "h > 0 or dot(g, d) >= gamma"],
-    reading="The condition covers only active constraints. The others have multiplier 0, which goes unsaid.",
+        [
+            "sum(m[j]*dot(g[j], d), j, 1, n) == dot(sum(m[j]*g[j], j, 1, n), d)",
+            "sum(m[j]*dot(g[j], d), j, 1, n) == 0",
+        ],
+        [
+            "sum(-m[j], j, 1, n) <= 0",
+            Use("one term of a sum", x="fun(-m[j], j)", a="1", b="n", c="k"),
+            At("normal", "k"),
+        ],
+    ],
+    reading="Constraint j has the value h[j], the gradient g[j] and the multiplier m[j]. The condition "
+    "covers only active constraints. The others have multiplier 0, which Proof C.4 leaves unsaid.",
 )

@@ -23,8 +23,9 @@ printed = lemma.statement(
     "weakens the claim. Regularity is assumed of each set by itself, as printed, and not along one v for "
     "all. The distances to p and q bound those to the two sets.",
     assuming="both constraints are Lipschitz and the sets meet only at 0, as the evidence proves",
-    erratum="Two sets can each be regular and still only touch, and then no constant works. The proof needs "
-    "one direction v for all sets. Lemma C.14 supplies it, so classification is not affected.",
+    erratum="The statement lacks the one direction v for all sets that its proof uses. Without it two sets "
+    "can merely touch, and no constant works. Lemma C.14 supplies it, so classification is not affected.",
+    severity="repairable",
 )
 lemma.evidence(
     "The two constraints have bounded slopes, and hold together only at the origin",
@@ -65,6 +66,7 @@ orthant = lemma.step(
     "norm((min(a, 0), min(b, 0))) == max(0, -a, -b)",
     witness={"a": -1, "b": -1},
     erratum="That is the distance in the maximum norm; Proposition C.5 has the Euclidean one.",
+    severity="harmless",
 )
 lemma.correction(
     "The largest violation pairs with the sum of the multipliers, which the proof has bounded",

@@ -31,8 +31,9 @@ radius = lemma.statement(
     reading="The lemma does not define r. Proof C.10 has γ in its place, and here every r > 0 is allowed. "
     "D is the orthant, so the set is [1, 2] with the half-line from 3, and the last hypothesis says that x "
     "is a projection of z.",
-    erratum="The proof uses the margin of the base point at other points, where other constraints can be "
-    "active. Some radius works, which is all that Lemma C.16 needs.",
+    erratum="The radius is too large, since other constraints can be active away from the base point. Some "
+    "radius works, which is all that Lemma C.16 needs.",
+    severity="repairable",
 )
 lemma.correction(
     "A smaller radius works, if no other constraint is active within it",
@@ -43,7 +44,14 @@ lemma.correction(
         "norm(s) <= 2*delta and norm(g - g0) <= beta*delta and 0 <= dot(g, s) + beta/2*norm(s)^2",
     ],
     vectors="g, g0, d, s",
-    hints=["dot(g0, d) <= norm(g - g0) + norm(g)"],
+    proof=[
+        ["dot(g, d) <= norm(g)", "dot(g - g0, d) >= -norm(g - g0)", "gamma <= norm(g) + beta*delta"],
+        [
+            "beta*delta <= eps*norm(g)",
+            "beta*norm(s) <= 2*eps*norm(g)",
+            "beta*norm(s)^2 <= 2*eps*norm(g)*norm(s)",
+        ],
+    ],
     reading="D is the orthant and s = y - x. A weighted mean of the constraints active at x has gradient g "
     "there and g0 at the base point. The bounds on g follow from smoothness, as x and y are feasible "
     "and within δ.",

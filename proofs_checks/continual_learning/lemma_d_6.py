@@ -5,7 +5,7 @@ For every `eps > 0`, each task's set is `(eps, delta)`-regular at a joint soluti
 `delta = eps*r*y_min/(beta*norm(star))`.
 """
 
-from verify import Constants
+from verify import Constants, Have
 
 from ._paper import result
 
@@ -33,14 +33,19 @@ printed = lemma.statement(
     "G is needed only near the solution, as for any degree above 1. Definition 3.7 has y - x; "
     "the opposite normal refutes the printed sign.",
     assuming="the last hypothesis makes x a projection of z, as the evidence proves",
-    erratum="The set is two sheets that cross at the solution, so no radius works. The lemma holds for one "
-    "sample a task, with a slightly smaller radius.",
+    erratum="With two samples in a task, its set can be two sheets that cross at the solution, and then no "
+    "radius works. The lemma holds for one sample a task, with a slightly smaller radius.",
+    severity="grave",
 )
 lemma.evidence(
     "No point that fits both samples is nearer to z",
     "2*norm(z - y)^2 >= (abs(z2) - abs(z4))^2",
     given="fits(y)",
-    hints=["y2 == y4 or y2 == -y4"],
+    proof=[
+        "y2^2 == y4^2",
+        Have("2*(z2 - y2)^2 + 2*(z4 - y4)^2 >= (abs(z2) - abs(z4))^2", "y2 == y4 or y2 == -y4"),
+        "norm(z - y)^2 >= (z2 - y2)^2 + (z4 - y4)^2",
+    ],
 )
 lemma.correction(
     "A task with one sample is regular if delta (|star| + delta) is at most epsilon r y_min / beta",
@@ -52,7 +57,11 @@ lemma.correction(
         "abs(dot(g, s)) <= beta/2*norm(s)^2 and dot(g, p) == r*label",
     ],
     vectors="p, s, g, star",
-    hints=["abs(dot(g, p)) <= norm(g)*norm(p)"],
+    proof=[
+        ["delta >= 0", "r*y_min <= norm(g)*norm(p)", "r*y_min <= norm(g)*(norm(star) + delta)"],
+        ["beta*delta*r*y_min <= norm(g)*eps*r*y_min", "beta*delta <= eps*norm(g)"],
+        ["beta*norm(s) <= 2*eps*norm(g)", "beta*norm(s)^2 <= 2*eps*norm(g)*norm(s)"],
+    ],
     reading="The points p and p + s fit the sample and are within δ of the solution, and g is the gradient "
     "at p. The last two hypotheses are smoothness and Euler's identity.",
     assuming="every proximal normal is a multiple of the gradient (Proposition C.8)",
@@ -68,13 +77,15 @@ dependent = lemma.step(
     vectors="g1, g2, star",
     witness={"r": 2, "y_min": 1, "m1": 1, "m2": -1, "g1": [2], "g2": [2], "star": [1]},
     erratum="The multipliers of equations can have either sign, and then the gradients can cancel.",
+    severity="grave",
+    same_as=printed,
 )
 lemma.correction(
     "Equation 17 holds for multipliers of one sign",
     EQUATION_17,
     given=[*TWO_GRADIENTS, "m1 >= 0", "m2 >= 0"],
     vectors="g1, g2, star",
-    hints=["dot(m1*g1 + m2*g2, star) >= (m1 + m2)*r*y_min", "norm((m1, m2)) <= m1 + m2"],
+    proof=["norm((m1, m2)) <= m1 + m2", "norm((m1, m2))*r*y_min <= dot(m1*g1 + m2*g2, star)"],
     repairs=dependent,
 )
 lemma.step(

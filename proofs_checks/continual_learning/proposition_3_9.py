@@ -8,7 +8,7 @@ A projection on a random set multiplies the mean squared distance to the interse
 
 import numpy as np
 
-from verify import At, Case, Fix, Have, Induction, Obtain, Use, plot, series
+from verify import At, Case, Fix, Have, Induction, Let, Obtain, Use, plot, series
 
 from ._convex import CONVEX, CYCLES, MEANS, NAMES, NOTATION
 from ._paper import result
@@ -69,9 +69,9 @@ lemma.statement(
             [Fix("m"), At("steps", "m"), Use(fejer, w="x", p="p[m]"), At("nearest(p[m], q[m])", "z")],
             "norm(p[m] - q[m])^2 <= norm(p[m] - z)^2",
         ),
-        Use("number of terms", a="1", b="M"),
-        "norm(x - z)^2/kappa^2 <= norm(x - p[k])^2",
+        ["M >= 1", "norm(x - z)^2/kappa^2 <= norm(x - p[k])^2", Use("number of terms", a="1", b="M")],
         Use("one term of a sum", x="fun(norm(x - p[m])^2, m)", a="1", b="M", c="k"),
+        "sum(norm(p[m] - q[m])^2, m, 1, M) <= (M/(1 - eps) - 1/kappa^2)*norm(x - z)^2",
     ],
     reading=f"{READING} Linear regularity gives the set k. Definition 3.7 has y - x.",
 )
@@ -141,13 +141,14 @@ sweep = lemma.step(
             "forall(moved(m), m, 0, n)",
             Have("forall(norm(x[l] - x[0])^2 <= 0*saved(0), l, 0, 0)", Fix("l"), "x[l] == x[0]"),
             [Induction("m"), At("forall(fejer(x[m - 1], x[m]), m, 1, n)", "m + 1")],
-            ["saved(m + 1) >= saved(m)/(1 - eps) + norm(x[m] - x[m + 1])^2"],
+            ["saved(m)/(1 - eps) - saved(m + 1) == norm(x[m + 1] - z)^2 - norm(x[m] - z)^2/(1 - eps)"],
+            Have("saved(m)/(1 - eps) >= saved(m)", Let("b", "saved(m)"), "b >= 0", "b/(1 - eps) >= b"),
             ["saved(m + 1) >= saved(m) + norm(x[m] - x[m + 1])^2", "saved(m + 1) >= 0"],
             Have(
                 "forall(norm(x[l] - x[0])^2 <= (m + 1)*saved(m + 1), l, 0, m + 1)",
                 [Fix("l"), Case("l <= m", At("moved(m)", "l"), "saved(m + 1) >= saved(m)")],
                 [At("moved(m)", "m"), Use(longer, v="x[m] - x[0]", w="x[m + 1] - x[m]", b="saved(m)")],
-                ["norm(x[m + 1] - x[0])^2 <= (m + 1)*saved(m + 1)", Have("x[l] == x[m + 1]", "l == m + 1")],
+                ["norm(x[m + 1] - x[0])^2 <= (m + 1)*saved(m + 1)", "l == m + 1"],
             ),
         ),
         [At("forall(moved(m), m, 0, n)", "n"), At("moved(n)", "k")],
@@ -174,6 +175,15 @@ lemma.correction(
     repairs=cyclic,
 )
 
+compounded = lemma.step(
+    "One more factor keeps the exponential rate",
+    "a <= exp(-(k + 1)/(M*kappa^2))*d",
+    given=["M >= 1", "kappa > 0", "a <= (1 - 1/(M*kappa^2))*b", "0 <= b <= exp(-k/(M*kappa^2))*d"],
+    proof=[
+        [Use("exp above its tangent at 0", u="-1/(M*kappa^2)"), "a <= exp(-1/(M*kappa^2))*b"],
+        "a <= exp(-1/(M*kappa^2))*exp(-k/(M*kappa^2))*d",
+    ],
+)
 convex_cyclic = lemma.correction(
     "For convex sets, cycles shrink the distance from any start",
     "cyclic_rate",
@@ -200,9 +210,8 @@ convex_cyclic = lemma.correction(
         ],
         Use(sweep, x="fun(x[c, m], m)", z="z", n="M", eps="0"),
         ["x[c + 1, 0] == x[c, M]", Use("a projection is nearest", K="J", x="x[c + 1, 0]", y="z")],
-        "distance(x[c + 1, 0])^2 <= (1 - 1/(M*kappa^2))*distance(x[c, 0])^2",
-        Use("exp is above its tangent at 0", a="-1/(M*kappa^2)"),
-        "distance(x[c + 1, 0])^2 <= exp(-1/(M*kappa^2))*distance(x[c, 0])^2",
+        Have("norm(x[c + 1, 0] - z)^2 == norm(x[c, M] - z)^2", "x[c + 1, 0] == x[c, M]"),
+        Use(compounded, a="distance(x[c + 1, 0])^2", b="distance(x[c, 0])^2", d="distance(x[0, 0])^2", k="c"),
     ],
     reading=CYCLES,
     repairs=cyclic,
@@ -213,26 +222,23 @@ convex_random = lemma.statement(
     given=[*CONVEX, "regular", "means", "mean_steps"],
     let={"z": "project(J, w)", "q": "exp(-k/(M*kappa^2))", "p_m": "project(K[m], w)"},
     proof=[
-        Have("forall(V[0](w) <= exp(-0/(M*kappa^2))*distance(w)^2, w)", Fix("w"), At("means", "w")),
+        Have("forall(mean[0](w) <= exp(-0/(M*kappa^2))*distance(w)^2, w)", Fix("w"), At("means", "w")),
         [Induction("k"), Fix("w"), Use("a projection is a member", K="J", x="w")],
         Have(
-            "sum(V[k](project(K[m], w)), m, 1, M) + q*sum(distance_to(m, w)^2, m, 1, M)"
+            "sum(mean[k](project(K[m], w)), m, 1, M) + q*sum(distance_to(m, w)^2, m, 1, M)"
             " <= q*distance(w)^2*sum(1, m, 1, M)",
             [Fix("m"), At("inside", "m", "z"), Use("projection inequality", K="K[m]", x="w", y="z")],
             [
                 Use("a projection is nearest", K="J", x="p_m", y="z"),
                 "distance(p_m)^2 + distance_to(m, w)^2 <= distance(w)^2",
             ],
-            At("forall(V[k](w) <= q*distance(w)^2, w)", "p_m"),
+            At("forall(mean[k](w) <= q*distance(w)^2, w)", "p_m"),
         ),
         [At("regular", "w"), Obtain("l"), "distance(w)^2/kappa^2 <= distance_to(l, w)^2"],
         Use("one term of a sum", x="fun(distance_to(m, w)^2, m)", a="1", b="M", c="l"),
         "q*distance(w)^2/kappa^2 <= q*sum(distance_to(m, w)^2, m, 1, M)",
         [Use("number of terms", a="1", b="M"), At("mean_steps", "k", "w")],
-        [
-            "V[k + 1](w) <= q*(1 - 1/(M*kappa^2))*distance(w)^2",
-            Use("exp is above its tangent at 0", a="-1/(M*kappa^2)"),
-        ],
+        Use(compounded, a="mean[k + 1](w)", b="q*distance(w)^2", d="distance(w)^2"),
     ],
     reading=MEANS,
 )

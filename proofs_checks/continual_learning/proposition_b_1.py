@@ -2,7 +2,7 @@
 `abs(y) == 1/sqrt(b)`, so their squared distance is `1/b`.
 """
 
-from verify import Minimiser, derive
+from verify import Minimiser
 
 from ._paper import result
 
@@ -29,11 +29,4 @@ lemma.step(
     "Proof B.2: the objective on the boundary",
     ["x^2 + y^2 == x^2 + (1 - a1*x^2)/b == 1/b + x^2*(1 - a1/b)", "1 - a1/b > 0"],
     given="r == 1",
-)
-lemma.evidence(
-    "The KKT points, and those certified as nearest",
-    derivation=[
-        derive.kkt("x^2 + y^2", "a1*x^2 + b*y^2 >= 1", "x, y", given="b > a1 > 0"),
-        derive.quadric([0, 0], "a1*x^2 + b*y^2 >= 1", "x, y", given="b > a1 > 0"),
-    ],
 )

@@ -50,6 +50,7 @@ quotient = lemma.step(
     witness=FAR | {"w": (0, "sqrt(5175/199)", 5), "lambda": "200/199"},
     reading=ANY_START,
     erratum="If y0 = 0 then lambda = 1/b, and the formula for y divides by 0. The proof does not use it.",
+    severity="harmless",
 )
 lemma.correction(
     "Branch I if y0 is not 0", BRANCH_I, given=["kkt", "lambda >= 0", "x == 0", "y0 != 0"], repairs=quotient
@@ -71,6 +72,7 @@ reciprocals = lemma.step(
     "1/b <= 1/c + 2*eps",
     witness=FAR,
     erratum="The difference is 2 eps/(1 - eps^2), which exceeds 2 eps for every eps.",
+    severity="harmless",
 )
 lemma.correction("The exact difference", "1/b == 1/c + 2*eps/(1 - eps^2)", repairs=reciprocals)
 FIRST = "y1 - abs(y0) <= sqrt(y0^2 + 1/c + 1/b) - abs(y0)"
@@ -79,7 +81,9 @@ direction = lemma.step(
     FIRST,
     witness=FAR,
     reading=ANY_START,
-    erratum="It needs an upper bound on z0^2, and membership of the second set gives a lower one.",
+    erratum="It needs an upper bound on z0^2, and membership of the second set gives a lower one. "
+    "The iterates lie on its boundary, where both hold.",
+    severity="harmless",
 )
 lemma.correction("It holds on the second set's boundary", FIRST, given="g2(start) == 0", repairs=direction)
 lemma.step("Proof B.6: the second inequality", "sqrt(y0^2 + 1/c + 1/b) - abs(y0) <= sqrt(2/b)")
@@ -88,6 +92,7 @@ constant = lemma.step(
     "sqrt(2/b) <= sqrt(2.02)",
     witness=FAR | {"eps": "199/20000"},
     erratum="It fails for eps above 1/101.",
+    severity="harmless",
 )
 lemma.correction(
     "Go from the first to 2.02", "sqrt(y0^2 + 1/c + 1/b) - abs(y0) < sqrt(2.02)", repairs=constant
@@ -98,6 +103,8 @@ near = lemma.step(
     witness=FAR,
     reading=ANY_START,
     erratum="Deep inside the second set the distance is unbounded. The iterates lie on its boundary.",
+    severity="harmless",
+    same_as=direction,
 )
 lemma.correction(
     "It is near from the boundary", "(y1 - abs(y0))^2 <= 2.02", given="g2(start) == 0", repairs=near

@@ -2,7 +2,7 @@
 the second task's set, `a2*x^2 - c*y^2 + c*z^2 >= 1`, has `x == 0`.
 """
 
-from verify import Minimiser, derive
+from verify import Minimiser
 
 from ._construction import ANY_START, EPSILON, EXAMPLE, define_sets
 from ._paper import result
@@ -26,17 +26,6 @@ lemma.statement(
 )
 lemma.step("Proof B.8: the point lies outside the second set", ["y0^2 > z0^2", "g2(start) < 0"])
 lemma.step(
-    "Proof B.8: the KKT branches",
-    ["0 < a2 < c", "y0^2 > z0^2"],
-    derivation=derive.kkt(
-        "x^2 + (y - y0)^2 + (z - z0)^2",
-        "a2*x^2 - c*y^2 + c*z^2 >= 1",
-        "x, y, z",
-        given=["0 < a2 < c", "y0^2 > z0^2"],
-    ),
-    reading="The derivation needs only these two facts. Its first two branches make up the paper's Branch I.",
-)
-lemma.step(
     "Proof B.8: stationarity",
     [
         "diff(L, x) == 2*x*(1 - lambda*a2)",
@@ -52,6 +41,8 @@ quotient = lemma.step(
     witness=FAR | {"w": (0, 5, "sqrt(5225/201)"), "lambda": "200/201"},
     reading=ANY_START,
     erratum="If z0 = 0 then lambda = 1/c, and the formula for z divides by 0. The proof does not use it.",
+    severity="harmless",
+    same_as="proposition_b_5",
 )
 lemma.correction(
     "Branch I if z0 is not 0", BRANCH_I, given=["kkt", "lambda >= 0", "x == 0", "z0 != 0"], repairs=quotient
@@ -75,12 +66,17 @@ near = lemma.step(
     reading=ANY_START,
     erratum="Membership of the first set bounds y0^2 from below, so the distance is unbounded. "
     "The iterates lie on the set's boundary.",
+    severity="harmless",
+    same_as="proposition_b_5::proof-b-6-the-first-inequality-of-the",
 )
 lemma.correction(
     "It is near from the boundary",
     NEAR,
     given="g1(start) == 0",
-    hints=["z1 <= abs(z0) + sqrt(1/b + 1/c)", "z1 >= abs(z0)", "1/b + 1/c <= 2.02"],
+    proof=[
+        ["b > 0 and c > 0", "1/b + 1/c <= 2.02", "z1^2 == z0^2 + 1/b + 1/c"],
+        ["z1 >= abs(z0)", "z1 <= abs(z0) + sqrt(1/b + 1/c)", "(z1 - abs(z0))^2 <= 1/b + 1/c"],
+    ],
     repairs=near,
 )
 lemma.step("Proof B.8: the constant", "sqrt(1/b + 1/c) <= sqrt(2.02)")

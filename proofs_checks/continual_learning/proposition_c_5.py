@@ -27,8 +27,9 @@ sharp = lemma.statement(
         counterexample={"base": "1", "mu": "1/2", "x": "1 - min(delta, 1)"},
     ),
     reading="F(x) = x^2 and D is the half-line from 1. A positive slope gives both regularity conditions.",
-    erratum="The modulus is an infimum that need not be attained: curvature breaks the bound on every ball. "
-    "The constant must be larger.",
+    erratum="The constant must be larger than the modulus, since curvature can break the bound on every "
+    "ball.",
+    severity="repairable",
 )
 lemma.correction(
     "In that example any larger constant works",

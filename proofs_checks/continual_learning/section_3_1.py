@@ -60,7 +60,9 @@ lemma.statement(
 )
 lemma.statement(
     "A projection can move away from the joint feasible set",
-    ["projects((0, 0, 0, 0), p)", "joint((2, 0, 0, 0))", "not joint(star) or norm(p - star)^2 >= 9/2"],
-    form=nearest,
+    ["projects((0, 0, 0, 0), p)", "joint((2, 0, 0, 0))", "norm(p - star)^2 >= 9/2"],
+    given=["f(x1, theta) >= 1", "joint(star)"],
+    let={"p": "(0, 1, 0, 0)"},
+    proof=["s1^2 >= 4 + s2^2 - t2^2", "(2*s2 - 1)^2 >= 0"],
     reading="The origin is within 2 of the joint feasible set. Its projection p is farther from all of it.",
 )

@@ -30,17 +30,27 @@ lemma.let(
     " d, d > 0)",
 )
 
+
+def beyond(level: str) -> object:
+    """c[j]^r is above this level, as lam[j] is below exp(-level)."""
+    return Have(
+        f"c[j]^r > {level}",
+        Case(f"c[j]^r <= {level}", Use("exp keeps the order", a=f"-{level}", b="-c[j]^r")),
+    )
+
+
+positive = lemma.step("The loss is positive", "loss(s) > 0")
 short = lemma.step(
     "Proof A.1: the cost of a margin short of 1",
     "loss(b) >= exp(-s*(1 - eta))/2",
     given=["s >= 0", "b <= s*(1 - eta)", "eta <= 1"],
     proof=[
         [Let("b1", "exp(-s*(1 - eta))"), "0 < b1 <= 1"],
-        Use("exp increases", a="-s*(1 - eta)", b="-b"),
+        Use("exp keeps the order", a="-s*(1 - eta)", b="-b"),
         [
             Use("log below its tangent", u="1/(1 + b1)"),
             "log(1 + b1) >= b1/2",
-            Use("log increases", a="1 + b1", b="1 + exp(-b)"),
+            Use("log keeps the order", a="1 + b1", b="1 + exp(-b)"),
         ],
     ],
 )
@@ -62,8 +72,13 @@ turning = lemma.step(
     "norm(u - v)*norm(w) <= 2*norm(z/s - w)",
     given=["s > 0", "norm(z)*u == z", "norm(w)*v == w", "norm(z/s - w) < norm(w)"],
     proof=[
-        ["norm(z) > 0", "u == z/norm(z)", "norm(u) == 1"],
-        [Let("b", "norm(w) - norm(z)/s"), "abs(b) <= norm(z/s - w)", "norm(w)*(u - v) == b*u + (z/s - w)"],
+        ["norm(z/s) == norm(z)/s", "norm(z) > 0", "u == z/norm(z)", "norm(u) == 1"],
+        [
+            Let("b", "norm(w) - norm(z)/s"),
+            "norm(z/s) == norm(z)/s",
+            "abs(b) <= norm(z/s - w)",
+            "norm(w)*(u - v) == b*u + (z/s - w)",
+        ],
         [
             "norm(w)*norm(u - v) == norm(b*u + (z/s - w))",
             Use("triangle inequality", a="b", b="1", v="z/s - w"),
@@ -76,12 +91,17 @@ one_iteration = lemma.statement(
     given=[*ONE_ITERATION, "homogeneous", *SCALE],
     proof=[
         Have("positive", Fix("j"), At("scale", "j")),
-        Have("nonnegative", Fix("j", "z"), At("positive", "j"), Have("total(c[j]*z) >= 0", Fix("i"))),
+        Have(
+            "nonnegative",
+            Fix("j", "z"),
+            At("positive", "j"),
+            Have("total(c[j]*z) >= 0", Fix("i"), Use(positive, s="f[i](c[j]*z)")),
+        ),
         Have(
             "minimal",
             [Fix("j", "z"), At("positive", "j"), At("least", "j", "c[j]*z")],
-            "lam[j]*c[j]^2*cost(j, z) == risk(c[j]*z) + lam[j]*norm(c[j]*z - a[j])^2",
-            "lam[j]*c[j]^2*cost(j, point(j)) == risk(x[j]) + lam[j]*norm(x[j] - a[j])^2",
+            Have("total(c[j]*point(j)) == total(x[j])", Fix("i")),
+            "lam[j]*c[j]^2*cost(j, point(j)) <= lam[j]*c[j]^2*cost(j, z)",
         ),
         Have(
             "diverges",
@@ -90,13 +110,13 @@ one_iteration = lemma.statement(
             [Use("a radius of continuity", f="f[m]", x="w", c="eta"), Obtain("d")],
             [Let("T", "2/eta*(2*n*K - 2/r*log(eta*r/4))"), Take("min(d, exp(-T))"), Fix("j", "z")],
             [At("d", "z"), "f[m](z) <= 1 - eta", At("scale", "j"), At("lambda_below_nu", "j")],
-            [Use("exp increases", a="-c[j]^r", b="-T"), "c[j]^r > T", Use(large, s="c[j]", K="2*n*K")],
+            [beyond("T"), "c[j]^r > 2/eta*(2*n*K - 2/r*log(eta*r/4))", Use(large, s="c[j]", K="2*n*K")],
             [At("homogeneous", "m", "c[j]", "z"), Use(short, s="c[j]^r", b="f[m](c[j]*z)")],
             "loss(f[m](c[j]*z)) > n*K*lam[j]*c[j]^2",
             Have(
                 "forall(loss(f[k](c[j]*z)) >= 0, k, 1, n)",
                 Fix("k"),
-                Use("log increases", a="1", b="1 + exp(-f[k](c[j]*z))"),
+                Use(positive, s="f[k](c[j]*z)"),
             ),
             Use("one term of a sum", x="fun(loss(f[i](c[j]*z)), i)", a="1", b="n", c="m"),
         ),
@@ -111,15 +131,19 @@ one_iteration = lemma.statement(
                 At("scale", "j"),
                 At("lambda_below_nu", "j"),
             ],
-            [Use("exp increases", a="-c[j]^r", b="-B^r"), "c[j]^r > B^r"],
-            [Case("c[j] <= B", Use("powers increase", a="c[j]", b="B", c="r", d="r")), "eps*c[j]^2 > 1"],
+            [
+                beyond("B^r"),
+                Have("c[j] > B", Case("c[j] <= B", Use("a power keeps the order", a="c[j]", b="B", c="r"))),
+            ],
+            ["c[j] > 1/eps", "eps*c[j] > 1", "c[j] > 1", "eps*c[j]^2 > 1"],
             Have(
-                "total(c[j]*w) <= sum(lam[j], i, 1, n)",
+                "total(c[j]*w) <= lam[j]*sum(1, i, 1, n)",
                 [Fix("i"), At("margins", "i"), At("homogeneous", "i", "c[j]", "w")],
-                ["f[i](c[j]*w) >= c[j]^r", Use("exp increases", a="-f[i](c[j]*w)", b="-c[j]^r")],
+                ["f[i](c[j]*w) >= c[j]^r", Use("exp keeps the order", a="-f[i](c[j]*w)", b="-c[j]^r")],
                 Use("log below its tangent", u="1 + exp(-f[i](c[j]*w))"),
             ),
-            "sum(lam[j], i, 1, n) == n*lam[j]",
+            [Use("number of terms", a="1", b="n"), "risk(c[j]*w) <= lam[j]"],
+            ["eps*c[j]^2 > 1", "risk(c[j]*w)/(lam[j]*c[j]^2) < eps"],
         ),
         Use(
             penalised,
@@ -132,9 +156,13 @@ one_iteration = lemma.statement(
         NONZERO,
         Have(
             "both_limits",
-            [Fix("d"), At("w", "min(d, norm(w), d*norm(w)/2)"), Obtain("j"), At("positive", "j")],
+            [Fix("d"), At("w", "min(d, min(norm(w), d*norm(w)/2))"), Obtain("j"), At("positive", "j")],
             [At("directions", "x[j]"), At("directions", "w")],
-            [Use(turning, s="c[j]", z="x[j]", u="unit(x[j])", v="unit(w)"), Take("j")],
+            [
+                Use(turning, s="c[j]", z="x[j]", u="unit(x[j])", v="unit(w)"),
+                "norm(point(j) - w) < d*norm(w)/2",
+            ],
+            ["norm(unit(x[j]) - unit(w)) < d", Take("j")],
         ),
         Take("w"),
     ],

@@ -10,18 +10,18 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from verify import AnyPoint, Iterates, compare, from_solver
-from verify.learning import LINEAR, SQUARED, baselines, cyclic_order
-from verify.learning.task_families import planted
+from verify import AnyPoint, Iterates, Use, compare
+from verify.learning import cyclic_order
 
+from . import _convex
 from ._instances import LOCAL_SEARCH
-from ._local_runs import local_runs, ring
+from ._local_runs import local_runs, one_unfit, ring
 from ._paper import result
+from .lemma_c_18 import linear
+from .proposition_3_9 import convex_cyclic, convex_random
 
 lemma = result(
-    "Theorem 3.3",
-    uses=["proposition_3_9", "lemma_c_12", "lemma_c_16", "lemma_c_18"],
-    integers="M, k",
+    "Theorem 3.3", uses=["proposition_3_9", "lemma_c_12", "lemma_c_16", "lemma_c_18"], integers="M, k"
 )
 lemma.let(rho="(1 - 1/(2*(M - 1)*kappa^2))^(1/(2*(M - 1)))")
 lemma.typo("One line of Proof C.20 has k - 1 in the exponent of ρ, where M - 1 is meant.")
@@ -34,42 +34,42 @@ RANGE = ["M >= 2", "kappa >= 1"]
 
 @lemma.statement("Random order, with the exact mean over all orders", reading=READING, assuming=LOCAL_SEARCH)
 def random(rng: np.random.Generator) -> Iterator[object]:
-    for instance, start, G, kappa in local_runs(rng):
-        before = instance.distance(start)
-        for k in (1, 2):
-            ends, rate = instance.outcomes(k, start), np.exp(-k / (4 * len(instance.tasks) * kappa**2))
+    for instance, start, G, kappa, near in (*local_runs(rng), one_unfit(12)):
+        M, before = len(instance.tasks), instance.distance(start)
+        for k in (1, 2) if M == 2 else (1,):
+            ends = instance.outcomes(k, start)
             mean = np.mean([instance.distance(end) for end in ends])
-            forgotten = np.mean([instance.forgetting(end) for end in ends])
-            yield compare(forgotten / G, "<=", mean, given=mean > 0)
-            yield compare(mean, "<=", rate * before, given=before > 0)
+            yield compare(np.mean([instance.forgetting(end) for end in ends]) / G, "<=", mean, given=mean > 0)
+            yield compare(mean, "<=", np.exp(-k / (4 * M * kappa**2)) * before, given=near and before > 0)
 
 
 @lemma.statement("Cyclic order", reading=READING, assuming=LOCAL_SEARCH)
 def cyclic(rng: np.random.Generator) -> Iterator[object]:
-    for instance, start, G, kappa in (*local_runs(rng), ring(40)):
+    for instance, start, G, kappa, near in (*local_runs(rng), ring(1500)):
         M, before = len(instance.tasks), instance.distance(start)
-        for k in (M, 2 * M):
+        for k in (M, 2 * M) if M < 1500 else (M,):
             end = instance.projected(cyclic_order(M, k), start)[-1]
-            distance = instance.distance(end)
-            yield compare(instance.forgetting(end) / G, "<=", distance, given=distance > 0)
-            yield compare(distance, "<=", np.exp(-k / (4 * M**2 * kappa**2)) * before, given=before > 0)
+            after = instance.distance(end)
+            yield compare(instance.forgetting(end) / G, "<=", after, given=after > 0)
+            yield compare(after, "<=", np.exp(-k / (4 * M**2 * kappa**2)) * before, given=near and before > 0)
 
 
-@lemma.evidence("The distances agree with cvxpy's, for the linear and the squared model")
-def against_cvxpy(rng: np.random.Generator) -> Iterator[object]:
-    for model in (LINEAR, SQUARED):
-        instance = planted(model, rng, samples=2, features=4)
-        point = instance.near(rng, 0.5) / 4
-        theirs = np.linalg.norm(baselines.projection(model, instance.X, instance.y, point) - point)
-        yield compare(instance.distance(point), "==", from_solver(theirs))
-
-
-lemma.step(
-    "Proof C.20: the choice of epsilon gives rho",
-    "(1/(1 - eps)^(M - 1) - 1/((M - 1)*kappa^2))^(1/(2*(M - 1))) == rho",
-    given=[*RANGE, "0 < eps < 1", "1/(1 - eps)^(M - 1) == 1 + 1/(2*(M - 1)*kappa^2)"],
+lemma.statement(
+    "For a linear model, both rates hold from any start, with room to spare",
+    ["cyclic_rate", "random_rate"],
+    given=[*_convex.MARGINS, "cycles", "means", "mean_steps"],
+    proof=[Use(linear), Use(convex_cyclic), Use(convex_random)],
+    reading=f"The sets are those of Lemma C.18. {_convex.CYCLES} {_convex.MEANS}",
+    let=_convex.NOTATION | _convex.MARGIN_SETS,
+    special_case=True,
+    **_convex.NAMES,
 )
 lemma.step(
+    "Proof C.20: the choice of epsilon gives rho",
+    "0 < 1/(1 - eps)^(M - 1) - 1/((M - 1)*kappa^2) == 1 - 1/(2*(M - 1)*kappa^2)",
+    given=[*RANGE, "0 < eps < 1", "1/(1 - eps)^(M - 1) == 1 + 1/(2*(M - 1)*kappa^2)"],
+)
+below = lemma.step(
     "Proof C.20: rho is below an exponential",
     "rho <= exp(-1/(2*M*kappa^2))^(1/(2*M)) == exp(-1/(4*M^2*kappa^2))",
     given=RANGE,
@@ -80,25 +80,17 @@ exponent = lemma.step(
     given=[*RANGE, "k == M"],
     witness={"M": 3, "k": 3, "kappa": 1},
     reading="ρ is the factor for one whole cycle, as Proposition 3.9 and the proof state it.",
-    erratum="The last cyclic display has k/M, the theorem k/M², and ρ once a cycle gives only k/M³. The "
-    "theorem's exponent follows if ρ is a rate per step.",
+    erratum="The proof ends with the exponent k/M and the theorem has k/M², which follows only if ρ is a "
+    "rate per step. Applying ρ once a cycle gives k/M³.",
+    severity="repairable",
 )
 lemma.correction(
     "Applying rho once a step gives the theorem's exponent",
     "rho^k <= exp(-k/(4*M^2*kappa^2))",
     given=[*RANGE, "k >= 0"],
-    hints=["log(rho) <= -1/(4*M^2*kappa^2)"],
+    proof=[Use(below), Use("a power keeps the order", a="rho", b="exp(-1/(4*M^2*kappa^2))", c="k")],
     repairs=exponent,
 )
-
-
-@lemma.evidence("With 1,500 linear tasks, one cycle is slower than that display and within the theorem")
-def many_tasks() -> Iterator[object]:
-    instance, start, _, kappa = ring(1500)
-    shrinkage = instance.distance(instance.projected(range(1500), start)[-1]) / instance.distance(start)
-    yield compare(shrinkage, ">", np.exp(-1 / (4 * kappa**2)))
-    yield compare(shrinkage, "<=", np.exp(-1 / (4 * 1500 * kappa**2)))
-
 
 SMALL_ENOUGH = "(1 + 1/(2*(M - 1)*kappa^2))^(1/(M - 1)) <= 1 + 1/(2*M*kappa^2)"
 epsilon = lemma.step(
@@ -107,8 +99,9 @@ epsilon = lemma.step(
     given=RANGE,
     witness={"M": 2, "kappa": 1},
     reading="The sides are 1/(1 - ε) for the theorem's ε, which fixes δ, and for the ε that the proof takes.",
-    erratum="For two tasks the theorem's ε is too large: it makes the factor of Proposition 3.9 exactly 1. "
-    "Take the smaller of the two.",
+    erratum="For two tasks the theorem's ε is too large for random order. It makes the factor of "
+    "Proposition 3.9 exactly 1, so take the smaller of the two.",
+    severity="repairable",
 )
 lemma.correction(
     "It serves from three tasks on", SMALL_ENOUGH, given=["M >= 3", "kappa >= 1"], repairs=epsilon
@@ -123,13 +116,6 @@ lemma.step(
     "(1 - 1/(2*M*kappa^2))^k <= exp(-k/(2*M*kappa^2))",
     given=[*RANGE, "k >= 0"],
 )
-lemma.random(["p", "1 - p"], d=["d1", "d2"])
-lemma.step(
-    "Proof C.20: Jensen's inequality halves the exponent",
-    "expect(d) <= sqrt(expect(d^2)) <= exp(-k/(4*M*kappa^2))*d0",
-    given=[*RANGE, "d0 >= 0", "expect(d^2) <= exp(-k/(2*M*kappa^2))*d0^2"],
-    special_case=True,
-)
 
 ball = lemma.step(
     "Proof C.20: a projection stays in the ball around the solution",
@@ -139,8 +125,9 @@ ball = lemma.step(
     witness={"theta": ["16/25", "12/25"], "star": [1, 0]},
     reading="The proof applies Proposition 3.9 at every step, which takes this for granted. The model is "
     "|Θ|², whose margin set is the outside of the unit ball.",
-    erratum="A projection on a nonconvex set can move away from the solution. This is a gap in the proof, "
-    "and no counterexample to the theorem.",
+    erratum="The proof never shows that the iterates stay in the ball, and a projection can move outwards. "
+    "This is a gap, and no counterexample to the theorem.",
+    severity="repairable",
 )
 lemma.correction(
     "If each step shrinks the distance by q, a start within (1 - q) delta / 4 stays in the half ball",

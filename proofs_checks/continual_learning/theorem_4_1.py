@@ -44,10 +44,15 @@ one_iteration = lemma.statement(
             [At("continuous_task", "m")],
             [Use("a radius of continuity", f="f[m]", x="w", c="gap(w)/2"), Obtain("d")],
             [Take("min(d, gap(w)^2/(4*n*(abs(K) + 1)))"), Fix("j", "z"), At("d", "z")],
-            "(f[m](z) - y[m])^2 >= gap(w)^2/4",
+            ["abs(f[m](z) - y[m]) >= gap(w)/2", "(f[m](z) - y[m])^2 >= gap(w)^2/4"],
             Use("one term of a sum", x="fun((f[i](z) - y[i])^2, i)", a="1", b="n", c="m"),
             "risk(z) >= gap(w)^2/(4*n)",
-            [At("lambda_below_nu", "j"), "gap(w)^2/(4*n) > lam[j]*(abs(K) + 1)", "risk(z)/lam[j] > K"],
+            [
+                At("lambda_below_nu", "j"),
+                "lam[j] < gap(w)^2/(4*n*(abs(K) + 1))",
+                "gap(w)^2/(4*n) > lam[j]*(abs(K) + 1)",
+                "risk(z)/lam[j] > K",
+            ],
         ),
         Have(
             "vanishes",

@@ -6,21 +6,19 @@ squared distance to the joint set by at most `exp(-k/(2*M^2*kappa^2))`. Forgetti
 squared distance.
 """
 
-from collections.abc import Iterator
-
 import numpy as np
 
-from verify import Constants, compare, plot, series
+from verify import Constants, Use, plot, series
 from verify.learning import cyclic_order
 
-from . import _parallel
-from ._instances import LOCAL_SEARCH
-from ._local_runs import full_rank_runs
+from . import _convex, _parallel
 from ._paper import result
+from .lemma_d_4 import linear
+from .proposition_3_9 import convex_cyclic, convex_random
 
 lemma = result("Theorem 4.3", uses=["lemma_d_4", "lemma_d_6", "proposition_3_9"])
-lemma.let(_parallel.NOTATION, first="theta + m1*x1", second="first + m2*x2")
-lemma.let({"rate(k)": "exp(-k/(2*2^2*G^2*norm(star)^2))", "error(w)": "norm(w - star)^2"})
+lemma.let({"error(w)": "norm(w - star)^2"}, first="theta + m1*x1", second="first + m2*x2")
+lemma.let({"rate(k)": "exp(-k/(2*2^2*G^2*norm(star)^2))"})
 lemma.typo("The equation for ε omits the least label, and the random rate has M² where Theorem 3.3 has M.")
 NEAR = "norm(theta - star) <= delta"
 
@@ -48,61 +46,53 @@ cyclic = lemma.statement(
     "Cyclic order: the rate after one cycle",
     "error(second) <= rate(2)*error(theta)",
     given=[NEAR, "dot(x1, first) == 1", "dot(x2, second) == 1"],
+    let=_parallel.NOTATION,
     form=any_solution_and_radius("990*delta/10201"),
     hints=["s1 == 1", "s2 == 0"],
     reading=f"{_parallel.READING} A projection moves along its sample until it fits the label.",
-    erratum="The rate ignores the angle between samples. One cycle leaves 0.923 of the squared distance, "
-    "where at most 0.781 is claimed.",
+    erratum="Both rates ignore the angle between samples, and fail for a linear model with two nearly "
+    "parallel ones. One cycle leaves 0.923 of the squared distance, where at most 0.781 is claimed.",
+    severity="grave",
     figure=slow_descent,
 )
 random = lemma.statement(
     "Random order: the rate after one step",
     "(error(first) + error(second))/2 <= rate(1)*error(theta)",
     given=[NEAR, "dot(x1, first) == 1", "dot(x2, second) == 1"],
-    let={"second": "theta + m2*x2"},
+    let=_parallel.NOTATION | {"second": "theta + m2*x2"},
     form=any_solution_and_radius("0"),
     hints=["s1 == 1", "s2 == 0"],
     reading=f"{_parallel.READING} First and second are the two projections of the start.",
     erratum="The rate ignores the angle between samples. A step leaves 0.980 of the squared distance on "
     "average, where at most 0.884 is claimed.",
+    severity="grave",
+    same_as=cyclic,
 )
-FULL_RANK = (
-    "The Jacobian of all N samples has full row rank at the solution. Tested close to it, with κ = "
-    "1.01 G √N / σ for the least singular value σ."
-)
-
-
-@lemma.correction(
-    "The cyclic rate holds with a kappa that sees the angles",
-    reading=FULL_RANK,
-    assuming=LOCAL_SEARCH,
+LINEAR = {"let": _convex.NOTATION | _convex.REGRESSION_SETS, **_convex.REGRESSION_NAMES}
+lemma.correction(
+    "For a linear model in any dimension, the cyclic rate holds with a kappa that sees the angles",
+    "cyclic_rate",
+    given=[*_convex.REGRESSION, "cycles"],
+    proof=[Use(linear), Use(convex_cyclic)],
+    reading=f"{_convex.ROWS} {_convex.CYCLES} Any start will do.",
     repairs=cyclic,
+    **LINEAR,
 )
-def full_rank_cyclic(rng: np.random.Generator) -> Iterator[object]:
-    for instance, start, _, kappa in full_rank_runs(rng):
-        M = len(instance.tasks)
-        after = instance.distance(instance.projected(range(M), start)[-1]) ** 2
-        yield compare(after, "<=", np.exp(-1 / (2 * M * kappa**2)) * instance.distance(start) ** 2)
-
-
-@lemma.correction(
-    "The random rate holds with a kappa that sees the angles",
-    reading=FULL_RANK,
-    assuming=LOCAL_SEARCH,
+lemma.correction(
+    "So does the random rate",
+    "random_rate",
+    given=[*_convex.REGRESSION, "means", "mean_steps"],
+    proof=[Use(linear), Use(convex_random)],
+    reading=f"{_convex.ROWS} {_convex.MEANS}",
     repairs=random,
+    **LINEAR,
 )
-def full_rank_random(rng: np.random.Generator) -> Iterator[object]:
-    for instance, start, _, kappa in full_rank_runs(rng):
-        M = len(instance.tasks)
-        after = np.mean([instance.distance(end) ** 2 for end in instance.outcomes(1, start)])
-        yield compare(after, "<=", np.exp(-1 / (2 * M**2 * kappa**2)) * instance.distance(start) ** 2)
-
 
 factor = lemma.statement(
     "Forgetting is at most G times the squared distance",
     "max((dot(x1, second) - 5)^2, (dot(x2, second) - 7)^2)/G <= error(second)",
     given=[NEAR, "dot(x1, first) == 5", "dot(x2, second) == 7"],
-    let={"x1": "(5, 0)", "x2": "(3, 4)", "G": "5"},
+    let=_parallel.NOTATION | {"x1": "(5, 0)", "x2": "(3, 4)", "G": "5"},
     form=Constants(
         "star, delta",
         subject_to=["dot(x1, star) == 5", "dot(x2, star) == 7", "delta > 0"],
@@ -110,7 +100,8 @@ factor = lemma.statement(
         counterexample={"theta": "1, 1 + delta", "m1": "0", "m2": "-4*delta/25"},
     ),
     reading="A linear model after one cycle of the samples x1 and x2, with labels 5 and 7.",
-    erratum="The factor must be 1/G², which is what Proof D.8 derives. This looks like a slip of the pen.",
+    erratum="Forgetting is at most G² times the squared distance, as Proof D.8 derives; the theorem has G.",
+    severity="harmless",
 )
 lemma.function("f", lipschitz="L")
 lemma.correction(

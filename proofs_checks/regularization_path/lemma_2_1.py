@@ -51,12 +51,9 @@ infimum = lemma.statement(
     given=[*GIVEN, "f(x) < c"],
     proof=[
         Have(RATE, Induction("t"), Use(equation_6, j="t"), Use(falling, m="t", j="t + 1")),
-        Let("wait", "norm(w[0] - x)^2/(2*eta*(c - f(x)))"),
-        "wait >= 0",
-        Take("floor(wait) + 1"),
-        Fix("t"),
-        "t > wait",
-        At(RATE, "t"),
+        [Let("room", "c - f(x)"), "room > 0", Let("wait", "norm(w[0] - x)^2/(2*eta*room)"), "wait >= 0"],
+        [Use("bounds by floor", a="wait"), Take("floor(wait) + 1"), Fix("t"), "t > wait"],
+        ["norm(w[0] - x)^2 < 2*eta*t*room", At(RATE, "t"), "t > 0", "f(w[t]) - f(x) < room"],
     ],
     reading="c is any number above the infimum, and so above some value f(x).",
 )

@@ -64,7 +64,7 @@ beside = lemma.statement(
             Use("Cauchy-Schwarz", u="u_hat", v="z[j]"),
         ),
         Let("eps", "gamma^2/(2*k)"),
-        "0 < eps <= gamma/2 and 2*k*eps == gamma^2 and dot(u, z[j]) < eps",
+        ["2*k*eps == gamma^2", "eps > 0", "gamma^2 <= gamma", "eps <= gamma/2", "dot(u, z[j]) < eps"],
         Let("delta", "min(gamma^2/8, eps - dot(u, z[j]))"),
         "0 < delta <= gamma^2/8 and dot(u, z[j]) <= eps - delta",
         "eps < c and g*gamma > eps and g*gamma <= 1 and g > 0",
@@ -73,7 +73,7 @@ beside = lemma.statement(
         [Use(integrable, c="c"), Obtain("B"), "B > 0", At("r", "B"), At("in_ball", "B")],
         Have(
             "dot(v(B), u - g*u_hat) >= 0",
-            Have("dot(v(B), u) >= g*B", Use("Cauchy-Schwarz", u="v(B) - B*u", v="u")),
+            Have("dot(v(B), u) >= g*B", "dot(v(B) - B*u, u) >= -norm(v(B) - B*u)", "norm(u)^2 == 1"),
             Have("dot(v(B), u_hat) <= B", Use("Cauchy-Schwarz", u="v(B)", v="u_hat")),
         ),
         Use(balance, d="u - g*u_hat"),
@@ -110,6 +110,12 @@ beside = lemma.statement(
             Use(close, x="v(B)", c="delta*B"),
             Use(falls, s="dot(v(B), z[j])", r="eps*B"),
             Have("dot(u - g*u_hat, z[j]) <= eps - g*gamma", At("margin_at_least(u_hat, gamma, k)", "j")),
+            ["g*gamma > eps", "term(j) <= -p(dot(v(B), z[j]))*(g*gamma - eps)"],
+            Have(
+                "p(eps*B)*(g*gamma - eps) <= p(dot(v(B), z[j]))*(g*gamma - eps)",
+                "g*gamma > eps",
+                "p(eps*B) <= p(dot(v(B), z[j]))",
+            ),
         ),
         Use("one term and a bound on the others", x="fun(term(i), i)", a="1", b="k", c="j", M="most"),
         Have(
@@ -119,8 +125,16 @@ beside = lemma.statement(
             "most >= 0",
             "term(j) <= -p(eps*B)*(g*gamma - eps)",
         ),
-        "eps*p(eps*B)*(g*gamma - eps) <= p(c*B)*gamma^2*(1 - g*gamma)/2",
-        "eps*p(eps*B) <= c*p(c*B)",
+        ["2*k*eps == gamma^2", "eps*p(eps*B)*(g*gamma - eps) <= p(c*B)*gamma^2*(1 - g*gamma)/2"],
+        Have(
+            "p(c*B)*gamma^2*(1 - g*gamma)/2 <= c*p(c*B)*(g*gamma - eps)",
+            "c*(g*gamma - eps) >= gamma^2*(1 - g*gamma)/2",
+        ),
+        Have(
+            "c*p(c*B)*(g*gamma - eps) < eps*p(eps*B)*(g*gamma - eps)",
+            "g*gamma > eps",
+            "eps*p(eps*B) > c*p(c*B)",
+        ),
     ],
     reading="Samples 1 to k form D_c.",
 )

@@ -61,7 +61,12 @@ exchange = lemma.step(
                 ["on(stretched) == on(x)", "on(moved) == on(y)"],
             ),
             [At("margin_at_least(u, mu, k)", "j"), [Use(close, x=f"along({x})", B="0", c="M") for x in "xy"]],
-            "on(moved) >= on(x)",
+            ["M >= 0", "2*M/mu*on(u) >= 2*M"],
+            Have(
+                "on(moved) >= on(x)",
+                "2*M/mu*on(u) >= 2*M",
+                [f"abs(on(along({x})) - 0*on(u)) <= M" for x in "xy"],
+            ),
             [
                 "((1 + alpha)*norm(perp(x)) - B)*on(u) >= c + M",
                 Use(close, x="y"),

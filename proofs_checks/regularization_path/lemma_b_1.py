@@ -39,9 +39,16 @@ against = lemma.statement(
     ["v(B)/B == -g/norm(g)", "norm(v(B)) == B"],
     given=["convex_and_differentiable", "unattained", *PATH],
     proof=[
-        Have("norm(g) > 0", At("unattained", "v(B)"), Obtain("y"), Use("gradient inequality", x="v(B)")),
+        Have(
+            "norm(g) > 0",
+            At("unattained", "v(B)"),
+            Obtain("y"),
+            Use("gradient inequality", x="v(B)"),
+            "dot(g, y - v(B)) < 0",
+        ),
         Use(first_order, y="-B*g/norm(g)"),
         At("in_ball", "B"),
+        ["dot(g, v(B)) <= -B*norm(g)", "norm(v(B))^2 <= B^2"],
         "norm(v(B)/B + g/norm(g))^2 <= 0",
         "v(B)/B == -g/norm(g)",
     ],

@@ -40,9 +40,12 @@ ordered = lemma.step(
         "on_the_tail(Q, r)",
     ],
     proof=[
-        "(s/B)^b <= (r/C)^b",
-        "P*B^b*(s/B)^b >= (1 - delta)*a",
-        "Q*C^b*(r/C)^b <= (1 + delta)*a",
+        [Use("a power keeps the order", a="s/B", b="r/C", c="b"), "(s/B)^b <= (r/C)^b"],
+        [f"{P}*{B}^b*({s}/{B})^b == a*({P}/(a*{s}^(-b)))" for P, B, s in ("PBs", "QCr")],
+        [Let("X", "P*B^b"), Let("Y", "Q*C^b"), "on_the_tail(P, s)", "X*(s/B)^b >= (1 - delta)*a", "X > 0"],
+        ["X*(r/C)^b >= (1 - delta)*a", "on_the_tail(Q, r)", "Y*(r/C)^b <= (1 + delta)*a"],
+        ["X*(r/C)^b >= (1 - delta)*a", "(1 + delta)*X*(r/C)^b >= (1 - delta)*Y*(r/C)^b"],
+        "(1 + delta)*X >= (1 - delta)*Y",
     ],
     reading="P and Q are minus the slopes of the loss at s and at r.",
 )
@@ -186,7 +189,14 @@ stationary = lemma.statement(
         "defined(total)",
         Have(
             "forall(limit_pulls(d) + eps*total >= 0, eps, 0 < eps <= 1)",
-            [Fix("eps"), Let("c", "(1 + eps/5)^(-1/b)"), "c^b == 1/(1 + eps/5)", "0 < c < 1"],
+            [Fix("eps"), Let("c", "(1 + eps/5)^(-1/b)"), "c > 0", "c^b == 1/(1 + eps/5)"],
+            Have(
+                "c < 1",
+                Case("c < 1"),
+                Use("a power keeps the order", a="1", b="c", c="b"),
+                "c^b >= 1",
+                "c^b < 1",
+            ),
             Let("theta", "min(eps/(norm(d) + 1), (1 - c)*least)"),
             "theta > 0 and theta*(norm(d) + 1) <= eps and theta <= (1 - c)*least",
             [

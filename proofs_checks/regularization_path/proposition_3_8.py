@@ -58,8 +58,11 @@ separable = lemma.step(
     ["short_samples", "norm(separator) == 1", "margin_at_least(separator, 1/8, n)"],
     given=LOPSIDED,
     proof=[
-        Have(each, Fix("j"), Case("j == n", "z[j] == z[n]"), At("repeated", "j"))
-        for each in ("short_samples", "margin_at_least(separator, 1/8, n)")
+        ["norm(e_1)^2 == 1 and norm(e_2)^2 == 1", "norm(separator)^2 == 1", "norm(separator) == 1"],
+        *(
+            Have(each, Fix("j"), Case("j == n", "z[j] == z[n]"), At("repeated", "j"))
+            for each in ("short_samples", "margin_at_least(separator, 1/8, n)")
+        ),
     ],
 )
 tail = lemma.step(

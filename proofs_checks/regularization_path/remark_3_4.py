@@ -57,7 +57,11 @@ root = lemma.step(
     "From powers to roots",
     "s <= r*c^(1/(b + 1))",
     given=["s > 0", "r > 0", "(s/r)^(b + 1) <= c"],
-    proof=["((s/r)^(b + 1))^(1/(b + 1)) <= c^(1/(b + 1))"],
+    proof=[
+        "c > 0",
+        Use("a power keeps the order", a="(s/r)^(b + 1)", b="c", c="1/(b + 1)"),
+        "s/r <= c^(1/(b + 1))",
+    ],
 )
 stronger = lemma.correction(
     "Equations 24 to 26 give a stronger bound",
@@ -119,8 +123,9 @@ attained = lemma.statement(
     proof=[
         [Use(margin, j="1"), Use(margin, j="n"), At("repeated", "1")],
         "m_1 > 0 and m_2 > 0",
-        "dot(z[1], z[n]) == -1/50 and norm(z[n]) == 1 and norm(z[1])^2 == 1/50",
-        Have("m_1 <= 1/7", "norm(z[1])^2 == 1/50", Use("Cauchy-Schwarz squared", v="z[1]")),
+        ["norm(u)^2 == 1", "norm(e_1)^2 == 1 and norm(e_2)^2 == 1", "dot(z[1], z[n]) == -1/50"],
+        ["norm(z[n])^2 == 1", "norm(z[1])^2 == 1/50"],
+        Have("m_1 <= 1/7", "norm(z[1])^2 == 1/50", Use("Cauchy-Schwarz squared", v="z[1]"), "m_1^2 <= 1/50"),
         Use(stationary, a="a*b", b="b + 1", d="d"),
         Have(
             "sum(pull(i, d), i, 1, n - 1) == pull(1, d)*sum(1, i, 1, n - 1)",
@@ -130,7 +135,7 @@ attained = lemma.statement(
         Use("number of terms", a="1", b="n - 1"),
         "(n - 1)*pull(1, d) + pull(n, d) >= 0",
         Have("dot(d, z[1]) <= -1/50", "dot(z[1], z[n]) == -1/50", "m_1 > 0 and m_2 > 0"),
-        Have("dot(d, z[n]) <= 1", "norm(z[n]) == 1"),
+        Have("dot(d, z[n]) <= 1", "norm(z[n])^2 == 1"),
         Use(outweighed, c="a*b", M="m_1", L="m_2", s="dot(d, z[1])", r="dot(d, z[n])"),
         Use(root, s="m_2", r="m_1", c="100/n"),
         Have("m_2 <= (100/n)^(1/(b + 1))/7", "m_2 <= m_1*(100/n)^(1/(b + 1))", "m_1 <= 1/7"),

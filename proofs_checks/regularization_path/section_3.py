@@ -3,7 +3,7 @@ differentiable and nonnegative. On separable data it does not attain its infimum
 it. The same holds if only the samples of D_c are separable, by a vector that is orthogonal to the others.
 """
 
-from verify import At, Case, Fix, Have, Take, Use
+from verify import At, Case, Fix, Have, Let, Take, Use
 
 from ._setting import LETTERS, LOSS, RISK, SEPARABLE, SEPARABLE_OFF_S, result
 
@@ -21,9 +21,9 @@ falls = lemma.statement(
     given=[*LOSS, "s <= r"],
     proof=[
         Have("p(r) > 0", At("strictly_decreasing", "r", "r + 1"), Use(tangent, s="r", r="r + 1")),
-        Case("s == r"),
-        Use(tangent),
-        Use(tangent, s="r", r="s"),
+        [Case("s == r"), Let("h", "r - s"), "h > 0"],
+        Have("l(r) >= l(s) - p(s)*h", Use(tangent)),
+        Have("l(s) >= l(r) + p(r)*h", Use(tangent, s="r", r="s")),
     ],
 )
 gradient = lemma.statement(
@@ -91,12 +91,12 @@ large_margins = lemma.statement(
     given=[*RISK, *SEPARABLE, "least_in_ball", "B > 0", "l(c) > n*l(B*gamma)"],
     proof=[
         Have(
-            "sum(l(dot(B*u_hat, z[i])), i, 1, n) <= sum(l(B*gamma), i, 1, n)",
+            "sum(l(dot(B*u_hat, z[i])), i, 1, n) <= l(B*gamma)*sum(1, i, 1, n)",
             [Fix("j"), At("margin_at_least(u_hat, gamma, n)", "j")],
             Use(falls, s="B*gamma", r="dot(B*u_hat, z[j])"),
         ),
-        Have("sum(l(B*gamma), i, 1, n) == l(B*gamma)*sum(1, i, 1, n)", Fix("j")),
-        [Use("number of terms", a="1", b="n"), At("risk", "B*u_hat"), "f(B*u_hat) <= l(B*gamma)"],
+        [Use("number of terms", a="1", b="n"), "sum(l(dot(B*u_hat, z[i])), i, 1, n) <= n*l(B*gamma)"],
+        [At("risk", "B*u_hat"), "f(B*u_hat) <= l(B*gamma)"],
         [At("least_in_ball", "B", "B*u_hat"), Fix("j"), Use(one_loss, x="v(B)"), "l(dot(v(B), z[j])) < l(c)"],
         Case("dot(v(B), z[j]) <= c", Use(falls, s="dot(v(B), z[j])", r="c")),
     ],

@@ -58,13 +58,11 @@ pinned = lemma.step(
         "delta > 0",
         "norm(x - B*u) <= norm(x - (1 - delta)*B*u) + delta^2*B/4",
     ],
+    let={"near": "norm(x - (1 - delta)*B*u)", "far": "norm(x - B*u)"},
     proof=[
-        "norm(x - B*u) <= 2*B",
-        Let("near", "norm(x - (1 - delta)*B*u)"),
-        Let("far", "norm(x - B*u)"),
-        "0 <= far <= 2*B and 0 <= near and far <= near + delta^2*B/4",
-        "far^2 <= near^2 + delta^2*B^2",
-        "norm(x - (1 - delta)*B*u)^2 <= (1 - delta)*norm(x - B*u)^2 + delta^2*B^2",
+        ["B >= 0", "norm(u)^2 == 1", "norm(x)^2 <= B^2", "norm(x + B*u)^2 >= 0", "far <= 2*B"],
+        ["far^2 <= far*near + far*delta^2*B/4", "(far - near)^2 >= 0", "far^2 <= near^2 + delta^2*B^2"],
+        ["norm(x)^2 <= B^2", "near^2 <= (1 - delta)*far^2 + delta^2*B^2"],
     ],
 )
 CLOSER = "forall(norm(w[t] - v(B)) <= norm(w[j] - v(B)), t, j, m)"
@@ -81,7 +79,7 @@ path_follows = lemma.statement(
         Obtain("N"),
         Take("2*(norm(w[0]) + N) + 1/c"),
         Fix("B"),
-        "B > 0 and c*B >= 1 and norm(w[0]) + N <= r <= B",
+        ["B >= 1/c", "B > 0", "c*B >= 1", "r >= B/2", "norm(w[0]) + N <= r <= B"],
         [Use(last_inside, r="r"), Obtain("j"), At("inside(r, j)", "j"), At("N", "j")],
         Use(near_the_ray, x="w[j]", r="r", c="c"),
         [Use(last_inside, r="B"), Obtain("m"), At("inside(B, m)", "m"), At("N", "m")],

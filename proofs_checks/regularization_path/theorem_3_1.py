@@ -39,9 +39,9 @@ aligned = lemma.statement(
     "norm(x - norm(x)*u) < eps*norm(x)",
     given=["norm(u) == 1", "eps > 0", "alpha == eps^2/4", "(1 + alpha)*dot(x, u) > (1 - alpha)*norm(x)"],
     proof=[
-        "norm(x) > 0",
-        "dot(x, u) <= norm(x)",
-        "norm(x) - dot(x, u) < 2*alpha*norm(x)",
+        ["alpha > 0", "dot(x, u) <= norm(x)", "norm(x) - dot(x, u) < 2*alpha*norm(x)", "norm(x) > 0"],
+        ["norm(u)^2 == 1", "norm(x - norm(x)*u)^2 == 2*norm(x)*(norm(x) - dot(x, u))"],
+        ["norm(x) - dot(x, u) < eps^2/2*norm(x)", "2*norm(x)*(norm(x) - dot(x, u)) < eps^2*norm(x)^2"],
         "norm(x - norm(x)*u)^2 < eps^2*norm(x)^2",
     ],
 )

@@ -96,14 +96,15 @@ orthogonal = lemma.statement(
     "orthogonal_to_S(u)",
     given=[*RISK, *SPLIT, *PATH, *PATH_LIMIT],
     proof=[
-        [Fix("j"), Case("dot(u, z[j]) == 0"), Let("c", "abs(dot(u, z[j]))/2"), "c > 0"],
+        [Fix("j"), Let("c", "abs(dot(u, z[j]))/2"), Case("c <= 0")],
         [Use(sublevel, c="f(u)"), Obtain("M"), At("path_tends_to(u)", "c"), Obtain("B_0")],
         [Let("B", "B_0 + 1 + M/c"), "B >= B_0 and B >= 1 and c*B > M"],
         [At("least_in_ball", "B", "u"), At("M", "v(B)"), At("B_0", "B")],
         Have(
             "abs(dot(v(B), z[j])) <= M", At("off_S", "v(B)", "j"), Use(close, x="along(v(B))", B="0", c="M")
         ),
-        [Use(close, x="v(B)", c="c*B"), "c == abs(dot(u, z[j]))/2", "c*B > M"],
+        [Use(close, x="v(B)", c="c*B"), "-M - c*B <= B*dot(u, z[j]) <= M + c*B"],
+        ["c*B > M", "-2*c < dot(u, z[j]) < 2*c", Have("1 < 0", "c == abs(dot(u, z[j]))/2")],
     ],
 )
 GAINING = "forall(lead(t) >= lead(N), t, N, oo)"
