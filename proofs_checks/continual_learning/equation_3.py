@@ -53,6 +53,7 @@ lemma.statement(
         [Obtain("d"), At("w", "min(d, eps/2)"), Obtain("j")],
         [Use("maximum is attained", x="fun(gamma - f[i](unit(x[j])), i)", a="1", b="n"), Obtain("m")],
         [At("d", "m", "unit(x[j])"), At("forall(f[i](unit(w)) >= gamma, i, 1, n)", "m"), "error(j) < eps/2"],
+        "1 < 0",
     ],
     reading="The model is continuous. Gamma is any margin in the unit ball, and x[j] the minimiser.",
 )
