@@ -37,7 +37,7 @@ REGRESSION_SETS = {
     "task_sets": "forall(1 <= task[i] <= M and forall(entry(X*w - y, i) == 0, w, w in K[task[i]]), i, 1, N)",
     "joint_set": "forall(w in J, w, fits_all(w))",
 }
-REGRESSION_NAMES = NAMES | {
+REGRESSION_NAMES: dict[str, Any] = NAMES | {
     "integers": "c, i, k, l, m, task, M",
     "dimension": "d",
     "shapes": {"X": "N, d", "B": "d, N", "y": "N"},

@@ -46,6 +46,7 @@ lemma.statement(
                 At("scale", "j"),
                 At("forall(a[j] == 0, j)", "j"),
             ],
+            "norm(a[j]/c[j] - p) == norm(p)",
             Take("j"),
         ),
         [Use(one_iteration, nu="fun(late(j), j)", w0="s*u"), Obtain("w"), Use(largest)],

@@ -69,7 +69,7 @@ lemma.statement(
     "> 0)",
     given=[*MODEL, "eps > 0"],
     proof=[
-        [Let("d", "min(1, min(r/(4*beta*(r + 1)), eps*r/(2*beta*(norm(star) + 1))))"), "0 < d <= 1"],
+        [Let("d", "min(1, min(r/(4*beta*(r + 1)), eps*r/(2*beta*(norm(star) + 1))))"), "d > 0", "d <= 1"],
         ["4*beta*(r + 1)*d <= r", "2*beta*(norm(star) + 1)*d <= eps*r", Take("d"), Fix("w", "x", "y")],
         ["norm(y - x) <= norm(y - star) + norm(x - star)", "norm(y - x) <= 2*d"],
         ["norm(x) <= norm(star) + norm(x - star)", "norm(x) <= norm(star) + 1"],

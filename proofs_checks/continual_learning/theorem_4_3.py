@@ -6,6 +6,8 @@ squared distance to the joint set by at most `exp(-k/(2*M^2*kappa^2))`. Forgetti
 squared distance.
 """
 
+from typing import Any
+
 import numpy as np
 
 from verify import Constants, Use, plot, series
@@ -68,7 +70,7 @@ random = lemma.statement(
     severity="grave",
     same_as=cyclic,
 )
-LINEAR = {"let": _convex.NOTATION | _convex.REGRESSION_SETS, **_convex.REGRESSION_NAMES}
+LINEAR: dict[str, Any] = {"let": _convex.NOTATION | _convex.REGRESSION_SETS, **_convex.REGRESSION_NAMES}
 lemma.correction(
     "For a linear model in any dimension, the cyclic rate holds with a kappa that sees the angles",
     "cyclic_rate",

@@ -21,7 +21,7 @@ from .cores import core
 from .origins import named_terms, origins
 
 #: For one proof: the steps that it may try in vain, and the work for each certificate and for them all.
-_TRIALS, _WORK_OF_A_LEAF, _WORK, _WORK_BESIDE_Z3 = 500, 90_000, 700_000, 30_000
+_TRIALS, _WORK_OF_A_LEAF, _WORK, _WORK_BESIDE_Z3 = 120, 90_000, 400_000, 15_000
 _MAX_SPLITS, _SMALL, _NEAR = 6, 12, 12
 _BUDGETS = {"polynomial": {"budget": 120_000}, "enclose": {"budget": 2_000}, "subdivide": {"budget": 60_000}}
 #: Too costly to try again and again.
@@ -101,9 +101,10 @@ class Trimmer:
         """The sums of squares leave side conditions to z3, and those get no more than one try."""
         if self._work <= 0 or (self._is_certifying and splits > 0):
             return None
-        certifier = Certifier(self._deadline, _WORK_OF_A_LEAF, known)
+        allowed = min(_WORK_OF_A_LEAF, self._work)
+        certifier = Certifier(self._deadline, allowed, known)
         found = certifier.prove(claim, splits if splits > 0 or not self._is_certifying else 0)
-        self._work -= _WORK_OF_A_LEAF - certifier.work
+        self._work -= allowed - certifier.work
         before, self._is_certifying = self._is_certifying, True
         try:
             return found and self._lean(found)

@@ -71,7 +71,7 @@ def _about(node: Expr) -> Iterator[Row]:
         yield Row(expanded(node), ">=", square=node)
     elif op == "abs":
         yield from _cited(
-            "bounds by abs", [compare(-node, "<=", *args), compare(*args, "<=", node)], a=args[0]
+            "bounds by abs", [compare(-node, "<=", args[0]), compare(args[0], "<=", node)], a=args[0]
         )
     elif op in ("min", "max") and len(args) == 2:
         for a, b in (args, args[::-1]):
