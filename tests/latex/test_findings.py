@@ -165,3 +165,18 @@ def test_a_proved_line_holds_only_where_its_terms_are_defined(draft):
     \begin{proof} \begin{equation}\label{logs} \log(u^2) = 2\log(u) \end{equation} \end{proof}
     \begin{proof} By \eqref{logs}, \[ u \ge 0 \] \end{proof}""").checked()
     assert [check.finding for check in checks.values()] == ["follows", "needs context"]
+
+
+def test_what_may_be_an_operator_is_no_ground_for_a_slip(draft):
+    checks = draft(r"""\begin{proof} \[ \Delta x + \Delta x = 3 \Delta x \] \end{proof}
+    \begin{proof} \[ (a + b)(u) = 2 a u + b u \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["needs context"] * 2
+    assert "increment" in checks[1].message
+    assert "argument" in checks[2].message
+
+
+def test_conditions_from_afar_that_clash_are_left_out(draft):
+    checks = draft(r"""Assume that $a > 2$. Assume that $a < 1$.
+    \[ (a + 1)^2 \ge 4a \]
+    \[ a \ge 7 \]""").checked()
+    assert [check.finding for check in checks.values()] == ["follows", "needs context"]

@@ -76,6 +76,8 @@ def test_what_could_be_misread_is_left_unread(draft, rows, cause):
             r"\sum_{i=1}^n a_i \prod_{i<j<n} b_j \le 1",
             "sum(a[i]*prod(b[j], j, i + 1, n - 1), i, 1, n) <= 1",
         ),
+        (r"$s(1)$", r"\int_0^1 s(y - x) \,ds \le 1", "integral(s*(y - x), s, 0, 1) <= 1"),
+        ("", r"\exp\left(-a\right)^2 \le 1", "exp(-a)**2 <= 1"),
         ("", r"\frac{d}{dx} x^2 \le 1", "unknown1 <= 1"),
         ("", r"\sum_{i=1}^n (u_i \otimes v) \le u_j \otimes v", "sum(unknown1[i], i, 1, n) <= unknown1[j]"),
         ("", r"a_1 + a_2 + \dots + a_n \le 1", "sum(a[i], i, 1, n) <= 1"),

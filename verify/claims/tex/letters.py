@@ -70,6 +70,8 @@ def read(parser: Parser) -> Term:
         head = applied(head, parser.factor())  # an operator, as in TV
     elif _is_operator_word(parser, start, has_subscript):
         raise parser.error(f"{role} may be an operator")
+    elif head == name("Delta") and not scripts and _may_be_a_difference(parser):
+        parser.guesses[f"\\Delta was read as a factor of {parser.peek()}, but may be its increment"] = None
     elif head == name("pi") and (
         notation.near.subscripts.get("pi") or notation.is_declared("pi") or "pi" in parser.bound
     ):
@@ -242,6 +244,8 @@ def _is_called(parser: Parser, start: int, role: str, has_subscript: bool) -> bo
     notation, letter = parser.notation, parser.tokens[start].text
     if parser.bound.get(role) or notation.says("reals", notation.short(role)):
         return False
+    if role in parser.bound and not (_USUAL_FUNCTIONS.fullmatch(role) or is_argument_list(parser, parser.at)):
+        return False
     if is_argument_list(parser, parser.at) or (letter.startswith("\\mathrm") and len(role) > 1):
         return notation.is_function(role, has_subscript) is not False or is_argument_list(parser, parser.at)
     if (known := notation.is_function(role, has_subscript)) is not None:
@@ -250,6 +254,13 @@ def _is_called(parser: Parser, start: int, role: str, has_subscript: bool) -> bo
         return True
     settle = f"% verify: functions {letter}   or   % verify: reals {letter}"
     return not parser.doubt(parser.at, f"{letter} is a function", f"{letter} is a factor", settle)
+
+
+def _may_be_a_difference(parser: Parser) -> bool:
+    """As in \\Delta x_n."""
+    if not parser.peek() or not parser.is_plain_letter(parser.at) or parser.notation.is_declared("Delta"):
+        return False
+    return "Delta" not in parser.notation.near.alone
 
 
 def _is_operator_word(parser: Parser, start: int, has_subscript: bool) -> bool:

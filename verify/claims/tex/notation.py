@@ -44,6 +44,8 @@ class Usage:
     starred: set[str] = field(default_factory=set)
     #: Names that stand with one of the usual indices below and nothing above.
     counted_below: set[str] = field(default_factory=set)
+    #: Names that stand somewhere with no script or letter after them.
+    alone: set[str] = field(default_factory=set)
 
     def add(self, other: Usage) -> None:
         self.called += other.called
@@ -63,6 +65,7 @@ class Usage:
             self.matrices,
             self.starred,
             self.counted_below,
+            self.alone,
         )
 
     def is_function(self, key: tuple[str, bool]) -> bool | None:
@@ -110,6 +113,7 @@ def _survey(brackets: Brackets, usage: Usage) -> None:
         scripts, after = brackets.scripts(at + 1, size)
         below = [(start, end) for kind, start, end in scripts if kind == "_"]
         above = "".join(t for kind, start, end in scripts if kind == "^" for t in texts[start:end])
+        usage.alone.update([name] * (not scripts and not any(map(is_letter, tokens[after : after + 1]))))
         usage.depths.setdefault(name, set()).add(sum(_depth(brackets, *part) for part in below))
         for start, end in below:
             skip = end

@@ -75,10 +75,8 @@ def _function(parser: Parser, function: str, start: int, scripts: dict[str, tupl
         argument, after = parser.expression(*parser.group()), parser.at
         if parser.peek() == "^":
             inside, outside = f"the power is inside {label}", f"the power is outside {label}"
-            is_inside = (
-                function in ("trace", "variance")
-                or parser.tokens[after - 1].end - parser.tokens[after - 1].start > 1
-            )
+            is_sized = parser.tokens[after - 1].end - parser.tokens[after - 1].start > 1
+            is_inside = function in ("trace", "variance") or (is_sized and function != "exp")
             if is_inside != parser.doubt(after, *((inside, outside) if is_inside else (outside, inside))):
                 argument = parser.raised(argument, first)
     else:

@@ -7,7 +7,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from verify.claims.tex.cleaning import is_letter
 from verify.claims.tex.reading import Reading, unknowns_of
+from verify.claims.tex.sorts import is_transpose
 from verify.claims.tex.tokens import TexError, Token, spelled
 from verify.claims.tex.writing import SortError
 from verify.records import CheckResult, LemmaResult, LinkText, Place
@@ -165,11 +167,13 @@ class Agenda:
                 notes=tuple(self._notes(link, reading)),
             )
         except SortError as error:
+            transposes = {part.args[1] for part in error.term.walk() if is_transpose(part)}
             letters = ", ".join(
                 dict.fromkeys(
                     link.tokens[p.span[0]].text
                     for p in error.term.walk()
                     if p.kind == "name" and p.span[1] and p.symbol in error.term.symbols - error.term.indices
+                    if is_letter(link.tokens[p.span[0]]) and p not in transposes
                 )
             )
             return _unread(

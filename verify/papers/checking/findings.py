@@ -42,6 +42,7 @@ class _Check:
     def __init__(self, task: Task, attempts: Attempts) -> None:
         self.task, self.attempts, self.term = task, attempts, task.reading.term
         self.tried: list[Attempt] = []
+        self.clashing: set[Offer] = set()
 
     def _try(self, offers: Sequence[Offer], share: float = _GLANCE, mode: Mode = "brief") -> Attempt:
         """A point that meets more hypotheses meets these too."""
@@ -102,6 +103,10 @@ class _Check:
         growing, near, whole, flawed, focus, singles = self.task.tiers
         wide = [offers for offers in (near, whole) if offers is not None]
         self._glance(growing[:1], 0.8)
+        if self.tried and self.tried[0].is_contradictory:  # so leave out what may not be meant here
+            self.clashing = {offer for offer in growing[0] if offer.kind == "printed"}
+            self.attempts.misfits |= self.clashing
+            self._glance([[offer for offer in growing[0] if offer not in self.clashing]], 0.7)
         if not self._likely(growing[:1]):  # so a line with which it no longer fails is likely the reason
             self._glance([*growing[1:2], *singles], 0.7)
         self._glance(growing[:5], 0.7)
@@ -150,7 +155,9 @@ class _Check:
         task, failure = self.task, self._failure(self.task.tiers.growing)
         if not failure or self.term.value != "==" or unknowns_of(self.term) or task.reading.guesses:
             return None
-        if any(map(self._is_open, task.tiers.growing[:3])):  # it may follow from the definitions
+        if self.clashing or any(
+            map(self._is_open, task.tiers.growing[:3])
+        ):  # it may follow from the definitions
             return None
         if task.reading.doubts and not all(
             not (other := self._other_reading(doubt, failure)) or other.is_refuted
@@ -202,6 +209,7 @@ class _Check:
             doubts.append("its decimals may be rounded")
         is_misfit = any(offer.kind in ("given", "side") for offer in self.attempts.misfits)
         gaps = [*task.gaps, *["a hypothesis does not fit its sorts"] * is_misfit]
+        doubts += ["what is said of its numbers elsewhere contradicts itself"] * bool(self.clashing)
         counterexample = failure.decision.counterexample
         is_closed = task.complete and is_whole and not gaps
         if (
