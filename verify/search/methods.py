@@ -229,7 +229,7 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     if claim.is_elementary and depth >= 0:
         yield from (theorems.of_premises,) if search.premises else ()
         yield from (totals.by_the_binomial_theorem,) if {"sum", "binomial"} <= claim.ops else ()
-        yield from (special.at_a_glance,) if not claim.ops.isdisjoint(special.OPS) else ()
+        yield from (closing.at_once, special.at_a_glance) if not claim.ops.isdisjoint(special.OPS) else ()
         yield closing.by_the_scalar_prover
         yield from (special.by_their_facts,) if not claim.ops.isdisjoint(special.OPS) else ()
         yield from (totals.by_its_series,) if "sum" in claim.show.ops else ()
