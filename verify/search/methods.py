@@ -111,6 +111,7 @@ _METHODS = (
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
     _Entry(recursions.with_monotone_chains, 0, ("forall_in",)),
+    _Entry(_venture(chaining.by_increments), 1, ("sum",)),
     _Entry(_venture(chaining.by_one_term), 1, ("sum",)),
     _Entry(_venture(chaining.at_every_index), 1, ("max_over", "min_over")),
     _Entry(_venture(potentials.for_terms_that_cancel), 1, ("sum",)),

@@ -140,7 +140,8 @@ class Work:
         if show in self.known:
             return weakened(self.known[show], claim)
         with suppress(Rejected):
-            if theorem := plainly(script.fork()):
+            same = (theorem for fact, theorem in self.known.items() if canonical(fact) == canonical(show))
+            if theorem := plainly(script.fork().know(*same)):
                 return theorem
             if show.op == "==" and show.args[0] == show.args[1] and (facts := self.about(show.args[0])):
                 return script.know(*facts[:1]).close("assumption")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import islice
+from itertools import islice, permutations
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import canonical
@@ -132,4 +132,22 @@ def by_the_worst_index(script: Script, depth: int) -> Theorem | None:
             )
             worst = goal.show.replace(own, call(op, own.substitute({i: k}), k, firsts[0], lasts[0]))
             return script.have(worst, script.search.at(depth - 1)).finish(script.search.at(0))
+    return None
+
+
+def by_increments(script: Script, depth: int) -> Theorem | None:
+    """Write `x[b + 1] - x[a]` as the sum of its increments, if a sum from a to b holds those."""
+    show = script.goal.show
+    parts = {canonical(part): part for part in show.subterms if part.op == "add"}
+    for body, k, first, last in (node.args for node in open_binders(script, [show])):
+        entries = [n for n in body.subterms if n.op == "index" and k in n.variables]
+        for behind, ahead in permutations(entries, 2):
+            if canonical(behind.substitute({k: k + 1})) != canonical(ahead):
+                continue
+            end, start = ahead.substitute({k: last}), behind.substitute({k: first})
+            for whole, step in ((end - start, ahead - behind), (start - end, behind - ahead)):
+                if canonical(whole) in parts and {ahead - behind, behind - ahead} & {*body.subterms}:
+                    total = call("sum", step, k, first, last)
+                    script.step("replace", parts[canonical(whole)], total, False, side=script.search.at(0))
+                    return script.finish(script.search.at(depth))
     return None
