@@ -163,6 +163,7 @@ _FOR_MEANS = (
     _Entry(_venture(linear.by_one_inequality), 0, ("apply", "max_over", "min_over", "prod")),
     _Entry(bounds.by_a_count, 1, ("prob",)),
     _Entry(bounds.by_a_root, 0, ("norm", "abs", "sqrt")),
+    _Entry(bounds.by_all_terms, 0, ("sum", "max_over")),
     _Entry(densities.by_a_density, 0, ("normal", "uniform")),
     _Entry(terms.by_their_terms, 0, ("sum",)),
     _Entry(linear.inside_sums, 0, ("sum",)),

@@ -133,7 +133,8 @@ class Outcomes(Symbolic):
         if entry in survey.coins or sort == INTEGER:
             turn = self._sketch.shared(("turn", entry), self._turn)
             digits[-1] += 0 if entry in survey.coins else turn
-            start = entry not in survey.coins and self._sketch.layout.seed % 3 != 2
+            is_usual = self._sketch.layout.seed % 3 != 2
+            start = entry not in survey.coins and is_usual != self._may_be_zero(what.family)
             return what, term(
                 min(digits[-1], 1)
                 if entry in survey.coins
@@ -143,6 +144,11 @@ class Outcomes(Symbolic):
         if self._is_disjoint:  # the values that stand out follow a pattern of their own
             family = f"{family}:{what.outcome}"
         return what._replace(family=family, indices=indices), None
+
+    def _may_be_zero(self, name: str) -> bool:
+        """Whether the range that is given to a random integer starts there."""
+        nodes = (n for formula in self._sketch.claim.given for n in formula.walk())
+        return any(n.op == "<=" and n.args[0].rational == 0 and name in n.args[1].names for n in nodes)
 
     def _turn(self) -> int:
         """By how much the values of a random integer are rotated, so that two need not be equal."""

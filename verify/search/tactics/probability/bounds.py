@@ -65,6 +65,18 @@ def by_a_count(script: Script, depth: int) -> Theorem | None:
     return None
 
 
+def by_all_terms(script: Script, depth: int) -> Theorem | None:
+    """The size of a sum, or the largest of nonnegative terms, is at most the sum of their sizes."""
+    for node in _on_the_smaller_side(script.goal.show):
+        whole = node.args[0]
+        if whole.op == "max_over":
+            return through(script, node, call("sum", *whole.args), 0, depth)
+        if whole.op in ("norm", "abs") and (total := whole.args[0]).op == "sum":
+            sizes = total.with_args((whole.with_args(total.args[:1]), *total.args[1:]))
+            return through(script, node, sizes, 0, depth)
+    return None
+
+
 def by_a_root(script: Script, depth: int) -> Theorem | None:
     """The mean of a size is at most the root of the mean of its square."""
     show = script.goal.show

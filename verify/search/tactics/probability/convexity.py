@@ -22,9 +22,11 @@ from ..functions.properties import described
 from ..logic.closing import with_what_it_has
 from ..logic.structure import hypotheses
 from .information import constants_at
+from .linear import stripped
 from .polynomials import factors
+from .ranges import ORDERS, gap
 from .setting import Setting
-from .steps import at_an_outcome, fact, holds, is_mean, leaves, swapped
+from .steps import at_an_outcome, fact, holds, is_about_means, is_mean, leaves, swapped
 
 _ABOUT_FUNCTIONS = frozenset({"apply", "grad", "project", "prox"})
 _MAX_UNSELECTED = 10
@@ -118,9 +120,12 @@ def _by_tangents(setting: Setting) -> Iterator[Theorem]:
     """A function of one number lies above or below its tangent at that number's mean."""
     script = setting.script
     means = setting.means([setting.show, *setting.relations])
-    for term in dict.fromkeys((*setting.table(setting.integrands), *setting.integrands)):
-        if not term.is_scalar or term.op in ("add", "neg", "dot") or _is_low(term):
-            continue
+    terms = dict.fromkeys((*setting.table(setting.integrands), *setting.integrands))
+    curved = [t for t in terms if t.is_scalar and t.op not in ("add", "neg", "dot") and not _is_low(t)]
+    if curved and setting.show.op in ORDERS and len(setting.means([setting.show])) > 1:
+        whole = stripped(gap(setting.show), setting.time)
+        curved += [whole] * (len(leaves(whole)) == 1 and not is_about_means(whole))
+    for term in curved:
         for node in (m for m in means if m.is_scalar and is_mean(m, setting.time) and m.op != "prob"):
             x = fresh("u", script.goal.formulas)
             curve = swapped(term, node.args[0], x)
@@ -138,7 +143,9 @@ def _by_cauchy_schwarz(setting: Setting) -> Iterator[Theorem]:
     for a, c in combinations(table, 2):
         for b in (m for m in table if m not in (a, c)):
             with suppress(Rejected):
-                if algebra.normal(a * c - b**2).constant == 0:
+                if algebra.normal(a * c - b**2).constant == 0 and all(
+                    holds(setting.script, compare(x, ">="), -2) for x in (a, c)
+                ):
                     yield fact(setting.script, "a geometric mean", X=a, Y=c, Z=b)
 
 
@@ -157,7 +164,7 @@ def _by_parabolas(setting: Setting) -> Iterator[Theorem]:
                 break
 
 
-_KINKS = frozenset({"indicator", "abs", "max", "min", "sqrt", "floor", "piecewise", "apply", "index"})
+_KINKS = frozenset({"indicator", "abs", "max", "min", "floor", "piecewise", "apply", "index"})
 
 
 def _is_low(term: Expr) -> bool:

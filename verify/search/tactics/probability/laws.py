@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, ZERO, any_of, call, compare, conjuncts, fresh, term
+from verify.claims.sorts import INTEGER
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.dependence import index_in
@@ -204,6 +205,17 @@ def over_an_index(script: Script, value: Expr, time: Time = ()) -> Theorem:
     if i in chance.variables:
         return fact(script, "mean over an index", side, **values, p=call("fun", chance, i))
     return fact(script, "mean over a uniform index", side, **values, p=chance)
+
+
+def total_chance(script: Script, about: Expr) -> Theorem:
+    """The chances of a random index add up to 1, where they are not all the same."""
+    index = next(v for v in about.variables if v.is_random and v.sort.value == INTEGER)
+    i = fresh("i", script.goal.variables, "int")
+    chance = _chance(script, compare(index, "==", i), i) if index.is_integer else None
+    low, high = ranges(script, index) if chance and i in chance.variables else (None, None)
+    if chance is None or low is None or high is None:
+        raise Rejected("the index has no such law")
+    return fact(script, "chances add up", J=index, p=call("fun", chance, i), a=low, b=high)
 
 
 def _chance(script: Script, event: Expr, i: Expr) -> Expr | None:

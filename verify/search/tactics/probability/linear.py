@@ -21,7 +21,7 @@ from ..logic.structure import hypotheses
 from .events import bounds_in
 from .finiteness import says_finite
 from .information import FAMILIES
-from .laws import over_an_index
+from .laws import over_an_index, total_chance
 from .polynomials import Expansion, affine, free_of, pushed, simplified
 from .ranges import ORDERS, gap
 from .setting import Setting, prepared, times_of
@@ -132,16 +132,16 @@ def by_a_vanishing_mean(script: Script, depth: int) -> Theorem | None:
     return None
 
 
-def _stripped(term: Expr, time: Time) -> Expr:
+def stripped(term: Expr, time: Time) -> Expr:
     """What it is the mean of."""
     if is_mean(term, time):
         return integrand(term)
     inner = [n for n, arg in enumerate(term.args) if any(is_mean(node, time) for node in arg.walk())]
     if term.op == "add":
-        return term.with_args(_stripped(arg, time) for arg in term.args)
+        return term.with_args(stripped(arg, time) for arg in term.args)
     if inner and (term.op in MULTILINEAR or (term.op in (*LINEAR_IN_THE_FIRST, "sum") and inner[0] == 0)):
         n = inner[-1] if term.op in MULTILINEAR else 0
-        return term.with_args((*term.args[:n], _stripped(term.args[n], time), *term.args[n + 1 :]))
+        return term.with_args((*term.args[:n], stripped(term.args[n], time), *term.args[n + 1 :]))
     return term
 
 
@@ -152,7 +152,7 @@ def by_one_inequality(script: Script, depth: int) -> Theorem | None:
         if setting.show.op not in (*ORDERS, "==", "matrix<=", "matrix>="):
             return None
         for relation in dict.fromkeys((*_without_bounds(setting), setting.show)):
-            pointwise = relation.with_args(_stripped(side, time) for side in relation.args)
+            pointwise = relation.with_args(stripped(side, time) for side in relation.args)
             if pointwise != relation and pointwise.is_random:
                 with suppress(Rejected):
                     trial = setting.script.fork().know(proved(setting.script, pointwise, max(depth - 1, 0)))
@@ -169,7 +169,7 @@ def by_a_norm(script: Script, depth: int) -> Theorem | None:
     smaller = show.args[show.op[0] == ">"] if show.op in ("<=", ">=") else show
     if smaller.op not in ("norm", "abs") or not is_about_means(smaller) or smaller.is_random:
         return None
-    inner = _stripped(smaller.args[0], ())
+    inner = stripped(smaller.args[0], ())
     if is_about_means(inner):
         return None
     script.know(proved(script, compare(call("expect", inner), "==", smaller.args[0]), 0))
@@ -204,6 +204,8 @@ def over_indices(script: Script, depth: int) -> Theorem | None:
         means = [m for m in means_in([show.args[0] if time else show], time) if m.op != "prob"]
         found = list(successes(partial(over_an_index, script, m.args[0], time) for m in means))
         trial = script.fork().know(*found)
+        if found and not time and "sum" in show.ops:
+            trial.know(*successes([partial(total_chance, script, show)]))
         if time:
             trial.step("introduce")
         for equation in (theorem.claim.show.args[0] if time else theorem.claim.show for theorem in found):

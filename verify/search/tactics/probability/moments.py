@@ -28,7 +28,7 @@ from .convexity import with_function_facts
 from .information import has_independence
 from .laws import with_moments
 from .polynomials import Expansion, pushed
-from .products import further_facts, roots, signs
+from .products import further_facts, roots, signs, with_squares
 from .ranges import ORDERS, gap
 from .setting import Pair, Setting, each_part, is_plain, prepared, times_of
 from .squares import with_squares_of_sums
@@ -130,6 +130,7 @@ class Lemma:
     def __init__(self, setting: Setting, is_wide: bool) -> None:
         self.setting, time = setting, setting.time
         facts = [f for f in setting.facts if f.op in (*ORDERS, "==") and f.args[0].is_scalar]
+        facts = list(with_squares(setting, facts))
         terms = [*setting.integrands, *map(gap, facts)]
         self.towers: list[Tower] = towers(setting, terms)
         has_vector_means = any(term.is_vector for term in setting.integrands)

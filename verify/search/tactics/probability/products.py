@@ -16,6 +16,7 @@ from ..logic.patterns import indices_for
 from .polynomials import factors, monomials
 from .ranges import ORDERS, gap, gaps
 from .setting import Setting
+from .steps import is_about_means
 
 _MAX_PRODUCTS, _MAX_ROOTS = 24, 5
 
@@ -29,6 +30,22 @@ def signs(setting: Setting, table: Sequence[Expr]) -> Iterator[Expr]:
                 yield compare(monomial, ">=" if 0 in found else ">")
             if monomial.op in ("indicator", "sin", "cos"):
                 yield compare(monomial, "<=", 1)
+
+
+def with_squares(setting: Setting, facts: Sequence[Expr]) -> Iterator[Expr]:
+    """A bound on a size is squared, if means of squares are asked about. It stays too if that size is."""
+    asked = {f for m in setting.table(setting.integrands) for f in factors(m)}
+
+    def is_asked(term: Expr) -> bool:
+        return any(f in asked for m in setting.table([term]) for f in factors(m) if f.op in ("dot", "pow"))
+
+    for fact in facts:
+        smaller, larger = fact.args[::-1] if fact.op[0] == ">" else fact.args
+        is_squared = fact.op in ORDERS and smaller.op in ("norm", "abs") and not is_about_means(fact)
+        is_squared = is_squared and is_asked(smaller**2)
+        yield from [compare(smaller**2, "<=", larger**2)] * is_squared
+        if not is_squared or smaller.op == "abs" or not asked.isdisjoint(setting.table([smaller, larger])):
+            yield fact
 
 
 def roots(setting: Setting, table: Sequence[Expr]) -> list[Expr]:
@@ -69,6 +86,9 @@ def further_facts(setting: Setting, facts: Sequence[Expr], terms: Sequence[Expr]
     table = setting.table([*table, *map(gap, found)])
     zeros = [gap(fact) for fact in (*facts, *found) if fact.op == "=="]
     even = [fact.args[0] for fact in signs(setting, table) if fact.op != "<="]
+    even += dict.fromkeys(
+        f for m in table for f in factors(m) if f.op == "dot" and f.args[0] == f.args[1] and f != m
+    )
     pairs = (*combinations_with_replacement(positive, 2), *product(positive, even))
     options = [
         *(compare(p * m, "==") for p in zeros for m in table if m.is_scalar and "indicator" not in p.ops),

@@ -159,7 +159,8 @@ def _as_a_product(script: Script, target: Bound, depth: int) -> Theorem | None:
     body, k, first, last = target.event.args
     inside, index, event = for_each(script, target.event)
     stated = (bound for h in hypotheses(looking_at(inside, event).goal) for _, bound in bounds_in(h))
-    for chance in (b.value for b in stated if b.event == event and index not in b.value.variables):
+    chances = [b.value for b in stated if b.event == event and index not in b.value.variables]
+    for chance in chances or target.value.args[: target.value.op == "pow"]:
         values = {"X": call("fun", call("indicator", body), k), "a": first, "b": last, "p": chance}
         found = fact(script, "independent events", script.search.at(depth), **values)
         for bound in conjuncts(found.claim.show)[:0:-1]:
