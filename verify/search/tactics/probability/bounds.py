@@ -17,10 +17,11 @@ from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 from .events import bounds_in
 from .finiteness import finite
+from .information import has_independence
 from .naming import parts
 from .polynomials import Expansion, factors, is_deterministic, pushed, simplified
 from .setting import Setting, times_of
-from .steps import at_an_outcome, by_fact, integrand, leaves, means_in, proved, swapped
+from .steps import at_an_outcome, by_fact, fact, integrand, leaves, means_in, proved, swapped
 
 
 def through(script: Script, node: Expr, bound: Expr, effort: int, depth: int) -> Theorem:
@@ -62,6 +63,20 @@ def by_a_count(script: Script, depth: int) -> Theorem | None:
                 for start in larger.args if larger.op == "add" else (ZERO,):
                     with suppress(Rejected):
                         return through(script, node, tidied(start + count), depth, depth)
+    return None
+
+
+def by_its_factors(script: Script, depth: int) -> Theorem | None:
+    """The mean of a product of independent terms."""
+    for node in (
+        m for m in means_in([script.goal.show]) if m.args[0].op == "prod" and has_independence(script)
+    ):
+        body, k, first, last = node.args[0].args
+        found = fact(script, "independent factors", X=call("fun", body, k), a=first, b=last)
+        each = call("forall_in", compare(call("expect", body), ">="), k, first, last)
+        script.know(found).step("replace", node, found.claim.show.args[1], False)
+        script.attempt("cut", each, side=script.search.at(0))
+        return script.finish(script.search.at(depth))
     return None
 
 

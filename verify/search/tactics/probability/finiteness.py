@@ -104,6 +104,8 @@ class _Planner:
         self._known = {canonical(t): t for n in nodes if n.op in AVERAGES for t in integrands(n)}
         sides = (f.args for f in facts if f.op == "==" and f.is_random and f.args[0] != f.args[1])
         self._values = {a: b for pair in sides for a, b in (pair[::-1], pair) if a not in b.walk()}
+        sizes = (f.args[0] for f in facts if f.op in ("<", "<=") and not f.args[1].is_random)
+        self._limited = [s.args[0] for s in sizes if s.op in ("abs", "norm") and len(leaves(s)) > 1]
         self._plans: dict[Expr, Plan | None] = {}
         self._nested = 0
 
@@ -188,7 +190,8 @@ class _Planner:
             return
         if root.op == "sum":
             yield self._over_a_sum(root, True)
-        yield from self._combination(root, list(filter(None, map(root_of, self._known.values()))), True)
+        roots = [*filter(None, map(root_of, self._known.values())), *self._limited]
+        yield from self._combination(root, [other for other in roots if other != root], True)
         if root.op == "expect_at":
             inner, time = root.args
             yield self._by(term, "a conditional mean with a second moment", square(inner), X=inner, t=time)

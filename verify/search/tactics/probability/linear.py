@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ZERO, call, compare, conjuncts
+from verify.claims.expr import ONE, ZERO, call, compare, conjuncts
 from verify.claims.sorts import INTEGER
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import surely
@@ -169,12 +169,23 @@ def by_a_norm(script: Script, depth: int) -> Theorem | None:
     smaller = show.args[show.op[0] == ">"] if show.op in ("<=", ">=") else show
     if smaller.op not in ("norm", "abs") or not is_about_means(smaller) or smaller.is_random:
         return None
-    inner = stripped(smaller.args[0], ())
+    whole = smaller.args[0]
+    for node, name in (h.args for h in stated(script.goal, "==") if h.args[0].op == "expect"):
+        whole = (
+            whole.with_args(-node if a == -name else a for a in whole.args) if whole.op == "add" else whole
+        )
+    inner = stripped(whole, ())
     if is_about_means(inner):
         return None
     script.know(proved(script, compare(call("expect", inner), "==", smaller.args[0]), 0))
     script.know(fact(script, "size of a mean", X=inner))
-    script.have(show.replace(smaller, call("expect", smaller.with_args([inner]))), script.search.at(depth))
+    rest = show.replace(smaller, call("expect", smaller.with_args([inner])))
+    script.have(
+        rest,
+        lambda goal: (
+            by_one_inequality(Script(script.search, goal), depth) or script.search.prove(goal, depth)
+        ),
+    )
     return concluded(script, depth)
 
 
@@ -212,6 +223,17 @@ def over_indices(script: Script, depth: int) -> Theorem | None:
             trial.step("replace", *equation.args, False)
         if found:
             return trial.finish(script.search.at(depth))
+    return None
+
+
+def by_its_levels(script: Script, depth: int) -> Theorem | None:
+    """The mean of a count, where the conclusion has a sum over the levels that it may reach."""
+    show = script.goal.show
+    for node in (m for m in means_in([show]) if m.op == "expect" and m.args[0].is_integer):
+        for total in (n for n in show.walk() if n.op == "sum" and n.args[2] == ONE):
+            if any(n.op in ORDERS and {*n.args} == {node.args[0], total.args[1]} for n in total.walk()):
+                found = fact(script, "mean of a count", script.search.at(0), N=node.args[0], n=total.args[3])
+                return script.put(found).finish(script.search.at(depth))
     return None
 
 

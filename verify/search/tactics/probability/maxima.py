@@ -30,6 +30,10 @@ def of_a_maximum(script: Script, depth: int) -> Theorem | None:
         signed = (body.args[0], -body.args[0]) if body.op == "abs" else (body,)
         found = [quadratic(inside, value, True) for value in signed]
         m, v = found[0][:2]
+        if k in v.variables and script.goal.show.op == "<=":  # the conclusion suggests a bound for all
+            count = len(signed) * tidied(node.args[3] - node.args[2] + 1)
+            most = simplified((script.goal.show.args[1] - m) ** 2 / (2 * call("log", count)))
+            found, v = [_widened(inside, theorem, m, v, most) for _, _, theorem in found], most
         if k in (*m.variables, *v.variables):
             return None
         families = [for_all(script, theorem, k, node) for _, _, theorem in found]
@@ -41,6 +45,15 @@ def of_a_maximum(script: Script, depth: int) -> Theorem | None:
         values |= {} if body.op == "abs" else {"w": ONE}
         return concluded(script.know(fact(script, name, script.search.at(0), **values)), depth)
     return None
+
+
+def _widened(inside: Script, moments: Theorem, m: Expr, v: Expr, most: Expr) -> tuple[Expr, Expr, Theorem]:
+    """What `quadratic` found, with a larger variance."""
+    body, c, _ = moments.claim.show.args
+    value = body.args[0].args[0].args[0].substitute({c: ONE})
+    known = inside.fork().know(moments)
+    wider = fact(known, "a larger variance", inside.search.at(0), X=simplified(value), m=m, v=v, w=most)
+    return m, most, inside.showing(wider.claim.show).know(moments, wider).finish()
 
 
 def by_a_crossing(script: Script, target: Bound, depth: int) -> Theorem | None:

@@ -35,14 +35,11 @@ def signs(setting: Setting, table: Sequence[Expr]) -> Iterator[Expr]:
 def with_squares(setting: Setting, facts: Sequence[Expr]) -> Iterator[Expr]:
     """A bound on a size is squared, if means of squares are asked about. It stays too if that size is."""
     asked = {f for m in setting.table(setting.integrands) for f in factors(m)}
-
-    def is_asked(term: Expr) -> bool:
-        return any(f in asked for m in setting.table([term]) for f in factors(m) if f.op in ("dot", "pow"))
-
+    has_squares = any(f.op in ("dot", "pow") for f in asked)
     for fact in facts:
         smaller, larger = fact.args[::-1] if fact.op[0] == ">" else fact.args
         is_squared = fact.op in ORDERS and smaller.op in ("norm", "abs") and not is_about_means(fact)
-        is_squared = is_squared and is_asked(smaller**2)
+        is_squared = is_squared and has_squares
         yield from [compare(smaller**2, "<=", larger**2)] * is_squared
         if not is_squared or smaller.op == "abs" or not asked.isdisjoint(setting.table([smaller, larger])):
             yield fact

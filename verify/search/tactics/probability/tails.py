@@ -154,15 +154,27 @@ def _over_all_values(script: Script, target: Bound, depth: int) -> Theorem | Non
 
 
 def _as_a_product(script: Script, target: Bound, depth: int) -> Theorem | None:
-    if target.event.op != "forall_in" or not has_independence(script):
+    """Of independent events, or of events that are unlikely given those before them."""
+    if target.event.op != "forall_in":
         return None
     body, k, first, last = target.event.args
     inside, index, event = for_each(script, target.event)
     stated = (bound for h in hypotheses(looking_at(inside, event).goal) for _, bound in bounds_in(h))
     chances = [b.value for b in stated if b.event == event and index not in b.value.variables]
+    name, more = "independent events", {}
+    if not has_independence(script):
+        bounds = (
+            h.args for h in pointwise(inside, [event]) if h.op in ("<=", "==") and h.args[0].op == "expect_at"
+        )
+        own = [
+            (left, p) for left, p in bounds if left.args[0] == call("indicator", event) and not p.is_random
+        ]
+        if not own:
+            return None
+        name, more, chances = "events in turn", {"lag": tidied(own[0][0].args[1] - index)}, [own[0][1]]
     for chance in chances or target.value.args[: target.value.op == "pow"]:
         values = {"X": call("fun", call("indicator", body), k), "a": first, "b": last, "p": chance}
-        found = fact(script, "independent events", script.search.at(depth), **values)
+        found = fact(script, name, script.search.at(depth), **values, **more)
         for bound in conjuncts(found.claim.show)[:0:-1]:
             with suppress(Rejected):
                 enough = proved(script, compare(bound.args[1], "<=", target.value), depth)
