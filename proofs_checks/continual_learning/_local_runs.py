@@ -31,15 +31,19 @@ def _constants(instance: Instance, ball: float) -> tuple[float, float, float]:
 
 
 def local_runs(rng: np.random.Generator) -> Iterator[Run]:
-    """Starts at delta from a solution at which every constraint is active, and the trap of Theorem 3.2."""
+    """Starts at delta from a solution at which every constraint is active."""
     for M, samples in ((2, 1), (2, 2), (3, 1)):
         for instance in smooth_instances(rng, tasks=M, samples=samples):
             G, kappa, delta = _constants(instance, 0.1)
             yield Run(instance, instance.near(rng, delta), G, kappa, True)
+
+
+def trap() -> Run:
+    """The run of Theorem 3.2, which starts too far away."""
     data = [(np.array(X, dtype=float), np.ones(1)) for X, _ in tasks()]
-    trap = Instance(SQUARED, data, np.array([4.0, 0, 0, 0]))
-    G, kappa, delta = _constants(trap, 8)
-    yield Run(trap, np.zeros(4), G, kappa, delta >= 4)
+    instance = Instance(SQUARED, data, np.array([4.0, 0, 0, 0]))
+    G, kappa, delta = _constants(instance, 8)
+    return Run(instance, np.zeros(4), G, kappa, delta >= 4)
 
 
 def ring(M: int) -> Run:

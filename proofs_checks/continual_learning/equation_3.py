@@ -10,7 +10,7 @@ from .theorem_2_1 import one_iteration
 lemma = classification("Equation 3", uses=["theorem_2_1"])
 lemma.let({"error(j)": "max_over(gamma - f[i](unit(x[j])), i, 1, n)"})
 FEASIBLE = [
-    [Let("s", "gamma^(-1/r)"), "s > 0", "s^r*gamma == 1"],
+    [Let("s", "gamma^(-1/r)"), "s > 0", Have("s^r*gamma == 1", "s == gamma^(-1/r)")],
     Have(
         "gap(s*u) <= 0",
         [Use("maximum is attained", x="fun(1 - f[i](s*u), i)", a="1", b="n"), Obtain("m")],

@@ -70,7 +70,12 @@ lemma.statement(
     given=[*MODEL, "eps > 0"],
     proof=[
         [Let("d", "min(1, min(r/(4*beta*(r + 1)), eps*r/(2*beta*(norm(star) + 1))))"), "d > 0", "d <= 1"],
-        ["4*beta*(r + 1)*d <= r", "2*beta*(norm(star) + 1)*d <= eps*r", Take("d"), Fix("w", "x", "y")],
+        [
+            "4*beta*(r + 1)*d <= r",
+            Have("2*beta*(norm(star) + 1)*d <= eps*r", "d <= eps*r/(2*beta*(norm(star) + 1))"),
+            Take("d"),
+            Fix("w", "x", "y"),
+        ],
         ["norm(y - x) <= norm(y - star) + norm(x - star)", "norm(y - x) <= 2*d"],
         ["norm(x) <= norm(star) + norm(x - star)", "norm(x) <= norm(star) + 1"],
         [Let("L", "norm(y - x)"), "0 <= L <= 2*d", Let("k", "beta*L^2/r"), "k >= 0", "k*(r + 1) <= 1"],
@@ -80,7 +85,7 @@ lemma.statement(
             Use(tangent),
             Use("Cauchy-Schwarz", u="w - x", v="x"),
         ],
-        "dot(w - x, y - x) <= k*norm(x)*norm(w - x)",
+        ["dot(w - x, y - x) <= k*norm(x)*norm(w - x)", "k*norm(x) <= eps*norm(y - x)"],
     ],
     reading="f[i] is the margin of sample i, and x a projection of w. Definition 3.7 has y - x. "
     "The proof needs neither Proposition C.8 nor a Lipschitz constant.",

@@ -32,10 +32,20 @@ room = lemma.step(
     proof=[
         [Let("e", "min(1/2, rho/(2*norm(star)))"), "0 < e <= 1/2", "e*norm(star) <= rho/2"],
         Have("exists(s^r > s, s, 1 - e <= s <= 1 + e)", Case("r > 1", Take("1 + e")), Take("1 - e")),
-        [Obtain("s"), "0 < s <= 3/2", "abs(s - 1)*norm(star) <= rho/2", Take("s/s^r"), Fix("i", "x", "y")],
+        [
+            Obtain("s"),
+            "0 < s <= 3/2",
+            "abs(s) <= 3/2",
+            "abs(s - 1) <= e",
+            "abs(s - 1)*norm(star) <= rho/2",
+            Take("s/s^r"),
+            Fix("i", "x", "y"),
+        ],
         *(
             [
                 Use("triangle inequality", a="s", b="s - 1", u=f"{z} - star", v="star"),
+                f"abs(s)*norm({z} - star) <= rho/2",
+                "abs(s - 1)*norm(star) <= rho/2",
                 f"norm(s*{z} - star) <= rho",
             ]
             for z in "xy"

@@ -14,6 +14,7 @@ lemma.let(w="(x, y, z)", other="(x1, y1, z1)", best="(0, 1/(2*sqrt(b)), sqrt(1/(
 lemma.let(in_B="x == 0 and abs(y) == 1/(2*sqrt(b)) and abs(z) == sqrt(1/(4*b) + 1/c)", alpha="1/sqrt(g(w))")
 lemma.typo("Proof B.4 has alpha^2 times the point where it means alpha^2 times F.")
 nearest = Minimiser("w", "F(w)", subject_to="g(w) >= 1", competitors="best")
+SQUARE = ["c > 0", "F(w) == (1 - a2/c)*x^2 + 2*(y - 1/(2*sqrt(b)))^2 + (g(w) - 1)/c + 1/(2*b) + 1/c"]
 as_good = lemma.step(
     "A feasible point that is as near as the best one lies in B, and has positive y",
     ["in_B", "y > 0"],
@@ -51,6 +52,7 @@ lemma.correction(
     ["g(best) == g(mirrored) == 1", "F(best) == F(mirrored) == 1/(2*b) + 1/c <= F(w)"],
     given="g(w) >= 1",
     let={"mirrored": "(0, 1/(2*sqrt(b)), -sqrt(1/(4*b) + 1/c))"},
+    proof=[SQUARE, "1/(2*b) + 1/c <= F(w)"],
     derivation=derive.quadric([0, "1/sqrt(b)", 0], "a2*x^2 - c*y^2 + c*z^2 >= 1", "x, y, z", given=GIVEN),
     repairs=both_signs,
 )
@@ -65,7 +67,11 @@ scaling = lemma.step(
     severity="harmless",
 )
 lemma.correction(
-    "No point off the boundary is a minimiser", "F(w) > F(best)", given="g(w) > 1", repairs=scaling
+    "No point off the boundary is a minimiser",
+    "F(w) > F(best)",
+    given="g(w) > 1",
+    proof=[SQUARE, "F(best) == 1/(2*b) + 1/c"],
+    repairs=scaling,
 )
 lemma.step(
     "Proof B.4: eliminate z",
@@ -73,5 +79,7 @@ lemma.step(
     " == (1 - a2/c)*x^2 + (y - 1/sqrt(b))^2 + y^2 + 1/c",
     given="g(w) >= 1",
 )
-lemma.step("Proof B.4: minimise over y", "F(w) >= (1 - a2/c)*x^2 + 1/(2*b) + 1/c", given="g(w) >= 1")
+lemma.step(
+    "Proof B.4: minimise over y", "F(w) >= (1 - a2/c)*x^2 + 1/(2*b) + 1/c", given="g(w) >= 1", proof=SQUARE
+)
 lemma.step("Proof B.4: the bound is attained", ["g(best) == 1", "F(best) == 1/(2*b) + 1/c"])

@@ -15,7 +15,7 @@ from verify.learning import cyclic_order
 
 from . import _convex
 from ._instances import LOCAL_SEARCH
-from ._local_runs import local_runs, one_unfit, ring
+from ._local_runs import local_runs, one_unfit, ring, trap
 from ._paper import result
 from .lemma_c_18 import linear
 from .proposition_3_9 import convex_cyclic, convex_random
@@ -30,28 +30,40 @@ READING = (
     "For the network, G and β are estimated from sampled Hessians."
 )
 RANGE = ["M >= 2", "kappa >= 1"]
+#: Of M, in each rate.
+POWERS = {"random": 1, "cyclic": 2}
 
 
 @lemma.statement("Random order, with the exact mean over all orders", reading=READING, assuming=LOCAL_SEARCH)
 def random(rng: np.random.Generator) -> Iterator[object]:
-    for instance, start, G, kappa, near in (*local_runs(rng), one_unfit(12)):
+    for instance, start, G, kappa, near in (*local_runs(rng), trap(), one_unfit(12)):
         M, before = len(instance.tasks), instance.distance(start)
         for k in (1, 2) if M == 2 else (1,):
             ends = instance.outcomes(k, start)
             mean = np.mean([instance.distance(end) for end in ends])
             yield compare(np.mean([instance.forgetting(end) for end in ends]) / G, "<=", mean, given=mean > 0)
-            yield compare(mean, "<=", np.exp(-k / (4 * M * kappa**2)) * before, given=near and before > 0)
+            yield compare(
+                mean,
+                "<=",
+                np.exp(-k / (4 * M ** POWERS["random"] * kappa**2)) * before,
+                given=near and before > 0,
+            )
 
 
 @lemma.statement("Cyclic order", reading=READING, assuming=LOCAL_SEARCH)
 def cyclic(rng: np.random.Generator) -> Iterator[object]:
-    for instance, start, G, kappa, near in (*local_runs(rng), ring(1500)):
+    for instance, start, G, kappa, near in (*local_runs(rng), trap(), ring(1500)):
         M, before = len(instance.tasks), instance.distance(start)
         for k in (M, 2 * M) if M < 1500 else (M,):
             end = instance.projected(cyclic_order(M, k), start)[-1]
             after = instance.distance(end)
             yield compare(instance.forgetting(end) / G, "<=", after, given=after > 0)
-            yield compare(after, "<=", np.exp(-k / (4 * M**2 * kappa**2)) * before, given=near and before > 0)
+            yield compare(
+                after,
+                "<=",
+                np.exp(-k / (4 * M ** POWERS["cyclic"] * kappa**2)) * before,
+                given=near and before > 0,
+            )
 
 
 lemma.statement(

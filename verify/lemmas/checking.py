@@ -17,7 +17,7 @@ from .drafting import Draft
 from .errors import LemmaError
 from .forms import FORMS, by_name
 from .lemma import Check, Options
-from .proofs import by_steps
+from .proofs import applies_checks, by_steps
 from .settling import Settling
 from .steps import every_step, written
 from .writing import Writer, evaluated, several
@@ -107,6 +107,8 @@ def _claim(result: CheckResult, check: Check, draft: Draft, effort: Effort) -> C
     witnesses = [by_name(values, aside, "witness") for values in several(check.options.get("witness"))]
     idea = form.idea(aside) if form else None
     steps = written(check.options.get("proof"), aside)
+    if effort.premises is None and applies_checks(steps):
+        return replace(result, verdict="undecided")
     further = [hints, witnesses, idea, [c.values for c in citations], [s.terms for s in every_step(steps)]]
     statement = draft.statement(form, _texts(further))
     cited = Cited(effort.premises or (), result.assumptions)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from verify import library
 from verify.kernel import Premise, Rejected
@@ -31,8 +30,6 @@ def by_steps(
     effort, claim = settling.effort, settling.statement.claim
     if settling.statement.constants:
         raise LemmaError("'proof' does not go with constants: state their values")
-    if effort.premises is None and any(s.kind == "use" and not _is_a_fact(s) for s in every_step(steps)):
-        return replace(result, verdict="undecided")
     search = Search(effort.share(_SHARE).deadline)
     try:
         with within_bounds():
@@ -44,6 +41,10 @@ def by_steps(
         cause = "The time limit passed during the proof's steps."
     decision = effort.decide(claim, brief=True)
     return settling.recorded(result, decision if decision.counterexample else Decision(message=cause))
+
+
+def applies_checks(steps: Sequence[ProofStep]) -> bool:
+    return any(step.kind == "use" and not _is_a_fact(step) for step in every_step(steps))
 
 
 def _is_a_fact(step: ProofStep) -> bool:

@@ -25,7 +25,7 @@ def serve(memory: int) -> None:
     os.dup2(2, 1)  # whatever the author's code prints stays out of the replies
     _limit_resources(memory)
     sys.setrecursionlimit(_FRAMES)
-    gc.set_threshold(100_000, 20, 20)  # at Python's default, a fifth of a search goes into collections
+    gc.set_threshold(10_000, 200, 20)  # at Python's default, a fifth of a search goes into collections
     calls, worker = SimpleQueue[Any](), os.getpid()
     threading.Thread(target=_receive, args=(requests, calls), daemon=True).start()
     while True:

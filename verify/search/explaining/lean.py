@@ -15,7 +15,7 @@ from verify.kernel.rules.quantifiers import instance
 
 from ..engine import Search
 from ..prover import OutOfTime
-from .adding import by_adding
+from .adding import LEAN, by_adding
 from .certifying import Certifier
 from .cores import core
 from .origins import named_terms, origins
@@ -57,6 +57,8 @@ class Trimmer:
         """Of the same conclusion, from some of its hypotheses or their conjuncts."""
         while theorem.rule.name == "keep":
             theorem = theorem.premises[0]
+        if theorem in LEAN:
+            return theorem
         if theorem not in self._done:
             found = None
             with suppress(OutOfTime):

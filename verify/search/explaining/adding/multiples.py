@@ -28,6 +28,17 @@ class _Column(NamedTuple):
     side: int
 
 
+class _Terms:
+    """Each term of these rows, with its row and sign, and the places of those that have each atom."""
+
+    def __init__(self, rows: Sequence[Row]) -> None:
+        self.listed = [(n, own, c > 0) for n, row in enumerate(rows) for own, c in row.value.items()]
+        self.places: dict[Expr, list[int]] = {}
+        for place, (_, own, _) in enumerate(self.listed):
+            for atom, _ in own:
+                self.places.setdefault(atom, []).append(place)
+
+
 class Sum(NamedTuple):
     certificate: Certificate
     facts: list[Fact]
@@ -52,7 +63,7 @@ class Multiples:
         far = [h for h in goal.hypotheses if h not in close and stated(h)]
         rows += (row for h in far for row in stated(h))
         self._rows = [*rows, *(row for h in far if {"min", "max"} & h.ops for row in implied(h))]
-        self._signs = Signs(self._rows)
+        self._signs = Signs(self._rows, goal.show)
 
     def found(self) -> Sum | None:
         seeds = [self._rows[_DENIAL]]
@@ -92,10 +103,14 @@ class Multiples:
         sides = ((n, (1, -1)[: 1 + (row.op == "==")]) for n, row in enumerate(self._rows) if n and row.value)
         columns = {(c := _Column(n, UNIT, side)): self._value(c) for n, both in sides for side in both}
         newest, met, offers = [row.value for row in seeds], set[object](), self._squaring()
+        terms = None
         while not (found := self._solved(columns)) and (rounds := rounds - 1) >= 0:
+            terms = terms or _Terms(self._rows[: self._multiplied])
             needs = dict.fromkeys(need for value in newest for need in self._needs(value) if need not in met)
             met.update(needs)
-            offered = dict.fromkeys((*offers, *(column for need in needs for column in self._meeting(*need))))
+            offered = dict.fromkeys(
+                (*offers, *(column for need in needs for column in self._meeting(terms, *need)))
+            )
             chosen = sorted(offered, key=lambda column: sum(abs(power) for _, power in column.monomial))
             more = {column: columns.get(column) or self._value(column) for column in chosen[:_COLUMNS]}
             if not more:
@@ -112,17 +127,15 @@ class Multiples:
                 if monomial and self._signs.of(monomial) >= NONNEGATIVE:
                     yield from (_Column(n, monomial, side) for side in (1, -1)[: 1 + (row.op == "==")])
 
-    def _meeting(self, monomial: Monomial, is_positive: bool) -> Iterator[_Column]:
+    def _meeting(self, terms: _Terms, monomial: Monomial, is_positive: bool) -> Iterator[_Column]:
         """The multiples that have this term, with this sign."""
-        atoms = {atom for atom, _ in monomial}
-        for n, row in enumerate(self._rows[: self._multiplied]):
-            least = UNKNOWN if row.op == "==" else NONNEGATIVE
-            for own, c in row.value.items():
-                side = 1 if (c > 0) == is_positive else -1
-                if (side > 0 or row.op == "==") and any(atom in atoms for atom, _ in own):
-                    multiplier = shifted(monomial, own, -1)
-                    if self._signs.of(multiplier) >= least:
-                        yield _Column(n, multiplier, side)
+        for place in sorted({place for atom, _ in monomial for place in terms.places.get(atom, ())}):
+            n, own, is_up = terms.listed[place]
+            side, is_equation = 1 if is_up == is_positive else -1, self._rows[n].op == "=="
+            if side > 0 or is_equation:
+                multiplier = shifted(monomial, own, -1)
+                if self._signs.of(multiplier) >= (UNKNOWN if is_equation else NONNEGATIVE):
+                    yield _Column(n, multiplier, side)
 
     def _solved(self, columns: dict[_Column, Sparse]) -> dict[_Column, fmpq] | None:
         """Less the columns with a term that nothing cancels, and with a slack for each signed monomial."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
+from weakref import WeakSet
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE, ZERO, call, compare, conjuncts, negate
@@ -21,6 +22,8 @@ from .sparse import SIZES, expanded
 _SPLITS, _SUMS = 3, 24
 #: The size of a hypothesis that is a sign or a range.
 _SMALL = 7
+#: The steps made here have only the hypotheses that they asked for, so they need no trimming.
+LEAN = WeakSet[Theorem]()
 
 
 def by_adding(search: Search, goal: Claim, near: Sequence[Expr]) -> Theorem | None:
@@ -104,7 +107,8 @@ class _Adding:
         while True:
             try:
                 narrow = Claim(tuple(h for h in goal.hypotheses if h in kept), goal.show)
-                return weakened(Step(narrow, rule, *args).conclude(), goal)
+                LEAN.add(theorem := Step(narrow, rule, *args).conclude())
+                return weakened(theorem, goal)
             except Unproved as error:
                 condition = error.condition
             about = {*condition.variables}

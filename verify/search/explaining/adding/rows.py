@@ -100,11 +100,18 @@ def triangles(formulas: Sequence[Expr]) -> Iterator[Row]:
     """For each three norms of which one is that of the others' sum or difference."""
     nodes = (node for formula in formulas for node in formula.subterms if node.op == "norm")
     norms = dict(list({atom_of(node): node for node in nodes if atom_of(node)}.items())[:_MAX_NORMS])
-    for first, second in combinations(norms.values(), 2):
-        for u, v in ((first.args[0], w) for w in (second.args[0], -second.args[0])):
-            if u.sort == v.sort and atom_of(whole := call("norm", u + v)) in norms:
-                bound = compare(whole, "<=", first + second)
-                yield from _cited("the triangle inequality for norms", [bound], u=u, v=v)
+    for pair in combinations(norms.values(), 2):
+        yield from (row for whole, rows in _sides(*pair) if whole in norms for row in rows)
+
+
+@lru_cache(maxsize=20_000)
+def _sides(first: Expr, second: Expr) -> list[tuple[Expr | None, list[Row]]]:
+    """The atom of each third side, with the bound on it."""
+    found, [u], [w] = [], first.args, second.args
+    for v in (w, -w) if u.sort == w.sort else ():
+        bound = compare(whole := call("norm", u + v), "<=", first + second)
+        found.append((atom_of(whole), list(_cited("the triangle inequality for norms", [bound], u=u, v=v))))
+    return found
 
 
 class Kink(NamedTuple):

@@ -18,7 +18,9 @@ Sign = tuple[int, tuple[Expr, ...]]
 
 
 class Signs:
-    def __init__(self, rows: Sequence[Row]) -> None:
+    def __init__(self, rows: Sequence[Row], show: Expr) -> None:
+        """The sign that `show` states is not derived, since it would be its own reason."""
+        self._show = show
         self._rows = [row for row in rows if row.sources and row.op != "=="]
         self._atoms: dict[Expr, Sign] = {}
         self._monomials: dict[Monomial, int] = {}
@@ -34,9 +36,11 @@ class Signs:
             rest = {monomial: -c for monomial, c in row.value.items() if c < 0}
             found = self._of_a_sum(rest)[0] if power == 1 else UNKNOWN
             found = POSITIVE if found and row.op == ">" else found
-            if found > self.of_an_atom(atom)[0] and (rest.keys() <= {UNIT} or "sum" not in atom.ops):
-                said = compare(atom, ">" if found == POSITIVE else ">=")
-                self._atoms[atom] = found, row.sources if rest.keys() <= {UNIT} else (said,)
+            said, is_range = compare(atom, ">" if found == POSITIVE else ">="), rest.keys() <= {UNIT}
+            if found > self.of_an_atom(atom)[0] and (
+                is_range or (said != self._show and "sum" not in atom.ops)
+            ):
+                self._atoms[atom] = found, row.sources if is_range else (said,)
                 self._monomials.clear()
 
     def _of_a_sum(self, value: Sparse) -> Sign:
