@@ -26,6 +26,7 @@ from .tactics.matrices.totals import through_sums
 from .tactics.probability import (
     bounds,
     chernoff,
+    coins,
     components,
     covariances,
     densities,
@@ -161,7 +162,7 @@ _FOR_MEANS = (
     _Entry(linear.over_indices, 0, _MEANS),
     _Entry(linear.by_a_norm, 0, ("indicator", "max", "min")),
     _Entry(bounds.by_its_factors, 0, ("prod",)),
-    _Entry(bounds.by_a_coin, 0, ("bernoulli", "or")),
+    _Entry(coins.by_a_coin, 0, ("bernoulli", "or")),
     _Entry(moments.by_moments, 0, _MEANS),
     _Entry(_venture(linear.by_one_inequality), 0, ("apply", "max_over", "min_over", "prod")),
     _Entry(bounds.by_a_count, 1, ("prob",)),

@@ -3,25 +3,20 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from functools import partial
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, ZERO, call, compare
+from verify.claims.expr import ZERO, call, compare
 from verify.kernel import Rejected, Theorem
-from verify.kernel.rules.means import mean, surely
 
 from ...script import Script
 from ..functions.averages import as_an_average
-from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 from .events import bounds_in
-from .finiteness import finite
 from .information import has_independence
 from .naming import parts
-from .polynomials import Expansion, factors, is_deterministic, pushed, simplified
-from .setting import Setting, times_of
-from .steps import at_an_outcome, by_fact, fact, integrand, leaves, means_in, proved, swapped
+from .polynomials import is_deterministic, pushed, simplified
+from .steps import by_fact, fact, means_in, proved
 
 
 def through(script: Script, node: Expr, bound: Expr, effort: int, depth: int) -> Theorem:
@@ -112,49 +107,3 @@ def _above_its_square(size: Expr) -> Expr | None:
     if size.op in ("abs", "norm"):
         return (size.args[0] if size.op == "abs" else size) ** 2
     return size.args[0] if size.op == "sqrt" else None
-
-
-def by_a_coin(script: Script, depth: int) -> Theorem | None:
-    """Write a square that a coin switches as a mixture of its two values."""
-    for time in times_of(script.goal.show):
-        setting = Setting(enriched(script), time)
-        for coin in filter(None, map(_coin, setting.facts)):
-            for node in setting.means([setting.show]):
-                term = setting.removed(integrand(node))
-                is_mixed = any(coin**2 in factors(m) and len(leaves(m)) > 2 for m in setting.table([term]))
-                if term.is_scalar and (
-                    is_mixed or any(n.op == "apply" and coin in leaves(n) for n in term.walk())
-                ):
-                    return _as_a_mixture(setting, node, coin, depth)
-    return None
-
-
-def _coin(fact: Expr) -> Expr | None:
-    x = fact.args[0].args[0] if fact.op == "or" and fact.args[0].op == "==" else ZERO
-    return x if x.is_random and {*fact.args} == {compare(x, "==", 0), compare(x, "==", 1)} else None
-
-
-def _as_a_mixture(setting: Setting, node: Expr, coin: Expr, depth: int) -> Theorem:
-    script, time, term = setting.script, setting.time, setting.removed(integrand(node))
-    mixture = coin * _with(term, coin, ONE) + (1 - coin) * _with(term, coin, ZERO)
-    pair = compare(node, "==", mean(mixture, time)), compare(integrand(node), "==", mixture)
-    same = at_an_outcome(script, pair[1]).close(
-        "cases", compare(coin, "==", 1), each=partial(_at_its_value, script, coin)
-    )
-    own = script.showing(surely(pair[0])).have(finite(mixture)).know(same).step("average", (pair,), time)
-    script.know(own.finish()).have(surely(setting.show.replace(*pair[0].args)), script.search.at(depth))
-    return script.finish(script.search.at(0))
-
-
-def _at_its_value(script: Script, coin: Expr, case: Claim) -> Theorem:
-    value = ONE if case.given[-1] == compare(coin, "==", 1) else ZERO
-    return Script(script.search, case).step("replace", coin, value).finish(script.search.at(0))
-
-
-def _with(term: Expr, coin: Expr, value: Expr) -> Expr:
-    """With the vectors that the coin chose between written out."""
-    if coin not in leaves(term):
-        return term
-    if term.is_vector and term.op in ("add", "mul", "neg", "div"):
-        return Expansion([new := swapped(term, coin, value)]).written(new)
-    return value if term == coin else term.with_args(_with(arg, coin, value) for arg in term.args)

@@ -11,8 +11,9 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ..logic.closing import with_what_it_has
+from .bounded import LEMMAS, hoeffding
 from .events import Bound
-from .exponents import LEMMAS, exponent, hoeffding, with_pairs
+from .exponents import exponent, with_pairs
 from .polynomials import Expansion, monomials, simplified, split
 from .ranges import ORDERS, gap
 from .setting import times_of

@@ -2,45 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 from itertools import product
-from typing import NamedTuple
 
-from verify import library
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, ZERO, add, call, compare, conjuncts, fresh, negate
+from verify.claims.expr import ONE, add, call, compare, conjuncts, fresh
 from verify.kernel import Rejected, Theorem
-from verify.kernel.algebra import Algebra
 from verify.kernel.rules.means import mean
 
 from ...script import Script
 from ..logic.structure import hypotheses
-from .events import bounds_in, total
+from .bounded import Exponent, Lemma, Term, centre, from_a_fact, hoeffding, resting_on, side_condition
+from .events import total
 from .information import constants_at, has_independence
-from .laws import by_one_law
-from .polynomials import Expansion, affine, free_of, is_deterministic, monomials, pushed, simplified, split
-from .ranges import ranges
+from .polynomials import Expansion, affine, free_of, simplified, split
 from .setting import Setting
 from .steps import Time, fact, for_all, for_each, holds, leaves, looking_at, pointwise, proved, stated
-
-
-class Exponent(NamedTuple):
-    value: Expr
-    theorem: Theorem
-
-
-#: From a script, W, its random part Y with W = a*Y + b, and a time, to a bound, or None.
-Lemma = Callable[[Script, "Term", Time], Exponent | None]
-
-
-class Term(NamedTuple):
-    W: Expr
-    Y: Expr
-    a: Expr
-    b: Expr
 
 
 def exponent(script: Script, whole: Expr, lemma: Lemma, time: Time = ()) -> Exponent:
@@ -76,24 +56,6 @@ def _from(script: Script, there: Script, whole: Expr, found: Exponent) -> Expone
     return Exponent(found.value, own.know(found.theorem).finish())
 
 
-def _by(script: Script, name: str, time: Time, k: Expr, **values: Expr) -> Exponent:
-    name, more = (f"{name}, given the history", {"t": time[0]}) if time else (name, {})
-    return Exponent(k, fact(script, name, partial(_side, script), **values, **more, k=k))
-
-
-def _side(script: Script, goal: Claim) -> Theorem | None:
-    from .runs import as_sequences
-
-    with suppress(Rejected):
-        if (
-            goal.show.op == "<="
-            and "sum" in goal.show.ops
-            and (theorem := as_sequences(Script(script.search, goal), -1))
-        ):
-            return theorem
-    return script.search.prove(goal, 0)
-
-
 def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
     for hypothesis in (h for h in hypotheses(script.goal) if "exp" in h.ops):
         for bound, relation in _relations(hypothesis, ()):
@@ -124,8 +86,10 @@ def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
                             instance.step("instantiate", ((last, ()),), side=script.search.at(0))
                         known = script.fork().know(theorem := instance.finish(script.search.at(0)))
                         k = (top.args[0] if top.op == "exp" else call("log", top)) + line[1]
-                        found = _by(known, "shifted exponent", time, k, W=term.W, V=power, b=line[1], u=top)
-                        return Exponent(k, _resting_on(script, theorem, found.theorem))
+                        found = from_a_fact(
+                            known, "shifted exponent", time, k, W=term.W, V=power, b=line[1], u=top
+                        )
+                        return Exponent(k, resting_on(script, theorem, found.theorem))
     return None
 
 
@@ -157,103 +121,11 @@ def _by_a_law(script: Script, term: Term, time: Time) -> Exponent | None:
             a, b, s = *line, law.args[-1]
             k = b + a * (law.args[1] if law.op == "normal" else centre(script, y, a, ())) + a**2 * s**2 / 2
             if law.op == "normal":
-                return _by(script, "normal exponent", (), k, W=term.W, Y=y, a=a, b=b, m=law.args[1], s=s)
-            return _by(script, "subgaussian exponent", (), k, W=term.W, Y=y, a=a, b=b, s=s)
+                return from_a_fact(
+                    script, "normal exponent", (), k, W=term.W, Y=y, a=a, b=b, m=law.args[1], s=s
+                )
+            return from_a_fact(script, "subgaussian exponent", (), k, W=term.W, Y=y, a=a, b=b, s=s)
     return None
-
-
-def centre(script: Script, value: Expr, scale: Expr, time: Time) -> Expr:
-    """A deterministic m such that scale*m is likely to be at least scale times the mean of `value`."""
-    signs, found = Algebra.of(script.goal.given, [scale]), []
-    facts = pointwise(script, [value]) if time else hypotheses(script.goal)
-    for relation in (h for h in facts if h.op in ("==", "<=", ">=") and h.args[0] != h.args[1]):
-        for n, side in enumerate(relation.args):
-            other = relation.args[1 - n]
-            is_wanted = side.args and side == mean(side.args[0], time) and not other.is_random
-            if is_wanted and (line := affine(value, side.args[0])):
-                wrong = -1 if (relation.op == "<=") == (n == 0) else 1
-                if relation.op == "==":
-                    return line[0] * other + line[1]
-                found += [line[0] * other + line[1]] * (wrong not in signs.sign_of(scale * line[0]))
-    for law in () if time else stated(script.goal, "bernoulli", "uniform"):
-        if line := affine(value, law.args[0]):
-            return line[0] * (add(law.args[1:]) / len(law.args[1:])) + line[1]
-    if value.op == "indicator" and not time:
-        for _, bound in (pair for h in facts for pair in bounds_in(h) if pair[1].event == value.args[0]):
-            found += [bound.value] * (-1 not in signs.sign_of(scale))
-        for _, bound in (
-            pair for h in facts for pair in bounds_in(h) if pair[1].event == negate(value.args[0])
-        ):
-            found += [simplified(1 - bound.value)]
-    for family in () if time or found else stated(script.goal, "iid"):
-        with suppress(Rejected):
-            return by_one_law(script, family, value).claim.show.args[1]
-    if found or not time:
-        return found[0] if found else pushed(value, (), is_deterministic)
-    return own if (own := mean(value, time)) in _at_hand(script) else ZERO
-
-
-def _at_hand(script: Script) -> set[Expr]:
-    """The parts of the compensator, which `_compensated` has shown to be defined."""
-    return {node for h in pointwise(script) if h.op == "defined" for node in h.args[0].subterms}
-
-
-def hoeffding(script: Script, term: Term, time: Time) -> Exponent | None:
-    low, high = ranges(script, term.Y)
-    if low is None or high is None:
-        return None
-    k = term.b + term.a * centre(script, term.Y, term.a, time) + term.a**2 * simplified(high - low) ** 2 / 8
-    return _by(script, "Hoeffding's lemma", time, k, **term._asdict(), low=low, high=high)
-
-
-def by_a_parabola(script: Script, term: Term, time: Time, name: str) -> Exponent | None:
-    low, high = ranges(script, term.Y)
-    signs, middle = (
-        Algebra.of(script.goal.given, [term.a]).sign_of(term.a),
-        centre(script, term.Y, term.a, time),
-    )
-    end = high if -1 not in signs else low if 1 not in signs else None
-    if end is None:
-        return None
-    reach, spread = simplified(term.a * (end - middle)), _second_moment(script, term.Y, middle, time)
-    q, below = _parabola(script, reach, name)
-    k = term.b + term.a * middle + q * term.a**2 * spread
-    values = term._asdict() | {"m": middle, "r": reach, "v": spread, "q": q}
-    found = _by(script.fork().know(below), "Bennett's lemma", time, k, **values)
-    return Exponent(k, _resting_on(script, below, found.theorem))
-
-
-def _parabola(script: Script, reach: Expr, name: str) -> tuple[Expr, Theorem]:
-    """A q such that exp(x) <= 1 + x + q*x**2 up to `reach`, from a fact that has one."""
-    x = fresh("x", script.goal.formulas)
-    stated = library.facts()[name].claim
-    at = {v: x if v.value == "x" else reach for v in stated.variables}
-    q = simplified((stated.show.args[1].substitute(at) - 1 - x) / x**2)
-    bound = call("forall", compare(call("exp", x), "<=", 1 + x + q * x**2), x, compare(x, "<=", reach))
-    each = script.showing(bound).step("introduce", x.value)
-    return q, each.know(fact(each, name, script.search.at(0), x=x, r=reach)).finish()
-
-
-def _second_moment(script: Script, value: Expr, middle: Expr, time: Time) -> Expr:
-    if time and (own := mean(simplified(value - middle) ** 2, time)) in _at_hand(script):
-        return own
-    for relation in (
-        h for h in pointwise(script, [value]) if h.op in ("<=", "==") and not h.args[1].is_random
-    ):
-        side = relation.args[0]
-        is_square = side.args and side == mean(side.args[0], time) and value**2 in monomials(side.args[0])
-        if side != relation.args[1] and (is_square or side == call("variance", value)):
-            return relation.args[1]
-    if any(node.op == "variance" for formula in script.goal.formulas for node in formula.walk()):
-        return call("variance", value)
-    return call("expect", simplified(value - middle) ** 2)
-
-
-def in_the_unit_interval(script: Script, term: Term, time: Time) -> Exponent | None:
-    if ranges(script, term.Y) != (ZERO, ONE):
-        return None
-    k = term.b + centre(script, term.Y, term.a, time) * (call("exp", term.a) - 1)
-    return _by(script, "exponent on the unit interval", time, k, **term._asdict())
 
 
 def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent | None:
@@ -273,8 +145,8 @@ def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent 
             values = {"W": term.W, "V": call("fun", power, k), "h": call("fun", each.value, k), "b": term.b}
             values |= {"first": first, "last": last} | ({"lag": tidied(then[0] - k)} if then else {})
             name = "exponent of a martingale" if then else "exponent of an independent sum"
-            found = _by(known, name, (), _summed(each.value, k, first, last) + term.b, **values)
-            return Exponent(found.value, _resting_on(script, family, found.theorem))
+            found = from_a_fact(known, name, (), _summed(each.value, k, first, last) + term.b, **values)
+            return Exponent(found.value, resting_on(script, family, found.theorem))
     return None
 
 
@@ -326,13 +198,10 @@ def _compensated(script: Script, term: Term, time: Time, lemma: Lemma) -> Expone
     each = exponent(there, rest, lemma, time)
     values = {"W": term.W, "V": rest, "B": offset, "U": each.value, "t": time[0]}
     k = split(each.value + offset)[1]
-    found = fact(there.know(each.theorem), "compensated exponent", partial(_side, script), **values, k=k)
-    return Exponent(k, _resting_on(script, is_defined, each.theorem, found))
-
-
-def _resting_on(script: Script, *theorems: Theorem) -> Theorem:
-    """The last one's conclusion from the script's hypotheses. Each may assume those before it."""
-    return script.showing(theorems[-1].claim.show).know(*theorems).finish()
+    found = fact(
+        there.know(each.theorem), "compensated exponent", partial(side_condition, script), **values, k=k
+    )
+    return Exponent(k, resting_on(script, is_defined, each.theorem, found))
 
 
 def _summed(body: Expr, k: Expr, first: Expr, last: Expr) -> Expr:
@@ -345,7 +214,7 @@ def _of_two(script: Script, term: Term, first: Expr, lemma: Lemma) -> Exponent:
     rest = simplified(term.W - first)
     if has_independence(script) and holds(script, call("independent", first, rest)):
         (j, one), (k, other) = (exponent(script, part, lemma) for part in (first, rest))
-        found = _by(
+        found = from_a_fact(
             script.fork().know(one, other),
             "exponent of an independent pair",
             (),
@@ -356,7 +225,7 @@ def _of_two(script: Script, term: Term, first: Expr, lemma: Lemma) -> Exponent:
             p=j,
             q=k,
         )
-        return Exponent(found.value, _resting_on(script, one, other, found.theorem))
+        return Exponent(found.value, resting_on(script, one, other, found.theorem))
     raise Rejected("the parts may depend on each other")
 
 
@@ -376,8 +245,3 @@ def with_pairs(script: Script, value: Expr) -> Script:
 
 def finite_exponential(script: Script, term: Expr) -> Theorem | None:
     return exponent(script, term.args[0], hoeffding).theorem if term.op == "exp" else None
-
-
-bernstein = partial(by_a_parabola, name="a parabola above the exponential")
-bennett = partial(by_a_parabola, name="the lowest parabola above the exponential")
-LEMMAS: tuple[Lemma, ...] = (hoeffding, in_the_unit_interval, bernstein, bennett)

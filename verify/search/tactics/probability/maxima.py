@@ -14,9 +14,10 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.rules.means import surely
 
 from ...script import Script
+from .bounded import LEMMAS
 from .chernoff import quadratic
 from .events import Bound, bounds_in, covered
-from .exponents import LEMMAS, as_one_sum, exponent, times_for
+from .exponents import as_one_sum, exponent, times_for
 from .information import has_independence
 from .polynomials import affine, free_of, monomials, simplified, split
 from .ranges import ORDERS, gap

@@ -13,7 +13,7 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean
 
 from ...script import Script
-from .exponents import centre
+from .bounded import centre
 from .finiteness import square
 from .information import has_independence
 from .laws import means_by_law
