@@ -42,7 +42,18 @@ from .tactics.probability import (
     tails,
     terms,
 )
-from .tactics.sums import chaining, exchange, invariants, known, potentials, recursions, summing, termwise
+from .tactics.sums import (
+    chaining,
+    exchange,
+    growth,
+    invariants,
+    known,
+    potentials,
+    recursions,
+    summing,
+    termwise,
+)
+from .tactics.sums.formulas import that_has_formulas
 
 if TYPE_CHECKING:
     from .engine import Method, Search
@@ -112,6 +123,7 @@ _METHODS = (
     _Entry(structure.by_a_witness, 0, ("exists", "exists_in")),
     _Entry(structure.by_branches, -1, ("piecewise", "indicator")),
     _Entry(recursions.with_monotone_chains, 0, ("forall_in",)),
+    _Entry(growth.by_growth, 1, ("forall_in",)),
     _Entry(_venture(chaining.by_increments), 1, ("sum",)),
     _Entry(_venture(chaining.by_one_term), 1, ("sum",)),
     _Entry(_venture(chaining.at_every_index), 1, ("max_over", "min_over")),
@@ -244,6 +256,10 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
     if claim.is_elementary:
         yield closing.by_the_scalar_prover
         return
+    if depth > 0 and (explicit := that_has_formulas(claim)):
+        yield explicit
+        if search.level == 0:
+            return
     if depth > 0 and search.nesting == 1 and "forall_in" in claim.ops and "random" not in claim.ops:
         yield invariants.where_they_matter
     is_averaged = depth >= 0 and "random" in claim.ops and not any(f.is_random for f in claim.formulas)
