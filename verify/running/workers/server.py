@@ -39,6 +39,11 @@ def serve(memory: int) -> None:
         replies.flush()
 
 
+# CPython keeps frames in small blocks, and maps one anew whenever a call crosses the end of the last, which
+# costs a search a tenth of its time. A large frame gets a block with as much room again for those above it.
+serve.__code__ = serve.__code__.replace(co_stacksize=2**18)
+
+
 def load(*modules: str) -> None:
     """Import modules, and spare the garbage collector from looking at them, now and later."""
     gc.disable()
