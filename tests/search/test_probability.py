@@ -37,3 +37,14 @@ def test_only_a_mean_that_may_be_infinite_is_assumed_finite():
     assert bounded.verdict == free.verdict == "proved"
     assert not bounded.assumptions
     assert any("Y" in assumption for assumption in free.assumptions)
+
+
+def test_a_history_is_found_where_the_claim_only_says_what_is_known():
+    given = ["T >= 1", "forall(known(D[t], t) and expect(D[t]) == 0 and abs(D[t]) <= 1, t, 1, T)"]
+    assert prove("expect(sum(D[t], t, 1, T)**2) <= T", given, ["T"], random="D").verdict == "refuted"
+
+
+def test_a_random_count_may_be_0_in_a_counterexample():
+    given = ["0 <= N <= T", "forall(known(indicator(N >= t), t) and expect_at(X[t], t - 1) == 0, t, 1, T)"]
+    show = "expect(sum(X[t]*indicator(N >= t), t, 1, T)) == 0"
+    assert prove(show, given, ["T", "N"], random=["X", "N"]).verdict == "refuted"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, ZERO, any_of, call, compare, conjuncts, fresh, term
@@ -72,8 +73,21 @@ def _over_two_values(script: Script, monomial: Expr) -> Iterator[Theorem]:
             ends = {end: swapped(monomial, x, law[end]) for end in "ab"}
             is_first = call("indicator", compare(x, "==", law["a"]))
             with suppress(Rejected):
-                side = script.search.at(0)
+                side = partial(_at_each_value, script, x, law)
                 yield fact(script, "mean over two values", side, X=is_first, Z=monomial, p=law["p"], **ends)
+
+
+def _at_each_value(script: Script, x: Expr, law: dict[str, Expr], goal: Claim) -> Theorem | None:
+    """Put each of its two values for the variable."""
+    search, is_first = script.search, compare(x, "==", law["a"])
+
+    def case(claim: Claim) -> Theorem:
+        value = law["a" if claim.given[-1] == is_first else "b"]
+        return Script(search, claim).step("replace", x, value).finish(search.at(0))
+
+    if goal.show.op != "surely" or goal.show.args[0].op != "or":
+        return search.prove(goal, 0)
+    return Script(search, goal).step("introduce").close("cases", is_first, each=case)
 
 
 def _below(script: Script, law: Expr, level: Expr) -> Theorem:

@@ -212,7 +212,8 @@ def _by_markov_given_the_history(script: Script, target: Bound, depth: int) -> T
             level = swapped(node.args[0], larger, smaller)
             values = {"X": call("indicator", target.event), "Y": node.args[0], "U": level, "t": node.args[1]}
             name = "Markov's inequality, given the history"
-            return by_fact(script, name, script.search.at(0), **values, d=target.value)
+            with suppress(Rejected):
+                return by_fact(script, name, script.search.at(0), **values, d=target.value)
     return None
 
 
