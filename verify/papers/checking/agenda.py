@@ -102,8 +102,8 @@ class Agenda:
         is_flawed = check.finding in ("false", "suspect") or any(map(selection.is_flawed, printed))
         is_proved = follows and all(map(selection.is_proved, printed))
         needs = frozenset(fact for _, fact in used if fact) if follows and not printed else None
-        bounds += [offer.term for offer in offers if offer.kind == "presupposed" and needs is not None]
-        self._standings[link] = Standing(is_proved, is_flawed, tuple(bounds), needs)
+        defined = tuple(offer.term for offer in offers if offer.kind == "presupposed")
+        self._standings[link] = Standing(is_proved, is_flawed, tuple(bounds), needs, defined)
         self.results[link] = self._explained(link, check, used) if follows else check
         return self._ready(self._waiting.pop(link, []))
 

@@ -109,6 +109,8 @@ class _Check:
             self._glance([[offer for offer in growing[0] if offer not in self.clashing]], 0.7)
         if not self._likely(growing[:1]):  # so a line with which it no longer fails is likely the reason
             self._glance([*growing[1:2], *singles], 0.7)
+        elif self.term.value == "==" and any(part.is_call("sum") for part in self.term.walk()):
+            self._persist(growing[:1], 0.4)  # an identity that held at each point tried
         self._glance(growing[:5], 0.7)
         self._refute(wide[:1], 0)
         if not self._proof() and not self._failure(wide):

@@ -21,11 +21,12 @@ class Standing(NamedTuple):
     is_proved: bool
     #: It is a slip, or its proof trusts one.
     is_flawed: bool
-    #: The bounds on its free indices under which it was proved, or is taken as printed. With `needs`,
-    #: also the conditions for its terms to be defined.
+    #: The bounds on its free indices under which it was proved, or is taken as printed.
     bounds: tuple[Term, ...]
     #: The hypotheses that its proof used, if it used no other line.
     needs: frozenset[Fact] | None = None
+    #: The conditions that its proof took for granted, for its terms to be defined.
+    presupposed: tuple[Term, ...] = ()
 
 
 def ranked(link: Link, term: Term) -> dict[Fact, float]:
@@ -77,7 +78,8 @@ def stated(fact: Fact, standings: Mapping[Link, Standing], in_force: Collection[
         bounds = index_bounds(term, fact.under)
     under = [other for other in connected(term.symbols, fact.under) if other.kind == "given"]
     needs = [standings[link].needs if link in standings else None for link in fact.links]
-    if needs and None not in needs:
+    if needs and None not in needs and any(other.term not in in_force for other in under):
+        bounds += [condition for link in fact.links for condition in standings[link].presupposed]
         under = [other for other in fact.under if any(other in (needed or ()) for needed in needs)]
     pinned = {s for other in under for s in other.term.symbols if not bound_on(other.term, s)}
     variables = [s for s in subscripts(term) if s not in pinned]
