@@ -48,3 +48,10 @@ def test_a_random_count_may_be_0_in_a_counterexample():
     given = ["0 <= N <= T", "forall(known(indicator(N >= t), t) and expect_at(X[t], t - 1) == 0, t, 1, T)"]
     show = "expect(sum(X[t]*indicator(N >= t), t, 1, T)) == 0"
     assert prove(show, given, ["T", "N"], random=["X", "N"]).verdict == "refuted"
+
+
+def test_a_mean_may_be_assumed_finite_beside_a_family_with_one_law():
+    given = ["n >= 2", "iid(X[i], i, 1, n)", "expect(X[1]) == 0"]
+    result = prove("expect(X[n] + Y**2) >= 0", given, ["n"], random=["X", "Y"])
+    assert result.verdict == "proved"
+    assert result.assumptions

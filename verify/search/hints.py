@@ -73,8 +73,13 @@ class Pieces:
     @cached_property
     def _start(self) -> Script:
         script = Script(self.search, self._claim)
-        script = with_whole_families(script) if "random" in self._claim.ops else script
-        return assuming_finite_means(script, self._hints) if self._may_assume else script
+        if "random" not in self._claim.ops:
+            return assuming_finite_means(script, self._hints) if self._may_assume else script
+        whole = with_whole_families(script.fork())
+        if not self._may_assume:
+            return whole
+        script = assuming_finite_means(script, self._hints, whole.goal)  # only the first step may assume
+        return whole if script.goal == self._claim else with_whole_families(script)
 
     def _try(self, n: int, assumed: Sequence[int], level: int, plans: int) -> None:
         piece = self._start.goal.assuming(*(self._hints[i] for i in assumed)).showing(self._shows[n])

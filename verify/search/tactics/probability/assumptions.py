@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
 from verify.claims.regions import wherever
 
@@ -12,13 +12,13 @@ from ...script import Script
 from .finiteness import AVERAGES, finite, integrands
 
 
-def assuming_finite_means(script: Script, hints: Sequence[Expr]) -> Script:
-    """A script that goes on with those of these means finite that cannot be proved so."""
+def assuming_finite_means(script: Script, hints: Sequence[Expr], known: Claim | None = None) -> Script:
+    """A script that goes on with those of these means finite that cannot be proved so from `known`."""
     search, claim, assumed = script.search, script.goal, list[Expr]()
     wanted = (f for formula in (claim.show, *hints) for f in _finiteness(formula))
     for formula in dict.fromkeys(map(tidied, wanted)):
         own = Script(search, claim.assuming(*assumed))
-        if not formula.is_random and not search.glance(own.goal.showing(formula)):
+        if not formula.is_random and not search.glance((known or claim).assuming(*assumed).showing(formula)):
             assumed += [formula] * own.attempt("assume_finite", (formula,), side=search.at(1))
     return script.step("assume_finite", tuple(assumed), side=search.at(1)) if assumed else script
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims import Expr
@@ -22,11 +23,24 @@ def with_whole_families(script: Script) -> Script:
     for law in [p for h in stated(script.goal, "forall_in") for p in parts(h) if p.op == "forall_in"]:
         with suppress(Rejected):
             script.know(*_of_parameters(script, law))
+    for family in stated(script.goal, "forall_in"):
+        with suppress(Rejected):
+            script.know(*_laws_of_indices(script, family))
     for family in stated(script.goal, "iid"):
         for relation in stated(script.goal, *RELATIONS):
             with suppress(Rejected):
                 script.know(_at_each_member(script, family, relation))
     return script
+
+
+def _laws_of_indices(script: Script, family: Expr) -> Iterator[Theorem]:
+    """Apart from the rest of the family, since no entry of a sequence may call for their instances."""
+    for law in parts(family) if {"index", "prob"} <= family.ops else ():
+        body = law.args[0]
+        if law != family and body.op == "==" and body.args[0].op == "prob" and "index" not in body.ops:
+            k = fresh(law.args[1].value, script.goal.variables, "int")
+            each = script.showing(law).step("introduce", k.value)
+            yield each.step("instantiate", ((family, (k,)),)).finish()
 
 
 def _of_parameters(script: Script, family: Expr) -> list[Theorem]:
