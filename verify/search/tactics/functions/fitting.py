@@ -61,9 +61,8 @@ def _factors(problem: Problem) -> dict[Expr, Floats]:
     nodes = dict.fromkeys(
         n for f in problem.claim.formulas for n in f.subterms if n.is_scalar and n.variables
     )
-    terms = [
-        n for n in nodes if n.op not in ("mul", "div", "neg", "pow") and parameters.cover(problem.removed(n))
-    ]
+    plain = (n for n in nodes if n.op != "pow" or not n.args[1].is_integer)
+    terms = [n for n in plain if n.op not in ("mul", "div", "neg") and parameters.cover(problem.removed(n))]
     terms += [n + k for n in terms if n.op == "int" for k in (1, 2)]
     found: dict[bytes, tuple[Expr, Floats]] = {}
     for node in sorted(terms, key=lambda node: node.size):

@@ -18,7 +18,7 @@ from verify.claims.expr import RELATIONS, ZERO, add, call, compare, fresh, term,
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
-from ..logic.indices import ends, follows, slope
+from ..logic.indices import ends, follows
 from ..logic.induction import counters, empty_at, running, up_to
 from ..sums.recursions import by_unrolling
 from .fitting import SETTINGS, fitted
@@ -85,7 +85,7 @@ class _Tested:
         goal, n, m = self._script.goal, self._n, self._m
         seen = set()
         for formula, starts in _guesses(self._script, self._run, n, m):
-            invariant = tidied(running(formula, n, m))
+            invariant = tidied(formula if m in formula.variables else running(formula, n, m))
             for start in self._best_start(invariant, starts) if invariant not in seen else ():
                 verdict = self._seems_true(stepping(goal, n, m, start, invariant))
                 if (
@@ -129,7 +129,7 @@ def _instantiated(script: Script, claim: Claim) -> Claim:
 
 
 def _guesses(script: Script, run: Run, n: Expr, m: Expr) -> Iterator[tuple[Expr, list[Expr]]]:
-    """Formulas in `n`, each with the indices from which it might hold."""
+    """Formulas in `n`, or in `m` if their weights may hold `n`, each with its possible first indices."""
     goal = script.goal
     bound = Bound(goal, run, n)
     lowest = [*ends(goal, n, 1), *empty_at(goal, n)][:1]
@@ -172,10 +172,10 @@ def _with_a_square(
                 if fit.cost is not None and m not in weight.variables:
                     first = starts[0]
                     spent = (
-                        (n - first) * fit.cost
-                        if not slope(fit.cost, m) and m not in fit.cost.variables
-                        else call("sum", fit.cost, m, first, n - 1)
+                        (m - first) * fit.cost
+                        if m not in fit.cost.variables
+                        else call("sum", fit.cost, m, first, m - 1)
                     )
                     at_first = (now + potential).substitute({m: first})
                     allowed = add([at_first, *[spent] * (fit.cost != ZERO)])
-                    yield tidied(compare((now + potential).substitute({m: n}), "<=", allowed))
+                    yield tidied(compare(now + potential, "<=", allowed))
