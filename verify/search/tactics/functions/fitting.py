@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from fractions import Fraction
 from itertools import combinations
 from typing import NamedTuple
@@ -52,7 +53,16 @@ def fitted(problem: Problem, growth: Expr, old: Expr, new: Expr) -> Fit:
     if len(rows) < min(SETTINGS, forms.parameters.generic) or not rows:
         raise Rejected("no multiple of the square pays for a step")
     factors = _factors(problem)
-    return Fit(*(_recognised(np.array([row[k] for row in rows]), factors) for k in range(first, first + 3)))
+    fit = Fit(*(_recognised(np.array([row[k] for row in rows]), factors) for k in range(first, first + 3)))
+    if fit.cost is None and fit.before is not None and fit.after is not None:
+        # Its price was too small for the solver to find it precisely.
+        with suppress(NotQuadratic):
+            rest = forms.of(problem.removed(growth + fit.after * new - fit.before * old))
+            selection, _ = problem.selection(scaled(rest, -1), [{(): -ones}])
+            rows = selection.least({k: 0.0 for k in prices if k < first} | {first: 1})
+            if len(rows) == len(next(iter(factors.values()), ())):
+                return fit._replace(cost=_recognised(np.array([row[first] for row in rows]), factors))
+    return fit
 
 
 def _factors(problem: Problem) -> dict[Expr, Floats]:

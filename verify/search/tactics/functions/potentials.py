@@ -176,6 +176,13 @@ def _with_a_square(
                         if m not in fit.cost.variables
                         else call("sum", fit.cost, m, first, m - 1)
                     )
-                    at_first = (now + potential).substitute({m: first})
+                    at_first = _without_empty_sums(tidied((now + potential).substitute({m: first})))
                     allowed = add([at_first, *[spent] * (fit.cost != ZERO)])
                     yield tidied(compare(now + potential, "<=", allowed))
+
+
+def _without_empty_sums(expr: Expr) -> Expr:
+    for node in (node for node in expr.subterms if node.op == "sum" and node.is_scalar):
+        if tidied(node.args[3] + 1) == node.args[2]:
+            expr = expr.replace(node, ZERO)
+    return expr
