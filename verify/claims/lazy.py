@@ -1,4 +1,4 @@
-"""A cached attribute without the lock that makes Python 3.11's own slow."""
+"""A cached attribute without the lock that makes Python 3.11's own slow, and lets two threads deadlock."""
 
 from __future__ import annotations
 

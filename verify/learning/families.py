@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
 from math import isqrt
 from typing import Any
 
 import numpy as np
 
+from verify.claims.lazy import lazy
 from verify.learning.exact import floats, rationals
 from verify.learning.inputs import read_array
 from verify.learning.losses import Loss
@@ -31,12 +31,12 @@ class Dataset:
         """The number of samples n, repeats included."""
         return int(sum(self.weights))
 
-    @cached_property
+    @lazy
     def exact_rows(self) -> np.ndarray:
         """The y_i x_i, as rationals."""
         return rationals(read_array(self.X, "X", 2)) * rationals(read_array(self.y, "y", 1))[:, None]
 
-    @cached_property
+    @lazy
     def rows(self) -> np.ndarray:
         """The y_i x_i, as floats."""
         return floats(self.exact_rows)

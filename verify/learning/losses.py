@@ -1,11 +1,11 @@
 """Losses of the margin z = y f(x), each defined by one formula."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from verify.claims.lazy import lazy
 from verify.learning.errors import DataError
 from verify.learning.inputs import read_positive
 from verify.learning.piecewise import Piecewise
@@ -42,7 +42,7 @@ class Loss:
     def __repr__(self) -> str:
         return f"<loss {self.name}>"
 
-    @cached_property
+    @lazy
     def decreasing(self) -> bool:
         """Whether the loss looks convex and strictly decreasing on a grid: a guard, not a proof."""
         grid = np.sinh(np.linspace(-6.1, 20.1, 400))

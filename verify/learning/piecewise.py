@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import reduce
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq
 
 from verify.claims import Expr
+from verify.claims.lazy import lazy
 from verify.learning.arithmetic import to_float
 from verify.learning.inputs import read_number
 from verify.learning.terms import Functions, compiled, slope
@@ -102,7 +103,7 @@ class Piecewise:
         breaks = [compiled(point, functions)(None) for point in self.breaks]
         return [compiled(piece, functions) for piece in self.pieces], breaks
 
-    @cached_property
+    @lazy
     def on_floats(self) -> Callable[[np.ndarray], np.ndarray]:
         """The function on float64 arrays, with no dispatch left in it."""
         with np.errstate(all="ignore"):

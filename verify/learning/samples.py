@@ -1,11 +1,11 @@
 """A data set, checked once and held exactly, with repeated rows merged into weights."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from verify.claims.lazy import lazy
 from verify.learning.errors import DataError
 from verify.learning.exact import floats, rationals
 from verify.learning.inputs import read_array
@@ -23,23 +23,23 @@ class Samples:
     origin: np.ndarray
     regression: bool
 
-    @cached_property
+    @lazy
     def rows(self) -> np.ndarray:
         """The x_i for regression; the y_i x_i for classification, where every target is then 1."""
         return self.X if self.regression else np.where((self.y > 0)[:, None], self.X, -self.X)
 
-    @cached_property
+    @lazy
     def targets(self) -> np.ndarray:
         """What a model's output on `rows` has to equal (regression) or reach (classification)."""
         return self.y if self.regression else np.ones(len(self.y))
 
-    @cached_property
+    @lazy
     def shares(self) -> np.ndarray:
         """Each sample's exact share of the mean loss."""
         counts = rationals(self.counts)
         return counts / counts.sum()
 
-    @cached_property
+    @lazy
     def float_shares(self) -> np.ndarray:
         """`shares`, without the cost of exact arithmetic."""
         counts = floats(self.counts)

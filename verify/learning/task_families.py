@@ -1,12 +1,12 @@
 """Seeded continual-learning instances with a known joint solution, for testing statements about them."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from itertools import product
 from typing import Any
 
 import numpy as np
 
+from verify.claims.lazy import lazy
 from verify.learning.continual import DEFAULT_STARTS, regularized_continual, sequential_projections
 from verify.learning.errors import DataError
 from verify.learning.families import direction
@@ -30,12 +30,12 @@ class Instance:
     regression: bool = False
     starts: int = DEFAULT_STARTS
 
-    @cached_property
+    @lazy
     def X(self) -> np.ndarray:
         """The samples of all tasks."""
         return np.vstack([X for X, _ in self.tasks])
 
-    @cached_property
+    @lazy
     def y(self) -> np.ndarray:
         """The labels of all tasks."""
         return np.concatenate([y for _, y in self.tasks])

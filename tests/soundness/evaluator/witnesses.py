@@ -82,6 +82,7 @@ class Witness(Model):
             def at(evaluator, x, *more):
                 if more:
                     raise Unsure
+                x = [x] * len(data["of"]) if isinstance(data["of"], list) and x == 0 else x
                 values = dict(zip(entries(data["of"]), entries(x), strict=True))
                 return evaluator.resolved(self._stored(data["is"], (), {**names, **values}))
 

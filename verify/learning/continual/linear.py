@@ -3,11 +3,10 @@
 Each is nonexpansive, so the error of the previous iterate carries over unchanged.
 """
 
-from functools import cached_property
-
 import numpy as np
 from flint import arb, ctx, fmpq
 
+from verify.claims.lazy import lazy
 from verify.learning.arithmetic import BALLS, enclosed_solution, norm_bound, to_float
 from verify.learning.continual.steps import Enclosure
 from verify.learning.errors import InfeasibleError, PrecisionError
@@ -31,7 +30,7 @@ class MarginProjection:
         self._rows = task.rows
         self.estimate = Polyhedron(task.rows)
 
-    @cached_property
+    @lazy
     def _exact_rows(self) -> np.ndarray:
         return rationals(self._rows)
 
@@ -61,11 +60,11 @@ class LeastSquares:
         self._rows, self._targets = floats(task.rows), floats(task.targets)
         self._gains: dict[int, np.ndarray] = {}
 
-    @cached_property
+    @lazy
     def _basis(self) -> list[int]:
         return independent_rows(self._task.rows) if self._lam else realizable_basis(self._task)
 
-    @cached_property
+    @lazy
     def _float_gain(self) -> np.ndarray:
         roots = np.sqrt(self._task.float_shares)
         left, values, right = np.linalg.svd(self._rows * roots[:, None], full_matrices=False)

@@ -4,12 +4,12 @@ Divided by 2λ, the objective is |θ - a|²/2 + Σ exp(m_i) l(z_i·θ) with m_i 
 formed, so λ cannot underflow. The objective is 1-strongly convex: its gradient's length bounds the error.
 """
 
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 from flint import ctx, fmpq
 
+from verify.claims.lazy import lazy
 from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, float_log, norm_bound, norms
 from verify.learning.continual.linear import advance
 from verify.learning.continual.steps import Enclosure
@@ -60,7 +60,7 @@ class LogisticStep:
         excess = (self._levels - self._rows.dot(guess - correction)).max() - lowered.max()
         return guess - correction if excess < 3 else guess
 
-    @cached_property
+    @lazy
     def _split(self) -> Split:
         return split_rows(self._task.rows)
 

@@ -4,11 +4,10 @@ Signs do not affect f, so each coordinate keeps its sign and only magnitudes are
 that leaves 0 could take either sign: it takes the positive one.
 """
 
-from functools import cached_property
-
 import numpy as np
 from flint import arb, fmpq
 
+from verify.claims.lazy import lazy
 from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, enclosed_solution, norm_bound, precision
 from verify.learning.continual.duality import Certificate
 from verify.learning.continual.interior import InteriorPoint
@@ -54,7 +53,7 @@ class SquaredStep:
             return matrix, Logistic(arithmetic.array(np.log(BALLS.array(task.shares / self._lam))))
         return matrix, AtLeastOne(len(matrix))
 
-    @cached_property
+    @lazy
     def _float_problem(self) -> tuple[np.ndarray, Response]:
         with precision(FLOATS.bits):
             return self._problem(FLOATS)

@@ -1,12 +1,12 @@
 """The gradient and Hessian of a group of samples, scaled so that nothing underflows."""
 
 import math
-from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from flint import arb, ctx
 
+from verify.claims.lazy import lazy
 from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norms
 from verify.learning.exact import floats
 from verify.learning.losses import Loss
@@ -32,7 +32,7 @@ class Group:
         self.columns = np.ascontiguousarray(rows.T)
         self.weighted_rows = rows * shares[:, None]
 
-    @cached_property
+    @lazy
     def lengths(self) -> np.ndarray:
         return norms(self.arithmetic.mid(self.rows))
 

@@ -2,11 +2,11 @@
 
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 
 import numpy as np
 from flint import arb
 
+from verify.claims.lazy import lazy
 from verify.learning.arithmetic import BALLS, FLOATS, Arithmetic, norms
 from verify.learning.decomposition import Split, split_rows
 from verify.learning.errors import PrecisionError
@@ -31,13 +31,13 @@ class InseparableSolver:
     loss: Loss
     split: Split
 
-    @cached_property
+    @lazy
     def at_origin(self) -> bool:
         """Whether the gradient vanishes at 0, which the mean row decides exactly."""
         mean = rational_matrix(self.samples.shares).transpose() * rational_matrix(self.samples.rows)
         return not any(mean.entries())
 
-    @cached_property
+    @lazy
     def _budget(self) -> TrialBudget:
         return TrialBudget(
             1, "gave up on the minimiser on S: it may not be unique, if the loss is linear there"
@@ -74,11 +74,11 @@ class PathSolver:
     radii: np.ndarray
     _float_failures: dict[tuple[int, float], PrecisionError] = field(default_factory=dict, init=False)
 
-    @cached_property
+    @lazy
     def _split(self) -> Split:
         return split_rows(self.samples.rows)
 
-    @cached_property
+    @lazy
     def _plain(self) -> tuple[Equations, np.ndarray] | None:
         """The plain equations and their solutions, if these are all minimisers over the balls."""
         equations = build_equations(self.samples, self.loss, None, FLOATS)
@@ -90,13 +90,13 @@ class PathSolver:
         except PrecisionError:
             return None
 
-    @cached_property
+    @lazy
     def _inseparable(self) -> InseparableSolver | None:
         return (
             InseparableSolver(self.samples, self.loss, self._split) if self._split.inseparable.all() else None
         )
 
-    @cached_property
+    @lazy
     def _budget(self) -> TrialBudget:
         return TrialBudget(
             len(self.radii), "gave up on the path: it has too sharp a corner before the last radius"
