@@ -6,10 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
-
 FOLDER = Path(__file__).parents[1] / "examples"
-FILES = sorted(path for path in FOLDER.rglob("*") if path.suffix in (".py", ".toml"))
 
 
 def verify(*arguments, folder):
@@ -17,12 +14,14 @@ def verify(*arguments, folder):
     return subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.name)
-def test_example_has_its_verdict(path, tmp_path):
-    stated = re.search(r"^# Verdict: (\w+)", path.read_text("utf-8"), re.MULTILINE)
-    done = verify("run", path, "--out", "out", "--timeout", 120, "--jobs", 1, folder=tmp_path)
+def test_each_example_has_its_verdict(tmp_path):
+    done = verify("run", FOLDER, "--out", "out", "--timeout", 120, "--jobs", 1, folder=tmp_path)
     report = tmp_path / "out" / "report.json"
     assert report.exists(), done.stderr
-    verdicts = {lemma["verdict"] for lemma in json.loads(report.read_text("utf-8"))["lemmas"]}
-    assert verdicts == {stated[1] if stated else "proved"}, done.stdout
+    lemmas = json.loads(report.read_text("utf-8"))["lemmas"]
+    found = {(Path(lemma["checks"][0]["source"]["file"]).name, lemma["verdict"]) for lemma in lemmas}
+    stated = {
+        p.name: re.search(r"^# Verdict: (\w+)", p.read_text("utf-8"), re.M) for p in FOLDER.glob("*.toml")
+    }
+    assert found == {(name, line[1] if line else "proved") for name, line in stated.items()}, done.stdout
     assert verify("recheck", report, folder=tmp_path).returncode == 0
