@@ -41,7 +41,7 @@ class Expr:
         declared: Sort | None = None,
     ) -> None:
         self.op, self.args, self.value, self.spelling, self.declared = op, args, value, spelling, declared
-        self._hash = hash((op, args, value))
+        self._hash = hash((op, args, value or 0))  # the hash of None differs between processes
 
     def __hash__(self) -> int:
         return self._hash

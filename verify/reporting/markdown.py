@@ -1,4 +1,4 @@
-"""The Markdown report, for GitHub. It holds nothing that changes from one run or machine to the next."""
+"""The Markdown report, for GitHub. It holds no timing, date or version, so a rerun leaves it unchanged."""
 
 from __future__ import annotations
 

@@ -207,8 +207,10 @@ class Table:
         for j, entries in enumerate(exact):
             matrix[list(entries), j] = list(map(float, entries.values()))
         matrix /= np.abs(matrix).max(axis=1, keepdims=True)
+        # Of columns that serve equally well the first is taken, and not the one that rounding favours.
+        lengths = np.linalg.norm(matrix, axis=0) * (1 + 1e-3 * np.log(np.arange(2, len(exact) + 2)))
         try:
-            weights, residual = nnls(matrix / np.linalg.norm(matrix, axis=0), target)
+            weights, residual = nnls(matrix / lengths, target)
         except RuntimeError:  # too many iterations
             return None
         if residual > 1e-8:
