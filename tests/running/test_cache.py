@@ -59,6 +59,16 @@ def test_a_claim_runs_again_when_it_or_a_premise_changes(rerun):
     assert rerun({"m.py": MODULE + "lemma.let(x='y + 1')"}) == {"plain", "helped", "open"}
 
 
+def test_a_new_proof_of_a_premise_reruns_nothing_else_and_a_new_statement_does(rerun):
+    module = (
+        "from verify import Lemma\nlemma = Lemma('')\nfirst = lemma.step('First', {})\n"
+        "lemma.statement('Second', 'x^2 + 2 > 0', hints=[first])\n"
+    )
+    assert rerun({"n.py": module.format("'x^2 + 1 > 0'")}) == {"first", "second"}
+    assert rerun({"n.py": module.format("'x^2 + 1 > 0', hints=['x^2 >= 0']")}) == {"first"}
+    assert rerun({"n.py": module.format("'x^2 + 1 >= 0'")}) == {"first", "second"}
+
+
 def test_the_seed_the_limit_where_it_matters_and_fresh(rerun):
     assert rerun(timeout=30) == {"open"}
     assert len(rerun(seed=1)) == len(rerun(fresh=True)) == 4

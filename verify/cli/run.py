@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import sys
 from typing import Any
 
@@ -31,6 +32,7 @@ def run(watch: bool, **choices: Any) -> None:
     """
     from .rounds import Request, on_interrupt, show_all
 
+    gc.set_threshold(100_000)  # results and their reports are many objects, and nearly all of them stay
     is_set = click.get_current_context().get_parameter_source("timeout") != click.core.ParameterSource.DEFAULT
     request = Request(**choices, link_timeout=choices["timeout"] if is_set else None)
     with on_interrupt():

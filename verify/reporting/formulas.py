@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 from itertools import accumulate, groupby
 from typing import NamedTuple
 
@@ -73,7 +74,7 @@ class Scope(NamedTuple):
         """A sentence by the tool itself, whose formulas stand unmarked, as the text printer spaces them."""
         if "`" in text or len(text) > MAX_LENGTH or text.count("(") > 200:
             return self.prose(text)
-        if (named := _NAMING.fullmatch(text)) and (tree := self.formula(named[2]).tree()) and tree.is_formula:
+        if (named := _NAMING.fullmatch(text)) and _is_formula(named[2], self.own):
             return [self.formula(named[1]), " means ", self.formula(named[2])]
         parts: list[str | Formula] = [""]
         in_hypotheses = False
@@ -91,6 +92,11 @@ class Scope(NamedTuple):
             in_hypotheses = phrase == "whenever" or (in_hypotheses and not phrase.endswith((",", ".")))
         runs = groupby(parts[2:], type)
         return [p for kind, run in runs for p in (["".join(map(str, run))] if kind is str else run)]
+
+
+@lru_cache(maxsize=4096)  # a lemma's definitions stand in each of its checks
+def _is_formula(text: str, own: tuple[str, ...]) -> bool:
+    return bool((tree := Formula(text, own=own).tree()) and tree.is_formula)
 
 
 def _phrases(text: str) -> Iterator[str]:

@@ -5,8 +5,7 @@ from __future__ import annotations
 import os
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from verify.records import CheckResult, LemmaResult, Report
 
@@ -73,13 +72,8 @@ class Runner(NamedTuple):
             limit = START_TIMEOUT if source.sent else self.timeout
             prepare = Call(f"{_LOADING}:prepare", (source, self.seed, bool(fingerprint)), limit)
             job = job._replace(before=(prepare,), owner=source.owner)
-        applied = premises and [(name, _essence(check)) for name, check in premises]
-        key = (os.path.abspath(source.path), entry.lemma.id, check_id, fingerprint, self.seed, applied)
+        key = (os.path.abspath(source.path), entry.lemma.id, check_id, fingerprint, self.seed, premises)
         return job._replace(key=key, check=(entry.lemma.id, check_id), is_data=bool(fingerprint))
-
-
-def _essence(premise: CheckResult) -> dict[str, Any]:
-    return replace(premise, seconds=0.0, source=None, figures=()).to_json()
 
 
 def _not_loaded(source: Source) -> Entry:

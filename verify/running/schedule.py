@@ -119,7 +119,7 @@ class Schedule:
 
     def _premises(self, key: Key) -> Premises:
         found = ((name, self._final[name, check_id]) for name, check_id in self._possible(key))
-        return tuple(("" if name == key[0] else name, c) for name, c in found if c.status == "pass")
+        return tuple(("" if name == key[0] else name, _stated(c)) for name, c in found if c.status == "pass")
 
     def _report_premises(self) -> None:
         """A report holds the lemmas that its proofs apply, and those that its undecided claims could not."""
@@ -134,3 +134,16 @@ class Schedule:
                         if check.verdict == "undecided"
                         or any(a.startswith(f"{name}/") for a in check.applies)
                     )
+
+
+def _stated(check: CheckResult) -> CheckResult:
+    """All that a proof can use of it, so that a new proof of the same statement changes no other job."""
+    return CheckResult(
+        check.id,
+        check.role,
+        check.verdict,
+        claim=check.claim,
+        constants=check.constants,
+        trusts=check.trusts,
+        assumptions=check.assumptions,
+    )

@@ -17,16 +17,22 @@ def fingerprint(check: Check) -> str:
         return ""
     text = io.BytesIO()
     try:
-        _DataPickler(text).dump(check)
+        _DataPickler(text, check).dump(check)
     except Exception:
         return ""
     return hashlib.sha256(text.getvalue()).hexdigest()
 
 
 class _DataPickler(pickle.Pickler):
-    """It leaves out where things were written, and the other checks of the lemma."""
+    """It leaves out where things were written. Another check is only named: what it says is a premise."""
+
+    def __init__(self, file: io.BytesIO, check: Check) -> None:
+        super().__init__(file)
+        self._check = check
 
     def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, Check) and value is not self._check:
+            return tuple, ((Check, value.id, value.lemma is self._check.lemma),)
         if isinstance(value, Lemma | Check):
             return dict, (), {k: v for k, v in vars(value).items() if k not in ("checks", "file", "line")}
         owner = value if isinstance(value, type | FunctionType) else type(value)
