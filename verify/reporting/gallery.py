@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from hashlib import sha256
 
 from verify.records import Figure
@@ -25,10 +26,17 @@ class Gallery:
         return picture.content if isinstance(picture.content, str) else self.made(_drawn, picture.content)
 
     def made(self, make: Callable[..., str], source: Figure | Formula) -> str:
-        key = sha256(ascii((make.__module__, make.__name__, source)).encode()).hexdigest()[:32]
+        key = (_known_key if isinstance(source, Formula) else _key)(make, source)
         if key not in self.pieces:
             self.pieces[key] = self._earlier[key] if key in self._earlier else make(source)
         return self.pieces[key]
+
+
+def _key(make: Callable[..., str], source: Figure | Formula) -> str:
+    return sha256(ascii((make.__module__, make.__name__, source)).encode()).hexdigest()[:32]
+
+
+_known_key = lru_cache(maxsize=4096)(_key)
 
 
 def _drawn(figure: Figure) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from verify.claims.latex import to_latex
 
@@ -39,6 +40,7 @@ def _one_line(text: str) -> str:
     return _SPACE.sub(" ", doc.printable(text))
 
 
+@lru_cache(maxsize=4096)
 def _text(text: str) -> str:
     escaped = _MARKUP.sub(r"\\\g<0>", _one_line(text)).translate(_ENTITIES)
     return _LATE_MARKUP.sub(r"<span>\g<0></span>", escaped)
