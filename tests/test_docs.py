@@ -9,6 +9,8 @@ from pathlib import Path
 
 import pytest
 
+from verify.claims.reading.nodes import functions
+
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
@@ -57,3 +59,10 @@ def test_links_lead_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in {re.sub(r"[^\w -]", "", h.lower()).replace(" ", "-") for h in headings}
+
+
+def test_each_function_of_the_language_is_described():
+    pages = ("claims", "sequences", "functions", "matrices", "probability", "analysis", "lemmas")
+    text = BLOCK.sub("", "".join((ROOT / "docs" / f"{page}.md").read_text() for page in pages))
+    named = {word for code in re.findall("`([^`]+)`", text) for word in re.findall(r"\w+", code)}
+    assert set(functions()) - named == set()

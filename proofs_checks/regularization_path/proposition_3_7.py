@@ -122,7 +122,6 @@ settles = lemma.step(
         ),
     ],
 )
-LIMIT = "forall(exists(forall(norm(v(s)/s - u) <= c, s, s >= r), r, r > 0), c, c > 0)"
 has_limit = lemma.statement(
     "The direction of the path has a limit",
     "exists(path_tends_to(u), u, norm(u) == 1)",
