@@ -28,6 +28,14 @@ def read(parser: Parser) -> Term:
         raise Unreadable(
             parser.tokens[start], f"{parser.tokens[start].text}(...) hides a constant, and is not read"
         )
+    if not scripts and _is_an_increment(parser, role):
+        step = read(parser)
+        if (
+            not (head := next((part for part in step.walk() if part.kind == "name"), None))
+            or step.kind == "call"
+        ):
+            raise parser.error("this increment is not read")
+        return step.mapped(lambda part: replace(part, value=f"{role}_{part.value}") if part == head else part)
     if found := _projection(parser, role, scripts) or _proximal(parser, role, scripts):
         return found
     marks, label, indices, powers, opaque = "", "", [], [], False
@@ -70,8 +78,6 @@ def read(parser: Parser) -> Term:
         head = applied(head, parser.factor())  # an operator, as in TV
     elif _is_operator_word(parser, start, has_subscript):
         raise parser.error(f"{role} may be an operator")
-    elif head == name("Delta") and not scripts and _may_be_a_difference(parser):
-        parser.guesses[f"\\Delta was read as a factor of {parser.peek()}, but may be its increment"] = None
     elif head == name("pi") and (
         notation.near.subscripts.get("pi") or notation.is_declared("pi") or "pi" in parser.bound
     ):
@@ -256,11 +262,17 @@ def _is_called(parser: Parser, start: int, role: str, has_subscript: bool) -> bo
     return not parser.doubt(parser.at, f"{letter} is a function", f"{letter} is a factor", settle)
 
 
-def _may_be_a_difference(parser: Parser) -> bool:
-    """As in \\Delta x_n."""
-    if not parser.peek() or not parser.is_plain_letter(parser.at) or parser.notation.is_declared("Delta"):
+def _is_an_increment(parser: Parser, role: str) -> bool:
+    """As in \\Delta x_n, where \\Delta never stands alone. One name for both holds for a product too."""
+    notation = parser.notation
+    if role != "Delta" or not parser.peek() or not parser.is_plain_letter(parser.at):
         return False
-    return "Delta" not in parser.notation.near.alone
+    if notation.is_declared(role) or role in notation.near.alone:
+        return False
+    parser.guesses[f"\\Delta {parser.peek()} was read as one name for an increment, but may be a product"] = (
+        None
+    )
+    return True
 
 
 def _is_operator_word(parser: Parser, start: int, has_subscript: bool) -> bool:

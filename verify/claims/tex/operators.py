@@ -326,6 +326,12 @@ def _extreme(parser: Parser, role: str, start: int, scripts: dict[str, tuple[int
     first, last = scripts["_"]
     if role == "lim":
         return _limit(parser, start, first, last)
+    if listed := _listed(parser, first, last):
+        letter = parser.tokens[first].role
+        body = _body(parser, start, [letter], counts := parser.notation.is_index(letter))
+        with parser.binding([letter], counts):
+            values = (body.substituted({parser.variable(letter).symbol: value}) for value in listed)
+            return call("max" if role in ("max", "sup") else "min", *values)
     found = _ranged(parser, scripts)
     function = "max_over" if role in ("max", "sup") else "min_over"
     if found and found[2] != INFINITY and all(map(parser.notation.is_index, found[0])):
@@ -347,6 +353,24 @@ def _extreme(parser: Parser, role: str, start: int, scripts: dict[str, tuple[int
     return call(
         "sup" if role in ("max", "sup") else "inf", body, variable, *([all_of(guards)] if guards else [])
     )
+
+
+def _listed(parser: Parser, first: int, last: int) -> list[Term]:
+    """The values in `r \\in \\{-1, 1\\}` or `j = 1, d`, if there are several and no dots."""
+    if (
+        last < first + 5
+        or parser.tokens[first + 1].text not in ("=", "\\in")
+        or not parser.is_plain_letter(first)
+    ):
+        return []
+    is_set = parser.tokens[first + 2].text == "\\{" and parser.partner[first + 2] == last - 1
+    parts = parser.split(first + 2 + is_set, last - is_set, (",",))
+    if is_set != (parser.tokens[first + 1].text == "\\in") or "\\dots" in parser.text(first, last):
+        return []
+    found = parser.attempt(lambda: [parser.expression(*part) for part in parts]) if len(parts) > 1 else None
+    if found and not is_set:
+        parser.guesses[f"{parser.text(first, last)} was read as a list, and not as a range"] = None
+    return found or []
 
 
 def _limit(parser: Parser, start: int, first: int, last: int) -> Term:
@@ -395,7 +419,8 @@ def _cases(parser: Parser) -> Term:
             return call("piecewise", *branches, value)
         while cut < end and parser.tokens[cut].text in ("&", "\\text", "\\quad"):
             cut += 1
-        end -= parser.tokens[end - 1].text in ",.;"
+        while end > cut and parser.tokens[end - 1].text in (",", ".", ";", "\\quad", "\\text"):
+            end -= 1  # a remark after the condition
         branches.append(call("", value, parser.within(cut, end, parser.formula)))
     return call(
         "piecewise",

@@ -22,6 +22,10 @@ _SIGNS = {
     "^{*}_{+}": ">",
     "_{+}^{*}": ">",
 }
+#: The usual classes of functions with a Lipschitz gradient: any, convex and strongly convex ones.
+_CLASSES = re.compile(
+    r"(?=.*\^\{[12],1\})(?=.*_)(?:\\math[a-z]+\{)?([CFS])\}?([_^]\{[^{}]*\}){2}(\(.*R.*\))?"
+)
 #: Calls that only say what sort their argument has.
 SORT_MARKS = {"is_real": "real", "is_integer": "integer", "is_vector": "vector", "is_matrix": "matrix"}
 
@@ -41,6 +45,8 @@ def membership(parser: Parser, value: Term, start: int, end: int) -> Term:
             return all_of([mark, *([call(sign, value, number(0))] if sign else [])])
         if kind == "R" and re.fullmatch(r"\^\{[^+*]*\}", rest):
             return call("is_matrix" if "\\times" in rest else "is_vector", value)
+    if (found := _CLASSES.fullmatch(parser.text(start, end))) and value == name(value.value):
+        return _of_class(parser, replace(value, takes=1), found[1], start, end)
     opening, closing = parser.tokens[min(start, end - 1)].text, parser.tokens[end - 1].text
     if parser.partner.get(start) == end - 1:
         parts = parser.split(start + 1, end - 1, (",", ";"))
@@ -59,6 +65,15 @@ def membership(parser: Parser, value: Term, start: int, end: int) -> Term:
     ):
         return call("in", value, name(letter))
     raise parser.error(f"membership of {parser.text(start, end):.40} is not read")
+
+
+def _of_class(parser: Parser, function: Term, letter: str, start: int, end: int) -> Term:
+    below = next((a, b) for kind, a, b in parser.scripts(start + 1, end)[0] if kind == "_")
+    *strength, size = (parser.expression(*part) for part in parser.split(*below, (",",)))
+    if len(strength) != (letter == "S"):
+        raise parser.error("this class of functions is not read")
+    shape = [call("strongly_convex", function, *strength)] if strength else [call("convex", function)]
+    return all_of([call("smooth", function, size), *shape * (letter != "C")])
 
 
 def spanned(items: Sequence[Term]) -> tuple[Term, Term, Term, Term] | None:

@@ -205,6 +205,9 @@ class Agenda:
             is_annotated,
             selection.is_self_contained(),
             bool(self._slip_before(link)),
+            selection.matches(),
+            selection.restated(),
+            not link.in_proof,
         )
 
     def _notes(self, link: Link, reading: Reading) -> Iterator[str]:

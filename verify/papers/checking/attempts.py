@@ -6,6 +6,7 @@ import time
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
+from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from verify.claims import Claim, ClaimError
@@ -27,6 +28,7 @@ from .tasks import Offer, Vocabulary
 
 #: The level and the number of plans of each search for a proof. A brief one takes the first two.
 _STAGES = ((0, 2), *((level, PLANS_PER_LEVEL) for level in range(5)))
+_OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 _UNPROMISING = "It seems to fail."
 
 #: A `focused` search starts from what changes across the link, and writes out no definition in advance.
@@ -126,6 +128,15 @@ class Attempts:
             self._done[key] = Attempt(show, kept, statement, decision, time.monotonic() - start, mode)
         return self._done[key]
 
+    def seems_to_fail(self, show: Term, offers: Sequence[Offer]) -> bool:
+        """A quick look, which proves nothing."""
+        claim = self._statement(show, offers, lets=True)[0].claim
+        with suppress(OutOfBudget), within_bounds():
+            if claim.is_elementary:
+                return find_counterexample(claim, 0, self._seed) is not None
+            return seems_false(claim, self._seed, time.monotonic() + self.seconds / 40)
+        return False
+
     def is_refuted_at_once(self, show: Term, offers: Sequence[Offer]) -> bool:
         found = self._done.get((show, tuple(offers), "brief", True))
         return bool(found and found.is_refuted)
@@ -192,6 +203,18 @@ class Attempts:
         """Another conclusion in the same names."""
         text = table(show, base.offers, self.vocabulary, lets=base.mode != "focused")["show"]
         return Claim((), base.statement.hints([text])[0])
+
+    def is_void(self, proof: Attempt) -> bool:
+        """Whether the offers that a proof kept give the opposite too. It may overrun the link's time."""
+        if (
+            not any(offer.kind == "printed" for offer in proof.offers)
+            and "forall" in proof.statement.claim.ops
+        ):
+            return False
+        seconds = min(2 * proof.seconds + 0.1, self.seconds / 4)
+        opposite = replace(proof.show, value=_OPPOSITE[proof.show.value])
+        other = Attempts(self.vocabulary, self._seed, seconds)
+        return other.run(opposite, proof.offers, 1, mode=proof.mode, is_consistent=True).is_proved
 
     def pruned(self, proof: Attempt, kinds: Sequence[str]) -> Attempt:
         """The proof without the offers of these kinds that it can do without, as far as time allows."""

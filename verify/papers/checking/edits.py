@@ -142,6 +142,8 @@ class _Editor:
             for part in term.args:
                 if part.kind in ("number", "name", "div", "pow") and len(part.symbols) < 2:
                     yield int(part.kind != "number"), "factor", Change(part.span, "")
+            if term.args[-1].kind in ("name", "call") and tokens[term.args[-1].span[0] - 1].text != "\\cdot":
+                yield 4, "quotient", Change(term.args[-1].span, "/#")
         elif term.kind == "div" and tokens[start].text == "\\frac":
             top, bottom = (spelled(tokens[slice(*part.span)]) for part in term.args)
             yield 3, "factor", Change(term.span, f"\\frac{{{bottom}}}{{{top}}}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 from verify.claims import ClaimError
@@ -13,8 +14,10 @@ from verify.kernel.witness import witness_to_json
 from verify.lemmas.deciding import decided, stating
 from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult, Finding, witnesses
+from verify.search.decide import UNSATISFIED
 
 from .attempts import Attempt, Attempts, Mode
+from .restating import misstated
 from .slips import Mend, Slips
 from .tasks import Answer, Offer, Task
 
@@ -80,6 +83,27 @@ class _Check:
             if not self._proof() and share > _GLANCE / 2 and self._is_open(offers):
                 self._try(offers, share, "full")
 
+    def _by_matches(self, base: tuple[Offer, ...], until: float) -> None:
+        """Add instances until the link stops failing, drop those that it does not need, and seek a proof."""
+        attempts, taken = self.attempts, list[tuple[Offer, ...]]()
+
+        def joined(groups: Iterable[tuple[Offer, ...]]) -> tuple[Offer, ...]:
+            return tuple(dict.fromkeys(chain(base, *groups)))
+
+        for group in self.task.matches if not self.tried[-1].is_contradictory else ():
+            if self._proof() or attempts.left < until * attempts.seconds:
+                return
+            if attempts.seems_to_fail(self.term, joined([*taken, group])):
+                taken.append(group)
+                continue
+            needed = [group]
+            if taken and attempts.seems_to_fail(self.term, joined(needed)):
+                needed = [*taken, group]
+                for other in reversed(taken):
+                    fewer = [kept for kept in needed if kept is not other]
+                    needed = needed if attempts.seems_to_fail(self.term, joined(fewer)) else fewer
+            self._try(joined(needed), 3 * _GLANCE)
+
     def _refute(self, tiers: Iterable[tuple[Offer, ...]], effort: int) -> None:
         for offers in tiers:
             if not self._proof() and self._is_open(offers):
@@ -100,6 +124,15 @@ class _Check:
         return next((t for offers in tiers[::-1] if (t := self._settled(offers)) and t.is_refuted), None)
 
     def run(self) -> Answer:
+        slip, answer = misstated(self.task, self.attempts, 0.5), self._answer()
+        if not slip or answer.check.finding not in ("open", "needs context"):
+            return answer
+        message = "It fails beside the last bound of its proof, which the mended link restates."
+        return Answer(
+            found(self.task.pending, "suspect", message, mend=_advice(slip[0]), point=_point(slip[1]))
+        )
+
+    def _answer(self) -> Answer:
         growing, near, whole, flawed, focus, singles = self.task.tiers
         wide = [offers for offers in (near, whole) if offers is not None]
         self._glance(growing[:1], 0.8)
@@ -108,6 +141,7 @@ class _Check:
             self.attempts.misfits |= self.clashing
             self._glance([[offer for offer in growing[0] if offer not in self.clashing]], 0.7)
         if not self._likely(growing[:1]):  # so a line with which it no longer fails is likely the reason
+            self._by_matches(growing[0], 0.55)
             self._glance([*growing[1:2], *singles], 0.7)
         elif self.term.value == "==" and any(part.is_call("sum") for part in self.term.walk()):
             self._persist(growing[:1], 0.4)  # an identity that held at each point tried
@@ -180,6 +214,8 @@ class _Check:
 
     def _follows(self, proof: Attempt) -> Answer:
         task, pruned = self.task, self.attempts.pruned(proof, _PRUNED)
+        if proof.decision.message == UNSATISFIED and self.attempts.is_void(pruned):
+            return Answer(found(task.pending, "open", "Its context contradicts itself."))
         if task.complete and any(offer.kind == "presupposed" for offer in pruned.offers):
             offers = dict.fromkeys((*(task.tiers.whole or ()), *pruned.offers))
             stated = [offer for offer in offers if offer.kind != "presupposed"]

@@ -150,7 +150,7 @@ class Slips:
         points = [
             failure.decision.counterexample for failure in failures[1:] if failure.decision.counterexample
         ]
-        candidates = self._candidates(kinds, letters, failures[0])
+        candidates = self.candidates(kinds, letters, failures[0])
         # Where the link itself was refuted at once, so is a wrong edit. Those contexts go first.
         quick = [offers for offers in contexts if attempts.is_refuted_at_once(self.term, offers)]
         slow = [offers for offers in contexts if offers not in quick]
@@ -193,7 +193,7 @@ class Slips:
                     edit, proof = (other, better) if better else (edit, proof)
         return Mend(edit, proof, *self.source.before_and_after(edit))
 
-    def _candidates(self, kinds: Sequence[str], letters: Sequence[str], base: Attempt) -> Iterator[Candidate]:
+    def candidates(self, kinds: Sequence[str], letters: Sequence[str], base: Attempt) -> Iterator[Candidate]:
         """The edits after which it holds at the counterexample."""
         seen, point = {self.term}, base.decision.counterexample
         sides = (0, 1) if self.task.is_after_a_slip else (1, 0)

@@ -73,12 +73,17 @@ class Task(NamedTuple):
     is_self_contained: bool
     #: The link before it in its chain is a slip, so its own left side may be what is wrong.
     is_after_a_slip: bool
+    #: Instances of facts at the link's own terms, the fittest first. Each ends a group with its bounds.
+    matches: Sequence[tuple[Offer, ...]] = ()
+    #: The last line before it, after the bounds on its numbers, if both speak of just the same things.
+    restated: tuple[Offer, ...] = ()
+    is_conclusion: bool = False
 
     @property
     def essence(self) -> str:
         """All that its answer depends on, whichever line the link stands on."""
         growing, near, whole, flawed, focus, singles = self.tiers
-        parts = (*growing, near, whole, *flawed, focus, *singles)
+        parts = (*growing, near, whole, *flawed, focus, *singles, *self.matches, self.restated)
         offers = dict.fromkeys(offer for tier in parts for offer in tier or ())
         symbols = self.reading.term.mentioned.union(*(offer.term.mentioned for offer in offers))
         declared, shapes, sorts, constants = self.vocabulary
@@ -97,6 +102,7 @@ class Task(NamedTuple):
             self.is_annotated,
             self.is_self_contained,
             self.is_after_a_slip,
+            self.is_conclusion,
         )
         return repr((link, self.source, self.reading[:3], [*offers], tiers, known, words, flags))
 

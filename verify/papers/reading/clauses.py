@@ -17,6 +17,7 @@ from verify.claims.tex.tokens import TexError, Token
 
 from ..source.structure import Block, Piece
 from .displays import NARROWING, Chain
+from .extremes import optimality
 from .properties import described_by
 from .prose import Role, Sentence
 from .quantifiers import unquantified
@@ -50,6 +51,8 @@ class Clause:
     #: No word said that it is a hypothesis.
     is_guessed: bool = False
     is_premise: bool = False
+    #: It follows "let" or "define", but goes on to claim something.
+    is_announced: bool = False
     is_checked: bool = False
     is_definition: bool = False
     cites: tuple[str, ...] = ()
@@ -75,6 +78,7 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
         for number, chain in enumerate(chains := text.chains(piece)):
             own = next((r for r, lead in _LEADS.items() if lead.match(chain.lead.lower())), role)
             is_listed = number and not chain.lead and not chain.is_quantified
+            is_listed = is_listed and (chain.row == chains[number - 1].row or not _names_something(chain))
             if is_listed and found and found[-1].role == "each" and _is_simple(chain):
                 own = "each"
             if number and [sign.text for sign in chain.signs] == ["="] and _is_list(chain.sides[1]):
@@ -94,6 +98,7 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
             narrows = chain.lead in NARROWING and bool(number) and "\\forall" in chains[number - 1].lead
             own = "condition" if narrows else own
             clause = _clause(piece, chain, own, text, notation, narrows or index in sentence.narrowing)
+            clause.is_announced = role == "assumed" and own == "claim"
             following = (other for other in chains[number + 1 :] if other.lead not in NARROWING)
             binds = (narrows or own == "each") and next(following, Chain()).is_quantified
             premises = premises if is_leading or chain.lead.startswith(_ARROWS) else []
@@ -102,7 +107,10 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
             else:
                 found.append(replace(clause, premises=tuple(premises)))
         for reading in description.facts.get(index, ()):
-            found.append(Clause(piece, Chain(), role, reading, frozenset(), is_family=True))
+            is_general = reading.term.is_call("forall") and not reading.term.indices and role == "claim"
+            own = "assumed" if is_general else role
+            found.append(Clause(piece, Chain(), own, reading, frozenset(), is_family=True))
+    found = [_as_a_parameter(clause, found, sentence, block) for clause in found]
     if (
         block.unit.kind in ("result", "assumption")
         and not block.proof
@@ -116,6 +124,24 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
         )
         clause.cites = tuple(block.pieces[i].text for i in sentence.pieces if block.pieces[i].kind == "ref")
     return [c for c in found if c.role != "claim" or c.chain.signs or isinstance(c.reading, Reading)]
+
+
+def _as_a_parameter(clause: Clause, found: Sequence[Clause], sentence: Sentence, block: Block) -> Clause:
+    """In "let $a \\le 1/q$ for $q > 0$", q is one number, since it is no index and no argument."""
+    is_loose = any(block.pieces[index] is clause.piece for index in sentence.loose)
+    if clause.role != "each" or not is_loose or not clause.chain.signs or clause.piece.kind != "inline":
+        return clause
+    assumed = [c.reading.term for c in found if c.role == "assumed" and isinstance(c.reading, Reading)]
+    holders = (p for term in assumed for p in term.walk() if p.kind in ("name", "apply") or p.is_call("grad"))
+    held = {symbol.name for holder in holders for part in holder.args for symbol in part.symbols}
+    is_spoken_of = any(s.name in clause.variables for term in assumed for s in term.symbols)
+    return replace(clause, role="assumed") if is_spoken_of and not clause.variables & held else clause
+
+
+def annotated(piece: Piece, text: Text, notation: Notation) -> list[Clause]:
+    """What the braces in a display say. They are not checked."""
+    inline = piece._replace(kind="inline")
+    return [_clause(inline, chain, "claim", text, notation, False) for chain in text.annotations(piece)]
 
 
 def _is_premise(chains: Sequence[Chain]) -> bool:
@@ -194,6 +220,8 @@ def _clause(piece: Piece, chain: Chain, role: Role, text: Text, notation: Notati
         is_checked and len(chain.signs) > 1
     ):
         reading = text.read(tokens, notation)
+    if role not in ("each", "concluded") and (optimum := optimality(tokens, notation)):
+        return Clause(piece, chain, "assumed", optimum, frozenset(s.name for s in optimum.term.symbols))
     subject = tokens if chain.signs else outermost(_before(tokens, *v.OTHER_RELATIONS)) or tokens
     names = frozenset(notation.short(token.role) for token in subject if is_letter(token))
     is_definition = any(sign.text in (":=", "=:") for sign in chain.signs[:1])

@@ -6,6 +6,8 @@ from collections.abc import Collection, Iterator
 
 from verify.claims.tex.terms import BINDERS, RANGED, Symbol, Term, call, number
 
+from .quantifiers import moved, shifted
+
 
 def head_of(term: Term) -> Term | None:
     """The left side of an equation that could define it: a name, perhaps with plain indices and arguments."""
@@ -53,6 +55,10 @@ def presuppositions(term: Term) -> Iterator[Term]:
     if term.is_call(*BINDERS):
         if term.is_call(*RANGED) and term.args[2] == number(1) and term.args[3].kind == "name":
             yield call(">=", term.args[3], number(1))
+        elif term.is_call(*RANGED) and term.args[2].kind == "number":
+            top, offset = shifted(term.args[3])
+            if top and top.kind == "name" and not top.args:  # as n is a count, in a sum from 0 to n or n - 1
+                yield call(">=", top, moved(term.args[2], -offset - (offset < 0)))
         inner = list(presuppositions(term.args[0]))
         yield from (part for part in inner if Symbol(term.binds) not in part.symbols)
         is_filled = call(">=", term.args[1], number(1))  # an inner sum may well start out empty

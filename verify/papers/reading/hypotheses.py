@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from verify.claims.tex.reading import Reading, unknowns_of
 from verify.claims.tex.tables import sorts_of
-from verify.claims.tex.terms import Symbol, Term, call, conjuncts, name
+from verify.claims.tex.terms import Symbol, Term, call, conjuncts, name, number
 from verify.claims.tex.tokens import TexError, Token, spelled
 from verify.claims.tex.writing import SortError, Writer
 
@@ -96,6 +96,29 @@ def defines(at: Position, clause: Clause) -> bool:
     return is_new and (clause.role == "aside" or is_announced or (is_fresh and head.kind == "apply"))
 
 
+def opens_a_definition(at: Position, clause: Clause, first: Reading | TexError) -> bool:
+    """As the first link does in "define $h = a = b$", for a name that nothing in force speaks of."""
+    head = head_of(first.term) if isinstance(first, Reading) and clause.is_announced else None
+    if not head or len(clause.chain.signs) < 2 or head.symbol.name in at.met[at.unit]:
+        return False
+    return not any(head.symbol in f.term.symbols and f.kind == "given" for f in at.context().hypotheses)
+
+
+def is_base_case(at: Position, term: Term) -> bool:
+    """Such as t = 0, which holds for its own sentence alone."""
+    left, right = term.args if term.is_call("==") else (term, term)
+    return left == name(left.value) and not right.symbols and at.notation().is_index(left.value)
+
+
+def inherit(at: Position, labels: Sequence[str]) -> None:
+    """Put in force the hypotheses of the earlier results that have these labels."""
+    for (unit, proof), scope in list(at.scopes.items()):
+        if not proof and unit.kind == "result" and unit is not at.unit and {*labels} & {*unit.labels}:
+            for fact in scope.hypotheses:
+                at.local.assume(replace(fact, unit=at.unit))
+            at.local.unread += scope.unread
+
+
 def restates(at: Position, clause: Clause) -> bool:
     """Whether a proof displays a value for a name that is defined already. That is a claim."""
     head = head_of(clause.reading.term) if isinstance(clause.reading, Reading) else None
@@ -158,14 +181,20 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
 
 
 def note_sign(at: Position, clause: Clause) -> None:
-    """Running text says in passing that a number is positive, as in "with stepsize $\\eta > 0$"."""
-    if not isinstance(clause.reading, Reading) or clause.piece.kind != "inline":
+    """A paper says in passing that a number is positive, as in "with $\\eta > 0$", or sums up to it."""
+    if not isinstance(clause.reading, Reading):
         return
-    for term in conjuncts(clause.reading.term):
+    is_setting = at.in_running_text or (at.in_statement and clause.role in ("assumed", "each"))
+    terms = conjuncts(clause.reading.term) if is_setting and clause.piece.kind == "inline" else []
+    sums = (part.args for part in clause.reading.term.walk() if part.is_call("sum"))
+    sizes = [top for _, _, low, top in sums if low == number(1) and top == name(top.value)]
+    terms += [call(">=", size, number(1)) for size in sizes if size.value not in at.text.whole.counters]
+    for term in terms:
         sign, limit = (len(term.symbols) == 1 and bound_on(term, *term.symbols)) or ("", term)
-        if sign[:1] == ">" and limit.value in ("0", "1", "2") and (sign, limit.value) not in _NARROW:
-            fact = at.fact("doubtful", clause.reading._replace(term=term), clause.place)
-            at.signs[min(term.symbols)] = fact
+        is_lower = sign[:1] == ">" and limit.value in ("0", "1", "2") and (sign, limit.value) not in _NARROW
+        if is_lower or (sign[:1] == "<" and limit == number(1) and len(terms) > 1):
+            fact = at.fact("doubtful", Reading(term), clause.place)
+            at.signs[min(term.symbols), sign[0]] = replace(fact, labels=frozenset())
 
 
 def _put(at: Position, fact: Fact, clause: Clause, is_doubtful: bool) -> None:

@@ -14,6 +14,7 @@ from verify.claims.tex.tokens import Token
 
 from ..source.structure import Unit
 from .model import Context, Fact, FactKind
+from .quantifiers import bound_on
 from .scopes import Scope
 from .text import Text
 
@@ -26,8 +27,8 @@ class Position:
         self.scopes: dict[tuple[Unit, int], Scope] = defaultdict(Scope)
         #: Conditions such as "if x > 0", which may outlast their sentence.
         self.cases: list[Fact] = []
-        #: The latest lower bound that running text has put on each number.
-        self.signs: dict[Symbol, Fact] = {}
+        #: The latest bound that the text has put on each number in passing, by its side.
+        self.signs: dict[tuple[Symbol, str], Fact] = {}
         #: The conclusions of results so far, and the lines that have labels.
         self.results: list[Fact] = []
         #: The labels that each statement cites, and those cited since the last display, the latest first.
@@ -96,12 +97,19 @@ class Position:
 
         own = {fact.term for fact in self.results if fact.unit is self.unit}  # a result may be stated twice
         bounded = {
-            s
+            (s, side)
             for fact in (*scope.hypotheses, *self.cases)
-            if len(fact.term.symbols) == 1
+            if len(fact.term.symbols) == 1 and (fact.declared or fact.unit is self.unit or not fact.head)
             for s in fact.term.symbols
+            for side in ((bound_on(fact.term, s) or ("<>",))[0] if fact.unit is not self.unit else "<>")
         }
-        signs = (f for s, f in self.signs.items() if s not in bounded and f.unit.section == self.unit.section)
+        signs = (
+            fact
+            for (symbol, side), fact in self.signs.items()
+            if (symbol, side) not in bounded
+            and (fact.unit.section == self.unit.section or _is_parameter(symbol))
+            if not (scope.complete and (fact.unit.kind, fact.unit.section) != ("section", self.unit.section))
+        )
         meant = list(map(as_meant, scope.hypotheses))
         if any(layer.complete for layer in self._layers()[1:]):  # said of this result, so nothing from afar
             meant = [f for f in meant if f.kind == "given" or f.unit.section == self.unit.section]
@@ -120,3 +128,9 @@ class Position:
         guesses = (*reading.guesses, *(doubt.settle for doubt in reading.doubts if doubt.settle))
         found = Fact(kind, reading.term, place, self.unit, reading.hidden, guesses)
         return replace(found, labels=frozenset((*labels, *own)))
+
+
+def _is_parameter(symbol: Symbol) -> bool:
+    """A Greek letter, a capital or a size is likely to keep its meaning through a paper."""
+    letter = symbol.name.partition("_")[0]
+    return len(letter) > 1 or letter.isupper() or letter in "dhmnp"

@@ -39,7 +39,8 @@ _PROPERTY = re.compile(
     r"(smooth|strongly[- ]convex|lipschitz(?:[- ]continuous)?(?: gradients?)?)"
     r"|\b((?:closed|compact),? (?:and )?convex|convex,? (?:and )?(?:closed|compact)|convex|differentiable"
     r"|symmetric|positive[- ]semi-?definite|positive[- ]definite|positive|non-?negative|integers?|vectors?"
-    r"|matri(?:x|ces)|random variables?)\b)"
+    r"|matri(?:x|ces)|random variables?"
+    r"|step[- ]?sizes?|learning rates?|metric(?: space)?|distance function)\b)"
 )
 #: What may stand between a name and its property. ¤ masks the other properties.
 _FILLER = (
@@ -61,6 +62,17 @@ _NAMED = re.compile(
 )
 #: What begins the sentence in which a result turns from its hypotheses to its conclusion.
 _TURN = re.compile(r"(then|we claim|in th(is|at) case|under these|the following holds?)\b")
+_REASONS = re.compile(r"since|because|us(e|es|ed|ing)|by|where|follows|recall")
+_EXPLAINS = re.compile(
+    r"(here|where|indeed|this (follows|holds|uses|is (because|due)))\b"
+    r"|(in |for )?(the )?((first|second|third|fourth|last|final|latter|former|next|above) )+"
+    r"(in)?(equality|equalities|equation|step|line|identity)\b"
+    r"|(in |for )?(the )?(inequality|equality|step|line) (marked|\W*\w?\W* (follows|holds|uses|is))"
+)
+_INHERITS = re.compile(
+    r"\b(under|assume|suppose|with|in) (all |that )?(the )?(same )?"
+    r"(conditions?|assumptions?|hypothes[ei]s|setting|setup)( as)? (of|in|from)\b"
+)
 
 
 class Property(NamedTuple):
@@ -83,6 +95,14 @@ class Sentence(NamedTuple):
     turns: bool = False
     #: The formulas that only name something, as in "the radius DISPLAY is valid".
     named: frozenset[int] = frozenset()
+    #: The formulas after a bare "for", which may only bound a parameter.
+    loose: frozenset[int] = frozenset()
+    #: The formulas that are given as reasons, as after "since" or "where we used".
+    reasons: frozenset[int] = frozenset()
+    #: It says why the last display holds, as in "The second inequality uses ...".
+    explains: bool = False
+    #: It takes over the hypotheses of what it cites, as in "Under the conditions of Theorem 1".
+    inherits: bool = False
 
 
 def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
@@ -128,19 +148,23 @@ def with_hypotheses_first(statement: list[Sentence]) -> list[Sentence]:
 
 def _sentence(text: str, pieces: list[int]) -> Sentence:
     text = " ".join(text.split())
-    turns = bool(_TURN.match(text))
+    bare = Sentence(pieces, {}, [], set(), bool(_TURN.match(text)))
+    bare = bare._replace(explains=bool(_EXPLAINS.match(text)), inherits=bool(_INHERITS.search(text)))
     if "⟨" not in text:
-        return Sentence(pieces, {}, [], set(), turns)
+        return bare
+    #: The last cue before each formula.
+    cues: dict[int, str] = {}
     roles: dict[int, Role] = {}
     narrowing: set[int] = set()
     main: Role = "claim"
     clause: Role | None = None
     quantified = existential = False
-    last = 0
+    last, word = 0, ""
     for cue in _CUES.finditer(text):
         kind, between, last = cue.lastgroup, text[last : cue.start()].split(), cue.end()
+        word = word if kind in ("formula", "comma") else cue[0]
         if kind == "formula":
-            index = int(cue[0][1:-1])
+            cues[index := int(cue[0][1:-1])] = word
             is_far = clause is not None and len(between) > 4
             clause = (
                 None if is_far or (clause == "each" and between[-1:] in (["that"], ["holds"])) else clause
@@ -154,6 +178,8 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
                 main = "claim"
         elif kind == "assuming":
             clause, quantified = "assumed", False
+        elif word in ("satisfying", "such that") and main == "concluded" and not quantified and not clause:
+            pass  # as in "then it yields a sequence satisfying"
         elif kind == "exists":
             existential = main != "assumed"
         elif kind in ("assumed", "concluded"):
@@ -163,7 +189,14 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
         ):
             clause, quantified = kind, quantified or kind == "each"  # type: ignore[assignment]
     named = frozenset(map(int, _NAMED.findall(text)))
-    return Sentence(pieces, roles, list(_properties(text)), narrowing, turns, named)
+    return bare._replace(
+        roles=roles,
+        properties=list(_properties(text)),
+        narrowing=narrowing,
+        named=named,
+        loose=frozenset(at for at, word in cues.items() if word == "for"),
+        reasons=frozenset(at for at, word in cues.items() if _REASONS.fullmatch(word)),
+    )
 
 
 def _properties(text: str) -> Iterator[Property]:

@@ -55,7 +55,7 @@ def for_all(
         guards = [guard for guard in guards if guard not in own]
         bounds = {g: found for g in own if variable in integers and (found := _whole_bound(g, variable))}
         for guard, (side, limit) in bounds.items() if any(s == ">" for s, _ in bounds.values()) else ():
-            (base, offset), (old_base, old) = _shifted(limit), _shifted(ends.setdefault(side, limit))
+            (base, offset), (old_base, old) = shifted(limit), shifted(ends.setdefault(side, limit))
             if base == old_base:
                 ends[side] = limit if (offset > old) == (side == ">") else ends[side]
                 own.remove(guard)
@@ -74,16 +74,25 @@ def _whole_bound(guard: Term, variable: Symbol) -> tuple[str, Term] | None:
     )
 
 
-def _shifted(limit: Term) -> tuple[Term | None, int]:
+def shifted(limit: Term) -> tuple[Term | None, int]:
     """As a term plus a number."""
-    if limit.kind == "number":
+    if limit.kind == "number" and limit.value.isdecimal():
         return None, int(limit.value)
-    if limit.kind == "neg" and limit.args[0].kind == "number":
+    if limit.kind == "neg" and limit.args[0].value.isdecimal():
         return None, -int(limit.args[0].value)
-    if limit.kind == "add" and len(limit.args) == 2 and (last := _shifted(limit.args[1]))[0] is None:
-        base, offset = _shifted(limit.args[0])
+    if limit.kind == "add" and len(limit.args) == 2 and (last := shifted(limit.args[1]))[0] is None:
+        base, offset = shifted(limit.args[0])
         return base, offset + last[1]
     return limit, 0
+
+
+def moved(term: Term, amount: int) -> Term:
+    """The term plus a number, which is joined to one that it ends with."""
+    base, offset = shifted(term)
+    if base:
+        return plus(base, offset + amount)
+    size = number(abs(offset + amount))
+    return size if offset + amount >= 0 else Term("neg", args=(size,))
 
 
 def usual_start(term: Term, variable: Symbol) -> Term:
@@ -92,10 +101,10 @@ def usual_start(term: Term, variable: Symbol) -> Term:
     erased = term.mapped(
         lambda p: name(p.value) if p.kind == "name" and p.args in ((own,), (plus(own, 1),)) else p
     )
-    is_shifted = any(plus(own, 1) in part.args for part in term.walk() if part.kind == "name")
+    isshifted = any(plus(own, 1) in part.args for part in term.walk() if part.kind == "name")
     looks_back = any(plus(own, -1) in part.args for part in term.walk())
     divides = any(p.kind == "div" and variable in p.args[1].symbols for p in erased.walk())
-    return call(">=", own, number(int(looks_back or (divides and not is_shifted) or variable.name in "ij")))
+    return call(">=", own, number(int(looks_back or (divides and not isshifted) or variable.name in "ij")))
 
 
 def parameters(head: Term) -> list[Symbol]:

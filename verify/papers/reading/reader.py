@@ -12,8 +12,18 @@ from verify.claims.tex.tokens import TexError, Token
 
 from ..source.structure import Piece, Unit
 from . import directives
-from .clauses import Clause, clauses
-from .hypotheses import assume, defines, note_sign, obey, picks_an_index, restates
+from .clauses import Clause, annotated, clauses
+from .hypotheses import (
+    assume,
+    defines,
+    inherit,
+    is_base_case,
+    note_sign,
+    obey,
+    opens_a_definition,
+    picks_an_index,
+    restates,
+)
 from .model import Context, Fact, Link, Paper, Unread, as_link
 from .position import Position
 from .properties import described_by
@@ -27,11 +37,14 @@ class Reader:
         self.text, self.paper, self.at = text, Paper(), Position(text)
         self._conclusions: dict[Unit, list[Link]] = defaultdict(list)
         self._chains, self._skips = 0, False
+        #: The links of the last display, while the words after it may still explain them.
+        self._shown: list[Link] = []
 
     def run(self) -> Paper:
         at, last = self.at, {block.unit: block for block in self.text.blocks}
         for block in self.text.blocks:
             at.block, at.cases, at.recent = block, [], []
+            self._shown = []
             for sentence in self.text.sentences(block):
                 self._sentence(sentence)
             if at.in_statement:
@@ -51,6 +64,13 @@ class Reader:
         at.recent = labels + at.recent[:8]
         at.cited[at.unit] += labels * at.in_statement
         self._cite(labels)
+        if sentence.inherits and at.in_statement:
+            inherit(at, labels)
+        if sentence.explains:
+            for link in self._shown:
+                link.cites = tuple(dict.fromkeys((*link.cites, *labels)))
+        elif sentence.pieces:
+            self._shown = []
         last = max(sentence.roles, default=-1)
         for index, piece in pieces.items():
             if index == last:
@@ -90,8 +110,9 @@ class Reader:
         at.terms[at.unit] += [reading.term for reading in readings if isinstance(reading, Reading)]
         each, assumed, claims = list[Clause](), list[Clause](), list[Clause]()
         for clause in found:
-            if at.in_running_text:
-                note_sign(at, clause)
+            note_sign(at, clause)
+            if _is_another_case(clause, found):
+                continue
             if clause.role == "each":
                 each.append(clause)
             elif at.unit.kind == "assumption" or (clause.role != "condition" and defines(at, clause)):
@@ -116,21 +137,41 @@ class Reader:
             if not clause.variables & quantified and (claims or at.in_statement or at.block.proof):
                 at.local.universal |= clause.variables
                 assume(at, replace(clause, role="condition"))
+        for piece in {id(c.piece): c.piece for c in claims if c.is_checked}.values():
+            self._shown = []
+            self._annotate(piece)
+        reasons = {id(at.block.pieces[index]) for index in sentence.reasons}
         for clause in claims:
+            count, before = len(at.local.lines), len(self.paper.links)
             shared, at.sentence = at.sentence, Scope.joined([at.sentence, Scope()])
             for premise in clause.premises:
                 at.sentence.universal |= premise.variables if premise.role == "each" else set()
                 assume(at, replace(premise, role="condition"))
             self._claim(clause)
             at.sentence = shared
+            self._shown += self.paper.links[before:]
+            if clause.piece.kind == "inline" and id(clause.piece) in reasons:
+                for link in self._shown:
+                    link.context = link.context._replace(lines=(*link.context.lines, *at.local.lines[count:]))
         at.met[at.unit].update(*(clause.names for clause in found if clause.chain.signs))
         at.concluded |= {at.unit} if claims and at.in_statement else set()
         if at.block.proof:
             about = {fact.term.symbols for fact in at.sentence.hypotheses}
             at.cases = [fact for fact in at.cases if fact.term.symbols not in about]
-            at.cases += map(at.doubted, at.sentence.hypotheses)
+            at.cases += (at.doubted(f) for f in at.sentence.hypotheses if not is_base_case(at, f.term))
         if any(clause.piece.kind == "display" for clause in claims):
             at.recent = []
+
+    def _annotate(self, display: Piece) -> None:
+        at = self.at
+        for clause in annotated(display, self.text, at.notation()):
+            if isinstance(clause.reading, Reading):
+                at.terms[at.unit].append(clause.reading.term)
+                if clause.is_definition:
+                    assume(at, replace(clause, role="assumed"))
+                elif not at.in_statement:
+                    parts = (clause.reading._replace(term=term) for term in conjuncts(clause.reading.term))
+                    at.local.lines += [self._line(part, clause.place, (), at.context()) for part in parts]
 
     def _claim(self, clause: Clause) -> None:
         at, chain, reading, facts = self.at, clause.chain, clause.reading, []
@@ -172,6 +213,9 @@ class Reader:
                 continue
             reading = as_link(self.text.read(tokens, context.notation), tokens, len(left))
             cites = dict.fromkeys((*chain.references[position], *chain.references[0], *at.recent))
+            if position == 1 and opens_a_definition(at, clause, reading):
+                assume(at, replace(clause, role="assumed", is_definition=True, reading=reading))
+                continue
             link = Link(
                 at.unit, tokens, len(left), self._chains, context, (*cites,), bool(at.block.proof), reading
             )
@@ -208,6 +252,13 @@ class Reader:
             )
             link.cites = (*link.cites, *self.paper.cites.get(at.unit, ()))
             self.paper.links.append(link)
+
+
+def _is_another_case(clause: Clause, found: Sequence[Clause]) -> bool:
+    """As the last formula is in "for $n \\ge 1$ we have DISPLAY, and for $n = 0$ it is plain"."""
+    is_pin = clause.role in ("each", "condition") and [sign.text for sign in clause.chain.signs] == ["="]
+    earlier = (c for c in found[: clause.order] if c.role in ("each", "condition"))
+    return is_pin and clause.is_last and any(c.variables & clause.variables for c in earlier)
 
 
 def _narrows(fact: Fact, link: Link) -> bool:

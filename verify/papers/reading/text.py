@@ -13,6 +13,7 @@ from verify.claims.tex.reading import Reading, reading_of
 from verify.claims.tex.tokens import TexError, Token, spelled
 
 from ..source.structure import Block, Piece, Unit
+from .braces import notes_in
 from .displays import Chain, chains, flattened
 from .prose import Sentence, sentences, with_hypotheses_first
 
@@ -27,6 +28,7 @@ class Text:
         self._sentences: dict[int, list[Sentence]] = {}
         self._tokens: dict[int, list[Token]] = {}
         self._chains: dict[int, list[Chain]] = {}
+        self._annotations: dict[int, list[Chain]] = {}
         #: The LaTeX of each unknown subterm, with its number.
         self.unknowns: dict[str, int] = {}
         self._read: dict[Hashable, Reading | TexError] = {}
@@ -70,6 +72,11 @@ class Text:
 
     def chains(self, piece: Piece) -> list[Chain]:
         return self._chains[id(piece)]
+
+    def annotations(self, piece: Piece) -> list[Chain]:
+        if id(piece) not in self._annotations:
+            self._annotations[id(piece)] = list(notes_in(piece.tokens))
+        return self._annotations[id(piece)]
 
     def sentences(self, block: Block) -> list[Sentence]:
         def has_stop(piece: Piece) -> bool:

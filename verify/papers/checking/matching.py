@@ -1,0 +1,182 @@
+"""Instances of a general fact at the terms of one link, and how well each fits it."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from verify.claims.tex.terms import COMPARISONS, RANGED, Symbol, Term, all_of, call, conjuncts, name, number
+
+from ..reading.quantifiers import moved, shifted
+
+Values = Mapping[Symbol, Term]
+#: The most choices of values that are weighed for one fact.
+_CHOICES = 24
+_STRUCTURE = (*COMPARISONS, "and", "or", "implies", "forall", "sqrt", "", "as_vector", "as_matrix")
+
+
+class General(NamedTuple):
+    """`body` holds for all `variables` that meet the `guards`."""
+
+    variables: tuple[Symbol, ...]
+    integers: frozenset[Symbol]
+    guards: tuple[Term, ...]
+    body: Term
+
+
+def opened(fact: Term) -> General:
+    variables, integers, guards = list[Symbol](), set[Symbol](), list[Term]()
+    while fact.is_call("implies") or (fact.is_call("forall") and Symbol(fact.binds) not in variables):
+        if fact.value == "implies":
+            guards += conjuncts(fact.args[0])
+        else:
+            variables.append(variable := Symbol(fact.binds))
+            integers |= {variable} if len(fact.args) == 4 else {variable} & fact.args[0].indices
+            if len(fact.args) == 4:
+                ends = zip((">=", "<="), fact.args[2:], strict=True)
+                guards += [call(sign, fact.args[1], end) for sign, end in ends if not end.is_call("oo")]
+            else:
+                guards += fact.args[2:]
+        fact = fact.args[fact.value == "implies"]
+    return General(tuple(variables), frozenset(integers), tuple(guards), fact)
+
+
+def tidied(term: Term) -> Term:
+    """With t - 1 + 1 as t."""
+    return term.mapped(lambda part: moved(part, 0) if part.kind == "add" else part)
+
+
+@lru_cache(maxsize=4096)
+def atoms(term: Term) -> frozenset[Term]:
+    """Its names and calls, apart from those in indices and limits."""
+    if term.kind == "name":
+        return frozenset([term])
+    if term.is_call(*RANGED):
+        return atoms(term.args[0]) - {term.args[1]} | {term}
+    is_atom = term.kind == "apply" or (term.kind == "call" and term.value not in _STRUCTURE)
+    return frozenset([term] * (is_atom and bool(term.symbols))).union(*map(atoms, term.args))
+
+
+def _key(term: Term) -> object:
+    return term.symbol if term.kind in ("name", "apply") else (term.kind, term.value, len(term.args))
+
+
+def _is_telling(pattern: Term) -> bool:
+    """A bare square or quotient matches too much."""
+    return pattern.kind in ("pow", "div") and all(part.symbols for part in pattern.args)
+
+
+def _matched(pattern: Term, target: Term, free: Sequence[Symbol], values: Values) -> Values | None:
+    base, offset = shifted(pattern)
+    if base and base.kind == "name" and base.symbol in free:
+        value = moved(target, -offset)
+        return {**values, base.symbol: value} if values.get(base.symbol, value) == value else None
+    if _key(pattern) != _key(target) or pattern.kind != target.kind:
+        return None
+    if pattern.binds:
+        if pattern.binds != target.binds:
+            return None
+        free = [symbol for symbol in free if symbol != Symbol(pattern.binds)]
+    found: Values | None = values
+    for part, other in zip(pattern.args, target.args, strict=True):
+        found = found if found is None else _matched(part, other, free, found)
+    return found
+
+
+class Target:
+    """The terms of a link that an instance should speak of."""
+
+    def __init__(self, link: Term) -> None:
+        self.link = link = tidied(link)
+        left, right = map(atoms, link.args[:2])
+        self.known, self.changed = left | right, left ^ right
+        self._parts: dict[object, dict[Term, None]] = defaultdict(dict)
+        #: The sum or product that binds each letter.
+        self._binders: dict[Symbol, Term] = {}
+        self._integers = set(link.indices)
+        self._add(link)
+
+    def _add(self, term: Term) -> None:
+        for part in term.walk():
+            self._parts[_key(part)][part] = None
+            if part.is_call(*RANGED) and Symbol(part.binds) not in self.link.symbols:
+                self._binders.setdefault(Symbol(part.binds), part)
+                self._integers.add(Symbol(part.binds))
+
+    def widen(self, instances: Sequence[Term]) -> None:
+        """What these bring in is now what has to be explained."""
+        bodies = [opened(instance).body for instance in instances]
+        self.changed = frozenset[Term]().union(*map(atoms, bodies)) - self.known
+        self.known |= self.changed
+        for body in bodies:
+            self._add(body)
+
+    def fit(self, body: Term) -> float:
+        """High if it speaks of what changes across the link, and of little else."""
+        own = atoms(body)
+        weights = (1 if atom.args or atom.takes else 0.5 for atom in own - self.known)
+        return (len(own & self.changed) + 0.25 * len(own & self.known)) / (1 + sum(weights)) ** 1.5
+
+    def _choices(self, fact: General, patterns: Sequence[Term], values: Values) -> Iterator[Values]:
+        """Each pattern in turn is matched or passed over, until every variable has a value."""
+        for at, pattern in enumerate(patterns):
+            if not pattern.symbols & {*fact.variables} - values.keys():
+                continue
+            for part in self._parts.get(_key(pattern), ()):
+                found = _matched(pattern, part, fact.variables, values)
+                if found and len(found) > len(values) and self._are_whole(fact, found):
+                    yield from self._choices(fact, patterns[at + 1 :], found)
+        if all(s in values or (s in self.link.symbols and s not in fact.integers) for s in fact.variables):
+            yield values
+
+    def _are_whole(self, fact: General, values: Values) -> bool:
+        def is_whole(term: Term) -> bool:
+            if term.kind == "name":
+                return term.symbol in self._integers
+            return term.value.isdecimal() or (
+                term.kind in ("add", "neg", "mul") and all(map(is_whole, term.args))
+            )
+
+        return all(is_whole(value) for symbol, value in values.items() if symbol in fact.integers)
+
+    def instances(self, term: Term) -> list[tuple[float, Term]]:
+        """Those that fit at all, each with its fit, the best first."""
+        fact = opened(term)
+        if not {*fact.variables} <= fact.body.symbols:
+            return []
+        holders = (p for p in tidied(fact.body).walk() if p.args and p.symbols & {*fact.variables})
+        patterns = [p for p in dict.fromkeys(holders) if p in atoms(p) or _is_telling(p)][:12]
+        found: dict[Term, float] = {}
+        for values in islice(self._choices(fact, patterns, {}), _CHOICES):
+            body = tidied(fact.body.substituted(values))
+            if (fit := self.fit(body)) and (whole := self._closed(fact, values, body, term)):
+                renamed = [s for s in values if s not in fact.integers and values[s] != name(s.name)]
+                guards = (atom for guard in opened(whole).guards for atom in atoms(guard) - self.known)
+                found[whole] = fit * 0.8 ** len(renamed) * 0.8 ** len({*guards})
+        return sorted(((fit, whole) for whole, fit in found.items()), key=lambda entry: -entry[0])
+
+    def _closed(self, fact: General, values: Values, body: Term, whole: Term) -> Term | None:
+        """Under its guards, and over the ranges of the link's sums whose letters it holds."""
+        if body.is_call(*COMPARISONS) and body.args[0] == body.args[1]:
+            return None
+        guards = [tidied(guard.substituted(values)) for guard in fact.guards]
+        body = call("implies", all_of(guards), body) if guards else body
+        for letter, binder in reversed(self._binders.items()):
+            if letter in body.symbols:
+                if letter in whole.symbols:
+                    return None
+                body = call("forall", body, *binder.args[1:])
+        bound = {Symbol(part.binds) for part in self.link.walk()} - self.link.symbols - whole.symbols
+        return None if body.symbols & bound else body  # as the variable of an integral is
+
+
+def first_indices(instance: Term, indices: frozenset[Symbol]) -> Iterator[Term]:
+    """Where each of these indices must start, for its guards to hold."""
+    for guard in conjuncts(instance.args[0]) if instance.is_call("implies") else ():
+        if guard.is_call(">="):
+            (base, offset), (end, first) = map(shifted, guard.args)
+            if base and base == name(base.value) and base.symbol in indices and end is None:
+                yield call(">=", base, moved(number(0), first - offset))
