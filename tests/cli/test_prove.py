@@ -66,6 +66,10 @@ def test_best_as_json(project):
     assert found["refuted"]["check"]["witness"] == {"x": "1/2"}
 
 
+def test_best_does_not_take_another_constant_for_a_variable(project):
+    assert "other constants" in project.verify("prove", "x*(1 - x) <= C + O(x^2)", "--best", "C", code=2)
+
+
 def test_best_without_an_answer(project):
     assert "not proved for any C" in project.verify("prove", "x <= C", "--best", "C", code=3)
     assert "K is not a scalar variable" in project.verify("prove", "x <= C", "--best", "K", code=2)

@@ -3,7 +3,7 @@
 import pytest
 import sympy
 
-from verify import Lemma, LemmaError
+from verify import Lemma, LemmaError, Minimiser, compare
 
 
 def verdict(settle, check):
@@ -107,3 +107,53 @@ def test_a_sympy_sum_over_a_reversed_range_keeps_sympys_value(settle):
 def test_constants(settle, show, given, expected):
     constants = "C" if "C" in show else ()
     assert verdict(settle, Lemma("").statement("", show, given=given, constants=constants)) == expected
+
+
+@pytest.mark.parametrize(
+    ("show", "options"),
+    [
+        (r"n^2 \ge n", {}),
+        (r"\eta \ge 0", {}),
+        ("$b + 1 > 0$", {"let": {"b": "x^2"}}),
+        ("b >= 0", {"let": {"b": r"\frac{\eta}{2}"}}),
+        ("x >= 0", {"given": r"x \ge \eta"}),
+        (r"\mathbb{E}[X] = 0", {}),
+        (r"2 f(0) \le f(1) + f(-1)", {}),
+    ],
+)
+def test_latex_sees_the_notation_of_its_lemma(settle, show, options):
+    lemma = Lemma("", integers="n", let={"eta": "y^2", "unused": "z"})
+    lemma.function("f", convex=True)
+    lemma.random(X=[1, -1])
+    result = settle(lemma.statement("", show, **options))
+    assert result.verdict == "proved"
+    assert "unused" not in result.claim.let
+
+
+@pytest.mark.parametrize(("shared", "own"), [({"vectors": "x"}, {}), ({}, {"vectors": "x"})])
+def test_a_definition_that_stands_for_a_function_keeps_the_sort_of_its_parameter(settle, shared, own):
+    lemma = Lemma("", let={"F(x)": "norm(x)^2"}, **shared)
+    assert settle(lemma.statement("", "convex(F)", **own)).claim.vectors == ("x",)
+
+
+@pytest.mark.parametrize("show", ["2*x^2 <= C*x^2", "2*x^2 <= O(x^2)"])
+def test_one_value_of_a_constant_refutes_nothing(settle, show):
+    @Lemma("", constants="C").statement("", show)
+    def check():
+        yield compare(1, "<=", 2, at={"x": 1, "C": 1})
+
+    with pytest.raises(LemmaError, match="does not go with constants"):
+        settle(check)
+
+
+def test_a_form_does_not_go_with_constants(settle):
+    check = Lemma("").statement("", "abs(w) <= O(abs(a))", form=Minimiser("w", "(w - a)^2"))
+    with pytest.raises(LemmaError, match="Minimiser does not go with constants"):
+        settle(check)
+
+
+@pytest.mark.parametrize(("slope", "expected"), [(1, "proved"), (0, "refuted")])
+def test_a_sympy_implication_needs_its_conclusion_only_under_its_premise(settle, slope, expected):
+    x = sympy.Symbol("x", real=True)
+    check = Lemma("").statement("", sympy.Implies(x > 0, sympy.log(x) <= slope * x))
+    assert settle(check).verdict == expected

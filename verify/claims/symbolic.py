@@ -9,6 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from .canonical import tidied
+from .domain import is_total
 from .errors import ClaimError
 from .expr import (
     FALSE,
@@ -125,7 +126,10 @@ def _compound(kind: str, expr: Any) -> Expr:
         case "Pow":
             return _product([expr])
         case "Implies":
-            return call("or", call("not", from_sympy(expr.args[0])), from_sympy(expr.args[1]))
+            premise, conclusion = map(from_sympy, expr.args)
+            if is_total(conclusion):  # which keeps the claim elementary
+                return call("or", call("not", premise), conclusion)
+            return call("implies", premise, conclusion)
         case "Piecewise":
             parts = [from_sympy(part) for pair in expr.args for part in pair.args]
             undefined = Expr("div", (ONE, term(0)))

@@ -15,7 +15,7 @@ from .deciding import Effort, stating
 from .derivations import attach_derivation
 from .drafting import Draft
 from .errors import LemmaError
-from .forms import FORMS, by_name
+from .forms import FORMS, Constants, by_name
 from .lemma import Check, Options
 from .proofs import applies_checks, by_steps
 from .settling import Settling
@@ -111,6 +111,8 @@ def _claim(result: CheckResult, check: Check, draft: Draft, effort: Effort) -> C
         return replace(result, verdict="undecided")
     further = [hints, witnesses, idea, [c.values for c in citations], [s.terms for s in every_step(steps)]]
     statement = draft.statement(form, _texts(further))
+    if statement.constants and form and not isinstance(form, Constants):
+        raise LemmaError(f"{type(form).__name__} does not go with constants or O(...): state their values")
     cited = Cited(effort.premises or (), result.assumptions)
     settling = Settling(statement, effort, statement.hints(hints), citations, cited)
     result = stating(result, statement)
@@ -138,4 +140,6 @@ def _test(result: CheckResult, check: Check, draft: Draft, effort: Effort) -> Ch
     if check.show is None:
         return run_test(result, check.test, effort.seed)
     statement = draft.statement(None, ())
+    if statement.constants:  # no instance can refute that some constants exist
+        raise LemmaError("a test's 'show' does not go with constants or O(...): state their values")
     return run_test(stating(result, statement), check.test, effort.seed, statement.claim)

@@ -6,6 +6,7 @@ Nothing here is trusted: a report shows the keys that result, and `verify rechec
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from itertools import chain, count
 from typing import Any
 
@@ -13,8 +14,9 @@ from verify.claims import Claim, ClaimError, Statement
 from verify.claims.reading import forms
 from verify.claims.reading.declarations import LISTS
 from verify.claims.reading.notation import definition, leaves, names
-from verify.claims.syntax import parse_syntax
-from verify.claims.syntax.parser import RELEASED_FUNCTIONS
+from verify.claims.syntax import Node, parse_syntax
+from verify.claims.syntax.parser import RESERVED_FUNCTIONS
+from verify.claims.tex import is_latex
 
 from .classes import FunctionClass
 from .errors import LemmaError
@@ -40,6 +42,8 @@ class Draft:
         self._mentioned: set[str] = set()
         self._bound: dict[str, str] = {}
         self._assumed, self._own = list(assumed), own
+        #: The statement's `show` and `given`, beside which any LaTeX is read.
+        self._stated: dict[str, Any] = {}
 
     def statement(self, form: Any, further: Iterable[str]) -> Statement:
         """`further` are the texts of its hints and the like, which may use definitions but assume nothing."""
@@ -50,17 +54,22 @@ class Draft:
         if len(parts) == 1 and isinstance(whole := parts[0], Claim):
             stated, parts = [*stated, whole.given], [whole.show]
         given, show = [text for part in stated for text in writer.texts(part)], writer.texts(parts)
+        if len(show) > 1 and any(map(is_latex, show)):
+            raise LemmaError("LaTeX in 'show' must be one formula, and not part of a list")
+        conclusion = show[0] if len(show) == 1 else " and ".join(f"({part})" for part in show)
         data = form.stated(writer) if form else None
+        self._stated = {"show": conclusion, "given": given}
         self._mention([*given, *show, *(forms.texts(data) if data else ())], writer)
         given += self._implied()
         declarations = self._declarations()
         given = list(dict.fromkeys((*given, *writer.given)))
-        self._mention(further, Writer())
+        for text in further:
+            with suppress(ClaimError):  # it is reported when it is read in earnest
+                self._mention([text], Writer())
         for key in LISTS:  # what the lemma declares for its other checks does not concern this one
             own = names(dict(check.options).get(key, ()))  # type: ignore[arg-type]
             declarations[key] = [name for name in declarations[key] if name in self._mentioned or name in own]
         laws = [self._laws[number] for number in sorted(self._laws)]
-        conclusion = show[0] if len(show) == 1 else " and ".join(f"({part})" for part in show)
         return Statement(
             {"show": conclusion, "given": given, "let": self._let, "laws": laws, "form": data, **declarations}
         )
@@ -69,18 +78,33 @@ class Draft:
         """Write the definitions and laws of the names in `texts`."""
         pending: list[tuple[str, Sequence[str]]] = [(text, ()) for text in texts]
         for text, parameters in pending:  # it grows
-            for name in _names_in(text):
+            for name in self._names_in(text):
                 if name not in parameters and name not in self._mentioned:
                     self._mentioned.add(name)
                     pending += self._texts_behind(name, writer)
+
+    def _names_in(self, text: str) -> list[str]:
+        """A definition that stands alone for a function, as in `convex(F)`, names its parameter too."""
+        nodes = _nodes(self._translated(text) if is_latex(text) else text)
+        applied = {id(node.parts[0]) for node in nodes if node.kind in ("call", "index")}
+        named = [node for node in nodes if node.kind == "name"]
+        alone = (n.text for n in named if n.text in self._definitions and id(n) not in applied)
+        parameters = (p for name in alone for p in _parameters(self._definitions[name][0]))
+        taken = {*self._definitions, *self._functions}
+        return [*(node.text for node in named), *(name for name in parameters if name not in taken)]
+
+    def _translated(self, latex: str) -> str:
+        """With all of the lemma's names in view, since it is not yet known which of them it mentions."""
+        from verify.claims.tex.front import Translation
+
+        let = {head: "0" for head, _ in self._definitions.values()} | self._let
+        return str(Translation({**self._declarations(), **self._stated, "let": let}).text(latex, "let"))
 
     def _texts_behind(self, name: str, writer: Writer) -> list[tuple[str, Sequence[str]]]:
         if name in self._definitions:
             head, body = self._definitions[name]
             self._let[head] = writer.text(body)
-            return [
-                (self._let[head], [n.text for p in definition(head, "")[1].parameters for n in leaves(p)])
-            ]
+            return [(self._let[head], _parameters(head))]
         for number, (probabilities, outcomes) in enumerate(self._check.lemma.distributions):
             if name in outcomes:
                 if not all(
@@ -123,7 +147,7 @@ class Draft:
         """Whether the statement so far has a name of these texts, or of the definitions that they use."""
         probe = Draft(self._check)
         probe._mention(texts, Writer())
-        return not (probe._mentioned - {"pi", *RELEASED_FUNCTIONS}).isdisjoint(self._mentioned)
+        return not (probe._mentioned - {"pi", *RESERVED_FUNCTIONS}).isdisjoint(self._mentioned)
 
     def _unused_name(self, function: str) -> str:
         """For a bound variable in a hypothesis about this function."""
@@ -147,8 +171,12 @@ class Draft:
         return found
 
 
-def _names_in(text: str) -> list[str]:
+def _parameters(head: str) -> list[str]:
+    return [leaf.text for pattern in definition(head, "")[1].parameters for leaf in leaves(pattern)]
+
+
+def _nodes(text: str) -> list[Node]:
     try:
-        return [node.text for node in parse_syntax(text).walk() if node.kind == "name"]
+        return list(parse_syntax(text).walk())
     except ClaimError:
         return []  # the statement's reader reports it, with the key that it stands under

@@ -111,7 +111,8 @@ class Lemma:
         let: Mapping[str, Any] | None = None,
         **declared: Unpack[Declared],
     ) -> None:
-        reject_unknown(declared, [*Declared.__annotations__, "source", "paper", "uses", "given"], "argument")
+        own = ("source", "paper", "uses", "unaffected_by", "given", "let")
+        reject_unknown(declared, [*Declared.__annotations__, *own], "argument")
         self.title, self.source, self.paper, self.uses = title, source, paper, uses
         self.unaffected_by, self.given, self.declared = unaffected_by or {}, given, declared
         self.file, _ = announce(self)

@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 from typing import Any
 
-from verify.claims import Claim, Statement
+from verify.claims import Claim, ClaimError, Statement
 from verify.lemmas import Lemma
 from verify.lemmas.checking import run
 from verify.lemmas.deciding import Effort, decided, stating
@@ -31,8 +31,10 @@ def prove(parts: dict[str, Any], seed: int, seconds: float) -> CheckResult:
 
 def best_constant(parts: dict[str, Any], name: str, seed: int, seconds: float) -> Constant:
     """The best value of the constant `name` in the claim that `parts` spells."""
-    claim = Statement(parts).claim
-    found = best(claim, name, seconds=seconds, seed=seed)
+    statement = Statement(parts)
+    if any(constant.value != name for constant in statement.constants):
+        raise ClaimError("--best does not go with other constants or O(...): state their values")
+    found = best(statement.claim, name, seconds=seconds, seed=seed)
     ends = (_end(trial) if trial else None for trial in (found.proved, found.refuted))
     return Constant(name, str(found.exact) if found.exact else None, *ends)
 

@@ -66,6 +66,9 @@ class Statement:
                     self._inference.visit(self._syntax[-1], {})
         self._inference.settle()
         self._mentioned = self._notation.mentioned(self._syntax)
+        # In convex(F), the declared sort of F's parameter is part of what is claimed.
+        shaped = (name for name, kind in self._declared.kinds.items() if kind != "real")
+        self._mentioned |= dict.fromkeys(name for name in shaped if name in self._inference.cells)
         self._read_with(protected=set(), arguments={})
         self.subgradients.closed = True
         self._validate()

@@ -16,7 +16,7 @@ MAX_NESTING = 60
 MAX_DECIMAL_EXPONENT = 100_000
 MAX_QUOTIENTS = 150
 #: These names are never variables. The name of any other function is one, unless a bracket follows it.
-RELEASED_FUNCTIONS = frozenset(
+RESERVED_FUNCTIONS = frozenset(
     """exp log sqrt abs sign floor ceil sin cos tan asin acos atan sinh cosh tanh min max dot norm
     diff diff_at limit sum piecewise""".split()  # noqa: SIM905
 )
@@ -198,7 +198,7 @@ class _Parser:
         if self.take(kind="number"):
             return self.number(token)
         if self.take(kind="name"):
-            if token.text in RELEASED_FUNCTIONS and self.next.text != "(":
+            if token.text in RESERVED_FUNCTIONS and self.next.text != "(":
                 usage = OPERATORS[token.text].usage if token.text in OPERATORS else "diff_at(f, x, a)"
                 raise self.error(token, f"'{token.text}' is a function: write {usage}")
             return self.node(token, "name", token.text)

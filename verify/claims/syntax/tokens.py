@@ -42,8 +42,8 @@ _SPELLINGS = {
     "arctan": "atan",
 }
 _HINTS = {
-    "\\": r"LaTeX is not read: write a/b for \frac{a}{b}, <= for \le and eta for \eta",
-    "$": "LaTeX is not read: leave out the $ and write, for example, a/b <= sqrt(x)",
+    "\\": r"LaTeX is not read here: write a/b for \frac{a}{b}, <= for \le and eta for \eta",
+    "$": "LaTeX is not read here: leave out the $ and write, for example, a/b <= sqrt(x)",
     **dict.fromkeys(
         "{}", "use round brackets, as in x^(n + 1), and square ones for an index, as in x[t + 1]"
     ),
