@@ -18,7 +18,7 @@ from flint import ctx, fmpz
 from verify.claims import Expr
 from verify.claims.expr import CONNECTIVES, RELATIONS, bits, negate
 
-from . import interval, signs
+from . import clock, interval, signs
 from .algebra import Algebra
 from .errors import OutOfBudget, Rejected
 from .ratio import Polynomial, Ratio, terms
@@ -78,6 +78,7 @@ class Problem:
                 raise  # a fault, which more work would not mend
             raise OutOfBudget(f"z3 stopped: {error}") from None
         if answer == "unknown":
+            clock.seconds_left()
             reason = solver.reason_unknown()
             raise OutOfBudget(
                 "z3 ran out of its budget" if _SPENT.search(reason) else f"z3 gave up: {reason}"
@@ -101,7 +102,8 @@ class Problem:
             solver = z3.Then(*_NLSAT, ctx=context).solver()
             solver.set("elim_and", True, "blast_distinct", True)
             solver.set("variable_ordering_strategy", ordering % ORDERINGS)
-        solver.set("rlimit", budget, "timeout", 100 + int(budget * _MILLISECONDS_PER_UNIT), "ctrl_c", False)
+        milliseconds = min(100 + budget * _MILLISECONDS_PER_UNIT, 10 + 1000 * clock.seconds_left())
+        solver.set("rlimit", budget, "timeout", int(milliseconds), "ctrl_c", False)
         solver.from_string(script + more)
         return solver
 

@@ -19,11 +19,18 @@ _GRACE = 0.4
 
 
 class Writeup:
-    def __init__(self, statement: Statement, deadline: float, *, beside_z3: bool = False) -> None:
-        """`beside_z3` says that the check trusts z3 already."""
+    def __init__(
+        self,
+        statement: Statement,
+        deadline: float,
+        *,
+        beside_z3: bool = False,
+        trimmer: Trimmer | None = None,
+    ) -> None:
+        """`beside_z3` says that the check trusts z3 already. A `trimmer` has begun the work."""
         self._statement = statement
         self.notation = Notation(statement.definitions)
-        trimmer = Trimmer(max(deadline, time.monotonic() + _GRACE))
+        trimmer = trimmer or Trimmer(max(deadline, time.monotonic() + _GRACE))
         if beside_z3:
             trimmer.give_way()
         self.trimmed = trimmer.trimmed

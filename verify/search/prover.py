@@ -12,6 +12,7 @@ from typing import Any
 from verify.claims import Claim, Expr
 from verify.claims.expr import TRUE, compare, conjuncts
 from verify.kernel import OutOfBudget, Rejected, Step, Theorem, Unproved
+from verify.kernel.clock import OutOfTime as OutOfTime
 
 from .counterexamples.sampling import Sample
 from .goal import Goal
@@ -21,10 +22,6 @@ from .schedule import AT_ONCE, LEVELS, tactics_at
 _MAX_NESTING = 60
 _AT_ONCE = -1  # a level below the first, with its budgets
 PLANS_PER_LEVEL = 12
-
-
-class OutOfTime(Exception):
-    """The caller's time limit has passed."""
 
 
 class _OutOfWork(Exception):

@@ -38,6 +38,7 @@ from verify.claims.reading.meanings import meaning
 from verify.claims.regions import bounds
 from verify.claims.sorts import REAL, Sort
 
+from .. import clock
 from ..errors import OutOfBudget, Rejected, Undefined
 from ..evaluation import Evaluation
 from . import arrays
@@ -85,6 +86,7 @@ class Grounding:
         return variable(name, sort)
 
     def spend(self, parts: int) -> None:
+        clock.seconds_left()
         if parts > self.allowance:
             raise OutOfBudget("the claim is too long to write out")
         self.allowance -= parts

@@ -14,13 +14,14 @@ from verify.claims.expr import FALSE
 from verify.claims.reading.statement import Statement
 from verify.claims.tex.terms import Term
 from verify.kernel import Counterexample, Rejected, Theorem, refute
+from verify.kernel.clock import OutOfTime, at_most
 from verify.kernel.errors import OutOfBudget, within_bounds
-from verify.search.counterexamples import find_counterexample
-from verify.search.decide import CONTRADICTORY, UNSATISFIED, Decision, decide
+from verify.search.counterexamples import find_counterexample, find_model
+from verify.search.decide import CONTRADICTORY, UNSATISFIED, Decision
 from verify.search.engine import Search
 from verify.search.hints import Pieces
-from verify.search.models.search import EFFORTS, counterexample, seems_false
-from verify.search.prover import PLANS_PER_LEVEL, OutOfTime
+from verify.search.models.search import EFFORTS, counterexample, suspects
+from verify.search.prover import PLANS_PER_LEVEL
 
 from .claims import table
 from .focusing import by_its_changes, term_by_term
@@ -30,6 +31,8 @@ from .tasks import Offer, Vocabulary
 _STAGES = ((0, 2), *((level, PLANS_PER_LEVEL) for level in range(5)))
 _OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 _UNPROMISING = "It seems to fail."
+#: The seconds that a first look for a counterexample may always take.
+_LOOK = 0.3
 
 #: A `focused` search starts from what changes across the link, and writes out no definition in advance.
 Mode = Literal["brief", "full", "focused"]
@@ -74,6 +77,7 @@ class Attempts:
         #: A longer search for a claim goes on from the work of a shorter one, which ended at `_stop`.
         self._searches: dict[Claim, Search] = defaultdict(lambda: Search(self._deadline, pause=self._pause))
         self._stop = self._deadline
+        self._doubts: dict[tuple[Claim, int], Decision | None] = {}
         self._done: dict[tuple[Term, tuple[Offer, ...], Mode, bool], Attempt] = {}
 
     @property
@@ -84,7 +88,7 @@ class Attempts:
         if time.monotonic() > self._stop:
             raise OutOfTime
 
-    def _statement(
+    def statement(
         self, show: Term, offers: Sequence[Offer], lets: bool
     ) -> tuple[Statement, tuple[Offer, ...]]:
         """With the offers that can stand beside it. Raises ClaimError if `show` cannot be stated."""
@@ -112,79 +116,71 @@ class Attempts:
         """Seek a proof. `share` is the part of the link's time that it may take."""
         key = (show, tuple(offers), mode, bool(share))
         if key not in self._done:
-            statement, kept = self._statement(show, offers, lets=mode != "focused")
+            statement, kept = self.statement(show, offers, lets=mode != "focused")
             start, seconds = time.monotonic(), min(self.left, share * self.seconds)
-            claim, decision = statement.claim, Decision()
-            if seconds > 0 and claim.is_elementary and mode != "focused":
-                decision = decide(
-                    claim,
-                    seconds=seconds,
-                    seed=self._seed,
-                    brief=mode == "brief",
-                    may_be_vacuous=is_consistent,
-                )
-            elif seconds > 0:
-                decision = self._beyond_numbers(claim, seconds, mode, is_consistent)
-            self._done[key] = Attempt(show, kept, statement, decision, time.monotonic() - start, mode)
+            decision = self._decision(statement.claim, seconds, mode, is_consistent) if seconds > 0 else None
+            self._done[key] = Attempt(
+                show, kept, statement, decision or Decision(), time.monotonic() - start, mode
+            )
         return self._done[key]
 
     def seems_to_fail(self, show: Term, offers: Sequence[Offer]) -> bool:
         """A quick look, which proves nothing."""
-        claim = self._statement(show, offers, lets=True)[0].claim
-        with suppress(OutOfBudget), within_bounds():
-            if claim.is_elementary:
-                return find_counterexample(claim, 0, self._seed) is not None
-            return seems_false(claim, self._seed, time.monotonic() + self.seconds / 40)
-        return False
+        return bool(self._doubt(self.statement(show, offers, lets=True)[0].claim, self.seconds / 40))
 
     def is_refuted_at_once(self, show: Term, offers: Sequence[Offer]) -> bool:
         found = self._done.get((show, tuple(offers), "brief", True))
         return bool(found and found.is_refuted)
 
-    def _beyond_numbers(self, claim: Claim, seconds: float, mode: Mode, is_consistent: bool) -> Decision:
-        """Counterexamples whose hypotheses need proofs are costly, so only `refuted` seeks those."""
-
-        def proof(goal: Claim, seconds: float, mode: Mode) -> Theorem | None:
-            self._stop, pieces = (
-                time.monotonic() + seconds,
-                Pieces(self._searches[goal], goal, (), may_assume=True),
-            )
-            with suppress(OutOfTime, OutOfBudget), within_bounds():
-                if mode == "focused":
-                    return by_its_changes(goal, self._stop)
-                if "random" not in goal.ops and (theorem := term_by_term(pieces.search, goal)):
-                    return theorem
-                stages = _STAGES if mode == "full" else _STAGES[:2]
-                tries = (pieces.attempt(*stage, may_skip=False) for stage in stages)
-                return next(filter(None, tries), None)
-            return None
-
-        if found := self._counterexample(claim, 0, seconds / 2, prove=False):
-            return Decision(counterexample=found, message=found.reason())
-        with suppress(OutOfBudget), within_bounds():
-            if (
-                mode != "full"
-                and "random" not in claim.ops
-                and seems_false(claim, self._seed, time.monotonic() + seconds / 4)
-            ):
-                return Decision(message=_UNPROMISING)
-        start, theorem = time.monotonic(), proof(claim, seconds, mode)
+    def _decision(self, claim: Claim, seconds: float, mode: Mode, is_consistent: bool) -> Decision:
+        doubt = self._doubt(claim, seconds / 2)
+        if doubt and (doubt.counterexample or mode != "full"):
+            return doubt
+        start = time.monotonic()
+        if not (theorem := self._proof(claim, seconds, mode)):
+            return self._doubt(claim, seconds / 2, 1) or Decision() if claim.is_elementary else Decision()
         seconds, void = time.monotonic() - start + 0.05, claim.showing(FALSE)
-        if not theorem or is_consistent or self._counterexample(void, 0, seconds, prove=False):
+        if is_consistent or not claim.given or self._is_met(void, seconds):
             return Decision(theorem)
-        return (
-            Decision(message=CONTRADICTORY)
-            if proof(void, seconds, "brief" if mode == "focused" else mode)
-            else Decision(theorem, message=UNSATISFIED)
-        )
+        if self._proof(void, seconds, "brief" if mode == "focused" else mode):
+            return Decision(message=CONTRADICTORY)
+        return Decision(theorem, message=UNSATISFIED)
 
-    def _counterexample(
-        self, claim: Claim, effort: int, seconds: float, prove: bool
-    ) -> Counterexample | None:
-        with suppress(OutOfBudget), within_bounds():
-            if claim.is_elementary:
-                return find_counterexample(claim, effort, self._seed)
-            return counterexample(claim, effort, self._seed, prove=prove, deadline=time.monotonic() + seconds)
+    def _doubt(self, claim: Claim, seconds: float, effort: int = 0) -> Decision | None:
+        """A counterexample, or a sign of one. Only `refuted` proves hypotheses for one, which is costly."""
+        found: Decision | None = None
+        if (claim, effort) not in self._doubts:
+            with at_most(min(max(seconds, _LOOK), self.left)), suppress(OutOfBudget), within_bounds():
+                if claim.is_elementary:
+                    point = find_counterexample(claim, effort, self._seed)
+                    found = _refuted(point) if point else None
+                for witness in () if claim.is_elementary else suspects(claim, self._seed):
+                    found = Decision(message=_UNPROMISING)
+                    with suppress(Rejected):
+                        found = _refuted(refute(claim, witness))
+                        break
+        return self._doubts.setdefault((claim, effort), found)
+
+    def _is_met(self, void: Claim, seconds: float) -> bool:
+        """Whether a point is found that meets the hypotheses."""
+        if not void.is_elementary:
+            found = self._doubt(void, seconds)
+            return bool(found and found.counterexample)
+        with at_most(max(seconds, _LOOK)), suppress(OutOfBudget), within_bounds():
+            return any(find_model(void, effort, self._seed) is not None for effort in range(2))
+        return False
+
+    def _proof(self, claim: Claim, seconds: float, mode: Mode) -> Theorem | None:
+        self._stop = time.monotonic() + seconds
+        pieces = Pieces(self._searches[claim], claim, (), may_assume=True)
+        with at_most(seconds), suppress(OutOfBudget), within_bounds():
+            if mode == "focused":
+                return by_its_changes(claim, self._stop)
+            is_plain = not claim.is_elementary and "random" not in claim.ops
+            if is_plain and (theorem := term_by_term(pieces.search, claim)):
+                return theorem
+            stages = _STAGES if mode == "full" else _STAGES[:2]
+            return next(filter(None, (pieces.attempt(*stage, may_skip=False) for stage in stages)), None)
         return None
 
     def refuted(self, tried: Attempt, effort: int, share: float) -> Attempt:
@@ -192,12 +188,14 @@ class Attempts:
         claim, seconds = tried.statement.claim, min(self.left, share * self.seconds)
         if not tried.is_open or self.left < EFFORTS[effort].seconds / 2 * (not claim.is_elementary):
             return tried
-        found = self._counterexample(claim, effort, seconds, prove=True)
-        return (
-            tried._replace(decision=Decision(counterexample=found, message=found.reason()))
-            if found
-            else tried
-        )
+        with at_most(min(2 * seconds, self.left)), suppress(OutOfBudget), within_bounds():
+            found = (
+                find_counterexample(claim, effort, self._seed)
+                if claim.is_elementary
+                else counterexample(claim, effort, self._seed, deadline=time.monotonic() + seconds)
+            )
+            return tried._replace(decision=_refuted(found)) if found else tried
+        return tried
 
     def showing(self, base: Attempt, show: Term) -> Claim:
         """Another conclusion in the same names."""
@@ -216,30 +214,19 @@ class Attempts:
         other = Attempts(self.vocabulary, self._seed, seconds)
         return other.run(opposite, proof.offers, 1, mode=proof.mode, is_consistent=True).is_proved
 
-    def pruned(self, proof: Attempt, kinds: Sequence[str]) -> Attempt:
-        """The proof without the offers of these kinds that it can do without, as far as time allows."""
-        share, stop = (2 * proof.seconds + 0.05) / self.seconds, self.left - self.seconds / 8
-
-        def without(dropped: Sequence[Offer]) -> bool:
-            nonlocal proof
-            if self.left < max(stop, proof.seconds):
-                return False
-            kept = [offer for offer in proof.offers if offer not in dropped]
-            tried = self.run(proof.show, kept, share, mode=proof.mode, is_consistent=True)
-            proof = tried if tried.is_proved else proof
-            return tried.is_proved
-
-        for kind in kinds:
-            spare = [offer for offer in reversed(proof.offers) if offer.kind == kind]
-            if (
-                spare
-                and not without(spare)
-                and len(spare) > 1
-                and (kind != "side" or proof.seconds < self.seconds / 100)
-            ):
-                for offer in spare:
-                    without([offer])
+    def without(self, proof: Attempt, offers: Sequence[Offer]) -> Attempt:
+        """The proof without those of these offers that a short search can do without."""
+        share, stop = (1.5 * proof.seconds + 0.05) / self.seconds, self.left - self.seconds / 10
+        for offer in offers:
+            if self.left > max(stop, proof.seconds):
+                kept = [other for other in proof.offers if other != offer]
+                tried = self.run(proof.show, kept, share, mode=proof.mode, is_consistent=True)
+                proof = tried if tried.is_proved else proof
         return proof
+
+
+def _refuted(found: Counterexample) -> Decision:
+    return Decision(counterexample=found, message=found.reason())
 
 
 def fails_at(claim: Claim, counterexample: Counterexample) -> bool:

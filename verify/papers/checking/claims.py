@@ -49,11 +49,24 @@ def table(
     lets: bool = True,
 ) -> dict[str, Any]:
     """Without `lets`, each definition stays a hypothesis. Raises SortError."""
-    show, *given = terms = apart([show, *(offer.term for offer in offers), *hints])
-    given, hints = given[: len(offers)], given[len(offers) :]
+    return _table(show, offers, vocabulary, hints, lets)[0]
+
+
+def hypotheses(
+    show: Term, offers: Sequence[Offer], vocabulary: Vocabulary, *, lets: bool
+) -> dict[Offer, str]:
+    """The text of each offer that the table has under `given`."""
+    return _table(show, offers, vocabulary, (), lets)[1]
+
+
+def _table(
+    show: Term, offers: Sequence[Offer], vocabulary: Vocabulary, hints: Sequence[Term], lets: bool
+) -> tuple[dict[str, Any], dict[Offer, str]]:
+    show, *others = terms = apart([show, *(offer.term for offer in offers), *hints])
+    given, hints = dict(zip(offers, others, strict=False)), others[len(offers) :]
     sorts, needed = sorts_of(terms, vocabulary.declared, vocabulary.sorts), described_functions(terms)
     defined: dict[Symbol, Term] = {}
-    for offer, term in zip(offers, list(given), strict=True):
+    for offer, term in list(given.items()):
         body = unquantified(term)
         is_plain = all(s == Symbol(s.name) and sorts[s] == REAL for s in body.symbols)
         if body is term and (is_plain or any(part.is_call("sum") for part in body.walk())):
@@ -67,11 +80,12 @@ def table(
             )
         ):
             defined[offer.defines] = body
-            given.remove(term)
+            del given[offer]
         elif offer.defines:
-            given[given.index(term)] = _where_defined(term)
+            given[offer] = _where_defined(term)
     writer = Writer(sorts, terms, defined)
-    found = {"show": writer.text(show), "given": list(dict.fromkeys(map(writer.text, given)))}
+    conclusion, texts = writer.text(show), {offer: writer.text(term) for offer, term in given.items()}
+    found = {"show": conclusion, "given": list(dict.fromkeys(texts.values()))}
     found |= declarations(terms, writer, vocabulary.declared, defined)
     names = {symbol: text for symbol, text in writer.names.items() if symbol not in defined}
     extra = {
@@ -85,7 +99,7 @@ def table(
     }
     if Symbol(str(extra["dimension"])) not in names and not extra["shapes"]:
         del extra["dimension"]
-    return found | {key: value for key, value in extra.items() if value}
+    return found | {key: value for key, value in extra.items() if value}, texts
 
 
 def _where_defined(definition: Term, bound: frozenset[Symbol] = frozenset()) -> Term:

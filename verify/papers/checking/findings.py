@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain
@@ -15,16 +16,19 @@ from verify.lemmas.deciding import decided, stating
 from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult, Finding, witnesses
 from verify.search.decide import UNSATISFIED
+from verify.search.explaining import Trimmer
 
 from .attempts import Attempt, Attempts, Mode
+from .pruning import with_what_it_uses
 from .restating import misstated
 from .slips import Mend, Slips
 from .tasks import Answer, Offer, Task
 
 _EDITS = ("factor", "sign", "exponent", "index")
 #: The share of a link's time that a brief search may take.
-_GLANCE = 0.07
-_PRUNED = ("printed", "presupposed", "bound", "given", "side")
+_GLANCE = 0.05
+#: The share in which a proof is trimmed.
+_TRIMMING = 0.06
 
 
 def check_link(task: Task, seed: int, seconds: float) -> Answer:
@@ -72,7 +76,7 @@ class _Check:
         for offers in tiers:
             if not self._proof() and self.attempts.left > until * self.attempts.seconds:
                 failed = len({tried.offers for tried in self.tried if tried.is_open} - self._unpromising())
-                self._try(offers, _GLANCE * max(3 - failed, 1))
+                self._try(offers, max(_GLANCE, 0.2 / self.attempts.seconds) * (1 if failed else 2.5))
 
     def _persist(self, tiers: Iterable[tuple[Offer, ...]], until: float) -> None:
         """A full search in those that are still open. Each takes half of the time, and the last all of it."""
@@ -212,8 +216,23 @@ class _Check:
         tried = [t for t in self.tried if fitting == {*t.offers} or (t.is_refuted and fitting <= {*t.offers})]
         return min(tried, key=lambda attempt: (not attempt.is_refuted, attempt.is_open), default=None)
 
+    def _may_be_spare(self, offer: Offer, proof: Attempt) -> bool:
+        """Whether it is worth a search to do without it: a line may be trusted, and a range too narrow."""
+        rest = {*proof.offers} - {offer}
+        if offer.kind == "bound":
+            ends = [o for o in proof.offers if o.kind == "bound" and o.term.args[0] == offer.term.args[0]]
+            return sum(o.term.value == offer.term.value for o in ends) > 1
+        return offer.kind == "printed" and not any(
+            rest <= {*t.offers} for t in self.tried if offer not in t.offers
+        )
+
     def _follows(self, proof: Attempt) -> Answer:
-        task, pruned = self.task, self.attempts.pruned(proof, _PRUNED)
+        task, trimmer = self.task, Trimmer(time.monotonic() + _TRIMMING * max(self.attempts.seconds, 5))
+        pruned = with_what_it_uses(self.attempts, proof, trimmer)
+        spare = [offer for offer in reversed(pruned.offers) if self._may_be_spare(offer, pruned)]
+        if (fewer := self.attempts.without(pruned, spare)) is not pruned:
+            trimmer = Trimmer(time.monotonic() + _TRIMMING * max(self.attempts.seconds, 5))
+            pruned = with_what_it_uses(self.attempts, fewer, trimmer)
         if proof.decision.message == UNSATISFIED and self.attempts.is_void(pruned):
             return Answer(found(task.pending, "open", "Its context contradicts itself."))
         if task.complete and any(offer.kind == "presupposed" for offer in pruned.offers):
@@ -224,7 +243,7 @@ class _Check:
                 return Answer(found(task.pending, "needs context", message, point=_point(bare)))
         assert task.pending.link
         notes = (*task.pending.link.notes, *filter(None, [proof.decision.message]))
-        check = found(_recorded(task.pending, pruned), "follows", "", notes=notes)
+        check = found(_recorded(task.pending, pruned, trimmer), "follows", "", notes=notes)
         return Answer(check, tuple(offer.number for offer in pruned.offers))
 
     def _fails(self, failure: Attempt, is_whole: bool) -> CheckResult:
@@ -263,9 +282,9 @@ class _Check:
     def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
         """The parts of the context to seek a mended link from. The last is what the link fails in."""
         tiers, met = self.task.tiers, {*failure.offers} | self.attempts.misfits
-        if tiers.whole is not None:  # a line that is not in the whole was proved from it
-            met |= {o for offers in tiers.singles[:2] for o in offers if o.kind == "printed"} - {*tiers.whole}
         parts = dict.fromkeys((*tiers.growing[:1], *tiers.singles[:2], *tiers.growing[1:7]))
+        if tiers.whole is not None:  # what is not in the whole follows from it
+            met |= {offer for offers in parts for offer in offers} - {*tiers.whole}
         smaller = [offers for offers in parts if offers != failure.offers and met.issuperset(offers)]
         return [*smaller, failure.offers]
 
@@ -321,8 +340,9 @@ class _Check:
             return None
 
 
-def _recorded(pending: CheckResult, attempt: Attempt) -> CheckResult:
-    return decided(stating(pending, attempt.statement), attempt.decision, Writeup(attempt.statement, 0))
+def _recorded(pending: CheckResult, attempt: Attempt, trimmer: Trimmer | None = None) -> CheckResult:
+    writeup = Writeup(attempt.statement, 0, trimmer=trimmer)
+    return decided(stating(pending, attempt.statement), attempt.decision, writeup)
 
 
 def _point(failure: Attempt) -> str:

@@ -130,7 +130,8 @@ class Slips:
         """The attempt with these as well, and if it is a proof, those of them that it needs."""
         tried = self.attempts.run(self.term, [*failure.offers, *(excuse.offer for excuse in excuses)], 0.08)
         tried = self.attempts.refuted(tried, 0, 0.08) if len(excuses) > 1 else tried
-        needed = self.attempts.pruned(tried, ["excuse"]).offers if tried.is_proved else ()
+        spare = [excuse.offer for excuse in reversed(excuses)] * (len(excuses) > 1)
+        needed = self.attempts.without(tried, spare).offers if tried.is_proved else ()
         return tried, [excuse.latex for excuse in excuses if excuse.offer in needed]
 
     def mend(

@@ -15,6 +15,7 @@ from verify.claims.expr import ZERO, all_of, call
 from verify.claims.program import Program, compile_program
 from verify.kernel import Counterexample, Rejected, Witness, refute
 from verify.kernel.algebra import Algebra
+from verify.kernel.clock import seconds_left
 from verify.kernel.evaluation import value
 from verify.kernel.interval import ball
 
@@ -118,6 +119,7 @@ class Judge:
 
     def slack(self, point: Point) -> arb | None:
         """The conclusion's slack, or None outside the domain."""
+        seconds_left()
         inputs = self.inputs(point)
         inside = all(x.is_finite() for x in inputs) and self._hypotheses(inputs)[0] >= 0
         return self._show(inputs)[0] if inside else None

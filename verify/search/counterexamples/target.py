@@ -12,6 +12,7 @@ import numpy as np
 from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE, ONE, RELATIONS, ZERO, add, any_of, call, compare, conjuncts, negate
 from verify.claims.program import Program
+from verify.kernel.clock import seconds_left
 
 from .climbing import bounded_last
 from .floats import TINY, TRACKING, Floats, is_supported, number, tracked
@@ -108,6 +109,7 @@ class Target:
 
     def slack(self, points: Floats) -> tuple[Floats, Floats]:
         """The conclusion's slack and its rounding error."""
+        seconds_left()
         zeros = np.zeros(points.shape[1])
         slack, error = self._show(tracked(points))[0]
         return slack + zeros, error + zeros
@@ -119,6 +121,7 @@ class Target:
 
     def scores(self, points: Floats) -> Floats:
         """A row for each measure: the most that it can be, given rounding, so that noise never looks low."""
+        seconds_left()
         values, zeros = self._measures(tracked(points)), np.zeros(points.shape[1])
         pairs = zip(values[::2], values[1::2], strict=True)
         return np.array([(slack + 4 * error + TINY) / scale + zeros for (slack, error), (scale, _) in pairs])

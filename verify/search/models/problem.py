@@ -15,7 +15,7 @@ import numpy as np
 
 from verify.claims import Expr
 from verify.claims.expr import term
-from verify.kernel import Rejected, Witness
+from verify.kernel import Rejected, Witness, clock
 from verify.kernel.evaluation import Evaluation
 
 from ..counterexamples.floats import TINY, Floats
@@ -95,6 +95,7 @@ class Problem:
         return cells, kept
 
     def batch(self, wishes: Floats) -> Batch:
+        clock.seconds_left()
         cells, kept = self._cells(wishes)
         zeros = np.zeros(wishes.shape[1])
         values = np.array([cells[k] for k in self._limits]).reshape(wishes.shape)

@@ -83,10 +83,15 @@ def counterexample(
     return found
 
 
-def seems_false(claim: Claim, seed: int, deadline: float) -> bool:
-    """Whether floats find a counterexample. They try few values of a bound variable, so it is only a hint."""
-    with np.errstate(all="ignore"):
-        return any(True for _ in _Hunt(with_choices(claim), 0, seed, deadline))
+def suspects(claim: Claim, seed: int) -> Iterator[Witness]:
+    """The first few at which floats see it fail. They try few values of a bound variable, so they may err."""
+    hunt = islice(_Hunt(with_choices(claim), 0, seed, inf), EFFORTS[0].patience)
+    while True:
+        with np.errstate(all="ignore"):
+            witness = next(hunt, None)
+        if witness is None:
+            return
+        yield witness
 
 
 def model(claim: Claim, effort: int, seed: int) -> Witness | None:
