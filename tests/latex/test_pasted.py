@@ -3,7 +3,8 @@
 import pytest
 
 from verify.claims import Statement
-from verify.lemmas.deciding import decided, stating
+from verify.lemmas.deciding import decided
+from verify.lemmas.stating import stating
 from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult
 from verify.reporting.pasting import align

@@ -157,3 +157,10 @@ def test_a_sympy_implication_needs_its_conclusion_only_under_its_premise(settle,
     x = sympy.Symbol("x", real=True)
     check = Lemma("").statement("", sympy.Implies(x > 0, sympy.log(x) <= slope * x))
     assert settle(check).verdict == expected
+
+
+def test_a_name_that_python_respells_is_not_taken_for_a_free_variable(settle):
+    lemma = Lemma("")
+    lemma.let(ϵ="x^2")
+    with pytest.raises(LemmaError, match="use one spelling"):
+        settle(lemma.statement("", "ϵ >= 0"))

@@ -11,7 +11,8 @@ from typing import Any
 import click
 
 from . import terminal
-from .browse import list_lemmas, new, show
+from .browse import list_lemmas, show
+from .new import new
 from .options import INTERRUPTED
 from .prove import prove
 from .run import run

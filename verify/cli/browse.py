@@ -1,4 +1,4 @@
-"""`verify list`, `verify show` and `verify new`."""
+"""`verify list` and `verify show`."""
 
 from __future__ import annotations
 
@@ -105,32 +105,3 @@ def _stored(path: str, name: str) -> Report:
     if name not in lemmas:
         raise BadInput(f"{path} has no lemma {name!r}{nearest(name, lemmas)}")
     return Report((lemmas[name],))
-
-
-@click.command()
-@click.argument("path")
-@click.option(
-    "--from", "paper", metavar="PAPER.tex", help="Fill the folder PATH with a module for each result."
-)
-def new(path: str, paper: str | None) -> None:
-    """Write a lemma module to start from. Never overwrites."""
-    import shlex
-    from pathlib import Path
-
-    if paper is not None:
-        from .from_paper import write_modules
-
-        write_modules(Path(paper), Path(path))
-        return
-    if os.path.isdir(path) or path.endswith(("/", os.sep)) or not Path(path).name:
-        raise BadInput(f"{path!r} is a folder: name a file, such as {os.path.join(path, 'lemma_1.py')}")
-    if path.lower().endswith(".toml"):
-        raise BadInput(f"{path} would be a claim file, and a lemma module's name ends in .py")
-    module = Path(path if path.endswith(".py") else f"{path}.py")
-    if os.path.lexists(module):
-        raise BadInput(f"{module} already exists, and was left as it is")
-    with options.writing(module):
-        module.parent.mkdir(parents=True, exist_ok=True)
-        with module.open("xb") as file:
-            file.write(Path(__file__).with_name("template.py.txt").read_bytes())
-    terminal.show([inline(f"Wrote {module}. Check it with: verify run {shlex.quote(str(module))}")])

@@ -92,7 +92,7 @@ def recheck(path: str, jobs: int | None, timeout: float, memory: float) -> None:
     from verify.records import worst_exit_code
     from verify.running.replaying import EXIT_CODES, replay_report
 
-    from .summary import replay_lines
+    from .replayed import replay_lines
 
     stored = read_report(path, if_inconsistent=EXIT_CODES["rejected"])
     if not any(lemma.checks for lemma in stored.lemmas):

@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 import click
 
@@ -11,7 +10,6 @@ from verify.records import STATUS, CheckResult, LemmaResult, Report
 from verify.reporting.counts import tally
 from verify.reporting.slips import GRADES, Slip
 from verify.reporting.survey import Survey, name
-from verify.running.replaying import Replayed
 
 from .details import badge, point
 from .terminal import block, counted, inline
@@ -108,24 +106,3 @@ def finding_lines(lemma: LemmaResult, check: CheckResult) -> Iterator[str]:
         details = [check.message]
     for text in filter(None, details):
         yield block(text if len(text) <= _MESSAGE else f"{text[:_MESSAGE]} ...", " " * 6)
-
-
-def replay_lines(report: Report, replayed: Sequence[Replayed]) -> Iterator[str]:
-    for lemma, check, finding, message in replayed:
-        if finding != "confirmed":
-            label = lemma.id if check.id == lemma.id else f"{lemma.id}, {check.title or check.id}"
-            yield f"{click.style(finding, fg='red', bold=True)}: {inline(label)} (stored as {check.verdict})"
-            yield block(message[:_MESSAGE], " " * 6)
-    confirmed = Counter(result.check.verdict for result in replayed if result.finding == "confirmed")
-    findings = Counter(result.finding for result in replayed)
-    others = "".join(f", {findings[kind]:,} {kind}" for kind in ("unsettled", "error") if findings[kind])
-    yield (
-        f"{counted(confirmed['proved'], 'proof')} and {counted(confirmed['refuted'], 'counterexample')}"
-        f" confirmed, {findings['rejected']:,} rejected{others}."
-    )
-    verdicts = Counter(check.verdict for lemma in report.lemmas for check in lemma.checks)
-    yield f"{counted(verdicts['tested'], 'tested result')} cannot be replayed."
-    if unsettled := verdicts["undecided"] + verdicts["error"]:
-        yield f"{counted(unsettled, 'check')} had no result: undecided, or an error."
-    if report.partial:
-        yield "The report is partial: its run was interrupted."

@@ -8,7 +8,7 @@ from math import inf, prod
 from typing import Any, NamedTuple
 
 from verify.claims import Claim, ClaimError, Expr, Statement
-from verify.claims.expr import ONE, add, call, compare, fresh, mul, term, zero
+from verify.claims.expr import add, call, compare, fresh, mul, term, zero
 from verify.claims.operators.matrices import identity
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
@@ -67,10 +67,9 @@ def minimised(objective: Expr, constraints: Formulas, x: Expr, given: Formulas) 
         conditions = [compare(slope, "==", _times(turned, multiplier)), constraint]
         multipliers[multiplier] = mul([scale, weights])
     requires = tuple(need for need in needs if not _follows(given, need))
-    known, values = given + requires, {x: point, **multipliers}
     step = fresh("h", (objective, *conditions, *given), x.sort)
     origin = point if point.op != "zero" else call("mul", 0, x)  # a bare 0 would be read as a number
-    values[x] = origin
+    known, values = given + requires, {x: origin, **multipliers}
     least, equations = objective.substitute({x: origin}), [compare(a, "==", b) for a, b in values.items()]
 
     def curvature(v: Expr) -> Expr:
@@ -139,7 +138,7 @@ def _quadratic(algebra: Algebra, objective: Expr, x: Expr) -> tuple[Expr, Expr, 
     words = algebra.words(add(both))
     scale = abs(words[max(words, key=len)].constant or Fraction(1))
     form, target = (_collected(algebra, *pair, algebra.number(scale)) for pair in ((both, unit), (slopes, x)))
-    return term(scale) if scale != 1 else ONE, form, target
+    return term(scale), form, target
 
 
 def _partner(algebra: Algebra, index: int, x: Expr) -> Iterator[Expr]:

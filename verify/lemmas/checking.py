@@ -10,15 +10,15 @@ from verify.claims import ClaimError
 from verify.records import CheckResult, ErratumKind, Figure, Severity
 
 from .citing import Citation, Cited
-from .claim_files import reject_unknown
-from .deciding import Effort, stating
+from .deciding import Effort
 from .derivations import attach_derivation
 from .drafting import Draft
-from .errors import LemmaError
+from .errors import LemmaError, reject_unknown
 from .forms import FORMS, Constants, by_name
 from .lemma import Check, Options
 from .proofs import applies_checks, by_steps
 from .settling import Settling
+from .stating import stating
 from .steps import every_step, written
 from .writing import Writer, evaluated, several
 

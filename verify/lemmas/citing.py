@@ -12,8 +12,7 @@ from verify.kernel import Premise, Rejected, Theorem
 from verify.kernel.recheck import premise
 from verify.records import CheckResult
 
-from .claim_files import reject_unknown
-from .errors import LemmaError
+from .errors import LemmaError, reject_unknown
 from .forms import by_name
 from .lemma import Check
 from .writing import Writer

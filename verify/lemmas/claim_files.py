@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import tomllib
-from collections.abc import Collection, Iterator
-from difflib import get_close_matches
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from .errors import LemmaError
+from .errors import LemmaError, reject_unknown
 
 MAX_FILE_BYTES = 16 * 2**20
 
@@ -85,11 +84,3 @@ def _validate(table: dict[str, Any]) -> None:
     for key in ("id", "show"):
         if not table.get(key, "").strip():
             raise LemmaError(f"'{key}' is missing or empty")
-
-
-def reject_unknown(found: Collection[str], known: Collection[str], what: str) -> None:
-    """Raise LemmaError for the first name that is not known, and name the nearest that is."""
-    for name in found:
-        if name not in known:
-            [nearest] = get_close_matches(name.lower()[:60], known, 1, cutoff=0)
-            raise LemmaError(f"unknown {what} {name!r:.60}; the nearest known one is {nearest!r}")

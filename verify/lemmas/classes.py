@@ -7,8 +7,7 @@ from typing import Any, NamedTuple
 
 from verify.claims.syntax import parse_syntax
 
-from .claim_files import reject_unknown
-from .errors import LemmaError
+from .errors import LemmaError, reject_unknown
 from .writing import Writer
 
 _CONSTANTS = ("strongly_convex", "smooth", "lipschitz")

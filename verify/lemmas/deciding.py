@@ -6,10 +6,10 @@ import time
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from verify.claims import Claim, Statement
+from verify.claims import Claim
 from verify.kernel import Counterexample
 from verify.kernel.witness import witness_to_json
-from verify.records import CheckResult, ClaimText, HintResult
+from verify.records import CheckResult, HintResult
 from verify.search.decide import Decision, decide
 
 from .writeup import Writeup, trusting
@@ -34,11 +34,6 @@ class Effort(NamedTuple):
         """The same, with this part of the time that is left."""
         now = time.monotonic()
         return self._replace(deadline=now + part * (self.deadline - now))
-
-
-def stating(result: CheckResult, statement: Statement) -> CheckResult:
-    variables = tuple(map(str, statement.claim.variables))
-    return replace(result, claim=ClaimText.from_json(statement.table), variables=variables)
 
 
 def decided(result: CheckResult, decision: Decision, writeup: Writeup) -> CheckResult:

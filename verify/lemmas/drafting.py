@@ -5,6 +5,7 @@ Nothing here is trusted: a report shows the keys that result, and `verify rechec
 
 from __future__ import annotations
 
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, count
@@ -35,7 +36,7 @@ class Draft:
         declared = names([*(name for name, _ in (*shared, *lemma.functions)), *drawn])
         for name in (name for name in declared if declared.count(name) > 1):
             raise LemmaError(f"{name} is defined twice; a check's own let= may replace a definition")
-        self._definitions = dict(shared) | own
+        self._definitions, self._defined = dict(shared) | own, {*declared, *own}
         self._functions = {name: properties for name, properties in lemma.functions if name not in own}
         self._let: dict[str, str] = {}
         self._laws: dict[int, dict[str, Any]] = {}
@@ -61,6 +62,7 @@ class Draft:
         self._stated = {"show": conclusion, "given": given}
         self._mention([*given, *show, *(forms.texts(data) if data else ())], writer)
         given += self._implied()
+        self._reject_respelt()
         declarations = self._declarations()
         given = list(dict.fromkeys((*given, *writer.given)))
         for text in further:
@@ -73,6 +75,12 @@ class Draft:
         return Statement(
             {"show": conclusion, "given": given, "let": self._let, "laws": laws, "form": data, **declarations}
         )
+
+    def _reject_respelt(self) -> None:
+        """Python changes the name of a keyword argument, so that `let(ℓ=...)` defines l."""
+        for name in sorted(self._mentioned - self._defined):
+            if (changed := unicodedata.normalize("NFKC", name)) in self._defined:
+                raise LemmaError(f"{name} is not defined, while {changed} is: use one spelling")
 
     def _mention(self, texts: Iterable[str], writer: Writer) -> None:
         """Write the definitions and laws of the names in `texts`."""

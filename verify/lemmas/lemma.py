@@ -10,8 +10,7 @@ from typing import Any, TypedDict, Unpack, get_args
 
 from verify.records import CheckResult, ErratumKind, LemmaResult, Role, Severity
 
-from .claim_files import reject_unknown
-from .errors import LemmaError
+from .errors import LemmaError, reject_unknown
 from .origins import announce
 
 Names = str | Sequence[str]

@@ -34,6 +34,8 @@ from .writeup import Writeup, trusting
 _SHARE = 0.75
 #: The seconds that the search for a repair of a refuted claim may take. As many are kept in reserve.
 _REPAIRING = 2.0
+#: Of the obligations of a family of counterexamples. A claim with no hypotheses has only the last.
+_FAMILY_TITLES = ("The counterexample meets the hypotheses", "The conclusion fails there")
 
 
 class _Unmet(Rejected):
@@ -204,9 +206,7 @@ class Settling:
                     self.effort,
                 )
                 goals = families.obligations(claim, constants, allowed, witness)
-                titles = ["The counterexample meets the hypotheses", "The conclusion fails there"][
-                    -len(goals) :
-                ]
+                titles = _FAMILY_TITLES[-len(goals) :]
                 found = Family(
                     witness,
                     [self._obligation(*goal, self.effort) for goal in zip(titles, goals, strict=True)],
@@ -218,9 +218,7 @@ class Settling:
         if not isinstance(found, Family):
             chosen = {c.value: str(value) for c, value in found[0].items()} if found[1].theorem else {}
             return self.recorded(replace(result, constants=chosen), found[1])
-        titles = ["The counterexample meets the hypotheses", "The conclusion fails there"][
-            -len(found.theorems) :
-        ]
+        titles = _FAMILY_TITLES[-len(found.theorems) :]
         theorems = list(map(self._writeup.trimmed, found.theorems))
         for pair in zip(
             families.obligations(claim, constants, allowed, found.witness), theorems, strict=True

@@ -61,7 +61,9 @@ class Lemmas:
             (s.path, "" if s.is_module else s.id): s for target in targets for s in self._sources(target)
         }
         self.skipped.settle({Path(path) for path, _ in sources})
-        return catalogue(list(sources.values()), *self.runner[:3], skipped=self.skipped)
+        return catalogue(
+            list(sources.values()), self.pool, self.runner.timeout, self.runner.seed, skipped=self.skipped
+        )
 
     @cached_property
     def entries(self) -> dict[Path, list[Entry]]:

@@ -17,7 +17,10 @@ from .survey import WEAKNESS, Survey, anchor, badge, name
 MAX_NODES = 200
 
 _WIDTH, _PITCH, _MARGIN, _LETTERS = 156, 200, 8, 20
-_FILLS = {"proved": "#cdeed6", "tested": "#d6e6fb", "refuted": "#fbd3d0"} | {
+_FILLS = {
+    "proved": "#cdeed6",
+    "tested": "#d6e6fb",
+    "refuted": "#fbd3d0",
     "undecided": "#fcebb6",
     "error": "#e6d9f5",
 }

@@ -15,7 +15,7 @@ _BY_ROLE = {"statement": "false statement", "step": "false step"}
 _SENTENCE = re.compile(r"(?s)(?:`[^`]*`|\b(?:[ei]\.[ge]|cf|vs|al|Eq|Thm)\.|.)*?(?:[.!?](?=\s+[^\sa-z\d(])|$)")
 
 
-class Finding(NamedTuple):
+class Refutation(NamedTuple):
     lemma: LemmaResult
     check: CheckResult
 
@@ -25,11 +25,11 @@ class Slip(NamedTuple):
 
     lemma: LemmaResult
     check: CheckResult
-    repeats: list[Finding]
+    repeats: list[Refutation]
 
     @property
-    def findings(self) -> list[Finding]:
-        return [Finding(self.lemma, self.check), *self.repeats]
+    def findings(self) -> list[Refutation]:
+        return [Refutation(self.lemma, self.check), *self.repeats]
 
     @property
     def grade(self) -> str:
@@ -58,7 +58,7 @@ def refuted(lemma: LemmaResult) -> list[CheckResult]:
 
 def slips(lemmas: Iterable[LemmaResult]) -> list[Slip]:
     """Every refuted check, in exactly one slip. One that repeats nothing among these lemmas stands alone."""
-    found = [Finding(lemma, check) for lemma in lemmas for check in refuted(lemma)]
+    found = [Refutation(lemma, check) for lemma in lemmas for check in refuted(lemma)]
     errata: dict[str, list[int]] = {}
     for number, (lemma, check) in enumerate(found):
         for name in (lemma.id, f"{lemma.id}::{check.id}") if check.erratum else ():

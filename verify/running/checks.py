@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import Any
 
-from verify.records import CheckResult, ClaimText
+from verify.records import CheckResult
 
 from .workers.jobs import WARM_UP, Call, Job, Outcome
 
@@ -31,10 +31,9 @@ def result_of(outcome: Outcome, pending: CheckResult, claim: dict[str, Any] | No
 def _stating(result: CheckResult, parts: dict[str, Any]) -> CheckResult:
     from verify.claims import ClaimError, Statement
     from verify.claims.reading.statement import KEYS
+    from verify.lemmas.stating import stating
 
     try:
-        statement = Statement({key: value for key, value in parts.items() if key in KEYS})
+        return stating(result, Statement({key: value for key, value in parts.items() if key in KEYS}))
     except ClaimError:
         return result
-    variables = tuple(map(str, statement.claim.variables))
-    return replace(result, claim=ClaimText.from_json(statement.table), variables=variables)

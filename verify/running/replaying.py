@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable
 from contextlib import closing, suppress
 from graphlib import CycleError, TopologicalSorter
@@ -71,12 +72,13 @@ def _following_references(results: list[Replayed], references: list[dict[str, st
                     results[index] = results[index]._replace(finding=other.finding, message=cause)
         settled.update(ready)
         sorter.done(*ready)
+    counts = Counter(named)
     for index, result in enumerate(results):
         if index not in settled:
             results[index] = result._replace(
                 finding="rejected", message="the checks that it applies form a circle"
             )
-        elif named.count(named[index]) > 1 if len(places) < len(named) else False:
+        elif counts[named[index]] > 1:
             results[index] = result._replace(finding="rejected", message="another check has the same id")
     return results
 

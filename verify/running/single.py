@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 
 def prove_text(pool: Pool, parts: dict[str, Any], timeout: float, seed: int) -> CheckResult:
-    """`parts` holds `show`, `given`, `integers`, `vectors` and `hints`, as text."""
+    """`parts` holds the keys of a claim, and its `hints`, as text."""
     return result_of(pool.run(check_job("verify.running.tasks:prove", (parts, seed), timeout)), CLAIM, parts)
 
 

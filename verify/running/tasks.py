@@ -9,7 +9,8 @@ from typing import Any
 from verify.claims import Claim, ClaimError, Statement
 from verify.lemmas import Lemma
 from verify.lemmas.checking import run
-from verify.lemmas.deciding import Effort, decided, stating
+from verify.lemmas.deciding import Effort, decided
+from verify.lemmas.stating import stating
 from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult
 from verify.search import decide

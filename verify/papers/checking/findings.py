@@ -12,7 +12,8 @@ from verify.claims import ClaimError
 from verify.claims.tex.reading import Reading, reading_of, unknowns_of
 from verify.claims.tex.scanner import Doubt
 from verify.kernel.witness import witness_to_json
-from verify.lemmas.deciding import decided, stating
+from verify.lemmas.deciding import decided
+from verify.lemmas.stating import stating
 from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult, Finding, witnesses
 from verify.search.decide import UNSATISFIED
