@@ -13,7 +13,7 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import is_stated
 
 from ...script import Script
-from .terms import add, algebra_of, evidently, fact, nodes, rank_one, times
+from .terms import add, algebra_of, evidently, fact, ground, nodes, rank_one, times
 
 _MAX_MATRICES = 6
 _OF_ONE_MATRIX = {"transpose": "a transpose", "inv": "an inverse", "matsqrt": "a root", "matpow": "a power"}
@@ -34,6 +34,9 @@ def _matrices(script: Script) -> list[Expr]:
 
 
 def _collect(script: Script) -> Script:
+    for h in (h for h in ground(script.goal) if h.op == "==" and "matmul" in (side.op for side in h.args)):
+        if add(script, "equal determinants", A=h.args[0], B=h.args[1]):
+            script.know(*(theorem for side in h.args for theorem in _factors(script, side)))
     algebra, matrices = algebra_of(script), _matrices(script)
     script.know(*(t for m in (*matrices, *_products(algebra, matrices)) for t in _factors(script, m)))
     units = [identity(m.sort.spaces[0]) for m in matrices]
@@ -70,6 +73,9 @@ def _collect(script: Script) -> Script:
             "identity" not in (a.op, b.op) or "trace" in script.goal.show.ops
         ):
             add(script, "log det is concave", A=a, B=b)
+    for a, b in permutations(matrices, 2) if "log" not in script.goal.show.ops else ():
+        if a.sort == b.sort and b.op == "add" and a in b.args:
+            add(script, "the determinant is superadditive", A=a, B=b)
     for matrix in (m for m in matrices if m not in definite):
         add(script, "semidefinite determinant", A=matrix)
     return script

@@ -15,7 +15,7 @@ from ..logic.structure import new_name
 from .forms import prepared
 from .inequalities import by_forms
 from .known import with_inverses
-from .terms import algebra_of, first, is_symmetric, letters, once, times
+from .terms import add, algebra_of, first, is_symmetric, letters, once, times
 
 _MAX_CANCELLED = 2
 #: A factor on the left or on the right.
@@ -39,10 +39,16 @@ def _cancelling(algebra: Algebra, gap: Expr, count: int) -> Iterator[list[Factor
     if not count:
         yield from [[]] * algebra.is_zero(gap)
         return
-    for m in (t.args[0] for t in letters(algebra, gap) if t.op == "inv"):
+    for m in filter(None, map(_inverted, letters(algebra, gap))):
         for is_left, product in ((True, times(m, gap)), (False, times(gap, m))):
             if product.sort == gap.sort:
                 yield from ([(m, is_left), *rest] for rest in _cancelling(algebra, product, count - 1))
+
+
+def _inverted(letter: Expr) -> Expr | None:
+    if letter.op == "transpose":
+        return (found := _inverted(letter.args[0])) and call("transpose", found)
+    return letter.args[0] if letter.op == "inv" else None
 
 
 def _cancel(script: Script, factors: list[Factor]) -> Theorem:
@@ -50,6 +56,8 @@ def _cancel(script: Script, factors: list[Factor]) -> Theorem:
         return script.close("evident")
     (m, is_left), (a, b) = factors[0], script.goal.show.args
     name = "cancelling an invertible factor" + " of vectors" * a.is_vector + " on the right" * (not is_left)
+    if m.op == "transpose":
+        add(script, "determinant of a transpose", A=m.args[0])
     product = compare(times(m, a), "==", times(m, b)) if is_left else compare(times(a, m), "==", times(b, m))
     script.have(product, lambda goal: _cancel(Script(script.search, goal), factors[1:]))
     return script.use(name, {"M": m, "A": a, "B": b}).finish()

@@ -17,14 +17,16 @@ from ..logic.induction import counters
 from . import coordinates, equations, order
 from .determinants import with_determinants
 from .eigenvalues import by_eigenvalues
+from .entries import by_unit_vectors, with_bounds_by_entries
 from .forms import prepared
 from .inequalities import by_forms, is_about_numbers, is_spectral, with_plain_minors
 from .maps import with_short_maps
 from .norms import by_norms
 from .spectral import by_one_matrix
-from .terms import ORDERS, first, has_matrices
+from .terms import ORDERS, first, ground, has_matrices
 from .updates import by_a_potential
 
+_MEASURES = ("trace", "fronorm", "det")
 _BY_THE_CONCLUSION = {
     **dict.fromkeys(ORDERS, order.by_definition),
     **dict.fromkeys(("psd", "pd"), order.is_definite),
@@ -51,7 +53,7 @@ def about_matrices(script: Script, depth: int) -> Theorem | None:
 def _is_for_others_first(claim: Claim, depth: int) -> bool:
     """Whether coordinates, a method for sums or induction is likelier."""
     show = claim.show
-    if "diag" in show.ops or (show.op == "==" and not is_about_numbers(show)):
+    if ("diag" in show.ops and "opnorm" not in show.ops) or (show.op == "==" and not is_about_numbers(show)):
         return depth >= 0
     if any(node.op == "sum" and node.is_scalar for node in show.subterms):
         return True
@@ -84,10 +86,30 @@ def _by_estimates(script: Script, depth: int) -> Theorem | None:
         plain = with_plain_minors(script)
         if theorem := first(plain, [partial(by_instances, depth=depth)]):
             return theorem
-    script = with_determinants(with_short_maps(script, depth))
+    if "entry" in script.goal.show.ops and (
+        theorem := first(script, [partial(by_unit_vectors, depth=depth)])
+    ):
+        return theorem
+    script = with_determinants(with_bounds_by_entries(with_short_maps(script, depth)))
     ways = (
         (by_forms, by_one_matrix, by_norms)
         if is_spectral(script.goal)
         else (by_norms, by_forms, by_one_matrix)
     )
-    return first(script, (partial(way, depth=depth) for way in (*ways, by_eigenvalues)))
+    return first(script, (partial(way, depth=depth) for way in (*ways, by_eigenvalues, _at_the_bound)))
+
+
+def _at_the_bound(script: Script, depth: int) -> Theorem | None:
+    """With a trace or a norm in place of the number that only bounds it."""
+    show = script.goal.show
+    for h in (h for h in ground(script.goal) if h.op in COMPARISONS and h.args[0].is_scalar):
+        for measure, name in (h.args, h.args[::-1]):
+            if (
+                name.op == "var"
+                and name in show.variables
+                and measure.op in _MEASURES
+                and measure not in show.subterms
+            ):
+                script.have(show.substitute({name: measure}), script.search.at(depth))
+                return with_what_it_has(script, depth) or by_forms(script, depth)
+    return None

@@ -18,7 +18,7 @@ from verify.kernel.words import Word
 
 from ...goal import coefficient
 from .forms import stated, unused_equations
-from .terms import distinct, nodes, times
+from .terms import distinct, is_symmetric, nodes, times
 
 ADJOINT, EQUATION = "moving a matrix across an inner product", "equal matrices at two vectors"
 _MAX_VECTORS, _MAX_MATRICES, _MAX_NEW = (10, 20), 8, 3
@@ -116,14 +116,17 @@ class Minors:
                 yield from self._gram("a form", {"A": form}, own, order, self.forms.get(form, False))
 
     def _of_rules(self, order: int) -> Iterator[Minor]:
-        """Equations about vectors can give one inner product two normal forms."""
-        algebra = self.algebra
-        for head in [
-            head for head in algebra.rules if head[1:] and algebra.letters[head[-1]].kind == "column"
-        ]:
-            matrix, u = algebra.letters[head[0]].term, algebra.written(head[1:])
+        """Equations about vectors, or about a transpose, can give one inner product two normal forms."""
+        algebra, pairs = self.algebra, list[tuple[Expr, Expr]]()
+        for head in list(algebra.rules):
+            matrix = algebra.letters[head[0]].term
+            if head[1:] and algebra.letters[head[-1]].kind == "column":
+                pairs.append((matrix, algebra.written(head[1:])))
+            elif not head[1:] and matrix.op == "transpose" and not is_symmetric(algebra, matrix):
+                pairs += [(matrix, u) for u in self._vectors if u.sort.spaces == matrix.sort.spaces[1:]]
+        for matrix, u in pairs:
             for v in (v for v in self._vectors if v.sort.spaces[0] == matrix.sort.spaces[0]):
-                gap = algebra.dot(times(matrix, u), v) - algebra.dot(u, times(call("transpose", matrix), v))
+                gap = algebra.dot(v, times(matrix, u)) - algebra.dot(u, times(call("transpose", matrix), v))
                 for s in (1, -1) if gap.constant != 0 else ():
                     atoms = frozenset(products_in(algebra, [gap]))
                     yield Minor(ADJOINT, {"A": matrix, "u": u, "v": v if s > 0 else -v}, (gap * s,), atoms)

@@ -36,7 +36,7 @@ def formula(minor: Minor) -> Expr:
     u, v = at["u"], at.get("v", at["u"])
     if minor.fact == ADJOINT:
         return compare(
-            call("dot", times(at["A"], u), v), ">=", call("dot", u, times(call("transpose", at["A"]), v))
+            call("dot", v, times(at["A"], u)), ">=", call("dot", u, times(call("transpose", at["A"]), v))
         )
     if minor.fact == EQUATION:
         return compare(entry(u, v), ">=", call("dot", u, times(at["H"], v)))
