@@ -180,3 +180,39 @@ def test_conditions_from_afar_that_clash_are_left_out(draft):
     \[ (a + 1)^2 \ge 4a \]
     \[ a \ge 7 \]""").checked()
     assert [check.finding for check in checks.values()] == ["follows", "needs context"]
+
+
+def test_a_transpose_or_a_power_of_a_bounded_number_is_no_doubtful_index(draft):
+    checks = draft(r"""% verify: matrices A, P
+    % verify: given 0 < r < 1 and n \ge 1
+    % verify: complete
+    \begin{proof} \[ (A + P)^{\mathsf{T}} A = A^{\mathsf{T}} A + P A \] \end{proof}
+    \begin{proof} \[ r^n + r^n \le r^n \] \end{proof}
+    \begin{proof} \[ s^n + s^n \le s^n \] \end{proof}""").checked()
+    assert [check.finding for check in checks.values()] == ["false", "false", "needs context"]
+
+
+def test_a_point_for_the_first_rounds_makes_a_slip_suspect_but_never_false(draft):
+    checks = draft(r"""% verify: given a_t \ge 1 and a_{t+1} \le a_t - 1 for t in 1..oo
+    % verify: complete
+    \begin{proof} \[ a_2 + 2 \le a_1 \] \end{proof}""").checked()
+    assert checks[3].finding == "suspect"
+    assert "first rounds" in checks[3].link.point
+
+
+def test_squares_that_were_lost_together_are_one_slip(draft):
+    checks = draft(r"\begin{proof} \[ (1 - ab)(1 + ab) = 1 - ab \] \end{proof}").checked()
+    assert checks[1].link.mend == "write `- a^{2} b^{2}` for `- ab`"
+
+
+def test_words_on_the_range_of_an_index_hide_no_slip(draft):
+    checks = draft(r"""% verify: given a_k \ge 0 for k in 0..K-1
+    \begin{lemma} For every $u$ and every $k = 0, \dots, K-1$, the bound holds. \end{lemma}
+    \begin{proof} \[ (a_k + 1)^2 \le a_k^2 + a_k + 1 \] \end{proof}""").checked()
+    assert checks[3].finding == "suspect"
+
+
+def test_a_rate_that_the_author_has_bounded_gets_no_further_bound(draft):
+    checks = draft(r"""% verify: given 0 < \eta and \eta L \le 1 and L > 0
+    \begin{proof} \[ L \eta^3 \le \eta \] \end{proof}""").checked()
+    assert checks[2].finding == "suspect"

@@ -196,7 +196,7 @@ class Agenda:
             link.sign,
             source,
             start,
-            reading,
+            reading._replace(guesses=selection.unsettled(reading.term, reading.guesses)),
             context.notation,
             vocabulary,
             selection.tiers(),

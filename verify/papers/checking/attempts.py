@@ -9,11 +9,11 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
-from verify.claims import Claim, ClaimError
+from verify.claims import Claim, ClaimError, Expr
 from verify.claims.expr import FALSE
 from verify.claims.reading.statement import Statement
 from verify.claims.tex.terms import Term
-from verify.kernel import Counterexample, Rejected, Theorem, refute
+from verify.kernel import Counterexample, Rejected, Theorem, Witness, refute
 from verify.kernel.clock import OutOfTime, at_most
 from verify.kernel.errors import OutOfBudget, within_bounds
 from verify.search.counterexamples import find_counterexample, find_model
@@ -25,6 +25,7 @@ from verify.search.prover import PLANS_PER_LEVEL
 
 from .claims import table
 from .focusing import by_its_changes, term_by_term
+from .horizons import within_a_horizon
 from .tasks import Offer, Vocabulary
 
 #: The level and the number of plans of each search for a proof. A brief one takes the first two.
@@ -45,6 +46,8 @@ class Attempt(NamedTuple):
     decision: Decision
     seconds: float
     mode: Mode
+    #: Its counterexample meets hypotheses without end only up to a horizon.
+    is_cut: bool = False
 
     @property
     def is_proved(self) -> bool:
@@ -68,6 +71,28 @@ class Attempt(NamedTuple):
         return self.decision.message == CONTRADICTORY
 
 
+class Point(NamedTuple):
+    """Where a claim seems to fail. The kernel agrees if there is a `counterexample`."""
+
+    claim: Claim
+    witness: Witness
+    counterexample: Counterexample | None
+
+    def breaks(self, show: Expr) -> bool:
+        """Whether another conclusion is false here."""
+        bare = Claim((), show)
+        unused = {v.value for v in self.claim.variables} - {v.value for v in bare.variables}
+        with suppress(Rejected):
+            return bool(
+                refute(bare, {key: value for key, value in self.witness.items() if key not in unused})
+            )
+        return False
+
+
+def point_of(found: Counterexample) -> Point:
+    return Point(found.claim, found.witness, found)
+
+
 class Attempts:
     def __init__(self, vocabulary: Vocabulary, seed: int, seconds: float) -> None:
         self.vocabulary, self._seed = vocabulary, seed
@@ -77,8 +102,9 @@ class Attempts:
         #: A longer search for a claim goes on from the work of a shorter one, which ended at `_stop`.
         self._searches: dict[Claim, Search] = defaultdict(lambda: Search(self._deadline, pause=self._pause))
         self._stop = self._deadline
-        self._doubts: dict[tuple[Claim, int], Decision | None] = {}
-        self._done: dict[tuple[Term, tuple[Offer, ...], Mode, bool], Attempt] = {}
+        self._points: dict[tuple[Claim, int], Point | None] = {}
+        self._stated: dict[tuple[Term, tuple[Offer, ...], bool], Statement] = {}
+        self._done: dict[tuple[Term, tuple[Offer, ...], Mode, float], Attempt] = {}
 
     @property
     def left(self) -> float:
@@ -94,7 +120,9 @@ class Attempts:
         """With the offers that can stand beside it. Raises ClaimError if `show` cannot be stated."""
         kept = [offer for offer in offers if offer not in self.misfits]
         with suppress(ClaimError):
-            return Statement(table(show, kept, self.vocabulary, lets=lets)), tuple(kept)
+            if (key := (show, tuple(kept), lets)) not in self._stated:
+                self._stated[key] = Statement(table(show, kept, self.vocabulary, lets=lets))
+            return self._stated[key], tuple(kept)
         found, fitting = Statement(table(show, (), self.vocabulary)), list[Offer]()
         for offer in kept:
             try:
@@ -114,58 +142,79 @@ class Attempts:
         is_consistent: bool = False,
     ) -> Attempt:
         """Seek a proof. `share` is the part of the link's time that it may take."""
-        key = (show, tuple(offers), mode, bool(share))
+        key = (show, tuple(offers), mode, share)
         if key not in self._done:
             statement, kept = self.statement(show, offers, lets=mode != "focused")
-            start, seconds = time.monotonic(), min(self.left, share * self.seconds)
-            decision = self._decision(statement.claim, seconds, mode, is_consistent) if seconds > 0 else None
-            self._done[key] = Attempt(
-                show, kept, statement, decision or Decision(), time.monotonic() - start, mode
-            )
+            tried = Attempt(show, kept, statement, Decision(), 0.0, mode)
+            if (seconds := min(self.left, share * self.seconds)) > 0:
+                tried = self._decided(tried, seconds)
+            self._done[key] = tried if is_consistent else self.unless_void(tried)
         return self._done[key]
+
+    def _decided(self, tried: Attempt, seconds: float) -> Attempt:
+        claim, doubted = tried.statement.claim, self.doubted(tried)
+        if doubted.is_refuted or (doubted.is_unpromising and tried.mode != "full"):
+            return doubted
+        start, theorem = time.monotonic(), self._proof(claim, seconds, tried.mode)
+        tried = tried._replace(decision=Decision(theorem), seconds=time.monotonic() - start)
+        return self.doubted(tried, 1) if claim.is_elementary and not theorem else tried
+
+    def doubted(self, tried: Attempt, effort: int = 0) -> Attempt:
+        """After a quick look for a counterexample. Only `refuted` proves hypotheses for one."""
+        claim = self._finite(tried)
+        if not (point := self.point(claim, effort)):
+            return tried
+        decision = _refuted(point.counterexample) if point.counterexample else Decision(message=_UNPROMISING)
+        return tried._replace(decision=decision, is_cut=claim is not tried.statement.claim)
+
+    def _finite(self, tried: Attempt) -> Claim:
+        with suppress(ClaimError):
+            if offers := within_a_horizon(tried.show, tried.offers):
+                statement, kept = self.statement(tried.show, offers, tried.mode != "focused")
+                return statement.claim if len(kept) == len(offers) else tried.statement.claim
+        return tried.statement.claim
 
     def seems_to_fail(self, show: Term, offers: Sequence[Offer]) -> bool:
         """A quick look, which proves nothing."""
-        return bool(self._doubt(self.statement(show, offers, lets=True)[0].claim, self.seconds / 40))
+        return self.point(self._finite(self.run(show, offers, 0.0))) is not None
 
-    def is_refuted_at_once(self, show: Term, offers: Sequence[Offer]) -> bool:
-        found = self._done.get((show, tuple(offers), "brief", True))
-        return bool(found and found.is_refuted)
-
-    def _decision(self, claim: Claim, seconds: float, mode: Mode, is_consistent: bool) -> Decision:
-        doubt = self._doubt(claim, seconds / 2)
-        if doubt and (doubt.counterexample or mode != "full"):
-            return doubt
-        start = time.monotonic()
-        if not (theorem := self._proof(claim, seconds, mode)):
-            return self._doubt(claim, seconds / 2, 1) or Decision() if claim.is_elementary else Decision()
-        seconds, void = time.monotonic() - start + 0.05, claim.showing(FALSE)
-        if is_consistent or not claim.given or self._is_met(void, seconds):
-            return Decision(theorem)
-        if self._proof(void, seconds, "brief" if mode == "focused" else mode):
-            return Decision(message=CONTRADICTORY)
-        return Decision(theorem, message=UNSATISFIED)
-
-    def _doubt(self, claim: Claim, seconds: float, effort: int = 0) -> Decision | None:
-        """A counterexample, or a sign of one. Only `refuted` proves hypotheses for one, which is costly."""
-        found: Decision | None = None
-        if (claim, effort) not in self._doubts:
-            with at_most(min(max(seconds, _LOOK), self.left)), suppress(OutOfBudget), within_bounds():
-                if claim.is_elementary:
-                    point = find_counterexample(claim, effort, self._seed)
-                    found = _refuted(point) if point else None
+    def point(self, claim: Claim, effort: int = 0) -> Point | None:
+        found = None
+        if (claim, effort) not in self._points:
+            seconds = min(max(self.seconds / 20, _LOOK), self.left)
+            with at_most(seconds), suppress(OutOfBudget), within_bounds():
+                if claim.is_elementary and (exact := find_counterexample(claim, effort, self._seed)):
+                    found = point_of(exact)
                 for witness in () if claim.is_elementary else suspects(claim, self._seed):
-                    found = Decision(message=_UNPROMISING)
+                    found = Point(claim, witness, None)
                     with suppress(Rejected):
-                        found = _refuted(refute(claim, witness))
+                        found = point_of(refute(claim, witness))
                         break
-        return self._doubts.setdefault((claim, effort), found)
+            self._points[claim, effort] = found
+        return self._points[claim, effort]
+
+    def essential(self, show: Term, offers: Sequence[Offer], until: float) -> tuple[Offer, ...]:
+        """Without each line or hypothesis that it does not seem to need, since each slows the search."""
+        kept = list(offers)
+        for offer in reversed(offers):
+            if offer.kind in ("given", "printed") and self.left > until * self.seconds:
+                fewer = [other for other in kept if other != offer]
+                kept = kept if self.seems_to_fail(show, fewer) else fewer
+        return tuple(kept)
+
+    def unless_void(self, proof: Attempt) -> Attempt:
+        """Hypotheses that contradict each other prove nothing."""
+        void, seconds = proof.statement.claim.showing(FALSE), proof.seconds + 0.05
+        if not proof.is_proved or not void.given or self._is_met(void, seconds):
+            return proof
+        if self._proof(void, seconds, "brief" if proof.mode == "focused" else proof.mode):
+            return proof._replace(decision=Decision(message=CONTRADICTORY))
+        return proof._replace(decision=replace(proof.decision, message=UNSATISFIED))
 
     def _is_met(self, void: Claim, seconds: float) -> bool:
         """Whether a point is found that meets the hypotheses."""
         if not void.is_elementary:
-            found = self._doubt(void, seconds)
-            return bool(found and found.counterexample)
+            return bool((found := self.point(void)) and found.counterexample)
         with at_most(max(seconds, _LOOK)), suppress(OutOfBudget), within_bounds():
             return any(find_model(void, effort, self._seed) is not None for effort in range(2))
         return False
@@ -183,9 +232,10 @@ class Attempts:
             return next(filter(None, (pieces.attempt(*stage, may_skip=False) for stage in stages)), None)
         return None
 
-    def refuted(self, tried: Attempt, effort: int, share: float) -> Attempt:
+    def refuted(self, tried: Attempt, effort: int, share: float, *, may_cut: bool = True) -> Attempt:
         """An open attempt, with a counterexample if a search at this effort finds one."""
-        claim, seconds = tried.statement.claim, min(self.left, share * self.seconds)
+        claim = self._finite(tried) if may_cut else tried.statement.claim
+        seconds, is_cut = min(self.left, share * self.seconds), claim is not tried.statement.claim
         if not tried.is_open or self.left < EFFORTS[effort].seconds / 2 * (not claim.is_elementary):
             return tried
         with at_most(min(2 * seconds, self.left)), suppress(OutOfBudget), within_bounds():
@@ -194,13 +244,17 @@ class Attempts:
                 if claim.is_elementary
                 else counterexample(claim, effort, self._seed, deadline=time.monotonic() + seconds)
             )
-            return tried._replace(decision=_refuted(found)) if found else tried
+            return tried._replace(decision=_refuted(found), is_cut=is_cut) if found else tried
         return tried
 
-    def showing(self, base: Attempt, show: Term) -> Claim:
+    def showing(self, base: Attempt, show: Term) -> Expr:
         """Another conclusion in the same names."""
         text = table(show, base.offers, self.vocabulary, lets=base.mode != "focused")["show"]
-        return Claim((), base.statement.hints([text])[0])
+        return base.statement.hints([text])[0]
+
+    def objection(self, failure: Attempt, show: Expr) -> Point | None:
+        """A point at which another conclusion seems to fail, in the context of this attempt."""
+        return self.point(self._finite(failure).showing(show))
 
     def is_void(self, proof: Attempt) -> bool:
         """Whether the offers that a proof kept give the opposite too. It may overrun the link's time."""
@@ -227,15 +281,3 @@ class Attempts:
 
 def _refuted(found: Counterexample) -> Decision:
     return Decision(counterexample=found, message=found.reason())
-
-
-def fails_at(claim: Claim, counterexample: Counterexample) -> bool:
-    """Whether the conclusion alone is false at a point that is known to meet the hypotheses."""
-    bare = Claim((), claim.show)
-    names = {variable.value for variable in bare.variables}
-    unused = {variable.value for variable in counterexample.claim.variables} - names
-    with suppress(Rejected):
-        return bool(
-            refute(bare, {key: value for key, value in counterexample.witness.items() if key not in unused})
-        )
-    return False

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from verify.claims.tex.reading import Reading, unknowns_of
-from verify.claims.tex.sorts import REAL
+from verify.claims.tex.sorts import REAL, is_transpose
 from verify.claims.tex.terms import COMPARISONS, UNKNOWN, Symbol, Term, call, number
 
 from ..reading.definitions import definable, presuppositions
 from ..reading.model import Fact, Link
-from ..reading.quantifiers import unquantified
+from ..reading.quantifiers import ranges_in, unquantified
 from .lines import RELATED, Standing, connected, index_bounds, ranked, stated
 from .matching import Target, first_indices, opened
 from .tasks import Offer, OfferKind, Tiers
@@ -305,6 +305,23 @@ class Selection:
         described = {s.name for fact in self._hypotheses for s in fact.term.symbols if s.arguments}
         return sorted({s for part in left ^ right if (s := part.args[0].symbol).name not in described})
 
+    def unsettled(self, term: Term, guesses: Sequence[str]) -> tuple[str, ...]:
+        """A superscript is no index where it transposes, or stands on a number that a hypothesis bounds."""
+        facts = (fact.term for fact in self._hypotheses if fact.term.is_call("<", "<=", ">", ">=", "=="))
+        numbers = {
+            side.symbol for fact in facts for side in fact.args if side.kind == "name" and not side.args
+        }
+        powers = (
+            p for p in term.walk() if p.kind == "pow" and p.args[0].kind == "name" and p.args[1].symbols
+        )
+        is_settled = all(
+            is_transpose(power)
+            if self._sorts.get(base := power.args[0].symbol, REAL) != REAL
+            else base in numbers
+            for power in powers
+        )
+        return tuple(guess for guess in guesses if not (is_settled and guess.startswith("% verify: index")))
+
     def gaps(self) -> Iterator[str]:
         """What was not read and might save the link."""
         symbols, size = set(self.term.symbols), -1
@@ -313,15 +330,20 @@ class Selection:
             symbols.update(*(fact.term.symbols for fact in near))
         names = {part for s in symbols - self.term.indices for part in (s.name, s.name.split("_")[0])}
         described = {s.name for fact in self._hypotheses if fact.declared for s in fact.term.symbols}
+        ranges = [found for fact in self._hypotheses if fact.declared for found in ranges_in(fact.term)]
+        counters = {letter for letter, _, _ in ranges}  # the author has said where these run
+        limits = {s.name for _, *ends in ranges for end in ends for s in end.symbols}
         for item in self.link.context.unread:
             if (
                 item.is_hypothesis
                 and item.names & names
                 and not (item.introduces and item.names <= described)
+                and not (item.is_bare and self.link.context.complete)
+                and not (item.names & counters and item.names <= counters | limits)
             ):
                 yield f"the hypothesis at {item.place.file}:{item.place.line} was not read"
         for fact in near:
-            if unknowns_of(fact.term) or fact.guesses:
+            if unknowns_of(fact.term) or self.unsettled(fact.term, fact.guesses):
                 yield f"the hypothesis at {fact.place.file}:{fact.place.line} was read only in part"
         if not self.link.context.complete and self.term.value != "==":
             yield from (f"nothing that was read says what {s.name} is" for s in self._undescribed())

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import product
 from typing import NamedTuple
 
 from verify.claims.tex.cleaning import clean, is_letter
-from verify.claims.tex.terms import RANGED, Term
+from verify.claims.tex.sorts import is_transpose
+from verify.claims.tex.terms import RANGED, Term, number
 from verify.claims.tex.tokens import Token, spelled, tokenize
 from verify.claims.tex.vocabulary import GREEK
 
@@ -21,6 +23,7 @@ _OTHER_SIGNS = {
     "\\preceq": ("\\succeq",),
     "\\succeq": ("\\preceq",),
 }
+_OTHER_WORDS = {"min": "\\max", "max": "\\min"}
 
 
 class Change(NamedTuple):
@@ -54,7 +57,7 @@ def edits(
         found = [entry for entry in found if entry[1].changes not in turned]
     place = (sign, sign + 1)
     found += [
-        (5, Edit("relation", (Change(place, other),), place))
+        (9 if term.value == "==" else 5, Edit("relation", (Change(place, other),), place))
         for other in _OTHER_SIGNS.get(tokens[sign].text, ())
     ]
     return list(dict.fromkeys(edit for _, edit in sorted(found, key=lambda entry: entry[0])))
@@ -99,6 +102,8 @@ class _Editor:
                     value - 2,
                     value**2,
                     4 * value,
+                    value // 4 * (value % 4 == 0),
+                    3 * value,
                 )
             ):
                 if other > 0 and other != value:
@@ -111,6 +116,8 @@ class _Editor:
             yield from ((0, "index", change) for change in self._shifts(term))
         elif term.kind == "pow":
             yield from self._of_power(term)
+        elif term.is_call("transpose") and term.args[0].kind == "name":
+            yield 3, "exponent", Change(term.span, spelled(tokens[slice(*term.args[0].span)]))
         elif term.is_call("sqrt") and tokens[start].text == "\\sqrt":
             yield 2, "exponent", Change(term.span, f"({spelled(tokens[start + 2 : end - 1])})")
         elif term.kind == "name" or term.is_call("norm", "abs"):
@@ -138,7 +145,10 @@ class _Editor:
         )
         for part in inner:
             yield from self._within(part, is_summand=term.kind == "add" or term.is_call("exp", "log", "sqrt"))
+        if term.is_call(*_OTHER_WORDS) and tokens[start].text == f"\\{term.value}":
+            yield 3, "sign", Change((start, start + 1), _OTHER_WORDS[term.value])
         if term.kind == "mul":
+            yield from self._of_product(term)
             for part in term.args:
                 if part.kind in ("number", "name", "div", "pow") and len(part.symbols) < 2:
                     yield int(part.kind != "number"), "factor", Change(part.span, "")
@@ -163,9 +173,41 @@ class _Editor:
         else:
             yield 4, "sign", Change(body.span, "-#")
         if body.kind != "number":
-            costs = {"2": 0, "\\frac{1}{2}": 0, "4": 3, "3": 4} | dict.fromkeys(self.letters, 2)
-            for factor, cost in (costs | {f"\\frac{{1}}{{{letter}}}": 3 for letter in self.letters}).items():
+            costs = {
+                "2": 0,
+                "\\frac{1}{2}": 0,
+                "4": 3,
+                "3": 4,
+                "\\frac{1}{4}": 4,
+                "\\frac{1}{3}": 5,
+            } | dict.fromkeys(self.letters, 2)
+            held = {
+                spelled(self.tokens[slice(*p.span)]) for p in (body.args if body.kind == "mul" else [body])
+            }
+            costs |= {f"\\frac{{1}}{{{letter}}}": 3 for letter in self.letters if letter not in held}
+            for factor, cost in costs.items():
                 yield cost, "factor", _times(body, factor, self.tokens)
+
+    def _of_product(self, term: Term) -> Iterator[tuple[int, str, Change]]:
+        """Squares that several factors lost or gained together, and transposes on the wrong factor."""
+        texts = [spelled(self.tokens[slice(*part.span)]) for part in term.args]
+        bases = [spelled(self.tokens[slice(*part.args[0].span)]) if part.args else "" for part in term.args]
+        named = [n for n, part in enumerate(term.args) if part.kind == "name" and "^" not in texts[n]]
+        squared = [n for n, p in enumerate(term.args) if p.kind == "pow" and p.args[1] == number(2)]
+        turned = [n for n, part in enumerate(term.args) if part.is_call("transpose") or is_transpose(part)]
+
+        def written(changes: Mapping[int, str]) -> Change:
+            return Change(term.span, " ".join(changes.get(n, text) for n, text in enumerate(texts)))
+
+        if len(named) > 1:
+            yield 2, "exponent", written({n: f"{texts[n]}^{{2}}" for n in named})
+        if len(squared) > 1 and all(bases[n] for n in squared):
+            yield 2, "exponent", written({n: bases[n] for n in squared})
+        for old, new in product(turned, named):
+            if bases[old] == texts[new]:
+                yield 2, "exponent", written({old: texts[new], new: texts[old]})
+        for n in range(len(texts) - 1) if turned or any(p.is_call("inv") for p in term.args) else ():
+            yield 4, "factor", written({n: texts[n + 1], n + 1: texts[n]})
 
     def _of_power(self, term: Term) -> Iterator[tuple[int, str, Change]]:
         exponent = term.args[1]
@@ -210,7 +252,10 @@ def _times(term: Term, factor: str, tokens: Sequence[Token]) -> Change:
     """Into a fraction that the term begins with, or else before the term."""
     first = term.args[0] if term.kind == "mul" else term
     if first.kind == "div" and tokens[first.span[0]].text == "\\frac":
-        below = factor.startswith("\\frac")
+        below, bottom = factor.startswith("\\frac"), first.args[1]
+        lead = bottom.args[0] if bottom.kind == "mul" else bottom
+        if factor == "2" and lead.kind == "number" and lead.value in ("4", "6", "8", "16", "32"):
+            return Change(lead.span, str(int(lead.value) // 2))
         part, factor = first.args[below], factor.removeprefix("\\frac{1}{")[: -1 if below else None]
         if part.kind == "number" and part.value == "1":
             return Change(part.span, factor)

@@ -16,7 +16,7 @@ from verify.lemmas.deciding import decided
 from verify.lemmas.stating import stating
 from verify.lemmas.writeup import Writeup
 from verify.records import CheckResult, Finding, witnesses
-from verify.search.decide import UNSATISFIED
+from verify.search.decide import UNSATISFIED, Decision
 from verify.search.explaining import Trimmer
 
 from .attempts import Attempt, Attempts, Mode
@@ -50,16 +50,42 @@ class _Check:
     def __init__(self, task: Task, attempts: Attempts) -> None:
         self.task, self.attempts, self.term = task, attempts, task.reading.term
         self.tried: list[Attempt] = []
+        self.proof: Attempt | None = None
+        self.trimmer: Trimmer | None = None
+        self.wide = [offers for offers in (task.tiers.near, task.tiers.whole) if offers is not None]
+        self.hunted: set[tuple[tuple[Offer, ...], int]] = set()
         self.clashing: set[Offer] = set()
 
     def _try(self, offers: Sequence[Offer], share: float = _GLANCE, mode: Mode = "brief") -> Attempt:
         """A point that meets more hypotheses meets these too."""
         known = next((t for t in self.tried if t.is_refuted and {*offers} <= {*t.offers}), None)
-        self.tried.append(known or self.attempts.run(self.term, offers, share, mode=mode))
-        return self.tried[-1]
+        tried = known or self.attempts.run(self.term, offers, share, mode=mode, is_consistent=True)
+        if tried.is_proved:
+            proof, self.trimmer = self._pruned(tried)
+            checked = self.attempts.unless_void(self._at_stake(tried, proof)).decision
+            if checked.theorem:
+                self.proof = proof._replace(decision=replace(proof.decision, message=checked.message))
+            else:
+                tried = tried._replace(decision=checked)
+        self.tried.append(tried)
+        return tried
 
-    def _proof(self) -> Attempt | None:
-        return next((tried for tried in self.tried if tried.is_proved), None)
+    def _at_stake(self, tried: Attempt, proof: Attempt) -> Attempt:
+        """The part that must not contradict itself. A line may be a slip, and clash with anything."""
+        if any(offer.kind == "printed" for offer in proof.offers):
+            return tried
+        offers = [o for o in tried.offers if o in proof.offers or o.kind in ("side", "printed", "bound")]
+        statement, _ = self.attempts.statement(self.term, offers, tried.mode != "focused")
+        return tried._replace(statement=statement)
+
+    def _pruned(self, proof: Attempt) -> tuple[Attempt, Trimmer]:
+        trimmer = Trimmer(time.monotonic() + _TRIMMING * max(self.attempts.seconds, 5))
+        pruned = with_what_it_uses(self.attempts, proof, trimmer)
+        spare = [offer for offer in reversed(pruned.offers) if self._may_be_spare(offer, pruned)]
+        if (fewer := self.attempts.without(pruned, spare)) is not pruned:
+            trimmer = Trimmer(time.monotonic() + _TRIMMING * max(self.attempts.seconds, 5))
+            pruned = with_what_it_uses(self.attempts, fewer, trimmer)
+        return pruned, trimmer
 
     def _unpromising(self) -> set[tuple[Offer, ...]]:
         return {tried.offers for tried in self.tried if tried.is_unpromising}
@@ -75,7 +101,9 @@ class _Check:
         The smallest parts that are not refuted are the likeliest, so they may take longer.
         """
         for offers in tiers:
-            if not self._proof() and self.attempts.left > until * self.attempts.seconds:
+            is_new = not any(tried.offers == tuple(offers) for tried in self.tried)
+            is_new &= offers in self.task.tiers.flawed or self._may_save(offers, self._failure(self.wide))
+            if is_new and not self.proof and self.attempts.left > until * self.attempts.seconds:
                 failed = len({tried.offers for tried in self.tried if tried.is_open} - self._unpromising())
                 self._try(offers, max(_GLANCE, 0.2 / self.attempts.seconds) * (1 if failed else 2.5))
 
@@ -85,7 +113,7 @@ class _Check:
         left = [offers for offers in dict.fromkeys(tiers) if self._is_open(offers) and offers not in done]
         for offers in left:
             share = (self.attempts.left / self.attempts.seconds - until) / (1 if offers is left[-1] else 2)
-            if not self._proof() and share > _GLANCE / 2 and self._is_open(offers):
+            if not self.proof and share > _GLANCE / 2 and self._is_open(offers):
                 self._try(offers, share, "full")
 
     def _by_matches(self, base: tuple[Offer, ...], until: float) -> None:
@@ -96,7 +124,7 @@ class _Check:
             return tuple(dict.fromkeys(chain(base, *groups)))
 
         for group in self.task.matches if not self.tried[-1].is_contradictory else ():
-            if self._proof() or attempts.left < until * attempts.seconds:
+            if self.proof or attempts.left < until * attempts.seconds:
                 return
             if attempts.seems_to_fail(self.term, joined([*taken, group])):
                 taken.append(group)
@@ -109,10 +137,20 @@ class _Check:
                     needed = needed if attempts.seems_to_fail(self.term, joined(fewer)) else fewer
             self._try(joined(needed), 3 * _GLANCE)
 
+    def _narrow(self) -> None:
+        """Go on in the first part where it did not seem to fail, and then in the least part of that."""
+        for offers in self._likely(tried.offers for tried in self.tried)[:1]:
+            least = self.attempts.essential(self.term, offers, 0.55)
+            if least != offers:
+                self._try(least, 2 * _GLANCE)
+            if not self.proof and offers == self.tried[0].offers:
+                self._try(offers, 3 * _GLANCE, "full")
+
     def _refute(self, tiers: Iterable[tuple[Offer, ...]], effort: int) -> None:
         for offers in tiers:
-            if not self._proof() and self._is_open(offers):
-                tried = self.attempts.refuted(self.attempts.run(self.term, offers, 0.0), effort, 0.15)
+            if not self.proof and self._is_open(offers) and (offers, effort) not in self.hunted:
+                self.hunted.add((offers, effort))
+                tried = self.attempts.refuted(self.attempts.run(self.term, offers, 0.0), effort, 0.08)
                 self.tried += [tried] * tried.is_refuted
 
     def _may_save(self, offers: Sequence[Offer], failure: Attempt | None) -> bool:
@@ -138,21 +176,25 @@ class _Check:
         )
 
     def _answer(self) -> Answer:
-        growing, near, whole, flawed, focus, singles = self.task.tiers
-        wide = [offers for offers in (near, whole) if offers is not None]
+        (growing, _, whole, flawed, focus, singles), wide = self.task.tiers, self.wide
         self._glance(growing[:1], 0.8)
         if self.tried and self.tried[0].is_contradictory:  # so leave out what may not be meant here
             self.clashing = {offer for offer in growing[0] if offer.kind == "printed"}
             self.attempts.misfits |= self.clashing
             self._glance([[offer for offer in growing[0] if offer not in self.clashing]], 0.7)
         if not self._likely(growing[:1]):  # so a line with which it no longer fails is likely the reason
+            self._refute(wide[:1], 0)
             self._by_matches(growing[0], 0.55)
             self._glance([*growing[1:2], *singles], 0.7)
         elif self.term.value == "==" and any(part.is_call("sum") for part in self.term.walk()):
             self._persist(growing[:1], 0.4)  # an identity that held at each point tried
         self._glance(growing[:5], 0.7)
         self._refute(wide[:1], 0)
-        if not self._proof() and not self._failure(wide):
+        self._glance([o for o in flawed if any(offer.term == self.term for offer in o)][:1], 0.5)
+        self._refute(wide[:1], 1)
+        if not self.proof and not self._failure(wide):
+            self._narrow()
+        if not self.proof and not self._failure(wide):
             self._try(focus, 0.25, "focused")
         growing = [offers for offers in growing if self._may_save(offers, self._failure(wide))]
         self._glance(growing, 0.42)
@@ -161,21 +203,20 @@ class _Check:
         leaning = [offers for offers in unsettled if any(offer.kind == "printed" for offer in offers)]
         if not self._failure(wide):
             self._persist([*unsettled[:1], *leaning[:1]], 0.5)
-            self._refute(wide[:1], 1)
         if self._failure(wide):
             self._refute([*wide[1:], *flawed[-1:]], 0)
             leaning = [offers for offers in leaning if self._may_save(offers, self._failure(wide))]
             self._persist([*flawed[:1], *leaning[:1], *flawed[-1:]], 0.45)
-        elif slip := not self._proof() and self._wrong_identity():
+        elif slip := not self.proof and self._wrong_identity():
             return Answer(slip)
         else:
             last = [*unsettled[:1], *leaning[:1], *flawed[:1], *wide[:1], *unsettled[1:2]]
             self._persist(self._likely(last), 0.0)
-        if proof := self._proof():
+        if proof := self.proof:
             return self._follows(proof)
         if failure := self._failure(wide):
             is_whole = whole is not None and {*whole} - self.attempts.misfits <= {*failure.offers}
-            check = self._fails(failure, is_whole)
+            check = self._fails(self._uncut(failure) if is_whole else failure, is_whole)
             if check.finding in ("false", "suspect") and self._may_hand_on(check):
                 message = "It fails on its own, but may only hand on an earlier slip."
                 check = found(self.task.pending, "open", message, point=_point(failure))
@@ -185,6 +226,13 @@ class _Check:
             "Its context contradicts itself." if is_void else "No proof and no counterexample was found."
         )
         return Answer(found(self.task.pending, "open", message))
+
+    def _uncut(self, failure: Attempt) -> Attempt:
+        """With a point that meets endless hypotheses for ever, if that would make the link false."""
+        if failure.is_cut and self.task.complete:
+            exact = self.attempts.refuted(failure._replace(decision=Decision()), 0, 0.05, may_cut=False)
+            return exact if exact.is_refuted else failure
+        return failure
 
     def _may_hand_on(self, check: CheckResult) -> bool:
         """An equation that an edit turns into an identity is a slip of its own."""
@@ -227,14 +275,9 @@ class _Check:
             rest <= {*t.offers} for t in self.tried if offer not in t.offers
         )
 
-    def _follows(self, proof: Attempt) -> Answer:
-        task, trimmer = self.task, Trimmer(time.monotonic() + _TRIMMING * max(self.attempts.seconds, 5))
-        pruned = with_what_it_uses(self.attempts, proof, trimmer)
-        spare = [offer for offer in reversed(pruned.offers) if self._may_be_spare(offer, pruned)]
-        if (fewer := self.attempts.without(pruned, spare)) is not pruned:
-            trimmer = Trimmer(time.monotonic() + _TRIMMING * max(self.attempts.seconds, 5))
-            pruned = with_what_it_uses(self.attempts, fewer, trimmer)
-        if proof.decision.message == UNSATISFIED and self.attempts.is_void(pruned):
+    def _follows(self, pruned: Attempt) -> Answer:
+        task = self.task
+        if pruned.decision.message == UNSATISFIED and self.attempts.is_void(pruned):
             return Answer(found(task.pending, "open", "Its context contradicts itself."))
         if task.complete and any(offer.kind == "presupposed" for offer in pruned.offers):
             offers = dict.fromkeys((*(task.tiers.whole or ()), *pruned.offers))
@@ -243,8 +286,8 @@ class _Check:
                 message = "It follows where its terms are defined, but the context does not ensure that."
                 return Answer(found(task.pending, "needs context", message, point=_point(bare)))
         assert task.pending.link
-        notes = (*task.pending.link.notes, *filter(None, [proof.decision.message]))
-        check = found(_recorded(task.pending, pruned, trimmer), "follows", "", notes=notes)
+        notes = (*task.pending.link.notes, *filter(None, [pruned.decision.message]))
+        check = found(_recorded(task.pending, pruned, self.trimmer), "follows", "", notes=notes)
         return Answer(check, tuple(offer.number for offer in pruned.offers))
 
     def _fails(self, failure: Attempt, is_whole: bool) -> CheckResult:
@@ -269,7 +312,7 @@ class _Check:
         gaps = [*task.gaps, *["a hypothesis does not fit its sorts"] * is_misfit]
         doubts += ["what is said of its numbers elsewhere contradicts itself"] * bool(self.clashing)
         counterexample = failure.decision.counterexample
-        is_closed = task.complete and is_whole and not gaps
+        is_closed = task.complete and is_whole and not gaps and not failure.is_cut
         if (
             not doubts
             and counterexample
@@ -283,7 +326,7 @@ class _Check:
     def _contexts(self, failure: Attempt) -> list[tuple[Offer, ...]]:
         """The parts of the context to seek a mended link from. The last is what the link fails in."""
         tiers, met = self.task.tiers, {*failure.offers} | self.attempts.misfits
-        parts = dict.fromkeys((*tiers.growing[:1], *tiers.singles[:2], *tiers.growing[1:7]))
+        parts = dict.fromkeys((*tiers.growing[:2], *tiers.singles[:3], *tiers.growing[2:]))
         if tiers.whole is not None:  # what is not in the whole follows from it
             met |= {offer for offers in parts for offer in offers} - {*tiers.whole}
         smaller = [offers for offers in parts if offers != failure.offers and met.issuperset(offers)]
@@ -351,6 +394,7 @@ def _point(failure: Attempt) -> str:
     assert counterexample
     where = ", ".join(map(" = ".join, witnesses.assignments(witness_to_json(counterexample.witness))))
     reason = counterexample.reason().rpartition(" is false: ")[2]
+    reason += ", with hypotheses that have no end met only in the first rounds" * failure.is_cut
     return f"at {where}: {reason}" if where else reason
 
 

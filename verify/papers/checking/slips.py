@@ -5,28 +5,41 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import permutations, takewhile, tee
+from itertools import islice, permutations
 from typing import NamedTuple
 
-from verify.claims import Claim, ClaimError
+from verify.claims import ClaimError, Expr
 from verify.claims.tex.reading import Reading, reading_of, unknowns_of
 from verify.claims.tex.sorts import REAL
-from verify.claims.tex.terms import RANGED, UNKNOWN, Term, call, number
+from verify.claims.tex.terms import RANGED, UNKNOWN, Symbol, Term, call, number
 from verify.claims.tex.tokens import TexError, spelled
 
-from .attempts import Attempt, Attempts, fails_at
+from ..reading.quantifiers import unquantified
+from .attempts import Attempt, Attempts, Mode, Point, point_of
 from .edits import Edit, Source, edits
 from .tasks import Offer, Task
 
 #: Letters for step sizes and probabilities, which are often small without saying so.
 _RATES = ("eta", "gamma", "alpha", "beta", "delta", "epsilon", "varepsilon", "rho", "h", "p", "q")
 
-Candidate = tuple[Edit, Term, Claim]
+#: So many edits get a brief search before the first of them get a long one.
+_WAITING = 4
+
+Contexts = Sequence[Sequence[Offer]]
+Candidate = tuple[Edit, Term, Expr]
 
 
 def _slack(bound: Term) -> Term:
     small, large = bound.args if bound.value[0] == "<" else bound.args[::-1]
     return Term("add", args=(large, Term("neg", args=(small,))))
+
+
+def _bounded_above(fact: Term) -> frozenset[Symbol]:
+    """Those on the smaller side of a comparison, or that an equation gives."""
+    body = unquantified(fact)
+    return (
+        body.args[body.value[0] == ">"].symbols if body.is_call("<", "<=", ">", ">=", "==") else frozenset()
+    )
 
 
 class Mend(NamedTuple):
@@ -49,6 +62,8 @@ class Slips:
         self.source = Source(task.tokens, task.source, task.offset)
         #: Its numbers that have a name, each with the ranges that bind its indices.
         self.numbers = dict(self._numbers(self.term, ()))
+        #: Where edits were seen to fail, and the time left at which no further edit is read.
+        self._points, self._stop = list[Point](), 0.0
 
     def _numbers(self, term: Term, ranges: tuple[Term, ...]) -> Iterator[tuple[Term, tuple[Term, ...]]]:
         if term.kind == "name":
@@ -83,9 +98,8 @@ class Slips:
         """Whether the counterexample breaks it. If not, it cannot be what the link lacks."""
         assert failure.decision.counterexample
         with suppress(ClaimError):
-            return fails_at(
-                self.attempts.showing(failure, excuse.offer.term), failure.decision.counterexample
-            )
+            condition = self.attempts.showing(failure, excuse.offer.term)
+            return point_of(failure.decision.counterexample).breaks(condition)
         return True
 
     def signs(self, failure: Attempt) -> list[Excuse]:
@@ -96,15 +110,17 @@ class Slips:
     def sizes(self, failure: Attempt, is_stated: bool) -> Iterator[Excuse]:
         """Other conditions that papers often leave to the text.
 
-        If the context `is_stated` by the author, what it bounds has no further bound, unless it is a rate.
+        If the context `is_stated` by the author, what it bounds has no further bound, unless it is a rate
+        that is only said to be positive.
         """
-        stated = {
-            s for offer in failure.offers if offer.kind in ("side", "given") for s in offer.term.symbols
-        }
+        facts = [offer.term for offer in failure.offers if offer.kind in ("side", "given")]
+        stated = {symbol for fact in facts for symbol in fact.symbols}
+        settled = {symbol for fact in facts for symbol in _bounded_above(fact)}
         for excuse in self._sizes():
-            symbols = excuse.offer.term.symbols
-            is_rate = any(symbol.name.split("_")[0] in _RATES for symbol in symbols)
-            if (is_rate or not is_stated or not symbols <= stated) and self._rules_out(excuse, failure):
+            small, large = excuse.offer.term.args if excuse.offer.term.is_call("<") else (number(0),) * 2
+            rates = {symbol for symbol in small.symbols - settled if symbol.name.split("_")[0] in _RATES}
+            is_usual = (rates and not large.symbols) or not excuse.offer.term.symbols <= stated
+            if (is_usual or not is_stated) and self._rules_out(excuse, failure):
                 yield excuse
 
     def _sizes(self) -> Iterator[Excuse]:
@@ -137,75 +153,93 @@ class Slips:
     def mend(
         self,
         failures: Sequence[Attempt],
-        contexts: Sequence[Sequence[Offer]],
+        contexts: Contexts,
         kinds: Sequence[str],
         until: float = 0.03,
     ) -> Mend | None:
-        """The likeliest edit with which it follows from one of the `contexts`, the last of which is largest.
+        """The likeliest edit with which it follows from one of the `contexts`, the smallest first.
 
-        The counterexamples in `failures` meet that context, so they rule out most edits at once. The search
-        stops when only the share `until` of the time is left.
+        The counterexamples in `failures` meet each of those, so they rule out most edits at once, and so
+        does each point at which an edit fails. The search stops when the share `until` of the time is left.
         """
         task, attempts = self.task, self.attempts
         letters = [spelled(task.tokens[slice(*n.span)]) for n in self.numbers if not n.args][:6]
-        points = [
-            failure.decision.counterexample for failure in failures[1:] if failure.decision.counterexample
-        ]
-        candidates = self.candidates(kinds, letters, failures[0])
-        # Where the link itself was refuted at once, so is a wrong edit. Those contexts go first.
-        quick = [offers for offers in contexts if attempts.is_refuted_at_once(self.term, offers)]
-        slow = [offers for offers in contexts if offers not in quick]
-        quick = [a for a in quick if a is quick[0] or not any({*a} < {*b} for b in quick)]
-        last = [*slow[:1], *slow[1:][-1:]]
-        is_equation = self.term.value == "=="  # making it a bound is the last resort
-        for group, is_last in ((quick, False), (last, False), ([*quick, *last] * is_equation, True)):
-            candidates, fresh = tee(candidates)
-            for edit, term, claim in fresh if group else ():
-                if attempts.left < until * attempts.seconds:
-                    return None
-                if (is_equation and edit.kind == "relation") != is_last or any(
-                    fails_at(claim, p) for p in points
-                ):
-                    continue
-                if proof := self._proof(term, group, 0.1):
-                    return self._mend(edit, proof, candidates, failures[0], slow[:1])
+        self._points = [point_of(found) for f in failures if (found := f.decision.counterexample)]
+        start, stop, is_equation = attempts.left, until * attempts.seconds, self.term.value == "=="
+        candidates = self._plausible(self.candidates(kinds, letters, failures[0]), failures[0])
+        waiting: list[tuple[Edit, Term]] = []
+        for edit, term, _ in candidates:
+            if proof := self._glance(term, contexts, stop):
+                return self._tightest(edit, proof, candidates, failures[0], contexts)
+            waiting.append((edit, term))
+            is_exact = is_equation and edit.kind != "relation"  # few wrong equations get this far
+            if is_exact or len(waiting) == _WAITING or attempts.left - stop < (start - stop) / 2:
+                if mend := self._persist(waiting, contexts, stop):
+                    return mend
+                waiting = []
+            if attempts.left < stop:
+                break
+        return self._persist(waiting, contexts, stop)
+
+    def _plausible(self, candidates: Iterable[Candidate], failure: Attempt) -> Iterator[Candidate]:
+        for edit, term, show in candidates:
+            if not any(point.breaks(show) for point in reversed(self._points[1:])):
+                if point := self.attempts.objection(failure, show):
+                    self._points.append(point)
+                else:
+                    yield edit, term, show
+
+    def _likely(self, term: Term, contexts: Contexts) -> Iterator[Sequence[Offer]]:
+        return (offers for offers in contexts if not self.attempts.seems_to_fail(term, offers))
+
+    def _glance(self, term: Term, contexts: Contexts, stop: float) -> Attempt | None:
+        for offers in islice(self._likely(term, contexts), 1):
+            share = min(
+                max(0.06, 0.25 / self.attempts.seconds), (self.attempts.left - stop) / self.attempts.seconds
+            )
+            if (tried := self.attempts.run(term, offers, share, is_consistent=True)).is_proved:
+                return tried
         return None
 
-    def _proof(self, term: Term, contexts: Sequence[Sequence[Offer]], share: float) -> Attempt | None:
-        tries = (self.attempts.run(term, offers, share) for offers in contexts)
-        return next((tried for tried in tries if tried.is_proved), None)
+    def _persist(self, waiting: Sequence[tuple[Edit, Term]], contexts: Contexts, stop: float) -> Mend | None:
+        """Longer searches for the first two, in other contexts too."""
+        attempts = self.attempts
+        for edit, term in waiting[:2]:
+            likely = list(islice(self._likely(term, contexts), 2)) if attempts.left > stop else []
+            tries: list[tuple[Sequence[Offer], float, Mode]] = [(o, 0.06, "brief") for o in likely[1:]]
+            tries += [(o, *way) for o in likely[:1] for way in ((0.17, "full"), (0.15, "focused"))]
+            for offers, share, mode in tries:
+                share = min(share, (attempts.left - stop) / attempts.seconds)
+                if (tried := attempts.run(term, offers, share, mode=mode, is_consistent=True)).is_proved:
+                    return Mend(edit, tried, *self.source.before_and_after(edit))
+        return None
 
-    def _mend(
-        self,
-        edit: Edit,
-        proof: Attempt,
-        others: Iterable[Candidate],
-        failure: Attempt,
-        larger: Sequence[Sequence[Offer]],
+    def _tightest(
+        self, edit: Edit, proof: Attempt, others: Iterable[Candidate], failure: Attempt, contexts: Contexts
     ) -> Mend:
         """Many edits make a bound true. The author meant the one that gives away the least."""
-        attempts, point = self.attempts, failure.decision.counterexample
-        stop = max(attempts.left - attempts.seconds / 5, 0)
-        for other, term, _ in takewhile(lambda _: attempts.left > stop and self.term.value != "==", others):
+        attempts, stop = self.attempts, max(self.attempts.left - self.attempts.seconds / 7, 0)
+        self._stop = stop
+        for other, term, _ in others if self.term.value != "==" else ():
             with suppress(ClaimError):
                 no_tighter = attempts.showing(failure, call(">=", _slack(term), _slack(proof.show)))
-                if point and fails_at(no_tighter, point):
-                    better = self._proof(term, [proof.offers, *larger], 0.04)
+                if self._points[0].breaks(no_tighter):
+                    better = self._glance(term, [proof.offers, *contexts], stop)
                     edit, proof = (other, better) if better else (edit, proof)
         return Mend(edit, proof, *self.source.before_and_after(edit))
 
     def candidates(self, kinds: Sequence[str], letters: Sequence[str], base: Attempt) -> Iterator[Candidate]:
         """The edits after which it holds at the counterexample."""
-        seen, point = {self.term}, base.decision.counterexample
+        seen, found, self._stop = {self.term}, base.decision.counterexample, 0.0
         sides = (0, 1) if self.task.is_after_a_slip else (1, 0)
         for edit in edits(self.term, self.task.tokens, self.task.sign, sides, letters):
-            term = self._edited(edit) if edit.kind in kinds and self.attempts.left > 0 else None
+            term = self._edited(edit) if edit.kind in kinds and self.attempts.left > self._stop else None
             if term is not None and term not in seen and term.args[0] != term.args[1]:
                 seen.add(term)
                 with suppress(ClaimError):
-                    claim = self.attempts.showing(base, term)
-                    if not (point and fails_at(claim, point)):
-                        yield edit, term, claim
+                    show = self.attempts.showing(base, term)
+                    if not (found and point_of(found).breaks(show)):
+                        yield edit, term, show
 
     def _edited(self, edit: Edit) -> Term | None:
         try:

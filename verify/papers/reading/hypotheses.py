@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from verify.claims.tex.brackets import outermost
+from verify.claims.tex.cleaning import is_letter
 from verify.claims.tex.reading import Reading, unknowns_of
 from verify.claims.tex.tables import sorts_of
 from verify.claims.tex.terms import Symbol, Term, call, conjuncts, name, number
@@ -141,10 +143,13 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
     """Put a hypothesis or a definition in force, and give the names over which it was quantified."""
     if not isinstance(clause.reading, Reading):
         is_finiteness = any(spelled(side).lstrip("+-") == "\\infty" for side in clause.chain.sides)
+        is_bare = all(
+            is_letter(t) or t.text in (",", "\\dots", "_", "^") for t in outermost(clause.chain.tokens)
+        )
         if clause.names and not clause.is_list and not is_finiteness:
             is_brief = clause.is_premise or (at.in_running_text and not clause.is_definition)
             scope = at.sentence if is_brief else at.scope
-            scope.unread.append(Unread(clause.place, clause.names, True, not clause.chain.signs))
+            scope.unread.append(Unread(clause.place, clause.names, True, not clause.chain.signs, is_bare))
         return set()
     quantified: set[str] = set()
     for term in conjuncts(clause.reading.term):

@@ -52,6 +52,8 @@ class Unread(NamedTuple):
     is_hypothesis: bool
     #: It only introduces its names, of which the words around it may say more.
     introduces: bool = False
+    #: It is those names and nothing else.
+    is_bare: bool = False
 
 
 class Context(NamedTuple):

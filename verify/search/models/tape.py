@@ -9,7 +9,7 @@ from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from verify.claims import Expr
-from verify.kernel import Rejected
+from verify.kernel import Rejected, clock
 
 _FOLDED = ("add", "mul", "min", "max", "and", "or")
 _TURNED = {">": "<", ">=": "<="}
@@ -45,6 +45,7 @@ class Tape:
     def _added(self, node: tuple[Any, ...], degrees: Degrees) -> int:
         if len(self.nodes) > _MAX_NODES:  # solving one equation after another can double it each time
             raise Rejected("the terms have grown too large")
+        clock.seconds_left()
         self._numbers[node] = len(self.nodes)
         self.nodes.append(node)
         self.degrees.append(degrees)
