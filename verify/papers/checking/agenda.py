@@ -18,6 +18,7 @@ from ..reading.model import Context, Fact, Link, Paper
 from ..source.structure import Unit
 from .claims import written
 from .context import Selection
+from .fitting import Fitting
 from .lines import Standing, index_bounds
 from .tasks import Answer, Offer, Task, Vocabulary
 
@@ -179,7 +180,7 @@ class Agenda:
             return _unread(
                 pending, f"its sorts do not fit: {error}", f"% verify: vectors, matrices or reals {letters}"
             )
-        selection = Selection(link, vocabulary.sorts, self._standings)
+        selection = Fitting(link, vocabulary.sorts, self._standings)
         for other in (other for fact in selection.lines for other in fact.links):
             if self._order.get(other, len(self.links)) < self._order[link] and other not in self.results:
                 return other

@@ -2,26 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from verify.claims.tex.reading import Reading, unknowns_of
 from verify.claims.tex.sorts import REAL, is_transpose
-from verify.claims.tex.terms import COMPARISONS, UNKNOWN, Symbol, Term, call, number
+from verify.claims.tex.terms import UNKNOWN, Symbol, Term, call, number
 
 from ..reading.definitions import definable, presuppositions
 from ..reading.model import Fact, Link
 from ..reading.quantifiers import ranges_in, unquantified
-from .lines import RELATED, Standing, connected, index_bounds, ranked, stated
-from .matching import Target, first_indices, opened
+from .lines import RELATED, Standing, index_bounds, ranked, stated
 from .tasks import Offer, OfferKind, Tiers
 
 #: The most facts that are handed to the search at once.
 MAX_FACTS = 30
 #: The most lines that are tried one at a time.
 _SINGLES = 4
-#: The most facts whose instances are weighed, and the most instances that are offered in each round.
-_WEIGHED, _MATCHES = 40, (7, 3)
 _SIGNS = {"smooth": ">", "lipschitz": ">=", "strongly_convex": ">="}
 
 
@@ -172,108 +168,6 @@ class Selection:
             tuple(dict.fromkeys(self.closed(group, int(len(group) > 1)) for group in groups if related)),
             self.closed(apart[:3], 1),
             tuple(dict.fromkeys(self.closed(group, -1) for group in few)),
-        )
-
-    def matches(self) -> tuple[tuple[Offer, ...], ...]:
-        """Facts at the link's own terms, each with the bounds on its numbers, the fittest first.
-
-        A second round explains what the first brought in.
-        """
-        target, found = Target(self.term), dict[Term, Fact]()
-        for count in _MATCHES:
-            symbols = self.term.symbols.union(*(term.symbols for term in found))
-            scored = [
-                (fit * self._weight(fact) / (1 + place / 4), term, fact)
-                for fact in map(self._as_printed, self._nearest(symbols))
-                for place, (fit, term) in enumerate(target.instances(self._general(fact))[:4])
-                if term not in found
-                and (not found or opened(term).body.symbols & symbols - self.term.symbols)
-            ]
-            for _, term, fact in sorted(scored, key=lambda entry: -entry[0])[:count]:
-                found.setdefault(term, fact)
-            target.widen(list(found)[:3])
-        return tuple(self._with_bounds(term, fact) for term, fact in found.items())
-
-    def restated(self) -> tuple[Offer, ...]:
-        """The proof's last displayed bound, after what is said of its numbers, if the link may restate it."""
-        shown = [f for f in self.link.context.lines if f.links and f.term.is_call("<", "<=", ">", ">=")]
-        if (
-            not shown
-            or self.term.value == "=="
-            or self._is_in_chain(line := shown[-1])
-            or self.is_flawed(line)
-        ):
-            return ()
-        symbols, definitions = set(line.term.symbols), list[Fact]()
-        for fact in self._hypotheses:
-            if fact.head in line.term.symbols - self.term.symbols and not self._heavy(fact.term.symbols):
-                symbols = symbols - {fact.head} | fact.term.args[1].symbols
-                definitions.append(fact)
-        if symbols != self.term.symbols or len(symbols) < 3:
-            return ()
-        facts = (*definitions, *self._all_bounds(symbols))
-        offers = (self._offer(f.term, "side" if f.kind == "given" else "printed", f) for f in facts)
-        return (*dict.fromkeys((*self._own, *offers)), self._offer(line.term, "printed", line))
-
-    def _nearest(self, symbols: frozenset[Symbol]) -> list[Fact]:
-        """Those with the fewest other symbols. Bounds on numbers go with each instance in any case."""
-        context = self.link.context
-        lines = (
-            f for f in (*context.results, *context.lines) if self._is_settled(f) and not self._is_in_chain(f)
-        )
-        facts = dict.fromkeys((*(f for f in self._hypotheses if not self._bounds(f, symbols)), *lines))
-        near = [f for f in reversed(facts) if f.term.symbols & symbols or self._is_cited(f) or f.universal]
-        foreign = {f: {s for s in f.term.symbols - symbols if s.name not in f.universal} for f in near}
-        return sorted(near, key=lambda fact: len(foreign[fact]) / self._weight(fact))[:_WEIGHED]
-
-    def _is_settled(self, line: Fact) -> bool:
-        """It is no slip, and that does not depend on which links of other results happen to be done."""
-        return not self.is_flawed(line) and (
-            line.unit is self.link.unit or line in self.lines or not line.links
-        )
-
-    def _is_cited(self, fact: Fact) -> bool:
-        return not fact.labels.isdisjoint(self.link.cites)
-
-    def _weight(self, fact: Fact) -> float:
-        nearness = 1.8 if fact.kind == "given" else 1.5 if fact.unit is self.link.unit else 1
-        is_apt = self.term.value != "==" or opened(fact.term).body.is_call("==")
-        return nearness * (2 if self._is_cited(fact) else 1) * (1 if is_apt else 0.3)
-
-    def _general(self, fact: Fact) -> Term:
-        if fact.kind != "line":
-            return fact.term
-        return stated(fact, self._standings, self._in_force, fact.unit is self.link.unit)
-
-    def _as_printed(self, fact: Fact) -> Fact:
-        """A line that rests on definitions which are in doubt here is trusted, whatever its proof."""
-        if fact.unit is self.link.unit:
-            return fact
-        near = connected(fact.term.symbols, fact.under)
-        doubted = {f for f in near if f.kind == "given" and f.head and f.term not in self._in_force}
-        doubted = {f for f in doubted if f.unit.kind in ("section", "definition")}
-        under = tuple(f for f in fact.under if f not in doubted)
-        return replace(fact, under=under, links=()) if doubted else fact
-
-    def _bounds(self, fact: Fact, symbols: Collection[Symbol]) -> bool:
-        """Whether it only bounds numbers among these."""
-        own, body = fact.term.symbols, unquantified(fact.term)
-        is_sign = len(own) == 1 and body.is_call(*COMPARISONS) and not any(s.arguments for s in own)
-        return not body.is_call("==") and (is_sign or not self._heavy(own)) and own.issubset(symbols)
-
-    def _all_bounds(self, symbols: Collection[Symbol]) -> list[Fact]:
-        """With those that the last words of the proof give, as in "since $c < 1$"."""
-        said = (f for f in self.link.context.lines[-3:] if not f.links and len(f.term.symbols) == 1)
-        return [fact for fact in (*self._hypotheses, *said) if self._bounds(fact, symbols)]
-
-    def _with_bounds(self, instance: Term, fact: Fact) -> tuple[Offer, ...]:
-        starts = first_indices(instance, self.term.indices)
-        symbols = instance.symbols | self.term.symbols
-        sides = self._all_bounds(symbols)
-        return (
-            *(self._offer(start, "bound") for start in starts),
-            *(self._offer(f.term, "side" if f.kind == "given" else "printed", f) for f in sides),
-            self._offer(instance, "given" if fact.kind == "given" else "printed", fact),
         )
 
     def is_self_contained(self) -> bool:

@@ -20,6 +20,7 @@ from verify.search.decide import UNSATISFIED, Decision
 from verify.search.explaining import Trimmer
 
 from .attempts import Attempt, Attempts, Mode
+from .matching import are_rivals
 from .pruning import with_what_it_uses
 from .restating import misstated
 from .slips import Mend, Slips
@@ -54,6 +55,8 @@ class _Check:
         self.trimmer: Trimmer | None = None
         self.wide = [offers for offers in (task.tiers.near, task.tiers.whole) if offers is not None]
         self.hunted: set[tuple[tuple[Offer, ...], int]] = set()
+        #: The instances with which it no longer seemed to fail.
+        self.matched: list[tuple[Offer, ...]] = []
         self.clashing: set[Offer] = set()
 
     def _try(self, offers: Sequence[Offer], share: float = _GLANCE, mode: Mode = "brief") -> Attempt:
@@ -126,6 +129,7 @@ class _Check:
         for group in self.task.matches if not self.tried[-1].is_contradictory else ():
             if self.proof or attempts.left < until * attempts.seconds:
                 return
+            taken = [other for other in taken if not are_rivals(other[-1], group[-1])]
             if attempts.seems_to_fail(self.term, joined([*taken, group])):
                 taken.append(group)
                 continue
@@ -135,7 +139,8 @@ class _Check:
                 for other in reversed(taken):
                     fewer = [kept for kept in needed if kept is not other]
                     needed = needed if attempts.seems_to_fail(self.term, joined(fewer)) else fewer
-            self._try(joined(needed), 3 * _GLANCE)
+            self.matched.append(joined(needed))
+            self._try(self.matched[-1], 3 * _GLANCE)
 
     def _narrow(self) -> None:
         """Go on in the first part where it did not seem to fail, and then in the least part of that."""
@@ -199,7 +204,9 @@ class _Check:
         growing = [offers for offers in growing if self._may_save(offers, self._failure(wide))]
         self._glance(growing, 0.42)
         self._glance([*wide[:1], *flawed[:2], *wide, *flawed], 0.35)
-        unsettled = self._likely([*growing, *(t.offers for t in self.tried if t.offers in singles)])
+        unsettled = self._likely(
+            [*self.matched[:1], *growing, *(t.offers for t in self.tried if t.offers in singles)]
+        )
         leaning = [offers for offers in unsettled if any(offer.kind == "printed" for offer in offers)]
         if not self._failure(wide):
             self._persist([*unsettled[:1], *leaning[:1]], 0.5)

@@ -6,15 +6,29 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from itertools import islice
+from math import fsum
 from typing import NamedTuple
 
-from verify.claims.tex.terms import COMPARISONS, RANGED, Symbol, Term, all_of, call, conjuncts, name, number
+from verify.claims.tex.terms import (
+    COMPARISONS,
+    RANGED,
+    UNKNOWN,
+    Symbol,
+    Term,
+    all_of,
+    call,
+    conjuncts,
+    name,
+    number,
+)
 
 from ..reading.quantifiers import moved, shifted
+from .tasks import Offer
 
 Values = Mapping[Symbol, Term]
 #: The most choices of values that are weighed for one fact.
 _CHOICES = 24
+_UNCHANGED, _BROUGHT_IN = 0.25, 0.4
 _STRUCTURE = (*COMPARISONS, "and", "or", "implies", "forall", "sqrt", "", "as_vector", "as_matrix")
 
 
@@ -25,6 +39,13 @@ class General(NamedTuple):
     integers: frozenset[Symbol]
     guards: tuple[Term, ...]
     body: Term
+
+
+class Instance(NamedTuple):
+    term: Term
+    atoms: frozenset[Term]
+    #: Below 1 if letters were renamed for it, or it has guards to be met.
+    ease: float
 
 
 def opened(fact: Term) -> General:
@@ -92,7 +113,10 @@ class Target:
     def __init__(self, link: Term) -> None:
         self.link = link = tidied(link)
         left, right = map(atoms, link.args[:2])
-        self.known, self.changed = left | right, left ^ right
+        #: How much each atom calls for an explanation.
+        self._weights = dict.fromkeys(left & right, _UNCHANGED) | dict.fromkeys(left ^ right, 1.0)
+        if any(atom.args for atom in left ^ right):  # then its plain letters say little
+            self._weights = {atom: weight / (1 if atom.args else 3) for atom, weight in self._weights.items()}
         self._parts: dict[object, dict[Term, None]] = defaultdict(dict)
         #: The sum or product that binds each letter.
         self._binders: dict[Symbol, Term] = {}
@@ -106,19 +130,17 @@ class Target:
                 self._binders.setdefault(Symbol(part.binds), part)
                 self._integers.add(Symbol(part.binds))
 
-    def widen(self, instances: Sequence[Term]) -> None:
-        """What these bring in is now what has to be explained."""
-        bodies = [opened(instance).body for instance in instances]
-        self.changed = frozenset[Term]().union(*map(atoms, bodies)) - self.known
-        self.known |= self.changed
-        for body in bodies:
-            self._add(body)
+    def take(self, instance: Instance) -> None:
+        """What it speaks of matters less now, and what it brings in has to be explained too."""
+        for atom in instance.atoms:
+            self._weights[atom] = self._weights[atom] / 2 if atom in self._weights else _BROUGHT_IN
+        self._add(opened(instance.term).body)
 
-    def fit(self, body: Term) -> float:
+    def fit(self, instance: Instance) -> float:
         """High if it speaks of what changes across the link, and of little else."""
-        own = atoms(body)
-        weights = (1 if atom.args or atom.takes else 0.5 for atom in own - self.known)
-        return (len(own & self.changed) + 0.25 * len(own & self.known)) / (1 + sum(weights)) ** 1.5
+        foreign = sum(1 if atom.args or atom.takes else 0.5 for atom in instance.atoms - self._weights.keys())
+        explained = fsum(self._weights.get(atom, 0) for atom in instance.atoms)
+        return float(instance.ease * explained / (1 + foreign) ** 1.5)
 
     def _choices(self, fact: General, patterns: Sequence[Term], values: Values) -> Iterator[Values]:
         """Each pattern in turn is matched or passed over, until every variable has a value."""
@@ -142,26 +164,33 @@ class Target:
 
         return all(is_whole(value) for symbol, value in values.items() if symbol in fact.integers)
 
-    def instances(self, term: Term) -> list[tuple[float, Term]]:
-        """Those that fit at all, each with its fit, the best first."""
+    def instances(self, term: Term) -> list[Instance]:
+        """Those that fit at all, the best first."""
         fact = opened(term)
-        if not {*fact.variables} <= fact.body.symbols:
+        if not {*fact.variables} <= fact.body.symbols or fact.body in fact.guards:
             return []
         holders = (p for p in tidied(fact.body).walk() if p.args and p.symbols & {*fact.variables})
         patterns = [p for p in dict.fromkeys(holders) if p in atoms(p) or _is_telling(p)][:12]
-        found: dict[Term, float] = {}
+        found: dict[Instance, None] = {}
         for values in islice(self._choices(fact, patterns, {}), _CHOICES):
             body = tidied(fact.body.substituted(values))
-            if (fit := self.fit(body)) and (whole := self._closed(fact, values, body, term)):
+            if self._says_something(body) and (whole := self._closed(fact, values, body, term)):
                 renamed = [s for s in values if s not in fact.integers and values[s] != name(s.name)]
-                guards = (atom for guard in opened(whole).guards for atom in atoms(guard) - self.known)
-                found[whole] = fit * 0.8 ** len(renamed) * 0.8 ** len({*guards})
-        return sorted(((fit, whole) for whole, fit in found.items()), key=lambda entry: -entry[0])
+                guards = {
+                    atom for guard in opened(whole).guards for atom in atoms(guard)
+                } - self._weights.keys()
+                found[Instance(whole, atoms(body), 0.8 ** (len(renamed) + len(guards)))] = None
+        return sorted(filter(self.fit, found), key=self.fit, reverse=True)
+
+    def _says_something(self, body: Term) -> bool:
+        """Not if its sides are the same, or one is an unknown that stands nowhere else."""
+        if not body.is_call(*COMPARISONS):
+            return True
+        is_lost = any(side.value.startswith(UNKNOWN) and side not in self._weights for side in body.args)
+        return body.args[0] != body.args[1] and not is_lost
 
     def _closed(self, fact: General, values: Values, body: Term, whole: Term) -> Term | None:
         """Under its guards, and over the ranges of the link's sums whose letters it holds."""
-        if body.is_call(*COMPARISONS) and body.args[0] == body.args[1]:
-            return None
         guards = [tidied(guard.substituted(values)) for guard in fact.guards]
         body = call("implies", all_of(guards), body) if guards else body
         for letter, binder in reversed(self._binders.items()):
@@ -173,6 +202,12 @@ class Target:
         return None if body.symbols & bound else body  # as the variable of an integral is
 
 
+def are_rivals(first: Offer, second: Offer) -> bool:
+    """Two printed values for one name, which may belong to different cases or algorithms."""
+    a, b = (opened(offer.term).body for offer in (first, second))
+    return first.kind == second.kind == "printed" and a.value == b.value == "==" and a.args[0] == b.args[0]
+
+
 def first_indices(instance: Term, indices: frozenset[Symbol]) -> Iterator[Term]:
     """Where each of these indices must start, for its guards to hold."""
     for guard in conjuncts(instance.args[0]) if instance.is_call("implies") else ():
@@ -180,3 +215,13 @@ def first_indices(instance: Term, indices: frozenset[Symbol]) -> Iterator[Term]:
             (base, offset), (end, first) = map(shifted, guard.args)
             if base and base == name(base.value) and base.symbol in indices and end is None:
                 yield call(">=", base, moved(number(0), first - offset))
+
+
+def members_in_range(instance: Term, link: Term) -> Iterator[Term]:
+    """Its guards on an index that is itself a member of a sequence, as in f_{i_t}, which the link prints."""
+    nested = {
+        i for part in link.walk() if part.kind == "name" for i in part.args if i.kind == "name" and i.args
+    }
+    for guard in conjuncts(instance.args[0]) if instance.is_call("implies") else ():
+        if guard.is_call(">=", "<=") and guard.args[0] in nested and not guard.args[1].indices:
+            yield guard

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
@@ -53,6 +53,8 @@ class Clause:
     is_premise: bool = False
     #: It follows "let" or "define", but goes on to claim something.
     is_announced: bool = False
+    #: It gives a letter a value in passing, as in "at $x = 0$".
+    is_point: bool = False
     is_checked: bool = False
     is_definition: bool = False
     cites: tuple[str, ...] = ()
@@ -73,6 +75,12 @@ class Clause:
 def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) -> list[Clause]:
     found: list[Clause] = []
     description = described_by(sentence, block.pieces, text, notation)
+    stating = {
+        index: role
+        for index, role in sentence.roles.items()
+        if any(t.text in (*v.RELATIONS, "\\in") for t in text.tokens(block.pieces[index]))
+        or not sentence.turns
+    }
     for index, role in sentence.roles.items():
         piece, premises, is_leading = block.pieces[index], list[Clause](), False
         for number, chain in enumerate(chains := text.chains(piece)):
@@ -88,16 +96,19 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
             elif piece.kind == "display" and not chain.lead and own == role in ("each", "condition", "aside"):
                 own = (
                     own
-                    if len(chain.signs) < 2 and own != "each" and not _ends(sentence, index, own)
+                    if len(chain.signs) < 2 and own != "each" and not _ends(stating, index, own)
                     else "claim"
                 )
             elif piece.kind == "display" and own == "assumed" and not _may_be_assumed(chain, block):
                 own = "claim"
             if own == "claim" and index in sentence.named and not block.proof and _names_something(chain):
                 own = "assumed"
+            is_point = index in sentence.points and piece.kind == "inline" and _gives_a_value(chain)
+            own = "condition" if is_point and block.proof and own != "assumed" else own
             narrows = chain.lead in NARROWING and bool(number) and "\\forall" in chains[number - 1].lead
             own = "condition" if narrows else own
             clause = _clause(piece, chain, own, text, notation, narrows or index in sentence.narrowing)
+            clause.is_point = is_point
             clause.is_announced = role == "assumed" and own == "claim"
             following = (other for other in chains[number + 1 :] if other.lead not in NARROWING)
             binds = (narrows or own == "each") and next(following, Chain()).is_quantified
@@ -107,7 +118,7 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
             else:
                 found.append(replace(clause, premises=tuple(premises)))
         for reading in description.facts.get(index, ()):
-            is_general = reading.term.is_call("forall") and not reading.term.indices and role == "claim"
+            is_general = reading.term.is_call("forall") and not reading.term.indices
             own = "assumed" if is_general else role
             found.append(Clause(piece, Chain(), own, reading, frozenset(), is_family=True))
     found = [_as_a_parameter(clause, found, sentence, block) for clause in found]
@@ -129,7 +140,8 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
 def _as_a_parameter(clause: Clause, found: Sequence[Clause], sentence: Sentence, block: Block) -> Clause:
     """In "let $a \\le 1/q$ for $q > 0$", q is one number, since it is no index and no argument."""
     is_loose = any(block.pieces[index] is clause.piece for index in sentence.loose)
-    if clause.role != "each" or not is_loose or not clause.chain.signs or clause.piece.kind != "inline":
+    is_bound = bool(clause.chain.signs) and all(sign.text != "=" for sign in clause.chain.signs)
+    if clause.role != "each" or not is_loose or not is_bound or clause.piece.kind != "inline":
         return clause
     assumed = [c.reading.term for c in found if c.role == "assumed" and isinstance(c.reading, Reading)]
     holders = (p for term in assumed for p in term.walk() if p.kind in ("name", "apply") or p.is_call("grad"))
@@ -154,10 +166,10 @@ def _is_premise(chains: Sequence[Chain]) -> bool:
     return False
 
 
-def _ends(sentence: Sentence, index: int, role: Role) -> bool:
+def _ends(roles: Mapping[int, Role], index: int, role: Role) -> bool:
     """Whether a condition would leave its sentence with no claim, as in "With this choice, DISPLAY."."""
     return role == "condition" and not any(
-        other in ("claim", "concluded", "assumed") for at, other in sentence.roles.items() if at != index
+        other in ("claim", "concluded", "assumed") for at, other in roles.items() if at != index
     )
 
 
@@ -172,6 +184,10 @@ def _names_something(chain: Chain) -> bool:
     left = outermost(chain.sides[0])
     is_name = len([token for token in left if token.text not in "^_'"]) == 1 and is_letter(chain.sides[0][0])
     return is_name and [sign.text for sign in chain.signs] in (["="], [":="])
+
+
+def _gives_a_value(chain: Chain) -> bool:
+    return _names_something(chain) and len(chain.sides[0]) == 1 and not _is_list(chain.sides[1])
 
 
 def _is_simple(chain: Chain) -> bool:

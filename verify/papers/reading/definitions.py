@@ -9,11 +9,11 @@ from verify.claims.tex.terms import BINDERS, RANGED, Symbol, Term, call, number
 from .quantifiers import moved, shifted
 
 
-def head_of(term: Term) -> Term | None:
+def head_of(term: Term, at_any_point: bool = False) -> Term | None:
     """The left side of an equation that could define it: a name, perhaps with plain indices and arguments."""
     if not term.is_call("==") or (left := term.args[0]).kind not in ("name", "apply"):
         return None
-    arguments = left.args[1:] if left.kind == "apply" else ()
+    arguments = left.args[1:] if left.kind == "apply" and not at_any_point else ()
     if left.symbol.name.startswith("unknown") or any(part.kind != "name" or part.args for part in arguments):
         return None
     return None if left in term.args[1].walk() else left

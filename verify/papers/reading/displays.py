@@ -171,6 +171,11 @@ class _Cutter:
     def _is_a_map(self, colon: int) -> bool:
         return any(token.text == "\\to" for token in self.tokens[colon : colon + 12])
 
+    def _begins_a_count(self, comma: int) -> bool:
+        """As the first comma does in t = 1, 2, ..., T."""
+        ahead = "".join(token.text for token in self.tokens[comma : comma + 8])
+        return bool(re.match(r"(,\d+)+,?\\dots", ahead))
+
     def _gap(self, index: int) -> bool:
         """A gap between two complete terms begins another formula, or a remark: say whether a remark."""
         side, following = self.found[-1].sides[-1], self._next(index, ("&", "\\quad"))
@@ -213,6 +218,7 @@ class _Cutter:
             self.found[-1].is_quantified = True
         elif text in _PUNCTUATION and not (text == "." and self._next(index, ()).isdecimal()):
             is_list = not chain.signs or "\\dots" in (self._next(index), side[-1].text if side else "")
+            is_list = is_list or self._begins_a_count(index)
             is_list = is_list or (bool(chain.lead) and not self._row_has_sign(index))
             if (
                 text == ","

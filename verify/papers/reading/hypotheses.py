@@ -225,3 +225,5 @@ def _put(at: Position, fact: Fact, clause: Clause, is_doubtful: bool) -> None:
     else:
         scope = at.sentence
     scope.assume(at.doubted(fact) if is_doubtful else fact)
+    if scope is at.document or (at.in_running_text and scope is at.local):
+        at.passing[fact.term] = at.doubted(fact)

@@ -42,6 +42,8 @@ class Fact:
     universal: frozenset[str] = frozenset()
     #: Those of them that its result's statement introduces, and that so stay fixed in its proof.
     fixed: frozenset[str] = frozenset()
+    #: For a lemma about numbers and vectors that it introduces itself: those, which its users may choose.
+    arbitrary: frozenset[str] = frozenset()
 
 
 class Unread(NamedTuple):
@@ -65,6 +67,8 @@ class Context(NamedTuple):
     notation: Notation
     shapes: Mapping[str, str]
     complete: bool
+    #: What earlier text assumed or defined, which may be meant again here.
+    passing: tuple[Fact, ...] = ()
 
 
 @dataclass(eq=False)

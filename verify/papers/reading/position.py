@@ -29,6 +29,8 @@ class Position:
         self.cases: list[Fact] = []
         #: The latest bound that the text has put on each number in passing, by its side.
         self.signs: dict[tuple[Symbol, str], Fact] = {}
+        #: All that running text has assumed or defined, whether or not it is still in force.
+        self.passing: dict[Term, Fact] = {}
         #: The conclusions of results so far, and the lines that have labels.
         self.results: list[Fact] = []
         #: The labels that each statement cites, and those cited since the last display, the latest first.
@@ -121,6 +123,7 @@ class Position:
             self.notation(),
             scope.shapes,
             scope.complete,
+            () if scope.complete else tuple(self.passing.values()),
         )
 
     def fact(self, kind: FactKind, reading: Reading, place: Token, labels: Iterable[str] = ()) -> Fact:

@@ -24,6 +24,7 @@ _CUES = re.compile(
     r"|for(?= ⟨| (?:an? )?(?:positive|non-?negative|real|integer|vector|convex|fixed|given)))"
     r"|(?P<condition>if and only if|if|whenever|when|provided|as long as|case|given(?! by)"
     r"|with(?! (?:high )?prob| respect)|such that|satisfying)"
+    r"|(?P<verb>guarantees|satisfies|satisfy|ensures|achieves|attains|obeys|enjoys|fulfill?s)"
     r"|(?P<aside>where|updates?(?= ⟨)|iterates(?= ⟨))"
     r"|(?P<concluded>then|thus|hence|therefore|so|consequently|one (?:has|gets)|it (?:holds|follows)"
     r"|we (?:have|get|obtain|see|find|conclude|can|know|claim)|impl(?:y|ies)|gives?|yields?|leads?|shows?"
@@ -69,6 +70,11 @@ _EXPLAINS = re.compile(
     r"(in)?(equality|equalities|equation|step|line|identity)\b"
     r"|(in |for )?(the )?(inequality|equality|step|line) (marked|\W*\w?\W* (follows|holds|uses|is))"
 )
+_QUOTED = re.compile(
+    rf"\b(?:elementary|standard|known|basic|simple|classical) "
+    rf"(?:inequality|bound|fact|identity)(?: that)? {_F}"
+)
+_REMOTE = re.compile(rf"(?<!⟩)(?<!following) holds? for (?:all |any |every |each )?{_F}")
 _INHERITS = re.compile(
     r"\b(under|assume|suppose|with|in) (all |that )?(the )?(same )?"
     r"(conditions?|assumptions?|hypothes[ei]s|setting|setup)( as)? (of|in|from)\b"
@@ -103,6 +109,12 @@ class Sentence(NamedTuple):
     explains: bool = False
     #: It takes over the hypotheses of what it cites, as in "Under the conditions of Theorem 1".
     inherits: bool = False
+    #: The formulas that are quoted as known, and so are meant for any values of their letters.
+    quoted: frozenset[int] = frozenset()
+    #: The quantifiers of a formula that is only cited, as in "(3) holds for all t < T".
+    remote: frozenset[int] = frozenset()
+    #: The formulas after "for", "at" or "in". One that gives a letter a value does so for this sentence only.
+    points: frozenset[int] = frozenset()
 
 
 def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
@@ -159,10 +171,10 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
     main: Role = "claim"
     clause: Role | None = None
     quantified = existential = False
-    last, word = 0, ""
+    last, word, opening = 0, "", ""
     for cue in _CUES.finditer(text):
         kind, between, last = cue.lastgroup, text[last : cue.start()].split(), cue.end()
-        word = word if kind in ("formula", "comma") else cue[0]
+        word, was_open = word if kind in ("formula", "comma", "verb") else cue[0], clause is not None
         if kind == "formula":
             cues[index := int(cue[0][1:-1])] = word
             is_far = clause is not None and len(between) > 4
@@ -180,6 +192,11 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
             clause, quantified = "assumed", False
         elif word in ("satisfying", "such that") and main == "concluded" and not quantified and not clause:
             pass  # as in "then it yields a sequence satisfying"
+        elif (
+            kind == "verb"
+        ):  # it ends a phrase such as "the method with step $h$", but not a clause with "if"
+            main = "concluded" if bare.turns else main
+            clause = None if main == "concluded" and opening in ("with", "for", "given") else clause
         elif kind == "exists":
             existential = main != "assumed"
         elif kind in ("assumed", "concluded"):
@@ -188,12 +205,16 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
             kind == "condition" and "assumed" in (main, clause) and not quantified and cue[0] != "if"
         ):
             clause, quantified = kind, quantified or kind == "each"  # type: ignore[assignment]
+            opening = opening if word in ("with", "for") and opening in ("if", "when") and was_open else word
     named = frozenset(map(int, _NAMED.findall(text)))
     return bare._replace(
         roles=roles,
         properties=list(_properties(text)),
         narrowing=narrowing,
         named=named,
+        points=frozenset(map(int, re.findall(rf"(?<!results )\b(?:for|at|in) {_F}", text))),
+        quoted=frozenset(map(int, _QUOTED.findall(text))),
+        remote=frozenset(map(int, _REMOTE.findall(text))),
         loose=frozenset(at for at, word in cues.items() if word == "for"),
         reasons=frozenset(at for at, word in cues.items() if _REASONS.fullmatch(word)),
     )

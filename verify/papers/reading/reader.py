@@ -7,12 +7,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from verify.claims.tex.reading import Reading
-from verify.claims.tex.terms import call, conjuncts
+from verify.claims.tex.terms import Symbol, call, conjuncts
 from verify.claims.tex.tokens import TexError, Token
 
 from ..source.structure import Piece, Unit
 from . import directives
 from .clauses import Clause, annotated, clauses
+from .definitions import head_of
 from .hypotheses import (
     assume,
     defines,
@@ -37,6 +38,7 @@ class Reader:
         self.text, self.paper, self.at = text, Paper(), Position(text)
         self._conclusions: dict[Unit, list[Link]] = defaultdict(list)
         self._chains, self._skips = 0, False
+        self._introduced: dict[Unit, set[str]] = defaultdict(set)
         #: The links of the last display, while the words after it may still explain them.
         self._shown: list[Link] = []
 
@@ -108,10 +110,14 @@ class Reader:
             )
         readings = (part.reading for clause in found for part in (*clause.premises, clause))
         at.terms[at.unit] += [reading.term for reading in readings if isinstance(reading, Reading)]
+        remote, quoted = (
+            {id(at.block.pieces[i]) for i in each} for each in (sentence.remote, sentence.quoted)
+        )
+        has_claim = any(c.role in ("claim", "concluded", "assumed") and c.chain.signs for c in found)
         each, assumed, claims = list[Clause](), list[Clause](), list[Clause]()
         for clause in found:
             note_sign(at, clause)
-            if _is_another_case(clause, found):
+            if _is_another_case(clause, found) or (id(clause.piece) in remote and not has_claim):
                 continue
             if clause.role == "each":
                 each.append(clause)
@@ -125,6 +131,7 @@ class Reader:
                 assumed.append(clause)
             else:
                 claims.append(clause)
+        self._introduced[at.unit].update(*(c.names for c in (*assumed, *each) if c.role != "aside"))
         quantified = set[str]()
         narrowing = [clause for clause in assumed if clause.narrows]
         for clause in [*(c for c in assumed if not c.narrows), *narrowing]:
@@ -144,6 +151,8 @@ class Reader:
         for clause in claims:
             count, before = len(at.local.lines), len(self.paper.links)
             shared, at.sentence = at.sentence, Scope.joined([at.sentence, Scope()])
+            if id(clause.piece) in quoted:
+                at.sentence.universal |= clause.names
             for premise in clause.premises:
                 at.sentence.universal |= premise.variables if premise.role == "each" else set()
                 assume(at, replace(premise, role="condition"))
@@ -158,7 +167,9 @@ class Reader:
         if at.block.proof:
             about = {fact.term.symbols for fact in at.sentence.hypotheses}
             at.cases = [fact for fact in at.cases if fact.term.symbols not in about]
-            at.cases += (at.doubted(f) for f in at.sentence.hypotheses if not is_base_case(at, f.term))
+            points = [c.reading.term for c in found if c.is_point and isinstance(c.reading, Reading)]
+            lasting = (f for f in at.sentence.hypotheses if f.term not in points)
+            at.cases += (at.doubted(fact) for fact in lasting if not is_base_case(at, fact.term))
         if any(clause.piece.kind == "display" for clause in claims):
             at.recent = []
 
@@ -185,6 +196,8 @@ class Reader:
             self.paper.stated.setdefault(at.unit, []).extend(facts)
         elif chain.signs and not facts:
             at.local.unread.append(Unread(clause.place, clause.names, False))
+        if at.in_running_text and clause.is_checked:
+            at.passing |= {f.term: replace(f, links=()) for f in facts if head_of(f.term, at_any_point=True)}
         at.results += [fact for fact in facts if at.in_statement or fact.labels]
 
     def _line(
@@ -192,9 +205,12 @@ class Reader:
     ) -> Fact:
         fact, universal = self.at.fact("line", reading, place, labels), self.at.in_force().universal
         fixed = frozenset(self.at.scopes[fact.unit, 0].universal - self.at.local.universal)
-        return replace(
-            fact, under=context.hypotheses, links=links, universal=frozenset(universal), fixed=fixed
-        )
+        names = frozenset(symbol.name for symbol in fact.term.symbols)
+        is_plain = all(symbol == Symbol(symbol.name) for symbol in fact.term.symbols) and not reading.hidden
+        is_whole = self.at.in_statement and not self.at.local.unread
+        arbitrary = names if is_plain and is_whole and names <= self._introduced[fact.unit] else frozenset()
+        fact = replace(fact, under=context.hypotheses, links=links, arbitrary=arbitrary)
+        return replace(fact, universal=frozenset(universal), fixed=fixed)
 
     def _links(self, clause: Clause) -> Iterator[Fact]:
         """Each link is a line for those after it, and so is the chain up to a label or its end."""
