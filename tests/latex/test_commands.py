@@ -54,3 +54,10 @@ def test_a_module_made_from_a_result_is_proved(run, tmp_path):
     assert "Wrote 1 lemma module" in run("new", "lemmas", "--from", "paper/main.tex").output
     assert '"y**2 <= x**2"' in (tmp_path / "lemmas" / "lem_step.py").read_text()
     assert "1 proved" in run("run", "lemmas", "--timeout", "120", "--jobs", "1").output
+
+
+def test_a_lemma_with_no_checks_is_counted_beside_a_paper(run, tmp_path):
+    (tmp_path / "planned.py").write_text('from verify import Lemma\n\nlemma = Lemma("Planned")\n')
+    output = run("run", "other/main.tex", "planned.py", "--timeout", "120", "--jobs", "1").stdout
+    assert "1 lemma: " in output
+    assert "1 link: 1 false" in output

@@ -48,6 +48,8 @@ def link_checks(lemmas: Iterable[LemmaResult]) -> list[CheckResult]:
 
 def is_of_paper(lemma: LemmaResult) -> bool:
     """Whether it comes from a LaTeX source, or lists the problems in one."""
+    if not lemma.checks:
+        return ".tex:" in lemma.source.lower()
     return all(c.link or (c.verdict == "error" and c.id.startswith("problem-")) for c in lemma.checks)
 
 
