@@ -9,7 +9,7 @@ from verify.lemmas.checking import run
 from verify.lemmas.deciding import Effort
 from verify.search import decide
 from verify.search.counterexamples import evidence
-from verify.search.repairs import Repairs
+from verify.search.repairs import Repairs, _with_a_constant
 
 #: True, and out of the search's reach.
 OPEN = "(-1)^(n*(n + 1))"
@@ -68,3 +68,8 @@ def test_sampling_reports_no_failure_and_no_point_outside_the_hypotheses(show, g
     sentence = evidence(Claim.read(show, [given]), 0)
     assert "fails" not in sentence
     assert not sentence.endswith(("b = 1.", "= 0."))
+
+
+def test_a_coefficient_that_must_be_whole_is_not_offered_as_a_constant():
+    show = Claim.read("binomial(2*n, n) <= 3*factorial(4*n)", integers="n").show
+    assert [str(old) for _, old in _with_a_constant(show)] == ["3", "1"]

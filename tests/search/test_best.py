@@ -92,3 +92,12 @@ def test_a_claim_that_never_turns_has_one_side_only():
 def test_the_constant_must_be_a_variable():
     with pytest.raises(ClaimError, match="K is not a scalar variable of the claim, which has: x, C"):
         best(Claim.read("x^2 <= C"), "K")
+
+
+@pytest.mark.parametrize(
+    ("show", "keys"),
+    [("trace(A) >= 0", {"matrices": "A"}), ("A[1] <= A[2]", {}), ("expect(A) <= 1", {"random": "A"})],
+)
+def test_the_constant_must_be_a_number(show, keys):
+    with pytest.raises(ClaimError, match="A is not a scalar variable"):
+        best(Claim.read(show, **keys), "A")

@@ -1,12 +1,15 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
 
 from verify.claims import Claim, parse
 from verify.kernel import refute, require_in_domain
 from verify.kernel.witness import witness_from_json, witness_to_json
 from verify.search.counterexamples import evidence, find_counterexample, find_model
+from verify.search.counterexamples.floats import OPERATIONS
+from verify.search.counterexamples.target import Setting, Target
 from verify.search.solving import solutions
 
 KL = "p*log(p/q) + (1 - p)*log((1 - p)/(1 - q))"
@@ -178,3 +181,17 @@ def test_a_squared_root_that_carries_the_variable_is_solved_for_it():
     x = parse("x")
     found = solutions(parse("sqrt(x)**2 + 3*(-sqrt(x))**2 - y"), x)
     assert found and all(x not in root.variables for root in found)
+
+
+def test_a_delicate_term_under_a_sum_is_no_lure():
+    claim = Claim.read("sum(cos(k)**2, k, 1, n) <= n", ["n >= 1"], integers="n")
+    target = Target(claim, Setting(thorough=True, lures=3))
+    assert np.isfinite(target.scores(np.array([[3.0]]))).all()
+
+
+@pytest.mark.parametrize("name", ["erf", "gamma", "factorial", "lambertw"])
+def test_a_long_array_gets_the_values_of_a_short_one(name):
+    points = np.array([-2, -0.4, -0.25, 0, 0.5, 1, 7, 200, np.nan])
+    with np.errstate(all="ignore"):
+        short, long = OPERATIONS[name](points), OPERATIONS[name](np.tile(points, 500))
+    np.testing.assert_allclose(long[: len(points)], short, rtol=1e-13)

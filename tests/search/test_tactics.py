@@ -7,7 +7,10 @@ import pytest
 
 from verify.claims import Claim
 from verify.kernel import replay
+from verify.search.counterexamples.sampling import Sample
+from verify.search.goal import Goal
 from verify.search.prover import Prover
+from verify.search.tactics.scalar.telescoping import closed_forms
 
 N, VECTORS = {"integers": "n"}, {"vectors": "u, v, w, z"}
 POSITIVE = ["a > 0", "b > 0", "c > 0"]
@@ -98,3 +101,8 @@ def test_proves_and_replays(rule, show, given, sorts):
     proof = json.loads(json.dumps(theorem.to_json()))
     assert rule in [step[0] for step in proof]
     assert replay(claim, proof).claim == claim
+
+
+def test_a_sum_that_sympy_cannot_integrate_quickly_gets_no_closed_form():
+    claim = Claim.read("sum(log(k**4 + a*k + 1)/k**2, k, 1, n) <= 9*a", ["n >= 1", "a >= 1"], **N)
+    assert not list(closed_forms(Goal(claim, lambda c: Sample(c.given, c.variables))))

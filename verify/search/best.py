@@ -65,7 +65,7 @@ def best(claim: Claim, name: str, *, seconds: float = 60, seed: int = 0, trials:
 
     One value may take `seconds / trials`.
     """
-    scalars = {v.value: v for v in claim.variables if v.op != "vec"}
+    scalars = {v.value: v for v in claim.variables if v.is_scalar and not v.is_random}
     if name not in scalars:
         raise ClaimError(
             f"{name} is not a scalar variable of the claim, which has: {', '.join(scalars) or 'none'}"

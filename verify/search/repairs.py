@@ -21,6 +21,8 @@ _MOST_CONSTANTS, _MOST_HYPOTHESES = 6, 60
 #: A constant is worth narrowing down if the claim survives with it so many times as large.
 _SCALES = ("2", "1/2", "16", "1/16")
 _CONSTANT = variable("{C}")
+#: A coefficient in the arguments of these cannot move by a little.
+_ON_INTEGERS = ("index", "binomial", "factorial")
 
 
 class Repairs:
@@ -112,5 +114,5 @@ def _opened(term: Expr) -> Iterator[tuple[Expr, Expr]]:
     for n, arg in enumerate(term.args):
         is_coefficient = arg.op == "num" and arg != ONE and term.op in ("mul", "div") and term.variables
         for new, old in [(_CONSTANT, arg)] if is_coefficient else _opened(arg) if arg.variables else ():
-            if not (term.op == "index" or (term.is_binder and n)):
+            if not (term.op in _ON_INTEGERS or (term.is_binder and n)):
                 yield term.with_args((*term.args[:n], new, *term.args[n + 1 :])), old

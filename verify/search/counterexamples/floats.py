@@ -29,6 +29,7 @@ Floats = NDArray[np.float64]
 Tracked = tuple[Any, Any]
 TINY = 1e-300
 _ROUNDING = 4e-16
+_MOST_BALLS = 4096
 
 
 def number(value: Fraction) -> np.float64:
@@ -62,13 +63,33 @@ def _piecewise(*args: Any) -> Any:
     return np.where(slack >= 0, value, np.where(slack < 0, _piecewise(*rest), np.nan))
 
 
+#: From SciPy's functions, for arrays such as the terms of a sum, on which a ball for each would take seconds.
+_IN_BULK: dict[str, Callable[[Any, Any], Any]] = {
+    "erf": lambda scipy, x: scipy.erf(x),
+    "gamma": lambda scipy, x: np.where(x > 0, scipy.gamma(x), np.nan),
+    "factorial": lambda scipy, n: np.where((n >= 0) & (np.floor(n) == n), scipy.gamma(n + 1), np.nan),
+    "lambertw": lambda scipy, x: np.where(x > -1 / math.e, scipy.lambertw(x).real, np.nan),
+}
+
+
 def _special(name: str) -> Callable[..., Any]:
-    @lru_cache(maxsize=4096)
+    @lru_cache(maxsize=_MOST_BALLS)
     def at(*args: float) -> float:
         value = special(name, *map(arb, args))
         return float(value) if value.is_finite() else math.nan
 
-    return np.vectorize(at, otypes=[float])
+    each = np.vectorize(at, otypes=[float])
+    if name not in _IN_BULK:
+        return each
+
+    def evaluate(x: Any) -> Any:
+        if np.size(x) <= _MOST_BALLS:
+            return each(x)
+        import scipy.special
+
+        return _IN_BULK[name](scipy.special, x)
+
+    return evaluate
 
 
 def _binomial(n: Any, k: Any) -> Any:

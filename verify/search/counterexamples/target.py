@@ -78,6 +78,7 @@ class Target:
         delicate = (
             t for t in landmarks if (t.op == "cos" or t in show.subterms) and t.args and is_supported(t)
         )
+        delicate = (t for t in delicate if {*t.variables} <= {*coordinates})  # and not under a sum
         self._lures = [compare(term, "!=") for term in islice(delicate, setting.lures)]
         self.size = self.show.size + sum(formula.size for formula in given)
         self.size += sum(node.size * setting.terms[0] for node in sums if not _is_shared(node))

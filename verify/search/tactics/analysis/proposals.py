@@ -2,41 +2,19 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
-from verify.claims import Claim, ClaimError, Expr
+from verify.claims import Claim, Expr
 from verify.claims.expr import compare, fresh, variable
 from verify.claims.symbolic import from_sympy, to_sympy
 
+from ...asking import BRIEF, LONG, within
 from .work import Work
 
 T = TypeVar("T")
-#: Python calls for one question, at the first level and later: about 0.3 s and 2 s.
-_MAX_CALLS = (250_000, 1_500_000)
 _MAX_DEGREE = 12
-
-
-class _TooLong(BaseException):
-    """No handler in sympy catches it."""
-
-
-@contextmanager
-def _counted(calls: int) -> Iterator[None]:
-    left, before = iter(range(calls)), sys.gettrace()
-
-    def count(*_: object) -> None:
-        if next(left, None) is None:
-            raise _TooLong
-
-    sys.settrace(count)
-    try:
-        yield
-    finally:
-        sys.settrace(before)
 
 
 class Sheet(NamedTuple):
@@ -88,23 +66,16 @@ def _is_known(node: Expr) -> bool:
 
 
 def _proposal(question: Callable[[Sheet, Any, Any], T]) -> Callable[[Work, Expr, Expr], T | None]:
-    """Of a term in a variable. Whatever goes wrong in sympy is only the lack of a proposal."""
+    """Of a term in a variable."""
 
     @lru_cache(maxsize=512)
     def answer(sheet: Sheet, calls: int) -> T | None:
-        import sympy
-
-        failures = (ClaimError, ArithmeticError, NotImplementedError, TypeError, ValueError, _TooLong)
-        try:
-            with _counted(calls):
-                return question(sheet, *sheet.read())
-        except (*failures, sympy.polys.polyerrors.BasePolynomialError):
-            return None
+        return within(calls, lambda: question(sheet, *sheet.read()))
 
     @wraps(question)
     def ask(work: Work, body: Expr, x: Expr) -> T | None:
         sheet = Sheet.of(work, body, x)
-        return answer(sheet, _MAX_CALLS[work.search.level > 0]) if _is_known(sheet.body) else None
+        return answer(sheet, LONG if work.search.level else BRIEF) if _is_known(sheet.body) else None
 
     return ask
 

@@ -5,12 +5,14 @@ sympy proposes the closed forms. The kernel proves each one before it is used.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
 
-from verify.claims import ClaimError, Expr
+from verify.claims import Expr
 from verify.claims.expr import compare
 from verify.claims.symbolic import from_sympy, to_sympy
+from verify.search.asking import BRIEF, within
 from verify.search.goal import Goal, coefficient
 from verify.search.plans import OPEN, By, Open
 
@@ -33,22 +35,32 @@ def closed_forms(goal: Goal) -> Iterator[By]:
 
 
 def _candidates(goal: Goal, node: Expr) -> Iterator[Expr]:
-    import sympy
-    from sympy.concrete.gosper import gosper_term
-
     body, k, first, last = node.args
-    summand, index = to_sympy(body), to_sympy(k)
-    with suppress(ClaimError, sympy.PolynomialError, NotImplementedError):
-        if (ratio := gosper_term(summand, index)) is not None:
-            partial = from_sympy(sympy.factor(ratio * summand))
-            yield compare(node, "==", partial.substitute({k: last + 1}) - partial.substitute({k: first}))
-            return
-    weight = goal.is_inequality and coefficient(goal.ratio, goal.algebra.normal(node).generators[0])
-    if not weight:
+    if partial := _proposed(_antidifference, body, k):
+        yield compare(node, "==", partial.substitute({k: last + 1}) - partial.substitute({k: first}))
         return
-    op = ">=" if goal.sampled_side(goal.algebra.expr(weight)) > 0 else "<="
-    with suppress(ClaimError, sympy.PolynomialError, NotImplementedError):
-        area = from_sympy(sympy.integrate(summand, index, conds="none", meijerg=False, heurisch=False))
+    weight = goal.is_inequality and coefficient(goal.ratio, goal.algebra.normal(node).generators[0])
+    if weight and (area := _proposed(_primitive, body, k)):
+        op = ">=" if goal.sampled_side(goal.algebra.expr(weight)) > 0 else "<="
         start = area.substitute({k: first})
         yield compare(node, op, body.substitute({k: first}) + area.substitute({k: last}) - start)
         yield compare(node, op, area.substitute({k: last + 1}) - start)
+
+
+@lru_cache(maxsize=512)
+def _proposed(question: Callable[[Any, Any], Expr | None], body: Expr, k: Expr) -> Expr | None:
+    return within(BRIEF, lambda: question(to_sympy(body), to_sympy(k)))
+
+
+def _antidifference(summand: Any, index: Any) -> Expr | None:
+    import sympy
+    from sympy.concrete.gosper import gosper_term
+
+    ratio = gosper_term(summand, index)
+    return None if ratio is None else from_sympy(sympy.factor(ratio * summand))
+
+
+def _primitive(summand: Any, index: Any) -> Expr:
+    import sympy
+
+    return from_sympy(sympy.integrate(summand, index, conds="none", meijerg=False, heurisch=False))
