@@ -21,6 +21,7 @@ from ..logic.closing import with_what_it_has
 from ..logic.equations import eliminate
 from ..logic.instances import add_instances, enriched, quantified
 from ..logic.patterns import holding, open_binders, terms_at_hand
+from ..logic.steps import clauses
 from ..sums.inside import from_fact
 from .terms import algebra_of, first, ground, once
 
@@ -38,10 +39,22 @@ def in_coordinates(script: Script, depth: int) -> Theorem | None:
         if script.goal.show.op in ORDERS and {"outer", "dot"} <= script.goal.show.ops:
             algebra = algebra_of(script)  # outer products become products of numbers
             script.attempt("rewrite", ONE, algebra.expr(algebra.normal(as_gap(script.goal.show)[0])))
+        _with_signs(script)
         before = script.goal
         if script.step("coordinates").goal == before:
             return None
         return first(script, [partial(_as_a_polynomial, depth=depth), lambda s: s.finish(s.search.at(depth))])
+
+
+def _with_signs(script: Script) -> None:
+    """No space is empty, so a bound on the size of every entry is not negative."""
+    for around, clause in (pair for h in quantified(script.goal) for pair in clauses(h)):
+        first_entry = {b.args[1]: ONE for b in around if b.op == "forall_in" and b.args[3].op == "dim"}
+        if len(first_entry) == len(around) and clause.op in ("<", "<=") and clause.args[0].op == "abs":
+            sign = compare(clause.args[1], ">=")
+            if first_entry.keys().isdisjoint(sign.variables) and not algebra_of(script).truth(sign):
+                with suppress(Rejected):
+                    script.know(script.showing(sign).have(clause.substitute(first_entry)).finish())
 
 
 def _as_a_polynomial(script: Script, depth: int) -> Theorem | None:

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, call, compare, fresh
-from verify.claims.operators.matrices import size
+from verify.claims.operators.matrices import identity, size
 from verify.kernel import Rejected, Theorem
 
 from ...goal import ORDERS
@@ -15,7 +15,7 @@ from ...script import Script
 from ..logic.instances import quantified
 from ..logic.steps import clauses
 from .inequalities import by_forms
-from .terms import add, nodes, once, times
+from .terms import add, algebra_of, is_symmetric, nodes, once, times
 
 _MAX_BOUNDS = 3
 
@@ -42,10 +42,29 @@ def by_unit_vectors(script: Script, depth: int) -> Theorem | None:
     return by_forms(script.step("generalise", tuple((u,) for u in units)), depth)
 
 
+def as_an_order(script: Script, depth: int) -> Theorem | None:
+    """A bound on an eigenvalue or a norm holds at every vector, where coordinates can take over."""
+    show = script.goal.show
+    if show.op not in ("<=", ">=") or "diag" not in show.ops:
+        return None
+    small, large = show.args[:: 1 if show.op == "<=" else -1]
+    if large.op != "eigmin" and small.op not in ("eigmax", "opnorm"):
+        return None
+    [matrix] = (large if large.op == "eigmin" else small).args
+    unit = identity(matrix.sort.spaces[1])
+    if large.op == "eigmin":
+        form = matrix - small * unit
+    elif small.op == "eigmax":
+        form = large * unit - matrix
+    else:
+        form = large**2 * unit - times(call("transpose", matrix), matrix)
+    return by_forms(script.have(call("psd", form), script.search.at(depth)), depth)
+
+
 def with_bounds_by_entries(script: Script) -> Script:
     """A fork with bounds on operator norms, from what the hypotheses say of all entries."""
     search, goal = script.search, script.goal
-    if "opnorm" not in goal.show.ops or goal.ops.isdisjoint(("entry", "diag")):
+    if goal.ops.isdisjoint(("entry", "diag")) or not goal.show.ops.isdisjoint(("entry", "norm1", "norminf")):
         return script
     with once(script, with_bounds_by_entries) as is_first:
         key = with_bounds_by_entries, goal
@@ -57,16 +76,17 @@ def with_bounds_by_entries(script: Script) -> Script:
 def _bounded(script: Script) -> Script:
     goal, prove = script.goal, script.search.at(0)
     for node in goal.show.subterms:
-        if node.op == "diag":
+        if node.op == "diag" and "opnorm" in goal.show.ops:
             add(script, "norm of a diagonal matrix", x=node.args[0])
             for c in list(_bounds(goal, node.args[0]))[-_MAX_BOUNDS:][::-1]:
                 if script.attempt("cut", compare(call("norminf", *node.args), "<=", c), side=prove):
                     script.attempt("cut", compare(call("opnorm", node), "<=", c))
                     break
-        elif node.op == "opnorm" and (bounds := list(_bounds(goal, node.args[0]))):
-            wanted = [side for side in goal.show.args if node in goal.show.args and side != node]
+        elif node.sort.kind == "matrix" and (bounds := list(_bounds(goal, node))):
+            sides, norm = goal.show.args, call("opnorm", node)
+            wanted = [side for side in sides if norm in sides and side != norm]
             with suppress(Rejected):
-                _by_rows_and_columns(script, node.args[0], [*bounds[:_MAX_BOUNDS], *wanted])
+                _by_rows_and_columns(script, node, [*wanted, *bounds[:_MAX_BOUNDS]])
     return script
 
 
@@ -88,6 +108,9 @@ def _by_rows_and_columns(script: Script, matrix: Expr, bounds: list[Expr]) -> No
     rows, columns = ((k, ONE, size(space)) for k, space in zip((i, j), matrix.sort.spaces, strict=True))
     term, values = call("abs", call("entry", matrix, i, j)), {"A": matrix}
     for name, each, along in (("p", rows, columns), ("q", columns, rows)):
+        if "p" in values and is_symmetric(algebra_of(script), matrix):
+            script.use("the columns of a symmetric matrix", values)
+            bounds = [values["p"]]
         for c in dict.fromkeys(bounds):
             formula = call("forall_in", compare(call("sum", term, *along), "<=", c), *each)
             if script.attempt("cut", formula, side=script.search.at(0)):
@@ -96,3 +119,5 @@ def _by_rows_and_columns(script: Script, matrix: Expr, bounds: list[Expr]) -> No
         else:
             return
     script.use("Schur's test", values)
+    if values["p"] == values["q"]:
+        script.have(compare(call("opnorm", matrix), "<=", values["p"]))

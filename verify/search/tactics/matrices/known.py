@@ -81,10 +81,22 @@ def of_functions(script: Script, terms: Sequence[Expr]) -> None:
 
 def with_inverses(script: Script) -> Script:
     """Of the matrices that a hypothesis says are invertible."""
+    with_both_sides(script)
     stated = (h.args[0] for h in ground(script.goal) if h.op in ("!=", ">") and h.args[1] == ZERO)
     return script.know(
         *(t for det in stated if det.op == "det" for t in fact(script, "inverse", A=det.args[0]))
     )
+
+
+def with_both_sides(script: Script) -> Script:
+    """Square matrices whose product is the identity commute."""
+    for h in (
+        h for h in ground(script.goal) if h.op == "==" and {a.op for a in h.args} == {"matmul", "identity"}
+    ):
+        a, b = next(side for side in h.args if side.op == "matmul").args
+        if a.sort == b.sort:
+            add(script, "a left inverse is a right inverse", A=a, B=b)
+    return script
 
 
 def _near_the_identity(script: Script, algebra: Algebra, matrix: Expr) -> list[Theorem]:

@@ -17,9 +17,10 @@ from ..logic.induction import counters
 from . import coordinates, equations, order
 from .determinants import with_determinants
 from .eigenvalues import by_eigenvalues
-from .entries import by_unit_vectors, with_bounds_by_entries
+from .entries import as_an_order, by_unit_vectors, with_bounds_by_entries
 from .forms import prepared
 from .inequalities import by_forms, is_about_numbers, is_spectral, with_plain_minors
+from .known import with_both_sides
 from .maps import with_short_maps
 from .norms import by_norms
 from .spectral import by_one_matrix
@@ -90,13 +91,15 @@ def _by_estimates(script: Script, depth: int) -> Theorem | None:
         theorem := first(script, [partial(by_unit_vectors, depth=depth)])
     ):
         return theorem
-    script = with_determinants(with_bounds_by_entries(with_short_maps(script, depth)))
+    script = with_determinants(with_bounds_by_entries(with_short_maps(with_both_sides(script), depth)))
     ways = (
         (by_forms, by_one_matrix, by_norms)
         if is_spectral(script.goal)
         else (by_norms, by_forms, by_one_matrix)
     )
-    return first(script, (partial(way, depth=depth) for way in (*ways, by_eigenvalues, _at_the_bound)))
+    return first(
+        script, (partial(way, depth=depth) for way in (*ways, by_eigenvalues, _at_the_bound, as_an_order))
+    )
 
 
 def _at_the_bound(script: Script, depth: int) -> Theorem | None:
