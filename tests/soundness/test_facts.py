@@ -2,6 +2,7 @@
 
 import ast
 import random
+import re
 from collections import Counter
 from itertools import islice
 from pathlib import Path
@@ -27,7 +28,14 @@ _HELP = {
 }
 
 
+#: No model is found from what characterises a law. These are tried from the law, where a wrong formula fails.
+_BACKWARDS = ("a normal variable", "a uniform variable", "exponential moments fix the normal law")
+
+
 def outcomes(name, table, count, space=None):
+    if name in _BACKWARDS:
+        opened = (re.sub(r"^forall\((.*), [cu]\)$", r"\1", text) for text in table["given"])
+        table = table | {"given": [table["show"]], "show": " and ".join(opened)}
     extra = _HELP.get(name.removesuffix(" (real)"), {})
     table = (
         table | extra | {"vectors": [*table.get("vectors", ()), *["v"] * ("F" in table.get("vectors", ()))]}

@@ -30,8 +30,11 @@ from .tactics.probability import (
     components,
     covariances,
     densities,
+    entries,
     events,
+    factors,
     finiteness,
+    histories,
     information,
     laws,
     linear,
@@ -41,6 +44,7 @@ from .tactics.probability import (
     signs,
     tails,
     terms,
+    values,
 )
 from .tactics.sums import (
     chaining,
@@ -158,29 +162,35 @@ _FOR_MEANS = (
     _Entry(finiteness.with_finite_means, 0, _MEANS),
     _Entry(linear.at_an_outcome, 0, ("surely",)),
     _Entry(chernoff.is_subgaussian, 0, ("subgaussian",)),
-    _Entry(densities.is_normal, 0, ("normal",)),
+    _Entry(densities.has_a_law, 0, ("normal", "uniform", "bernoulli")),
     _Entry(linear.at_a_glance, 0),
     _Entry(theorems.of_premises, 0),
     _Entry(bounds.by_jensen, 0, ("convex",)),
     _Entry(runs.along_the_steps, 0),
     _Entry(covariances.by_covariances, 0, ("outer", "matmul", "trace")),
+    _Entry(entries.by_entries, 0, ("entry",)),
+    _Entry(histories.by_the_last_term, 0, ("sum", "prod")),
+    _Entry(values.by_values, 0, _MEANS),
     _Entry(events.by_covering, 0, ("prob",)),
     _Entry(tails.by_its_form, 0, ("prob",)),
+    _Entry(values.of_events, 0, ("prob",)),
     _Entry(chernoff.by_an_exponent, 0, ("exp", "pow")),
     _Entry(maxima.of_a_maximum, 0, ("log",)),
     _Entry(maxima.by_its_tails, 0, ("prob",)),
     _Entry(components.by_a_random_component, 0, ("smooth", "convex", "strongly_convex", "lipschitz")),
-    _Entry(linear.by_its_levels, 0, ("sum",)),
+    _Entry(linear.by_its_levels, 0, ("prob",)),
     _Entry(linear.over_indices, 0, _MEANS),
     _Entry(linear.by_a_norm, 0, ("indicator", "max", "min")),
-    _Entry(bounds.by_its_factors, 0, ("prod",)),
+    _Entry(factors.by_small_factors, 0, ("prod",)),
     _Entry(coins.by_a_coin, 0, ("bernoulli", "or")),
+    _Entry(_venture(bounds.by_a_second_moment), 0, ("variance",)),
     _Entry(moments.by_moments, 0, _MEANS),
+    _Entry(bounds.by_a_change_of_measure, 0, ("log",)),
+    _Entry(histories.given_the_history, 0, ("expect_at",)),
     _Entry(_venture(linear.by_one_inequality), 0, ("apply", "max_over", "min_over", "prod")),
     _Entry(bounds.by_a_count, 1, ("prob",)),
     _Entry(bounds.by_a_root, 0, ("norm", "abs", "sqrt")),
     _Entry(bounds.by_all_terms, 0, ("sum", "max_over")),
-    _Entry(densities.by_a_density, 0, ("normal", "uniform")),
     _Entry(terms.by_their_terms, 0, ("sum",)),
     _Entry(linear.inside_sums, 0, ("sum",)),
     _Entry(runs.as_sequences, 0),
@@ -188,6 +198,7 @@ _FOR_MEANS = (
     _Entry(_venture(induction.along_a_recursion), 1),
     _Entry(linear.by_one_inequality, 0, _MEANS),
     _Entry(linear.by_a_norm, 0, ("norm", "abs")),
+    _Entry(values.by_all_values, 1, _MEANS),
     _Entry(linear.by_a_vanishing_mean, 1, ("surely",)),
     _Entry(linear.from_an_outcome, 0, ("surely",)),
     _Entry(instances.of_hypotheses, 0),
@@ -272,11 +283,11 @@ def methods_for(search: Search, claim: Claim, depth: int) -> Iterator[Method]:
         yield from (entry.method for entry in _FOR_CHANCE if entry.depth <= depth)
         return
     yield from (step,) if step else ()
-    entries: tuple[_Entry, ...] = _FOR_THE_WHOLE if step else _METHODS
+    chosen: tuple[_Entry, ...] = _FOR_THE_WHOLE if step else _METHODS
     if is_averaged and not step:
         is_plain = "random" not in claim.show.ops and claim.show.op != "surely"
-        entries, check_at = (_FOR_NUMBERS, None) if is_plain else (_FOR_MEANS, theorems.of_premises)
-    for entry in entries:
+        chosen, check_at = (_FOR_NUMBERS, None) if is_plain else (_FOR_MEANS, theorems.of_premises)
+    for entry in chosen:
         if is_a_guess and entry.method is check_at and search.is_false(claim):
             return
         if entry.depth <= depth and (not entry.ops or not claim.ops.isdisjoint(entry.ops)):

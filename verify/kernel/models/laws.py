@@ -266,8 +266,9 @@ class Laws(Chance):
             varying, bound = varying - bound, ZERO
         if varying.op == "pow" and varying.args[1] == TWO:  # what follows has no mass at 0
             varying, bound = call("abs", varying.args[0]), call("sqrt", call("max", bound, 0))
-        if varying.op == "max" and not is_below:
-            return self._event(call("or", *(call(event.op, x, bound) for x in varying.args)), zs)
+        if varying.op in ("max", "min"):
+            joined = "and" if is_below == (varying.op == "max") else "or"
+            return self._event(call(joined, *(call(event.op, x, bound) for x in varying.args)), zs)
         line = self._affine(varying.args[0] if varying.op == "abs" else varying, zs)
         if not line or not (self._all_normal(zs) or [self.sources[z].law for z in zs] == ["uniform"]):
             return None

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import combinations, islice, permutations, product
 from typing import NamedTuple
 
-from verify.claims import Claim, Expr
+from verify.claims import Claim, ClaimError, Expr
 from verify.claims.canonical import canonical
 from verify.claims.expr import TRUE, ZERO, call, conjuncts, fresh, mul, zero
 from verify.kernel import Rejected
@@ -223,7 +223,10 @@ def _shares(point: Expr) -> list[Expr]:
 
 
 def _instances(hypothesis: Expr, values: tuple[Expr, ...]) -> Iterator[Candidate]:
-    formula = instance(hypothesis, values)[1]
+    try:
+        formula = instance(hypothesis, values)[1]
+    except ClaimError:  # a random point would land under a mean
+        return
     while formula.op == "implies":
         formula = formula.args[1]
     for part in conjuncts(formula):

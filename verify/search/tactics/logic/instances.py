@@ -129,12 +129,17 @@ def add_instances(
         new = [h for h in new if not stated or any(c.ops.isdisjoint(("sum", "prod")) for _, c in clauses(h))]
         done.update(h for h in new if h.op != "implies")
         for hypothesis, values, needed, formula in _candidates(goal, new, terms, lean):
-            in_range = all(follows(goal, c) for c in needed if is_about_indices(c))
+            in_range = all(follows(goal, c) for c in needed if is_about_indices(c) and not _is_apart(goal, c))
             if in_range and all(_is_met(script, condition) for condition in needed):
                 chosen[formula] = hypothesis, values
         if not chosen or len(goal.given) > _MAX_HYPOTHESES:
             return
         script.step("instantiate", tuple(chosen.values()))
+
+
+def _is_apart(claim: Claim, condition: Expr) -> bool:
+    """Whether a hypothesis says that the two indices differ, which no linear relation can."""
+    return condition.op == "!=" and any(h.op == "!=" and {*h.args} == {*condition.args} for h in claim.given)
 
 
 def _candidates(

@@ -12,11 +12,15 @@ from verify.kernel import Rejected, Theorem
 from ...script import Script
 from ..functions.averages import as_an_average
 from ..logic.structure import hypotheses
+from .chernoff import quadratic
 from .events import bounds_in
-from .information import has_independence
+from .linear import by_one_inequality
 from .naming import parts
-from .polynomials import is_deterministic, pushed, simplified
-from .steps import by_fact, fact, means_in, proved
+from .polynomials import is_deterministic, monomials, pushed, simplified
+from .steps import by_fact, concluded, fact, means_in, proved, stated
+
+#: The number of monomials from which a square is better not expanded.
+_LONG = 3
 
 
 def through(script: Script, node: Expr, bound: Expr, effort: int, depth: int) -> Theorem:
@@ -61,18 +65,43 @@ def by_a_count(script: Script, depth: int) -> Theorem | None:
     return None
 
 
-def by_its_factors(script: Script, depth: int) -> Theorem | None:
-    """The mean of a product of independent terms."""
-    for node in (
-        m for m in means_in([script.goal.show]) if m.args[0].op == "prod" and has_independence(script)
-    ):
-        body, k, first, last = node.args[0].args
-        found = fact(script, "independent factors", X=call("fun", body, k), a=first, b=last)
-        each = call("forall_in", compare(call("expect", body), ">="), k, first, last)
-        script.know(found).step("replace", node, found.claim.show.args[1], False)
-        script.attempt("cut", each, side=script.search.at(0))
-        return script.finish(script.search.at(depth))
+def by_a_second_moment(script: Script, depth: int) -> Theorem | None:
+    """The variance of a long term, where the bound on its square holds at each outcome."""
+    show = script.goal.show
+    node = show.args[show.op[0] == ">"] if show.op in ("<=", ">=") else show
+    if node.op != "variance" or len(monomials(node.args[0])) < _LONG or "sum" in node.ops:
+        return None
+    square, bound = call("expect", node.args[0] ** 2), show.args[show.op[0] == "<"]
+    script.have(
+        compare(square, "<=", bound), lambda goal: by_one_inequality(Script(script.search, goal), depth)
+    )
+    return script.step("unfold", "variance", False).finish()
+
+
+def by_a_change_of_measure(script: Script, depth: int) -> Theorem | None:
+    """The mean of a subgaussian term under other weights, from their relative entropy."""
+    means = [
+        m.args[0] for m in means_in([script.goal.show, *stated(script.goal, "<=", "==")]) if m.op == "expect"
+    ]
+    for w in (w for w in means if w.is_scalar and monomials(w * call("log", w)) in map(monomials, means)):
+        for term in (
+            m.args[0] for m in means_in([script.goal.show]) if m.op == "expect" and "log" not in m.ops
+        ):
+            with suppress(Rejected):
+                if term != w and "div" not in (x := simplified(term / w)).ops:
+                    return concluded(_with_weights(script, w, x, term), depth)
     return None
+
+
+def _with_weights(script: Script, w: Expr, x: Expr, term: Expr) -> Script:
+    script = script.fork()
+    for sign in (1, -1):
+        m, v, moments = quadratic(script, sign * x, True)
+        script.know(moments)
+        script.know(
+            fact(script, "a change of measure", script.search.at(0), W=w, X=sign * x, Z=sign * term, m=m, v=v)
+        )
+    return script
 
 
 def by_all_terms(script: Script, depth: int) -> Theorem | None:

@@ -13,7 +13,7 @@ from ...script import Script
 from ..logic.closing import with_what_it_has
 from .bounded import LEMMAS, hoeffding
 from .events import Bound
-from .exponents import exponent, with_pairs
+from .exponents import exponent, exponent_of, with_pairs
 from .polynomials import Expansion, monomials, simplified, split
 from .ranges import ORDERS, gap
 from .setting import times_of
@@ -119,22 +119,16 @@ def is_subgaussian(script: Script, depth: int) -> Theorem | None:
     return None
 
 
-def _exponent_of(term: Expr) -> Expr | None:
-    if term.op == "pow" and not term.args[0].is_random:
-        return call("log", term.args[0]) * term.args[1]
-    return term.args[0] if term.op == "exp" else None
-
-
 def by_an_exponent(script: Script, depth: int) -> Theorem | None:
     """For a conclusion that bounds the mean of an exponential."""
     for time in times_of(script.goal.show):
         show = script.goal.show.args[0] if time else script.goal.show
         smaller = show.args[show.op[0] == ">"] if show.op in ("<=", ">=") else ONE
-        moments = [n for n in smaller.subterms if is_mean(n, time) and _exponent_of(n.args[0])]
+        moments = [n for n in smaller.subterms if is_mean(n, time) and exponent_of(n.args[0])]
         for lemma in LEMMAS if len(moments) == 1 else ():
             with suppress(Rejected):
                 power = moments[0].args[0]
-                found = exponent(script, _exponent_of(power) or ZERO, lemma, time)
+                found = exponent(script, exponent_of(power) or ZERO, lemma, time)
                 larger = show.args[show.op[0] == "<"]
                 top = larger.args[0] if larger.op == "exp" and smaller == moments[0] else None
                 rest = (

@@ -14,7 +14,7 @@ from ..logic.instances import enriched
 from .finiteness import finite
 from .polynomials import Expansion, factors
 from .setting import Setting, times_of
-from .steps import at_an_outcome, integrand, leaves, swapped
+from .steps import at_an_outcome, integrand, leaves, stated, swapped, zero_or_one
 
 
 def by_a_coin(script: Script, depth: int) -> Theorem | None:
@@ -39,14 +39,23 @@ def _coin(fact: Expr) -> Expr | None:
 
 def _as_a_mixture(setting: Setting, node: Expr, coin: Expr, depth: int) -> Theorem:
     script, time, term = setting.script, setting.time, setting.removed(integrand(node))
-    mixture = coin * _with(term, coin, ONE) + (1 - coin) * _with(term, coin, ZERO)
-    pair = compare(node, "==", mean(mixture, time)), compare(integrand(node), "==", mixture)
-    same = at_an_outcome(script, pair[1]).close(
-        "cases", compare(coin, "==", 1), each=partial(_at_its_value, script, coin)
-    )
-    own = script.showing(surely(pair[0])).have(finite(mixture)).know(same).step("average", (pair,), time)
+    whole, same = mixture(script, integrand(node), coin, term)
+    pair = compare(node, "==", mean(whole, time)), compare(integrand(node), "==", whole)
+    own = script.showing(surely(pair[0])).have(finite(whole)).know(same).step("average", (pair,), time)
     script.know(own.finish()).have(surely(setting.show.replace(*pair[0].args)), script.search.at(depth))
     return script.finish(script.search.at(0))
+
+
+def coins(script: Script) -> list[Expr]:
+    return [coin for h in stated(script.goal, "surely") if (coin := _coin(h.args[0]))]
+
+
+def mixture(script: Script, term: Expr, coin: Expr, spelled: Expr | None = None) -> tuple[Expr, Theorem]:
+    """The term as linear in the coin, and the proof of that. `spelled` is the term with the coin in sight."""
+    whole = coin * _with(spelled or term, coin, ONE) + (1 - coin) * _with(spelled or term, coin, ZERO)
+    own = at_an_outcome(script, compare(term, "==", whole))
+    own.know(*[zero_or_one(own, coin)] if coin.op == "indicator" else ())
+    return whole, own.close("cases", compare(coin, "==", 1), each=partial(_at_its_value, script, coin))
 
 
 def _at_its_value(script: Script, coin: Expr, case: Claim) -> Theorem:
@@ -56,7 +65,7 @@ def _at_its_value(script: Script, coin: Expr, case: Claim) -> Theorem:
 
 def _with(term: Expr, coin: Expr, value: Expr) -> Expr:
     """With the vectors that the coin chose between written out."""
-    if coin not in leaves(term):
+    if coin not in term.walk():
         return term
     if term.is_vector and term.op in ("add", "mul", "neg", "div"):
         return Expansion([new := swapped(term, coin, value)]).written(new)

@@ -123,13 +123,18 @@ def with_independent_factors(setting: Setting) -> Setting:
     table += setting.table(map(gap, event_equations(table)))
     found: list[Theorem] = []
     for monomial in table:
-        for u, v in _splits(monomial) if len(found) < _MAX_FACTORED else ():
-            if {*leaves(u)}.isdisjoint(leaves(v)) and holds(script, call("independent", u, v)):
-                with suppress(Rejected):
-                    found.append(fact(script, "independent product", X=u, Y=v))
-                    table += [m for part in (u, v) for m in monomials(part) if m not in table]
-                    break
+        for u, v in independent_halves(script, monomial) if len(found) < _MAX_FACTORED else ():
+            with suppress(Rejected):
+                found.append(fact(script, "independent product", X=u, Y=v))
+                table += [m for part in (u, v) for m in monomials(part) if m not in table]
+                break
     return Setting(script.fork().know(*found), ()) if found else setting
+
+
+def independent_halves(script: Script, monomial: Expr) -> Iterator[tuple[Expr, Expr]]:
+    for u, v in _splits(monomial) if has_independence(script) else ():
+        if {*leaves(u)}.isdisjoint(leaves(v)) and holds(script, call("independent", u, v)):
+            yield u, v
 
 
 def _splits(monomial: Expr) -> Iterator[tuple[Expr, Expr]]:

@@ -5,14 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations
 
 import numpy as np
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import call, compare, fresh
 from verify.kernel import Rejected, Theorem
-from verify.kernel.algebra import Algebra
 from verify.kernel.calculus import derivative
 from verify.kernel.rules.means import surely
 
@@ -21,12 +19,12 @@ from ..functions.problem import Problem
 from ..functions.properties import described
 from ..logic.closing import with_what_it_has
 from ..logic.structure import hypotheses
+from .comparisons import between_means, is_low
 from .information import constants_at
 from .linear import stripped
-from .polynomials import factors
-from .ranges import ORDERS, gap
+from .ranges import ORDERS, gap, ranges
 from .setting import Setting
-from .steps import at_an_outcome, fact, holds, is_about_means, is_mean, leaves, swapped
+from .steps import at_an_outcome, fact, holds, is_about_means, is_mean, leaves, stated, swapped
 
 _ABOUT_FUNCTIONS = frozenset({"apply", "grad", "project", "prox"})
 _MAX_UNSELECTED = 10
@@ -38,7 +36,7 @@ def with_function_facts(setting: Setting) -> Iterator[Setting]:
     if jensen := [
         *_by_convexity(setting),
         *_by_tangents(setting),
-        *_by_cauchy_schwarz(setting),
+        *between_means(setting),
         *_by_parabolas(setting),
     ]:
         setting = Setting(script := script.fork().know(*jensen), setting.time)
@@ -114,6 +112,11 @@ def _by_convexity(setting: Setting) -> Iterator[Theorem]:
                     yield fact(script, "conditional Jensen inequality", X=point, f=f, t=time[0])
                 else:
                     yield fact(script, "Jensen's inequality", X=point, f=f)
+            for mu in (
+                h.args[1] for h in stated(script.goal, "strongly_convex") if h.args[0] == f and not time
+            ):
+                with suppress(Rejected):
+                    yield fact(script, "Jensen's inequality, with a modulus", X=point, f=f, mu=mu)
 
 
 def _by_tangents(setting: Setting) -> Iterator[Theorem]:
@@ -121,7 +124,7 @@ def _by_tangents(setting: Setting) -> Iterator[Theorem]:
     script = setting.script
     means = setting.means([setting.show, *setting.relations])
     terms = dict.fromkeys((*setting.table(setting.integrands), *setting.integrands))
-    curved = [t for t in terms if t.is_scalar and t.op not in ("add", "neg", "dot") and not _is_low(t)]
+    curved = [t for t in terms if t.is_scalar and t.op not in ("add", "neg", "dot") and not is_low(t)]
     if curved and setting.show.op in ORDERS and len(setting.means([setting.show])) > 1:
         whole = stripped(gap(setting.show), setting.time)
         curved += [whole] * (len(leaves(whole)) == 1 and not is_about_means(whole))
@@ -132,21 +135,6 @@ def _by_tangents(setting: Setting) -> Iterator[Theorem]:
             if curve != x and x in curve.variables and setting.is_constant(curve) and not curve.ops & _KINKS:
                 with suppress(Rejected):
                     yield from _tangent(setting, curve, x, node)
-
-
-def _by_cauchy_schwarz(setting: Setting) -> Iterator[Theorem]:
-    """For a term that is the geometric mean of two others, unless those are squares."""
-    table = [m for m in setting.table(setting.integrands) if m.is_scalar][:_MAX_UNSELECTED]
-    if setting.time or all(m.op == "dot" or _is_low(m) for m in table):
-        return
-    algebra = Algebra.of((), table)
-    for a, c in combinations(table, 2):
-        for b in (m for m in table if m not in (a, c)):
-            with suppress(Rejected):
-                if algebra.normal(a * c - b**2).constant == 0 and all(
-                    holds(setting.script, compare(x, ">="), -2) for x in (a, c)
-                ):
-                    yield fact(setting.script, "a geometric mean", X=a, Y=c, Z=b)
 
 
 def _by_parabolas(setting: Setting) -> Iterator[Theorem]:
@@ -167,12 +155,6 @@ def _by_parabolas(setting: Setting) -> Iterator[Theorem]:
 _KINKS = frozenset({"indicator", "abs", "max", "min", "floor", "piecewise", "apply", "index"})
 
 
-def _is_low(term: Expr) -> bool:
-    """Whether it is a polynomial of degree at most 2, for which covariances say more."""
-    parts = [f for f in factors(term) if f.is_random]
-    return all(leaves(f) == [f] or (f.op == "pow" and f.args[1].rational == 2) for f in parts)
-
-
 def _tangent(setting: Setting, curve: Expr, x: Expr, node: Expr) -> Iterator[Theorem]:
     script, value, signs = setting.script.fork(), node.args[0], []
     for op in [op for op in (">", ">=") if holds(script, compare(value, op), -2)][:1]:
@@ -184,4 +166,16 @@ def _tangent(setting: Setting, curve: Expr, x: Expr, node: Expr) -> Iterator[The
         inner = at_an_outcome(script, compare(curve.substitute({x: value}), op, line))
         if theorem := with_what_it_has(inner, 0):
             yield from (*signs, setting.script.showing(theorem.claim.show).know(*signs, theorem).finish())
+            yield from _chord(setting, curve, x, value, "<=" if op == ">=" else ">=")
             return
+
+
+def _chord(setting: Setting, curve: Expr, x: Expr, value: Expr, op: str) -> Iterator[Theorem]:
+    """On the other side of it lies its chord, if the conclusion speaks of both ends of the number's range."""
+    low, high = ranges(setting.script, value)
+    if low is None or high is None or not {*low.variables, *high.variables} <= {*setting.show.variables}:
+        return
+    at_low, at_high, inner = (curve.substitute({x: point}) for point in (low, high, value))
+    bound = compare((high - low) * inner, op, (high - value) * at_low + (value - low) * at_high)
+    if theorem := with_what_it_has(at_an_outcome(setting.script, bound), 0):
+        yield theorem

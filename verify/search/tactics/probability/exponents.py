@@ -145,7 +145,7 @@ def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent 
             values = {"W": term.W, "V": call("fun", power, k), "h": call("fun", each.value, k), "b": term.b}
             values |= {"first": first, "last": last} | ({"lag": tidied(then[0] - k)} if then else {})
             name = "exponent of a martingale" if then else "exponent of an independent sum"
-            found = from_a_fact(known, name, (), _summed(each.value, k, first, last) + term.b, **values)
+            found = from_a_fact(known, name, (), summed(each.value, k, first, last) + term.b, **values)
             return Exponent(found.value, resting_on(script, family, found.theorem))
     return None
 
@@ -204,7 +204,7 @@ def _compensated(script: Script, term: Term, time: Time, lemma: Lemma) -> Expone
     return Exponent(k, resting_on(script, is_defined, each.theorem, found))
 
 
-def _summed(body: Expr, k: Expr, first: Expr, last: Expr) -> Expr:
+def summed(body: Expr, k: Expr, first: Expr, last: Expr) -> Expr:
     expansion = Expansion([body], lambda part: k not in part.variables)
     return add(expansion.scaled(c, total(m, k, first, last)) for m, c in expansion.of(body).items())
 
@@ -241,6 +241,12 @@ def with_pairs(script: Script, value: Expr) -> Script:
             values |= {"u": call("abs", a * laws[x]), "w": call("abs", b * laws[y])}
             script.know(fact(script, "subgaussian pair", **values, c=split(value - a * x - b * y)[1]))
     return script
+
+
+def exponent_of(term: Expr) -> Expr | None:
+    if term.op == "pow" and not term.args[0].is_random:
+        return call("log", term.args[0]) * term.args[1]
+    return term.args[0] if term.op == "exp" else None
 
 
 def finite_exponential(script: Script, term: Expr) -> Theorem | None:

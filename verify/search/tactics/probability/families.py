@@ -6,16 +6,22 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims import Expr
-from verify.claims.expr import RELATIONS, call, compare, fresh
+from verify.claims.canonical import tidied
+from verify.claims.domain import conditions
+from verify.claims.expr import RELATIONS, ZERO, call, compare, fresh
 from verify.kernel import Rejected, Theorem
+from verify.kernel.algebra import Algebra
 from verify.kernel.rules.dependence import index_in
 
 from ...script import Script
 from ..logic.closing import with_what_it_has
+from ..logic.indices import follows
 from ..logic.structure import hypotheses
 from .laws import spell_out
 from .naming import NUMBERS, parts
-from .steps import fact, for_all, for_each, integrand, proved, stated, swapped
+from .ranges import ranges
+from .signs import at_least, lower_bound
+from .steps import fact, for_all, for_each, integrand, is_about_means, looking_at, proved, stated, swapped
 
 
 def with_whole_families(script: Script) -> Script:
@@ -26,11 +32,45 @@ def with_whole_families(script: Script) -> Script:
     for family in stated(script.goal, "forall_in"):
         with suppress(Rejected):
             script.know(*_laws_of_indices(script, family))
+    for hypothesis in (p for h in hypotheses(script.goal) for p in parts(h)):
+        with suppress(Rejected):
+            script.know(*_sign_of_a_bound(script, hypothesis))
     for family in stated(script.goal, "iid"):
         for relation in stated(script.goal, *RELATIONS):
             with suppress(Rejected):
                 script.know(_at_each_member(script, family, relation))
     return script
+
+
+def _sign_of_a_bound(script: Script, hypothesis: Expr) -> Iterator[Theorem]:
+    """A bound on a mean that is not negative is not negative, which sums and domains may need."""
+    goal, is_a_family = script.goal, hypothesis.op == "forall_in"
+    relation = hypothesis.args[0] if is_a_family else hypothesis
+    if (
+        relation.op not in ("<=", "==")
+        or relation.args[0].op not in NUMBERS
+        or not relation.args[0].is_scalar
+    ):
+        return
+    mean, bound = relation.args
+    asked = [goal.show] if is_a_family else conditions(goal.show)
+    wanted = any(
+        ({*bound.variables} <= {*f.variables} and not is_about_means(f)) or is_a_family for f in asked
+    )
+    if not wanted or not {*bound.variables} <= {*goal.show.variables} or is_about_means(bound):
+        return
+    if Algebra.of(goal.given, [bound]).truth(compare(bound, ">=")):
+        return
+    own = script.showing(compare(bound, ">="))
+    if is_a_family:
+        _, k, first, last = hypothesis.args
+        if not follows(goal, compare(first, "<=", last)):
+            return
+        own = looking_at(own, mean := tidied(mean.substitute({k: first})))
+    if lower_bound(goal, mean) == ZERO or (mean.op == "expect" and ranges(own, mean.args[0])[0] == ZERO):
+        yield own.know(at_least(own, mean, ZERO)).finish(
+            lambda g: with_what_it_has(Script(script.search, g), -1)
+        )
 
 
 def _laws_of_indices(script: Script, family: Expr) -> Iterator[Theorem]:

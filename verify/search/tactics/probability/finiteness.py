@@ -226,8 +226,10 @@ class _Planner:
 
     def _by_a_law(self, term: Expr) -> Iterator[Plan | None]:
         from .exponents import finite_exponential
+        from .factors import finite_product
 
-        theorem = finite_by_law(self._script, term) or finite_exponential(self._script, term)
+        ways = (finite_by_law, finite_exponential, finite_product)
+        theorem = next(filter(None, (way(self._script, term) for way in ways)), None)
         yield partial(self._concluded, term, theorem) if theorem else None
 
     def _bounded(self, term: Expr) -> Iterator[Plan | None]:

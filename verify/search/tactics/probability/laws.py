@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ONE, ZERO, any_of, call, compare, conjuncts, fresh, term
+from verify.claims.expr import ONE, ZERO, any_of, call, compare, conjuncts, fresh
 from verify.claims.sorts import INTEGER
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
@@ -21,7 +21,7 @@ from .ranges import ORDERS, gap, ranges
 from .setting import Setting
 from .steps import MEANS, Time, fact, integrand, leaves, looking_at, means_in, stated, successes, swapped
 
-_MAX_POWER = 12
+_MAX_POWER, _STORED_POWER = 12, 4
 _NO_CURVES = frozenset({"indicator", "sum", "prod", "max_over", "min_over"})
 
 
@@ -151,9 +151,12 @@ def _by_a_law(script: Script, law: Expr, monomial: Expr) -> Iterator[Theorem]:
             value = simplified((second**k - first**k) / (k * (second - first)))
             values = {"X": x, "a": first, "b": second, "h": call("fun", u**degree, u), "c": value}
             yield fact(script, "uniform density", script.search.at(0), **values)
+    elif degree > _STORED_POWER:
+        from .densities import by_a_density
+
+        yield from filter(None, [by_a_density(script, monomial)])
     elif degree:
-        for k in range(max(degree - 1, 1)):
-            yield fact(script, "moments of the normal law", X=x, m=first, s=second, k=term(k))
+        yield fact(script, "higher " * (degree > 2) + "moments of the normal law", X=x, m=first, s=second)
     elif monomial.op == "exp" and (line := affine(monomial.args[0], x)):
         yield fact(script, "exponential moments of the normal law", X=x, m=first, s=second, c=line[0])
 
@@ -198,7 +201,9 @@ def over_an_index(script: Script, value: Expr, time: Time = ()) -> Theorem:
         raise Rejected("the index has no range")
     i = fresh("i", [*script.goal.variables, value], "int")
     event, body = compare(index, "==", i), swapped(value, index, i)
-    if body.is_random and any(n.op == "==" and index in n.args for n in value.walk()):
+    if body.is_random and any(
+        n.op == "==" and index in n.args and not all(a.is_random for a in n.args) for n in value.walk()
+    ):
         raise Rejected("the index has been fixed already")
     chance = _chance(there, event, i)
     if chance is None and (time or body.is_random):

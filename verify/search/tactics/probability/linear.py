@@ -21,7 +21,7 @@ from ..logic.structure import hypotheses
 from .events import bounds_in
 from .finiteness import says_finite
 from .information import FAMILIES
-from .laws import over_an_index, total_chance
+from .laws import over_an_index, spell_out, total_chance
 from .polynomials import Expansion, affine, free_of, pushed, simplified
 from .ranges import ORDERS, gap
 from .setting import Setting, prepared, times_of
@@ -34,6 +34,7 @@ from .steps import (
     integrand,
     is_about_means,
     is_mean,
+    leaves,
     means_in,
     proved,
     stated,
@@ -51,6 +52,8 @@ def at_an_outcome(script: Script, depth: int) -> Theorem | None:
             return script.fork().close("split", each=script.search.at(depth))
     if any("surely" in h.ops for h in stated(script.goal, "forall")):
         script = enriched(script)
+    if "uniform" in script.goal.ops:
+        spell_out(script, ())
     is_conditional = bool(times_of(show)) and show.args[0].op != "defined"
     if any(v.is_random and v.sort.value == INTEGER for v in script.goal.variables):
         _set_apart(script)
@@ -111,7 +114,7 @@ def from_an_outcome(script: Script, depth: int) -> Theorem | None:
         v.is_random and v.sort.value == INTEGER for v in goal.variables
     ):
         return None
-    if is_about_means(goal.show) or not any({*goal.show.variables} <= {*n.variables} for n in nodes):
+    if is_about_means(goal.show) or not {*goal.show.variables} <= {v for n in nodes for v in n.variables}:
         return None
     return script.step("at_some_outcome").step("introduce").finish(script.search.at(min(depth, 0)))
 
@@ -212,7 +215,14 @@ def over_indices(script: Script, depth: int) -> Theorem | None:
     show = script.goal.show
     has_an_index = any(v.is_random and v.sort.value == INTEGER for v in show.variables)
     for time in times_of(show) if has_an_index else ():
-        means = [m for m in means_in([show.args[0] if time else show], time) if m.op != "prob"]
+        means = means_in([show.args[0] if time else show], time)
+        for node in (m for m in means if m.op == "prob" and show.op == "==" and "sum" in show.ops):
+            if len(leaves(node.args[0])) > 1:
+                term = integrand(node)
+                pair = compare(node, "==", call("expect", term)), compare(term, "==", term)
+                same = script.showing(pair[0]).step("average", (pair,)).finish()
+                return script.put(same).finish(script.search.at(depth))
+        means = [m for m in means if m.op != "prob"]
         found = list(successes(partial(over_an_index, script, m.args[0], time) for m in means))
         trial = script.fork().know(*found)
         if found and not time and "sum" in show.ops:
@@ -230,7 +240,8 @@ def by_its_levels(script: Script, depth: int) -> Theorem | None:
     """The mean of a count, where the conclusion has a sum over the levels that it may reach."""
     show = script.goal.show
     for node in (m for m in means_in([show]) if m.op == "expect" and m.args[0].is_integer):
-        for total in (n for n in show.walk() if n.op == "sum" and n.args[2] == ONE):
+        binders = (*(n for n in show.walk() if n.op == "sum"), *stated(script.goal, "forall_in"))
+        for total in (n for n in binders if n.args[2] == ONE):
             if any(n.op in ORDERS and {*n.args} == {node.args[0], total.args[1]} for n in total.walk()):
                 found = fact(script, "mean of a count", script.search.at(0), N=node.args[0], n=total.args[3])
                 return script.put(found).finish(script.search.at(depth))

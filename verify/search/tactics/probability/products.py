@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import combinations, combinations_with_replacement, islice, product
+from functools import partial
+from itertools import combinations, combinations_with_replacement, islice, product, takewhile
 
 from verify.claims import Expr
 from verify.claims.canonical import canonical
-from verify.claims.expr import call, compare, mul, negate
+from verify.claims.expr import call, compare, conjuncts, mul, negate
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 
 from ..logic.patterns import indices_for
-from .polynomials import factors, monomials
-from .ranges import ORDERS, gap, gaps
-from .setting import Setting
-from .steps import is_about_means
+from .polynomials import factors, monomials, simplified
+from .ranges import ORDERS, gap, gaps, size_of
+from .setting import Setting, quickly
+from .steps import at_an_outcome, holds, is_about_means, leaves, zero_or_one
 
 _MAX_PRODUCTS, _MAX_ROOTS = 24, 5
 
@@ -76,7 +77,12 @@ def event_equations(table: Sequence[Expr]) -> Iterator[Expr]:
 
 def further_facts(setting: Setting, facts: Sequence[Expr], terms: Sequence[Expr]) -> list[Expr]:
     table = setting.table([*terms, *map(gap, facts)])
-    found = [*event_equations(table), *_kinks(table), *_finite_values(setting)]
+    found = [
+        *event_equations(table),
+        *_kinks(table),
+        *_finite_values(setting),
+        *_bounded_factors(setting, table),
+    ]
     positive = [g for fact in (*facts, *found) if fact.op != "==" for g in gaps(fact)]
     found += (compare(g, ">=") for f in facts for g in islice(gaps(f), 1, None) if f.op != "==")
     found += _on_events(setting, table, positive)
@@ -97,6 +103,7 @@ def further_facts(setting: Setting, facts: Sequence[Expr], terms: Sequence[Expr]
 
 
 def _kinks(table: Sequence[Expr]) -> Iterator[Expr]:
+    kinks = [m for m in table if m.op in ("abs", "max", "min")]
     for node in (m for m in table if m.is_scalar):
         if node.op == "abs":
             yield from (compare(node, ">=", side) for side in (node.args[0], -node.args[0]))
@@ -108,12 +115,48 @@ def _kinks(table: Sequence[Expr]) -> Iterator[Expr]:
             yield from (compare(node, ">=" if node.op == "max" else "<=", arg) for arg in node.args)
             if len(node.args) == 2 and any(arg**2 in table for arg in node.args):
                 yield compare(mul(node - arg for arg in node.args), "==")
+            if len(node.args) == 2 and (len(kinks) > 1 or any(arg**2 in table for arg in _moving(node))):
+                (a, b), sign = node.args, 1 if node.op == "max" else -1
+                yield compare(2 * node, "==", a + b + sign * call("abs", a - b))
+
+
+def _moving(node: Expr) -> list[Expr]:
+    return [m for arg in node.args for m in monomials(arg)]
+
+
+def _bounded_factors(setting: Setting, table: Sequence[Expr]) -> Iterator[Expr]:
+    """A monomial against another that divides it, where the quotient is bounded."""
+    numbers = [m for m in table if m.is_scalar and "indicator" not in m.ops][: 2 * _MAX_ROOTS]
+    for whole in (m for m in numbers if len(factors(m)) > 1):
+        for part in (m for m in numbers if m != whole and {*leaves(m)} <= {*leaves(whole)}):
+            with suppress(Rejected):
+                rest = simplified(whole / part)
+                size = "div" not in rest.ops and size_of(setting.script, rest)
+                if size and holds(setting.script, compare(part, ">="), -2):
+                    bounds = compare(whole, "<=", size * part), compare(whole, ">=", -size * part)
+                    yield from takewhile(partial(holds, setting.script, depth=0), bounds)
 
 
 def _finite_values(setting: Setting) -> Iterator[Expr]:
     for options in (fact.args for fact in setting.facts if fact.op == "or"):
         if all(option.op == "==" and option.args[0].is_scalar for option in options):
             yield compare(mul(map(gap, options)), "==")
+
+
+def _conclusions(setting: Setting) -> list[Expr]:
+    """What is not negative on some event."""
+    cases = (
+        h.args[-1:] if h.op == "implies" else h.args for h in setting.pointwise if h.op in ("implies", "or")
+    )
+    relations = (part for options in cases for option in options for part in conjuncts(option))
+    return [g for r in relations if r.is_random and r.op in ORDERS for g in gaps(r)][:_MAX_ROOTS]
+
+
+def _by_cases(setting: Setting, formula: Expr, indicator: Expr) -> bool:
+    own = at_an_outcome(setting.script, formula)
+    with suppress(Rejected):
+        return bool(quickly(own.know(zero_or_one(own, indicator)), -2))
+    return False
 
 
 def _on_events(setting: Setting, table: Sequence[Expr], positive: Sequence[Expr]) -> Iterator[Expr]:
@@ -125,6 +168,9 @@ def _on_events(setting: Setting, table: Sequence[Expr], positive: Sequence[Expr]
         outside = [-gap(event)] if event.op in ORDERS else []
         if event.op == "==" and event.args[0].is_scalar:
             yield compare(indicator * gap(event), "==")
+        for g in _conclusions(setting):
+            sides = (compare(weight * g, ">=") for weight in (1 - indicator, indicator))
+            yield from islice((side for side in sides if _by_cases(setting, side, indicator)), 1)
         others = [g for g in positive if "indicator" not in g.ops][:4]
         yield from (compare(indicator * g, ">=") for g in (*inside, *others))
         yield from (compare((1 - indicator) * g, ">=") for g in (*outside, *others))

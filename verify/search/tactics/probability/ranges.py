@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, call, mul, term
+from verify.claims.expr import ONE, ZERO, add, call, mul, term
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.interval import exact
 
 from ...script import Script
-from .polynomials import affine, simplified
+from .polynomials import affine, monomials, simplified
 from .steps import pointwise
 
 ORDERS = ("<", "<=", ">", ">=")
@@ -49,7 +49,7 @@ def _ranges(script: Script, value: Expr) -> Range:
         for is_upper, end in ((False, ends.lo), (True, ends.hi)):
             if end.is_finite() and (number := exact(end)).denominator < 1000:
                 found.setdefault(is_upper, term(number))
-    if len(found) < 2 and (size := _size_of_a_product(script, value)):
+    if len(found) < 2 and (size := _size_from_parts(script, value)):
         found = {False: -size, True: size} | found
     return found.get(False), found.get(True)
 
@@ -64,7 +64,13 @@ def size_of(script: Script, value: Expr) -> Expr | None:
     return low and call("max", high, -low)
 
 
-def _size_of_a_product(script: Script, value: Expr) -> Expr | None:
+def _size_from_parts(script: Script, value: Expr) -> Expr | None:
+    if value.op == "pow" and value.args[1].is_integer and (value.args[1].rational or 0) > 0:
+        size = size_of(script, value.args[0])
+        return size and size ** value.args[1]
+    if value.op in ("add", "neg") and len(monomials(value)) > 1:
+        sizes = [size for arg in value.args if (size := size_of(script, arg))]
+        return add(sizes) if len(sizes) == len(value.args) else None
     if value.op not in ("dot", "mul") or any(arg.sort.kind == "matrix" for arg in value.args):
         return None
     sizes = [size for arg in value.args if (size := size_of(script, arg))]

@@ -7,22 +7,22 @@ from contextlib import suppress
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import call, compare
+from verify.claims.expr import call, compare, conjuncts, zero
 from verify.claims.regions import wherever
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ..logic.induction import recursive
 from ..logic.instances import quantified
-from ..logic.structure import hypotheses
+from ..logic.structure import hypotheses, new_name
 from ..sums.summing import by_normal_forms
-from .finiteness import root_of
+from .finiteness import finite, root_of
 from .naming import NUMBERS, Names, parts
-from .polynomials import is_deterministic, pushed
-from .ranges import ORDERS, ranges
+from .polynomials import affine, is_deterministic, pushed, simplified
+from .ranges import ORDERS, gaps, ranges
 from .setting import Setting
 from .signs import lower_bound
-from .steps import averaged, is_about_means, leaves, means_in
+from .steps import averaged, fact, integrand, is_about_means, leaves, looking_at, means_in
 
 
 def _signs(goal: Claim, formula: Expr) -> Iterator[Expr]:
@@ -33,6 +33,37 @@ def _signs(goal: Claim, formula: Expr) -> Iterator[Expr]:
         return [compare(node, ">=", low), *[compare(node, "<=", 1)] * (node.op == "prob")] if low else []
 
     return wherever(formula, demand)
+
+
+def _with_ranges(script: Script, formulas: list[Expr]) -> None:
+    """Go on with the bounds that a family puts on the entries under these means."""
+    families = [p.args for h in hypotheses(script.goal) for p in parts(h) if p.op == "forall_in"]
+    facts = [(f, k) for body, k, _, _ in families if body.op == "surely" for f in conjuncts(body.args[0])]
+
+    def demand(node: Expr) -> list[Expr] | None:
+        if node.op != "expect" or not node.is_scalar or node.args[0].op != "index":
+            return [] if node.op in NUMBERS else None
+        entry = node.args[0]
+        found = (g for f, k in facts for g in gaps(tidied(f.substitute({k: entry.args[-1]}))))
+        lines = (affine(g, entry) for g in found if not is_about_means(g))
+        ends = ((a.rational, simplified(-b / a)) for a, b in filter(None, lines) if a.rational)
+        return [compare(node, ">=" if slope > 0 else "<=", end) for slope, end in ends]
+
+    def side(goal: Claim) -> Theorem:
+        own = _opened(Script(script.search, goal))
+        node, end = own.goal.show.args
+        return own.know(
+            averaged(own.have(finite(node.args[0])), own.goal.show.op, node.args[0], end)
+        ).finish()
+
+    for bound in dict.fromkeys(b for formula in formulas if facts for b in wherever(formula, demand)):
+        script.attempt("cut", tidied(bound), side=side)
+
+
+def _opened(script: Script) -> Script:
+    while (show := script.goal.show).op in ("forall", "forall_in", "implies"):
+        script.step("introduce", new_name(script.goal, show.args[1]) if show.is_binder else "")
+    return script
 
 
 def _is_a_step(family: Expr) -> bool:
@@ -54,12 +85,32 @@ def along_the_steps(script: Script, depth: int) -> Theorem | None:
     families = [part for h in hypotheses(goal) for part in parts(h)]
     if any(map(_is_a_step, families)):
         return as_sequences(script, depth)
-    steps = [step for family in families if (step := _on_average(family)) and _is_a_step(step)]
-    if not steps or "prob" in goal.show.ops or goal.show.op not in ORDERS:
+    steps = {family: step for family in families if (step := _on_average(family)) and _is_a_step(step)}
+    if not steps or goal.show.op not in (*ORDERS, "==") or ("prob" in goal.show.ops and not is_summed):
         return None
-    for step in steps:
-        script.have(step, script.search.at(0))
+    totals = [(m, *step.args[1:]) for step in steps.values() for m in means_in([step.args[0]])]
+    pairs = (
+        tuple(compare(s, "==", s) for s in (call("sum", t, *r) for t in (m, integrand(m))))
+        for m, *r in totals
+    )
+    script.step("average", tuple(pairs))  # from here on, those means are finite
+    for family, step in steps.items():
+        script.know(_averaged_step(script, family, step))
     return as_sequences(script, depth)
+
+
+def _averaged_step(script: Script, family: Expr, step: Expr) -> Theorem:
+    own = _opened(script.showing(step))
+    relation = tidied(family.args[0].args[0].substitute({family.args[1]: own.goal.given[-1].args[0]}))
+    own.become(looking_at(own, own.goal.show, relation))
+    nodes = [n for n in relation.subterms if n.op == "expect_at"]
+    own.know(*[fact(own, "conditional mean", X=n.args[0], K=zero(n.sort), t=n.args[1]) for n in nodes])
+    relations = (relation, *(compare(n.args[0], "==", n.args[0]) for n in nodes))
+    means = [relation.with_args(pushed(side, (), is_deterministic) for side in relation.args)]
+    means += (
+        compare(call("expect", n.args[0]), "==", pushed(n.args[0], (), is_deterministic)) for n in nodes
+    )
+    return own.step("average", tuple(zip(means, relations, strict=True))).finish()
 
 
 def _on_average(family: Expr) -> Expr | None:
@@ -97,6 +148,7 @@ def _general(script: Script) -> tuple[Script, Claim, dict[str, Expr]]:
     script.have(call("defined", script.goal.show))
     if steps := [part for h in hypotheses(script.goal) for part in parts(h) if _is_a_step(part)]:
         script.know(*_at_the_start(script, steps))
+        _with_ranges(script, [script.goal.show, *(step for step in steps if "surely" not in step.ops)])
     given, kept = [], [script.goal.show]
     for part in (part for h in hypotheses(script.goal) for part in parts(h)):
         with suppress(Rejected):

@@ -50,12 +50,16 @@ def lower_bound(goal: Claim, node: Expr) -> Expr | None:
 
 
 def _bound(script: Script, node: Expr, low: Expr) -> Theorem | None:
-    inner = node.args[0]
     with suppress(Rejected):
-        if node.op == "prob":
-            return fact(script, "a probability", X=call("indicator", inner))
-        if node.op == "variance":
-            return fact(script, "a variance", X=inner)
-        own = script.showing(compare(node, ">=", low)).step("integrand", inner)
-        return own.use("a mean above a bound", {"X": inner, "c": low}).finish()
+        return at_least(script, node, low)
     return None
+
+
+def at_least(script: Script, node: Expr, low: Expr) -> Theorem:
+    inner = node.args[0]
+    if node.op == "prob":
+        return fact(script, "a probability", X=call("indicator", inner))
+    if node.op == "variance":
+        return fact(script, "a variance", X=inner)
+    own = script.showing(compare(node, ">=", low)).step("integrand", inner)
+    return own.use("a mean above a bound", {"X": inner, "c": low}).finish()

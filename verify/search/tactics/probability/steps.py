@@ -23,6 +23,19 @@ from ..logic.structure import hypotheses
 MEANS = ("expect", "expect_at", "prob")
 #: Empty for plain means, or the time whose history they are given.
 Time = tuple[Expr, ...]
+#: From a script and a number, to a theorem `expect(number) == ...`. It may raise Rejected.
+ValueOf = Callable[[Script, Expr], Theorem]
+
+
+def value(equation: Theorem) -> Expr:
+    return equation.claim.show.args[1]
+
+
+def evidently(script: Script, goal: Claim) -> Theorem | None:
+    """For a goal that is expected to follow by algebra."""
+    with suppress(Rejected):
+        return Script(script.search, goal).close("evident")
+    return script.search.routine(goal)
 
 
 def fact(script: Script, name: str, side: Prove | None = None, /, **values: Expr) -> Theorem:
@@ -90,7 +103,7 @@ def looking_at(script: Script, *terms: Expr) -> Script:
 
     script = script.fork()
     add_instances(script, terms_at_hand(script.goal, terms))
-    if "bernoulli" in script.goal.ops or any(two_point_laws(script.goal)):
+    if not script.goal.ops.isdisjoint(("bernoulli", "uniform")) or any(two_point_laws(script.goal)):
         spell_out(script, ())
     return script
 
@@ -140,6 +153,8 @@ def leaves(expr: Expr) -> list[Expr]:
     if not expr.is_random:
         return []
     if expr.op in ("random", "expect_at") or (expr.op == "index" and expr.args[0].op == "random"):
+        return [expr]
+    if expr.op == "entry" and leaves(expr.args[0]) == [expr.args[0]] and not expr.args[1].is_random:
         return [expr]
     return list(dict.fromkeys(leaf for arg in expr.args for leaf in leaves(arg)))
 

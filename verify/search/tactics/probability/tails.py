@@ -15,10 +15,10 @@ from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 from .chernoff import by_chernoff, on_both_sides
-from .events import Bound, bounds_in, covered, union
+from .events import Bound, bounds_in, by_covering, covered, union
 from .information import has_independence
 from .maxima import by_a_crossing
-from .polynomials import simplified, split
+from .polynomials import affine, free_of, simplified, split
 from .ranges import ORDERS, gap, ranges
 from .steps import (
     at_an_outcome,
@@ -32,6 +32,7 @@ from .steps import (
     means_in,
     pointwise,
     proved,
+    stated,
     swapped,
 )
 
@@ -81,8 +82,10 @@ def _alternatives(event: Expr) -> list[Expr]:
         larger, smaller, op = _sides(event)
         if larger.op == "abs" and larger.is_random:
             return [compare(side, op, smaller) for side in (larger.args[0], -larger.args[0])]
-        if larger.op == "max" and larger.is_random:
-            return [compare(side, op, smaller) for side in larger.args]
+        for node in (n for n in event.subterms if n.op in ("max", "min") and n.is_random):
+            line = affine(gap(event), node, free_of(node))
+            if line and (slope := line[0].rational) and (slope > 0) == (node.op == "max"):
+                return [event.replace(node, side) for side in node.args]
     return []
 
 
@@ -90,6 +93,39 @@ def _in_equal_shares(script: Script, target: Bound, depth: int) -> Theorem | Non
     options = _alternatives(target.event)
     share = simplified(target.value / len(options)) if options else ZERO
     return _through(script, target, [Bound(option, share) for option in options], depth) if options else None
+
+
+def _by_a_family_of_tails(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """From a hypothesis about the tail at every level."""
+    for family in stated(script.goal, "forall") if target.event.op in ORDERS else ():
+        body, u = family.args[:2]
+        for _, bound in (
+            b for p in conjuncts(body.args[-1] if body.op == "implies" else body) for b in bounds_in(p)
+        ):
+            line = affine(gap(bound.event), gap(target.event)) if bound.event.op in ORDERS else None
+            if line and u.op == "var" and (level := affine(u, line[1], free_of(u))):
+                with suppress(Rejected):
+                    trial = script.fork().step(
+                        "instantiate", ((family, (level[1],)),), side=script.search.at(0)
+                    )
+                    if trial.goal.given[-1].op == "implies":
+                        trial.step("instantiate", ((trial.goal.given[-1], ()),), side=script.search.at(0))
+                    if theorem := by_covering(trial, depth):
+                        return theorem
+    return None
+
+
+def _by_signs(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """A sign that differs from a fixed one."""
+    event = target.event
+    for a, b in (event.args, event.args[::-1]) if event.op == "!=" else ():
+        if a.op == "sign" and a.is_random and not b.is_random:
+            x, fixed = a.args[0], b.args[0] if b.op == "sign" else b
+            means = (h.args for h in stated(script.goal, "==") if h.args[0] == call("expect", x) != h.args[1])
+            middle = next((right for _, right in means), fixed)
+            far = compare(call("abs", x - middle), ">=", call("abs", middle))
+            return _through(script, target, [Bound(far, target.value)], depth)
+    return None
 
 
 def _by_one_conjunct(script: Script, target: Bound, depth: int) -> Theorem | None:
@@ -159,8 +195,8 @@ def _as_a_product(script: Script, target: Bound, depth: int) -> Theorem | None:
         return None
     body, k, first, last = target.event.args
     inside, index, event = for_each(script, target.event)
-    stated = (bound for h in hypotheses(looking_at(inside, event).goal) for _, bound in bounds_in(h))
-    chances = [b.value for b in stated if b.event == event and index not in b.value.variables]
+    given = (bound for h in hypotheses(looking_at(inside, event).goal) for _, bound in bounds_in(h))
+    chances = [b.value for b in given if b.event == event and index not in b.value.variables]
     name, more = "independent events", {}
     if not has_independence(script):
         bounds = (
@@ -195,7 +231,7 @@ def _by_markov(script: Script, target: Bound, depth: int) -> Theorem | None:
             compare(level, ">"),
             inside,
         )
-        if all(holds(script, condition) for condition in conditions):
+        if all(holds(script, condition, -("sum" not in condition.ops)) for condition in conditions):
             with suppress(Rejected):
                 values = {"X": call("indicator", target.event), "Y": moment, "u": level, "d": target.value}
                 return by_fact(script, "Markov's inequality", search.at(depth), **values)
@@ -235,6 +271,14 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
 
 
 _WAYS: tuple[Way, ...] = (
-    *(_by_one_conjunct, by_a_crossing, _as_a_union, _over_all_values, _as_a_product),
+    *(
+        _by_one_conjunct,
+        _by_signs,
+        _by_a_family_of_tails,
+        by_a_crossing,
+        _as_a_union,
+        _over_all_values,
+        _as_a_product,
+    ),
     *(_by_markov_given_the_history, on_both_sides, by_chernoff),
 )

@@ -15,7 +15,7 @@ from ...script import Script
 from ..logic.patterns import open_binders
 from .information import constants_at
 from .laws import means_by_law
-from .polynomials import Expansion, is_deterministic, pushed, simplified
+from .polynomials import Expansion, affine, is_deterministic, pushed, simplified
 from .ranges import ORDERS
 from .steps import (
     MEANS,
@@ -111,6 +111,8 @@ def _bounds(inside: Script, own: Expr, time: Time) -> Iterator[Expr]:
         if left.op not in ("expect", "expect_at", "variance") or not left.is_scalar:
             continue
         term = left.args[0] ** 2 if left.op == "variance" else left.args[0]
+        if own.args[0].op in ("abs", "norm") and not right.is_random and affine(own.args[0] ** 2, term):
+            yield call("<=", own, call("sqrt", right))
         expansion = Expansion([own.args[0], term], constants_at(inside, time))
         mine, theirs = expansion.of(own.args[0]), expansion.of(term)
         for top in sorted(

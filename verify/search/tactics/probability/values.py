@@ -1,0 +1,307 @@
+"""Compute a mean, as one does by hand: expand it, split off what is independent, and use each law."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
+
+from verify.claims import Expr
+from verify.claims.expr import ONE, ZERO, add, call, compare, negate
+from verify.kernel import Rejected, Theorem
+
+from ...script import Script
+from ..analysis.solving import by_cases
+from ..analysis.work import Split
+from .coins import coins, mixture
+from .conditioning import independent_halves
+from .densities import about, by_a_density, in_two_steps, with_normal_sums
+from .exponents import exponent_of
+from .factors import is_a_product, of_a_product
+from .finiteness import finite
+from .information import has_independence
+from .laws import means_by_law
+from .polynomials import Expansion, affine, factors, monomials, simplified
+from .setting import Setting
+from .steps import (
+    averaged,
+    evidently,
+    fact,
+    integrand,
+    is_about_means,
+    leaves,
+    looking_at,
+    means_in,
+    parts_of,
+    proved,
+    stated,
+    value,
+)
+from .totals import is_entangled, of_a_total
+
+#: From a script and a term, to a theorem `expect(term) == ...`, or None. It may raise Rejected.
+Way = Callable[[Script, Expr], Theorem | None]
+_MAX_NESTED = 24
+
+
+def by_values(script: Script, depth: int) -> Theorem | None:
+    """For means that the lemma about monomials would have to take as unknowns."""
+    return _with_values(script, depth, _calls_for_it)
+
+
+def of_events(script: Script, depth: int) -> Theorem | None:
+    """For the chance that independent events all happen, where a bound on it did not do."""
+    return _with_values(script, depth, is_a_product)
+
+
+def by_all_values(script: Script, depth: int) -> Theorem | None:
+    """For any mean whose terms have laws or are independent, or that the hypotheses give pair by pair."""
+    has_laws = has_independence(script) or not script.goal.ops.isdisjoint(("normal", "uniform", "bernoulli"))
+    pairs = any(h.args[0].op == "forall_in" and "expect" in h.ops for h in stated(script.goal, "forall_in"))
+    return _with_values(script, depth, lambda _, term: has_laws or (pairs and "sum" in term.ops))
+
+
+def _calls_for_it(script: Script, term: Expr) -> bool:
+    laws = {v for law in stated(script.goal, "normal", "uniform") for v in law.args[0].variables}
+    has_laws = not script.goal.ops.isdisjoint(("normal", "uniform", "bernoulli"))
+    has_laws |= term.op == "indicator" and "indicator" in term.args[0].ops and has_independence(script)
+    if has_laws and not _has_a_binder(term) and not any(node.is_vector for node in leaves(term)):
+        is_curved = not all(_is_a_power(f) for m in monomials(term) for f in factors(m))
+        if is_curved and (term.op != "indicator" or len(leaves(term)) > 1 or script.goal.show.op == "=="):
+            return True
+        return is_curved and bool(laws) and script.goal.ops.isdisjoint(("exp", "log"))
+    if term.op == "indicator" and script.goal.show.op != "==":
+        return False
+    pairs = any({"piecewise", "expect"} <= h.ops for h in stated(script.goal, "forall_in"))
+    return any(is_a_product(script, m) or is_entangled(m, pairs) for m in (*monomials(term), term))
+
+
+def _has_a_binder(term: Expr) -> bool:
+    return any(node.is_binder and node.is_random for node in term.walk())
+
+
+def _is_a_power(factor: Expr) -> bool:
+    power = factor.args[1].rational if factor.op == "pow" else None
+    base = factor.args[0] if power and power.denominator == 1 and power > 0 else factor
+    return leaves(base) == [base] or not base.is_random
+
+
+def _with_values(script: Script, depth: int, wanted: Callable[[Script, Expr], bool]) -> Theorem | None:
+    show = script.goal.show
+    if show.op == "surely" or show.is_random:
+        return None
+    nodes = [n for n in show.subterms if n.op in ("expect", "prob", "variance") and n.is_scalar]
+    if not any(wanted(script, n.args[0] ** 2 if n.op == "variance" else integrand(n)) for n in nodes):
+        return None
+    script = script.fork()
+    if "variance" in show.ops:
+        script.step("unfold", "variance", False)
+    start, done = script.goal.show, script.search.remember(_with_values, set[Expr])
+    try:
+        for node in (m for m in means_in([start]) if m.is_scalar):
+            with suppress(Rejected):
+                found = _as_written(script, node, value_of(script, integrand(node)))
+                if _is_progress(node, value(found)) and (
+                    not is_about_means(value(found)) or start not in done
+                ):
+                    script.know(found).step("replace", node, value(found), False)
+    except Split as split:
+        return by_cases(script, split.condition, depth)
+    if script.goal.show == start:
+        return None
+    done.add(script.goal.show)
+    return script.finish(script.search.at(depth))
+
+
+def _is_progress(node: Expr, found: Expr) -> bool:
+    return found.op != "expect" or monomials(integrand(node)) != monomials(found.args[0])
+
+
+def _as_written(script: Script, node: Expr, found: Theorem) -> Theorem:
+    """The same for a chance, or for a mean whose term was tidied."""
+    mean = found.claim.show.args[0]
+    if mean == node or mean == value(found):
+        return found if mean == node else proved(script, compare(node, "==", node))
+    pair = compare(node, "==", mean), compare(integrand(node), "==", integrand(mean))
+    own = script.showing(compare(node, "==", value(found))).know(found).step("average", (pair,))
+    return _closed(own, [pair[0]])
+
+
+def value_of(script: Script, term: Expr) -> Theorem:
+    """That the mean of a number equals something. The means that nothing is known of stay in it."""
+    search, given = script.search, script.goal.given
+    pending: list[Expr] = search.remember(value_of, list)
+    if len(pending) > _MAX_NESTED:
+        raise Rejected("the mean is nested too deeply")
+
+    def work() -> Theorem | None:
+        there = looking_at(Script(search, script.goal), term)
+        for way in _WAYS:
+            with suppress(Rejected):
+                if found := way(there, term):
+                    return there.again(script.goal.showing(found.claim.show)).know(found).finish()
+        return None
+
+    pending.append(term)
+    try:
+        found = search.remember((value_of, given, term), work)
+    finally:
+        pending.pop()
+    if found is None:
+        raise Rejected(f"{term} may have no mean")
+    return found
+
+
+def _closed(script: Script, equations: Sequence[Expr]) -> Theorem:
+    """The goal, once each left side is replaced by its right side."""
+    for left, right in (e.args for e in equations if e.args[0] != e.args[1]):
+        if script.goal.show.args[0] != script.goal.show.args[1] and left in script.goal.show.subterms:
+            script.step("replace", left, right, False)
+    return script.finish(partial(evidently, script))
+
+
+def _of_a_constant(script: Script, term: Expr) -> Theorem | None:
+    return None if term.is_random else fact(script, "mean of a constant", X=term, c=term)
+
+
+def _as_stated(script: Script, term: Expr) -> Theorem | None:
+    mean = call("expect", term)
+    for left, right in (h.args for h in stated(script.goal, "==") if h.args[0] != h.args[1]):
+        if left.op in ("expect", "prob") and affine(term, integrand(left)) == (ONE, ZERO):
+            own = script.showing(compare(left, "==", _on_its_branch(script, right)))
+            found = own.close("branches", right) if right != own.goal.show.args[1] else own.finish()
+            if left == mean or left.op == "prob":
+                return found if left == mean else _as_written(script, mean, found)
+            return about(script, term, found)
+    return None
+
+
+def _on_its_branch(script: Script, expr: Expr) -> Expr:
+    if expr.op == "piecewise" and len(expr.args) == 3:
+        then, condition, otherwise = expr.args
+        for case, branch in ((condition, then), (negate(condition), otherwise)):
+            if script.search.glance(script.goal.showing(case)):
+                return branch
+    return expr
+
+
+def _of_a_combination(script: Script, term: Expr) -> Theorem | None:
+    has_equations = any(h.op == "surely" and "==" in h.ops for h in parts_of(script.goal.given))
+    setting = Setting(script, ()) if has_equations else None
+    whole = setting.removed(term) if setting else term
+    if setting and whole != term and not script.goal.ops.isdisjoint(("forall_in",)) and _recurs(term, whole):
+        whole = term
+    if monomials(whole) == (term,) or (whole == term and term.op == "pow" and exponent_of(term)):
+        return None
+    return _by_linearity(script, term, whole, setting)
+
+
+def _recurs(term: Expr, whole: Expr) -> bool:
+    """Whether a sequence was written in terms of its own entries."""
+    names = [
+        {leaf.args[0] for leaf in leaves(a) if leaf not in leaves(b) and leaf.args}
+        for a, b in ((term, whole), (whole, term))
+    ]
+    return not names[0].isdisjoint(names[1])
+
+
+def _by_linearity(script: Script, term: Expr, whole: Expr, setting: Setting | None = None) -> Theorem:
+    """`whole` is what the term equals at each outcome."""
+    expansion = Expansion([whole])
+    found = {m: value_of(script, m) for m in expansion.of(whole) if m.is_random}
+    mean, means = call("expect", term), expansion.written(whole, lambda m: found[m].claim.show.args[0])
+    total = expansion.written(whole, lambda m: value(found[m]))
+    pair = compare(mean, "==", means), compare(term, "==", expansion.written(whole))
+    own = script.showing(compare(mean, "==", simplified(total))).know(*found.values()).have(finite(term))
+    own = setting.average(own, [pair], 0) if setting else own.step("average", (pair,))
+    return _closed(own, [pair[0], *(theorem.claim.show for theorem in found.values())])
+
+
+def _by_a_difference(script: Script, term: Expr) -> Theorem | None:
+    """The larger of two normal terms is one of them, plus the positive part of a normal difference."""
+    if term.op not in ("max", "min") or len(term.args) != 2 or "normal" not in script.goal.ops:
+        return None
+    a, b = term.args
+    whole = b + term.with_args((a - b, ZERO))
+    return _by_linearity(script, term, whole, Setting(script, ())) if a.is_random and b.is_random else None
+
+
+def _by_its_coins(script: Script, term: Expr) -> Theorem | None:
+    events = [node for node in term.subterms if node.op == "indicator" and node.is_random]
+    for coin in () if _has_a_binder(term) else (*coins(script), *events):
+        if any(coin in f.subterms for f in factors(term) if f != coin):
+            whole, same = mixture(script, term, coin)
+            found = _by_linearity(script.fork().know(same), term, whole)
+            return script.showing(found.claim.show).know(same, found).finish()
+    return None
+
+
+def _by_independence(script: Script, term: Expr) -> Theorem | None:
+    for u, v in independent_halves(script, term):
+        parts = [value_of(script, half) for half in (u, v)] if u.is_scalar else []
+        known = script.fork().know(*parts)
+        product = fact(known, "independent product", X=u, Y=v)
+        mean, total = product.claim.show.args
+        for equation in (*(part.claim.show for part in parts), *stated(script.goal, "==")):
+            total = total.replace(*equation.args) if equation.args[0].op == "expect" else total
+        pair = compare(call("expect", term), "==", mean), compare(term, "==", mean.args[0])
+        own = script.showing(compare(pair[0].args[0], "==", simplified(total))).know(*parts, product)
+        if pair[0].args[0] != mean:
+            own.have(finite(term)).step("average", (pair,))
+        return _closed(own, [pair[0], product.claim.show, *(part.claim.show for part in parts)])
+    return None
+
+
+def _by_a_law(script: Script, term: Expr) -> Theorem | None:
+    mean, found = call("expect", term), list(means_by_law(script, term))
+    for left, right in (e.args for e in parts_of(t.claim.show for t in found) if e.op == "=="):
+        if left == mean and (not is_about_means(right) or right.op == "expect"):
+            return script.showing(compare(mean, "==", right)).know(*found).finish()
+    return None
+
+
+def _by_other_moments(script: Script, term: Expr) -> Theorem | None:
+    """From a variance or a central moment, or from what the term equals at each outcome."""
+    for other, total in _moments(script, leaves(term)):
+        expansion = Expansion([term, other])
+        parts, rest = expansion.solved(term, [other])
+        if parts and term not in rest and all(m.size < term.size for m in rest):
+            lower = {m: value_of(script, m) for m in rest if m.is_random}
+            others = (expansion.scaled(c, value(lower[m]) if m in lower else m) for m, c in rest.items())
+            whole = add([parts[0][0] * total, *others])
+            equation = compare(call("expect", term), "==", simplified(whole))
+            return script.showing(equation).know(*lower.values()).finish(script.search.at(0))
+    for h in (h.args[0] for h in stated(script.goal, "surely") if h.args[0].op == "=="):
+        if not h.args[1].is_random and h.args[0].is_scalar and (line := affine(term, h.args[0])):
+            return averaged(script, "==", term, simplified(line[0] * h.args[1] + line[1]))
+    return None
+
+
+def _moments(script: Script, names: list[Expr]) -> Iterator[tuple[Expr, Expr]]:
+    """Terms in these names, with the means that the hypotheses give them."""
+    for left, right in (h.args for h in stated(script.goal, "==") if h.args[0] != h.args[1]):
+        if left.op in ("expect", "variance") and left.is_scalar and {*leaves(left.args[0])} == {*names}:
+            if left.op == "expect":
+                yield left.args[0], right
+            elif names != [left.args[0]] or script.search.remember(value_of, list)[-1] != left.args[0]:
+                yield left.args[0] ** 2, right + value(value_of(script, left.args[0])) ** 2
+
+
+def _as_it_is(script: Script, term: Expr) -> Theorem:
+    mean = call("expect", term)
+    return script.showing(compare(mean, "==", mean)).have(finite(term)).finish(partial(evidently, script))
+
+
+def _of_normal_sums(script: Script, term: Expr) -> Theorem | None:
+    if not (laws := with_normal_sums(script, term)):
+        return None
+    found = by_a_density(script.fork().know(*laws), term)
+    return found and script.showing(found.claim.show).know(*laws, found).finish()
+
+
+_WAYS: tuple[Way, ...] = (
+    *(_of_a_constant, _as_stated, _of_a_combination, _by_other_moments),
+    *(partial(way, value_of=value_of) for way in (of_a_product, of_a_total)),
+    *(_by_a_difference, _by_its_coins, _by_independence, _by_a_law, by_a_density, _of_normal_sums),
+    *(partial(in_two_steps, value_of=value_of), _as_it_is),
+)
