@@ -133,7 +133,7 @@ _METHODS = (
     _Entry(_venture(chaining.at_every_index), 1, ("max_over", "min_over")),
     _Entry(_venture(potentials.for_terms_that_cancel), 1, ("sum",)),
     _Entry(_venture(summing.by_summing_steps), 1, ("sum",)),
-    _Entry(_venture(recursions.by_unrolling_at_first), 1, ("exp",)),
+    _Entry(_venture(recursions.by_unrolling_at_first), 1, ("exp", "pow")),
     _Entry(_venture(induction.along_a_recursion), 1),
     _Entry(_venture(potentials.by_a_contraction), 1, ("forall_in",)),
     _Entry(_venture(recursions.by_solving), 1, ("forall_in",)),

@@ -25,6 +25,7 @@ from verify.search.prover import PLANS_PER_LEVEL
 
 from .claims import table
 from .focusing import by_its_changes, term_by_term
+from .guards import moved, unguarded
 from .horizons import within_a_horizon
 from .tasks import Offer, Vocabulary
 
@@ -103,6 +104,7 @@ class Attempts:
         self._searches: dict[Claim, Search] = defaultdict(lambda: Search(self._deadline, pause=self._pause))
         self._stop = self._deadline
         self._points: dict[tuple[Claim, int], Point | None] = {}
+        self._unguarded: dict[Claim, tuple[Claim, list[Theorem]]] = {}
         self._stated: dict[tuple[Term, tuple[Offer, ...], bool], Statement] = {}
         self._done: dict[tuple[Term, tuple[Offer, ...], Mode, float], Attempt] = {}
 
@@ -153,7 +155,7 @@ class Attempts:
 
     def _decided(self, tried: Attempt, seconds: float) -> Attempt:
         claim, doubted = tried.statement.claim, self.doubted(tried)
-        if doubted.is_refuted or (doubted.is_unpromising and tried.mode != "full"):
+        if doubted.is_refuted or (doubted.is_unpromising and tried.mode == "brief"):
             return doubted
         start, theorem = time.monotonic(), self._proof(claim, seconds, tried.mode)
         tried = tried._replace(decision=Decision(theorem), seconds=time.monotonic() - start)
@@ -177,6 +179,10 @@ class Attempts:
     def seems_to_fail(self, show: Term, offers: Sequence[Offer]) -> bool:
         """A quick look, which proves nothing."""
         return self.point(self._finite(self.run(show, offers, 0.0))) is not None
+
+    def is_met(self, show: Term, offers: Sequence[Offer]) -> bool:
+        """Whether floats find a point that meets these. If not, they cannot show that anything fails."""
+        return self.point(self._finite(self.run(show, offers, 0.0)).showing(FALSE)) is not None
 
     def point(self, claim: Claim, effort: int = 0) -> Point | None:
         found = None
@@ -205,13 +211,13 @@ class Attempts:
     def unless_void(self, proof: Attempt) -> Attempt:
         """Hypotheses that contradict each other prove nothing."""
         void, seconds = proof.statement.claim.showing(FALSE), proof.seconds + 0.05
-        if not proof.is_proved or not void.given or self._is_met(void, seconds):
+        if not proof.is_proved or not void.given or self._has_a_model(void, seconds):
             return proof
         if self._proof(void, seconds, "brief" if proof.mode == "focused" else proof.mode):
             return proof._replace(decision=Decision(message=CONTRADICTORY))
         return proof._replace(decision=replace(proof.decision, message=UNSATISFIED))
 
-    def _is_met(self, void: Claim, seconds: float) -> bool:
+    def _has_a_model(self, void: Claim, seconds: float) -> bool:
         """Whether a point is found that meets the hypotheses."""
         if not void.is_elementary:
             return bool((found := self.point(void)) and found.counterexample)
@@ -221,6 +227,15 @@ class Attempts:
 
     def _proof(self, claim: Claim, seconds: float, mode: Mode) -> Theorem | None:
         self._stop = time.monotonic() + seconds
+        if claim not in self._unguarded:
+            self._unguarded[claim] = unguarded(claim)
+        simpler, lemmas = self._unguarded[claim]
+        theorem = self._search(simpler, self._stop - time.monotonic(), mode)
+        with suppress(Rejected):
+            return moved(theorem, claim, lemmas) if theorem and lemmas else theorem
+        return None
+
+    def _search(self, claim: Claim, seconds: float, mode: Mode) -> Theorem | None:
         pieces = Pieces(self._searches[claim], claim, (), may_assume=True)
         with at_most(seconds), suppress(OutOfBudget), within_bounds():
             if mode == "focused":
@@ -263,7 +278,8 @@ class Attempts:
             and "forall" in proof.statement.claim.ops
         ):
             return False
-        seconds = min(2 * proof.seconds + 0.1, self.seconds / 4)
+        is_leaning = any(offer.kind == "printed" for offer in proof.offers)
+        seconds = min(2 * proof.seconds + 0.1, self.seconds / (4 if is_leaning else 20))
         opposite = replace(proof.show, value=_OPPOSITE[proof.show.value])
         other = Attempts(self.vocabulary, self._seed, seconds)
         return other.run(opposite, proof.offers, 1, mode=proof.mode, is_consistent=True).is_proved

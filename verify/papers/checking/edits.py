@@ -75,6 +75,8 @@ class _Editor:
             for extra, kind, change in self._within(summand, is_summand=True):
                 if change.span[0] < change.span[1]:
                     yield cost + extra, Edit(kind, (change,), around)
+            for changes in self._together(summand):
+                yield cost + 3, Edit("index", changes, around)
         if len(summands) > 1:
             for factor in ("2", "\\frac{1}{2}"):
                 yield (
@@ -85,6 +87,33 @@ class _Editor:
                         side.span,
                     ),
                 )
+
+    def _together(self, term: Term) -> Iterator[tuple[Change, ...]]:
+        """An index that is off by one in each subscript of a term, in each of its factors, or in both."""
+        for letter in sorted(term.indices):
+            below, beside = list[Term](), list[Term]()
+            waiting = [(term, beside)]
+            for part, places in waiting:
+                is_shifted = part.kind == "add" and [_unsigned(p).kind for p in part.args] == [
+                    "name",
+                    "number",
+                ]
+                if part.symbols == {letter} and (is_shifted or (part.kind == "name" and not part.args)):
+                    places.append(part)
+                else:
+                    waiting += [(p, below if part.kind == "name" else places) for p in part.args]
+            for places, step in product((beside, below, beside + below), (-1, 1)):
+                if len(places) > 1 and all(part.span[0] < part.span[1] for part in places):
+                    yield tuple(
+                        self._moved(part, step, is_factor=any(part is p for p in beside)) for part in places
+                    )
+
+    def _moved(self, index: Term, step: int, *, is_factor: bool) -> Change:
+        if index.kind == "name":
+            return Change(index.span, f"(#{step:+})" if is_factor else f"#{step:+}")
+        last = index.args[-1]
+        value = int(float(_unsigned(last).value)) * (-1 if last.kind == "neg" else 1) + step
+        return Change((_unsigned(last).span[0] - 1, last.span[1]), f"{value:+}" if value else "")
 
     def _within(self, term: Term, is_summand: bool = False) -> Iterator[tuple[int, str, Change]]:
         tokens, (start, end) = self.tokens, term.span

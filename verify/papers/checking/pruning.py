@@ -5,19 +5,18 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from math import inf
 
 from verify.claims import Claim, ClaimError, Expr
 from verify.claims.expr import conjuncts
-from verify.kernel import Rejected, Step, Theorem
+from verify.kernel import Rejected, Theorem
 from verify.kernel.clock import at_most
 from verify.search.engine import Search
 from verify.search.explaining import Trimmer
-from verify.search.script import Script, weakened
 
 from .attempts import Attempt, Attempts
 from .claims import hypotheses
+from .guards import moved, pieces
 from .tasks import Offer
 
 #: The most seconds for proving that one of the link's terms is defined.
@@ -34,8 +33,7 @@ def with_what_it_uses(attempts: Attempts, proof: Attempt, trimmer: Trimmer) -> A
     stated = {h for offer in says if offer.kind != "presupposed" for h in says[offer]}
     granted = {h for parts in says.values() for h in parts} - stated
     doubtful = {h for offer in says if offer.kind == "printed" for h in says[offer]} | granted
-    is_assuming = theorem.rule.name == "assume_finite"
-    parts = [_lean(trimmer, part) for part in (theorem.premises if is_assuming else [theorem])]
+    parts = [_lean(trimmer, part) for part in pieces(theorem)]
     search, firm = Search(inf), tuple(h for h in claim.hypotheses if h not in doubtful)
     lemmas: list[Theorem] = []
     for condition in (h for h in claim.hypotheses if h in granted & _used(parts)):
@@ -46,15 +44,8 @@ def with_what_it_uses(attempts: Attempts, proof: Attempt, trimmer: Trimmer) -> A
     kept = _with_definitions(proof, [offer for offer in says if says[offer] & used], says)
     with suppress(Rejected, ClaimError):
         statement, offers = attempts.statement(proof.show, kept, lets=proof.mode != "focused")
-        step = Step(statement.claim, "assume_finite", *theorem.args) if is_assuming else None
-        goals = step.subgoals if step else [statement.claim]
-        if [goal.show for goal in goals] == [part.claim.show for part in parts]:
-            moved = [
-                Script(search, goal).know(*lemmas).finish(partial(weakened, part))
-                for goal, part in zip(goals, parts, strict=True)
-            ]
-            decision = replace(proof.decision, theorem=step.conclude(moved) if step else moved[0])
-            return proof._replace(offers=offers, statement=statement, decision=decision)
+        decision = replace(proof.decision, theorem=moved(theorem, statement.claim, lemmas, parts))
+        return proof._replace(offers=offers, statement=statement, decision=decision)
     return proof
 
 

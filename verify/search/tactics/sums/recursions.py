@@ -78,9 +78,16 @@ def by_unrolling(script: Script, depth: int) -> Theorem | None:
 
 
 def by_unrolling_at_first(script: Script, depth: int) -> Theorem | None:
-    """A bound by `exp(-c*T)` comes from a power, and makes a hard induction step."""
+    """A bound by `exp(-c*T)` or by a geometric sum comes from a power, and makes a hard induction step."""
+    if any(_is_geometric(node) for node in script.goal.show.subterms if node.op == "sum"):
+        return by_unrolling(script, depth)
     rates = (node for node in script.goal.show.subterms if node.op == "exp" and "sum" not in node.ops)
     return by_unrolling(script, depth) if any(v.op == "int" for n in rates for v in n.variables) else None
+
+
+def _is_geometric(total: Expr) -> bool:
+    body, k = total.args[:2]
+    return body.op == "pow" and k not in body.args[0].variables and body.args[1] == k
 
 
 def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: Expr) -> Iterator[Theorem]:
