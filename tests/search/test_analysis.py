@@ -9,9 +9,9 @@ import pytest
 from verify import library
 from verify.claims import Claim, ClaimError
 from verify.kernel import replay
+from verify.kernel.clock import OutOfTime
 from verify.search import decide
 from verify.search.engine import Search
-from verify.search.prover import OutOfTime
 
 
 def claim(text):

@@ -6,9 +6,9 @@ from contextlib import nullcontext, suppress
 
 from verify.claims import Claim
 from verify.kernel import Rejected, refute, replay
+from verify.kernel.clock import OutOfTime
 from verify.kernel.witness import witness_from_json, witness_to_json
 from verify.search.engine import Search
-from verify.search.prover import OutOfTime
 
 from . import generator
 from .evaluator import judging

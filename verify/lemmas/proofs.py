@@ -6,13 +6,13 @@ from collections.abc import Sequence
 
 from verify import library
 from verify.kernel import Premise, Rejected
+from verify.kernel.clock import OutOfTime
 from verify.kernel.errors import within_bounds
 from verify.kernel.premises import from_library
 from verify.records import CheckResult
 from verify.search.decide import Decision, as_written
 from verify.search.engine import Search
 from verify.search.following import Follower, Line, Stalled
-from verify.search.prover import OutOfTime
 
 from .citing import Citation
 from .errors import LemmaError

@@ -13,6 +13,7 @@ from verify.claims.expr import FALSE, TRUE, all_of, variables_of
 from verify.claims.reading.forms import ITERATES_EXIST, Run, assignment
 from verify.claims.reading.tuples import flatten
 from verify.kernel import Rejected, Theorem, Witness, families
+from verify.kernel.clock import OutOfTime
 from verify.kernel.recheck import require_about, with_constants
 from verify.kernel.witness import witness_to_json
 from verify.records import CheckResult, ProofLine
@@ -21,7 +22,6 @@ from verify.search.decide import CONTRADICTORY, Decision
 from verify.search.engine import Search
 from verify.search.explaining.wording import listed
 from verify.search.forms import Argument, argue
-from verify.search.prover import OutOfTime
 from verify.search.repairs import Repairs
 from verify.search.script import Script, Stuck
 

@@ -11,6 +11,7 @@ from typing import Literal, NamedTuple
 from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE
 from verify.kernel import Counterexample, Premise, Rejected, Theorem, Witness, refute
+from verify.kernel.clock import OutOfTime
 from verify.kernel.errors import OutOfBudget, within_bounds
 from verify.kernel.recheck import require_about
 
@@ -18,7 +19,7 @@ from .counterexamples import find_model
 from .engine import Search
 from .hints import HintStatus, Pieces
 from .leftover import what_is_left
-from .prover import PLANS_PER_LEVEL, OutOfTime
+from .prover import PLANS_PER_LEVEL
 from .turns import Refuted, Turns
 
 

@@ -12,8 +12,9 @@ from typing import Any, TypeVar
 
 from verify.claims import Claim, Expr
 from verify.kernel import Premise, Rejected, Theorem
+from verify.kernel.clock import OutOfTime
 
-from .prover import PLANS_PER_LEVEL, OutOfTime
+from .prover import PLANS_PER_LEVEL
 from .scalar import ScalarSearch
 from .script import Prove, Script, weakened
 

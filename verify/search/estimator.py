@@ -15,7 +15,6 @@ from verify.kernel import OutOfBudget, Rejected, Step, Theorem
 
 from .counterexamples.probing import Probe
 from .counterexamples.sums import outer_sums
-from .goal import ORDERS
 from .plans import OPEN, By, Open
 from .prover import Prover, is_immediate, leaves
 from .tactics.estimates import (
@@ -34,6 +33,7 @@ from .tactics.estimates import (
 from .tactics.estimates.goal import Inequality
 from .tactics.estimates.steps import Move, by_rank
 from .tactics.scalar import connectives, kinks, lengths, monotone, polynomial
+from .terms import ORDERS
 
 #: For each effort: second choices on a branch, kernel steps, and the prover's level and plans at a leaf.
 EFFORTS = ((0, 500, 0, 1), (1, 1500, 0, 2), (2, 4000, 1, 2), (3, 12_000, 2, 3), (4, 40_000, 3, 4))

@@ -23,11 +23,11 @@ from .tactics.functions.properties import PROPERTIES
 from .tactics.logic.closing import with_what_it_has
 from .tactics.logic.equations import is_opaque
 from .tactics.logic.instances import add_instances
-from .tactics.logic.patterns import UNIVERSAL, terms_at_hand
+from .tactics.logic.patterns import terms_at_hand
 from .tactics.logic.structure import new_name
 from .tactics.scalar.binders import UNFOLDED
+from .terms import EXISTENTIAL, UNIVERSAL
 
-_EXISTENTIAL = ("exists", "exists_in")
 #: A formula is tried from so many of the latest facts of its block, and then from them all.
 _WINDOWS = (4, 8)
 #: A hypothesis of this size, such as a sign or a range, does not get in the way.
@@ -140,7 +140,7 @@ class Follower:
     def obtain(self, block: _Block, line: Line) -> None:
         for name in line.names:
             before = block.script.goal.hypotheses
-            found = [h for h in (*before, *block.facts) if h.op in _EXISTENTIAL]
+            found = [h for h in (*before, *block.facts) if h.op in EXISTENTIAL]
             if not found:
                 raise Rejected("nothing is known to exist")
             self._step(block, "obtain", found[-1], name)
@@ -202,7 +202,7 @@ class Follower:
         if _says_defined(goal.show):
             with suppress(Rejected):
                 return self._defined(goal)
-        narrow = list(narrow) if goal.show.ops.isdisjoint((*UNIVERSAL, *_EXISTENTIAL)) else []
+        narrow = list(narrow) if goal.show.ops.isdisjoint((*UNIVERSAL, *EXISTENTIAL)) else []
         if narrow and (theorem := by_adding(self._search, goal, narrow[:2][-1].given)):
             return theorem
         for claim in narrow:
@@ -221,7 +221,7 @@ class Follower:
             return script.step("introduce", name, side=self._defined).finish(self._defined)
         if show.op in ("defined", "and"):
             return script.close("domain" if show.op == "defined" else "split", each=self._defined)
-        short = (h for h in goal.hypotheses if h.size <= _SHORT and h.op not in _EXISTENTIAL)
+        short = (h for h in goal.hypotheses if h.size <= _SHORT and h.op not in EXISTENTIAL)
         script.step("restate", tuple(h for h in short if not {*h.variables}.isdisjoint(show.variables)))
         add_instances(script, terms_at_hand(script.goal, [show]))
         return script.finish(self._search.glance)
@@ -254,7 +254,7 @@ def _atoms(formula: Expr) -> frozenset[Expr]:
 def _narrowed(goal: Claim, facts: Sequence[Expr]) -> Iterator[Claim]:
     """With ever more of the block's facts, and the hypotheses that speak of nothing else."""
     stated = goal.hypotheses
-    plain = [h for h in stated if h.op not in (*UNIVERSAL, *_EXISTENTIAL)]
+    plain = [h for h in stated if h.op not in (*UNIVERSAL, *EXISTENTIAL)]
     own = [h for h in dict.fromkeys(reversed(facts)) if h in plain]
     for count in (*_WINDOWS, len(own)):
         atoms = _atoms(goal.show).union(*map(_atoms, own[:count]))

@@ -18,10 +18,10 @@ from verify.kernel.rules.base import as_gap
 from verify.kernel.special import SPECIAL
 
 from .counterexamples.sampling import Sample
+from .terms import ORDERS
 from .writing import written
 
 T = TypeVar("T")
-ORDERS = ("<", "<=", ">", ">=")
 TRANSCENDENTAL = frozenset({"exp", "log", "sin", "cos", "asin", "atan", "pow", "pi", "sum", *SPECIAL})
 
 

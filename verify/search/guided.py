@@ -27,6 +27,7 @@ from .decide import proof_of
 from .engine import Search
 from .script import Script
 from .tactics.logic.structure import hypotheses, new_name
+from .terms import EXISTENTIAL
 
 
 class Guide:
@@ -66,7 +67,7 @@ class Guide:
             bool(v.sort.spaces) == bool(at.get(v.value, v).sort.spaces) for v in variables if v.sort.is_linear
         )
         script.use(variant if fits else name, at, self.prove)
-        while (found := script.goal.given[-1]).op in ("exists", "exists_in"):
+        while (found := script.goal.given[-1]).op in EXISTENTIAL:
             script.step("obtain", found, new_name(script.goal, found.args[1]))
             script.step("restate", tuple(h for h in script.goal.given if h != found))
 

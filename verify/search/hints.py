@@ -16,6 +16,7 @@ from .engine import Search
 from .script import Script, weakened
 from .tactics.probability.assumptions import assuming_finite_means
 from .tactics.probability.families import with_whole_families
+from .terms import UNIVERSAL, is_elementary
 
 
 class HintStatus(NamedTuple):
@@ -27,7 +28,6 @@ class HintStatus(NamedTuple):
     message: str
 
 
-_UNIVERSAL = ("forall", "forall_in")
 #: Small examples seldom show that a claim with these has lost a hypothesis that it needs.
 _UNTESTABLE = frozenset({"surely", "expect", "prob", "oo"})
 
@@ -95,21 +95,21 @@ class Pieces:
         if not self._hints or self.search.premises or "forall_in" not in piece.ops or piece.ops & _UNTESTABLE:
             return None
         if not _objects(piece.show):
-            narrow = Claim(tuple(h for h in piece.given if Claim((), h).is_elementary), piece.show)
+            narrow = Claim(tuple(h for h in piece.given if is_elementary(h)), piece.show)
             return None if self.search.is_false(narrow) else narrow
         if not hints:
             return None
-        if piece.show.op in _UNIVERSAL:  # about one step, where few instances arise
+        if piece.show.op in UNIVERSAL:  # about one step, where few instances arise
             return None
         if not piece.ops.isdisjoint(("grad", "prox", "project", "subgradient")):  # these choose their own
             return None
         kept = [
             [h for h in piece.given if _objects(h) <= _objects(piece.show)],
-            [h for h in piece.given if h in hints or h.ops.isdisjoint(_UNIVERSAL)],
+            [h for h in piece.given if h in hints or h.ops.isdisjoint(UNIVERSAL)],
             [h for h in piece.given if _objects(h) <= _objects(piece.show) | _objects(hints[-1])],
         ]
         for given in kept:
-            is_simpler = any(h not in given and not h.ops.isdisjoint(_UNIVERSAL) for h in piece.given)
+            is_simpler = any(h not in given and not h.ops.isdisjoint(UNIVERSAL) for h in piece.given)
             if is_simpler and not self.search.is_false(narrow := Claim(tuple(given), piece.show)):
                 return narrow
         return None

@@ -8,12 +8,13 @@ from contextlib import suppress
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import conjuncts
+from verify.kernel.clock import OutOfTime
 from verify.kernel.errors import OutOfBudget
 
 from .counterexamples import evidence
 from .engine import Search
 from .hints import Pieces
-from .prover import OutOfTime
+from .terms import linked_variables
 
 #: Past the time limit, to tell the easy parts of a conclusion from the one that stalled.
 _GRACE = 0.1
@@ -67,8 +68,5 @@ def _smallest(claim: Claim, stuck: Claim | None) -> Claim:
 def _bearing_on(goal: Claim) -> list[Expr]:
     """The hypotheses that say something, and that shared variables link to the conclusion."""
     telling = [h for h in goal.given if h.variables and not (h.op == "==" and h.args[0] == h.args[1])]
-    names, count = {*goal.show.variables}, 0
-    while len(names) > count:
-        count = len(names)
-        names.update(*(h.variables for h in telling if not names.isdisjoint(h.variables)))
+    names = linked_variables(goal.show, telling)
     return [h for h in telling if not names.isdisjoint(h.variables)]

@@ -14,13 +14,13 @@ from graphlib import TopologicalSorter
 
 from verify import library
 from verify.kernel import Rejected, Theorem, replay
+from verify.kernel.clock import OutOfTime
 from verify.kernel.premises import from_library
 
 from .decide import proof_of
 from .engine import Search
 from .explaining import Trimmer
 from .guided import Guide
-from .prover import OutOfTime
 from .tactics.logic.theorems import _facts_with_triggers
 
 _SECONDS = 60

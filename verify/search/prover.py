@@ -12,7 +12,7 @@ from typing import Any
 from verify.claims import Claim, Expr
 from verify.claims.expr import TRUE, compare, conjuncts
 from verify.kernel import OutOfBudget, Rejected, Step, Theorem, Unproved
-from verify.kernel.clock import OutOfTime as OutOfTime
+from verify.kernel.clock import OutOfTime
 
 from .counterexamples.sampling import Sample
 from .goal import Goal

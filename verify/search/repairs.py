@@ -15,8 +15,8 @@ from verify.kernel.errors import OutOfBudget
 from .best import best
 from .counterexamples import find_counterexample, find_model
 from .decide import decide
+from .terms import ORDERS
 
-_ORDERS = ("<", "<=", ">", ">=")
 _MOST_CONSTANTS, _MOST_HYPOTHESES = 6, 60
 #: A constant is worth narrowing down if the claim survives with it so many times as large.
 _SCALES = ("2", "1/2", "16", "1/16")
@@ -37,7 +37,7 @@ class Repairs:
         return self._deadline - time.monotonic()
 
     def sentences(self, text: Callable[[Expr], str]) -> list[str]:
-        if self._claim.show.op not in _ORDERS or not self._claim.variables:
+        if self._claim.show.op not in ORDERS or not self._claim.variables:
             return []
         found = []
         with suppress(ClaimError, OutOfBudget):
@@ -80,7 +80,7 @@ class Repairs:
 
 
 def _strict(formula: Expr) -> Expr:
-    return compare(formula.args[0], formula.op[0], formula.args[1]) if formula.op in _ORDERS else formula
+    return compare(formula.args[0], formula.op[0], formula.args[1]) if formula.op in ORDERS else formula
 
 
 def _usual_hypotheses(claim: Claim) -> Iterator[Expr]:

@@ -10,8 +10,9 @@ from functools import partial
 from verify.claims import Claim, Expr
 from verify.claims.expr import compare
 from verify.kernel import Rejected, Theorem
+from verify.kernel.clock import OutOfTime
 from verify.search.engine import Search
-from verify.search.prover import PLANS_PER_LEVEL, OutOfTime
+from verify.search.prover import PLANS_PER_LEVEL
 from verify.search.script import Script, weakened
 from verify.search.tactics.logic.instances import of_hypotheses
 from verify.search.tactics.probability.assumptions import assuming_finite_means

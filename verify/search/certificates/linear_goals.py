@@ -16,7 +16,7 @@ from verify.matrices import echelon
 
 from .faces import Block, System
 from .linear import Square
-from .premises import Gap, gaps, stated
+from .premises import Gap, gaps
 
 #: A rational value for the generator of each parameter.
 Setting = Mapping[int, fmpq]
@@ -42,7 +42,7 @@ class LinearGoal:
         self.gaps = [gap for gap in usable if not set(gap.value.generators) <= set(self.parameters)]
         names = {v for index in self.parameters for v in algebra.atoms[index].expr.variables}
         #: The hypotheses that are about parameters alone.
-        self.domain = tuple(formula for formula in stated(goal) if names.issuperset(formula.variables))
+        self.domain = tuple(formula for formula in goal.hypotheses if names.issuperset(formula.variables))
 
     def _is_linear(self, form: Ratio) -> bool:
         atoms = self.algebra.atoms

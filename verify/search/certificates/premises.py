@@ -7,14 +7,14 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ZERO, add, call, conjuncts
+from verify.claims.expr import ZERO, add, call
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio, by_powers
 from verify.kernel.rules.arithmetic import gap_of
 from verify.kernel.signs import NONNEGATIVE
 
-_INEQUALITIES = ("<", "<=", ">", ">=")
+from ..terms import ORDERS
 
 
 class Gap(NamedTuple):
@@ -33,15 +33,11 @@ class Summand(NamedTuple):
     any_sign: bool = False
 
 
-def stated(goal: Claim) -> list[Expr]:
-    return list(dict.fromkeys(part for formula in goal.given for part in conjuncts(formula)))
-
-
 def gaps(goal: Claim, algebra: Algebra) -> list[Gap]:
     """A gap for each relation between numbers. Those that bound a norm are squared."""
     found = []
-    for formula in stated(goal):
-        if formula.op in (*_INEQUALITIES, "==") and not formula.args[0].is_vector:
+    for formula in goal.hypotheses:
+        if formula.op in (*ORDERS, "==") and not formula.args[0].is_vector:
             with suppress(Rejected):
                 expr = _gap(formula, algebra)
                 found.append(Gap(expr, algebra.normal(expr), formula.op == "=="))
@@ -67,7 +63,7 @@ def needs_squaring(relation: Expr, algebra: Algebra) -> bool:
 
 def definitions(goal: Claim, algebra: Algebra) -> Iterator[tuple[Expr, Expr]]:
     """Variables that an equation is linear in, each with the term that it equals."""
-    for formula in stated(goal):
+    for formula in goal.hypotheses:
         if formula.op == "==":
             for x, meaning in (formula.args, formula.args[::-1]):
                 if x.op in ("var", "vec") and x not in meaning.variables:

@@ -14,9 +14,9 @@ from verify.claims.expr import ZERO, all_of, call, variables_of
 from verify.claims.program import Program, compile_program
 
 from ..solving import coefficients, solutions
+from ..terms import ORDERS
 from .floats import OPERATIONS, Floats, gap, is_supported
 
-INEQUALITIES = ("<", "<=", ">", ">=")
 _MAX_SIZE = 400  # of a formula that is still worth solving
 _MAX_IMPLIED, _MAX_MARKS = 6, 10
 
@@ -47,7 +47,7 @@ class Axis:
         return self.variable.op == "int"
 
     def restrict(self, formula: Expr) -> None:
-        line = coefficients(gap(formula), self.variable, 1) if formula.op in INEQUALITIES else None
+        line = coefficients(gap(formula), self.variable, 1) if formula.op in ORDERS else None
         if line and len(line) == 2:
             constant, slope = line
             root = constant if constant == ZERO or slope.rational == -1 else -constant / slope
@@ -55,7 +55,7 @@ class Axis:
             return
         self.tests.append(formula)
         for node in formula.subterms:
-            if node.op in (*INEQUALITIES, "=="):
+            if node.op in (*ORDERS, "=="):
                 self.mark_zeros(gap(node))
 
     def mark_zeros(self, term: Expr) -> None:

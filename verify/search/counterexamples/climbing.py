@@ -10,7 +10,8 @@ from verify.claims import Expr
 from verify.claims.expr import conjuncts
 
 from ..solving import coefficients
-from .axes import INEQUALITIES, Axis
+from ..terms import ORDERS
+from .axes import Axis
 from .floats import Floats, gap
 from .space import Space
 
@@ -25,7 +26,7 @@ def bounded_last(given: Iterable[Expr], coordinates: Sequence[Expr]) -> list[Exp
     """An order in which each hypothesis is, if it can be, a bound on the last of its coordinates."""
     if len(coordinates) > _MAX_ORDERED:
         return list(coordinates)
-    formulas = [f for g in given for f in conjuncts(g) if f.op in INEQUALITIES and len(f.variables) > 1]
+    formulas = [f for g in given for f in conjuncts(g) if f.op in ORDERS and len(f.variables) > 1]
     left, order = list(coordinates), []
 
     def awkwardness(x: Expr) -> tuple[int, int, bool]:

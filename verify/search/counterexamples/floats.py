@@ -23,6 +23,7 @@ from verify.claims.operators import COMPOSED
 from verify.claims.program import Operations
 from verify.kernel.special import SPECIAL
 
+from ..terms import small_and_large
 from .balls import special
 
 Floats = NDArray[np.float64]
@@ -178,5 +179,5 @@ def is_supported(expr: Expr, *besides: str) -> bool:
 
 def gap(relation: Expr) -> Expr:
     """The side that should be larger minus the other."""
-    small, large = relation.args[:: -1 if relation.op in (">", ">=") else 1]
+    small, large = small_and_large(relation)
     return large if small == ZERO else -small if large == ZERO else call("add", large, -small)

@@ -13,7 +13,7 @@ from verify.claims.domain import conditions
 from verify.claims.expr import add, call, compare, conjuncts
 from verify.claims.program import Operations, compile_program
 
-from .axes import INEQUALITIES
+from ..terms import ORDERS, signed_summands
 from .climbing import Chart, bounded_last
 from .floats import TINY, TRACKING, Floats, Tracked, gap, is_supported, number, tracked
 from .horizon import Horizon
@@ -136,7 +136,7 @@ class Probe:
                 linked = (f.variables for f in self._given if f.op == "==" and own & {*f.variables})
                 for x in own.union(*linked):
                     ties &= self._decades[x] < (1.3 if may_underflow else 3)
-            is_slow = "log" in part.ops and bool(part.variables) and part.op in INEQUALITIES
+            is_slow = "log" in part.ops and bool(part.variables) and part.op in ORDERS
             self._failing[part] = bool(is_clear or np.any(ties) or (is_slow and self._horizon.violates(part)))
         return self._failing[part]
 
@@ -171,14 +171,8 @@ class Probe:
         """Whether a climb finds no violation either."""
         if self.violates(formula):
             return False
-        if formula.op not in INEQUALITIES or not formula.variables:
+        if formula.op not in ORDERS or not formula.variables:
             return True
-        parts = summands(gap(formula))
+        parts = signed_summands(gap(formula))
         scale = add(call("abs", part) for part in parts) if len(parts) > 1 else call("abs", parts[0]) + 1
         return not self.lowest(gap(formula) / scale, 0) < 0
-
-
-def summands(term: Expr) -> Sequence[Expr]:
-    if term.op == "neg":
-        return [-part for part in summands(term.args[0])]
-    return [part for arg in term.args for part in summands(arg)] if term.op == "add" else [term]

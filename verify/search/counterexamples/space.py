@@ -17,7 +17,8 @@ from verify.claims.expr import ZERO, all_of, conjuncts, variable, variables_of
 from verify.claims.program import Program, compile_program
 from verify.claims.vectors import in_coordinates
 
-from .axes import INEQUALITIES, Axis, axes_for
+from ..terms import ORDERS
+from .axes import Axis, axes_for
 from .equations import Elimination
 from .floats import OPERATIONS, Floats, is_supported
 from .rewriting import explicit, without_zeros
@@ -76,7 +77,7 @@ class Space:
     def _axes(self, landmarks: list[Expr]) -> list[Axis]:
         formulas = [formula.substitute(self.definitions) for formula in self.unsolved]
         domain = [c for expr in (*formulas, *self.definitions.values()) for c in conditions(expr)]
-        formulas += [condition for condition in domain if condition.op in INEQUALITIES]
+        formulas += [condition for condition in domain if condition.op in ORDERS]
         return axes_for(self.free, formulas, (term.substitute(self.definitions) for term in landmarks))
 
     @cached_property

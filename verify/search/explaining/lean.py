@@ -10,11 +10,11 @@ from typing import Any
 from verify.claims import Claim, Expr
 from verify.claims.expr import conjuncts
 from verify.kernel import Premise, Rejected, Step, Theorem, Unproved
+from verify.kernel.clock import OutOfTime
 from verify.kernel.errors import within_bounds
 from verify.kernel.rules.quantifiers import instance
 
 from ..engine import Search
-from ..prover import OutOfTime
 from .adding import LEAN, by_adding
 from .certifying import Certifier
 from .cores import core

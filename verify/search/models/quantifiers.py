@@ -36,6 +36,7 @@ from verify.kernel.models.maps import Box
 
 from ..counterexamples.floats import gap
 from ..counterexamples.rewriting import explicit
+from ..terms import ORDERS
 from . import approximations
 from .sequences import FAR
 
@@ -59,7 +60,6 @@ _NUMBERS = (
     Fraction(-1, 30),
 )
 _STEPS = (Fraction(1, 64), Fraction(-1, 64), 1, -1, 1000, -1000)
-_INEQUALITIES = ("<", "<=", ">", ">=")
 _MAX_POINTS, _FAR_STEPS = 16, (15, 60, 3000)
 
 
@@ -245,7 +245,7 @@ def _stationary(
     except Undefined:
         return
     for constraint in (part for part in constraints if part.variables):
-        if constraint.op == "==" or (constraint.op in _INEQUALITIES and sketch.rng.random() < 0.4):
+        if constraint.op == "==" or (constraint.op in ORDERS and sketch.rng.random() < 0.4):
             multiplier = sketch.unknown(Unknown("multiplier"))
             lagrangian.append(-multiplier * gap(constraint))
             yield (

@@ -14,6 +14,7 @@ import numpy as np
 from verify.claims import Claim
 from verify.claims.expr import FALSE, term
 from verify.kernel import Counterexample, Rejected, Theorem, Witness, refute
+from verify.kernel.clock import OutOfTime
 from verify.kernel.errors import within_bounds
 from verify.kernel.models.choices import with_choices
 from verify.kernel.models.recurrences import cut_short, recurrences
@@ -21,7 +22,6 @@ from verify.kernel.witness import NO_VALUE
 
 from ..counterexamples.search import find_counterexample
 from ..engine import Search
-from ..prover import OutOfTime
 from . import interpolation
 from .outcomes import Outcomes
 from .problem import Problem

@@ -14,6 +14,7 @@ from verify.claims import Expr
 from verify.claims.expr import call, compare, negate
 from verify.kernel.rules.arithmetic import gap_of, is_plain
 
+from ...terms import small_and_large
 from .sparse import SIZES, UNIT, Sparse, atom_of, expanded, times
 
 #: A fact of the library, with its values.
@@ -43,7 +44,7 @@ def stated(hypothesis: Expr) -> tuple[Row, ...]:
     if not is_plain(relation := hypothesis) or relation.op == "!=":
         return ()
     if relation.op in ("<", ">") and relation.variables and all(side.is_integer for side in relation.args):
-        small, large = relation.args[:: -1 if relation.op == ">" else 1]
+        small, large = small_and_large(relation)
         relation = compare(small + 1, "<=", large)
     with suppress(OverflowError):
         if 0 < len(value := expanded(gap_of(relation)[0])) <= _MAX_TERMS:

@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations, islice
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.canonical import canonical
 from verify.claims.expr import ONE, ZERO, add, compare, fresh, is_infinite
 from verify.kernel import Rejected
@@ -15,6 +15,7 @@ from verify.kernel.rules.convergence import series_of
 from verify.kernel.rules.extended import total
 
 from ...goal import coefficient
+from ...terms import is_elementary, maps_in
 from ..logic import indices
 from ..logic.instances import quantified
 from .estimates import estimates
@@ -64,12 +65,12 @@ def series_at_hand(work: Work) -> list[Expr]:
 
 def like_a_given_one(work: Work, node: Expr) -> Expr | None:
     """A limit or a series whose terms are a multiple of those of a given one, or the sum of two."""
-    if not node.is_scalar or Claim((), node.args[0]).is_elementary:
+    if not node.is_scalar or is_elementary(node.args[0]):
         return None
     inner, x, body, start = region(work, node)
     given = series_at_hand(work) if node.op == "series" else analytic_parts(*work.goal.given)
     others = [o for o in given if o.op == node.op and o.is_scalar and canonical(o) != canonical(node)]
-    others = [o for o in others if not _sequences(o).isdisjoint(_sequences(node))]
+    others = [o for o in others if not maps_in(o).isdisjoint(maps_in(node))]
     options: list[list[tuple[Expr, Expr]]] = []
     for other in (o for o in others if o.args[2] == node.args[2]):
         with suppress(Rejected, ZeroDivisionError):
@@ -86,10 +87,6 @@ def like_a_given_one(work: Work, node: Expr) -> Expr | None:
             with suppress(Rejected):
                 return work.combine(node, "==", *parts, start=start)
     return None
-
-
-def _sequences(node: Expr) -> set[Expr]:
-    return {v for v in node.variables if v.sort.kind == "map"}
 
 
 def by_estimates(work: Work, node: Expr, relation: str, target: Expr | None = None) -> Iterator[Bound]:

@@ -10,12 +10,13 @@ from math import ceil, floor
 
 import numpy as np
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, call, compare, is_infinite, term
 from verify.kernel import Rejected
 from verify.kernel.interval import exact
 from verify.kernel.quadrature import enclosure
 
+from ...terms import is_elementary
 from .numeric import Numbers
 from .work import Bound, Work, needed, with_body
 
@@ -25,7 +26,7 @@ _POWERS = [Fraction(p) for p in ("4", "3", "2", "3/2", "5/4")]
 
 
 def is_numeric(node: Expr) -> bool:
-    return not node.variables and Claim((), node.args[0]).is_elementary and "sum" not in node.ops
+    return not node.variables and is_elementary(node.args[0]) and "sum" not in node.ops
 
 
 def majorant(body: Expr, x: Expr, start: Expr, end: Expr) -> tuple[Expr, float] | None:

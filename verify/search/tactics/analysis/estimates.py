@@ -9,9 +9,9 @@ from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, ZERO, add, call, compare, is_infinite, negate
 from verify.kernel import Rejected
 
-from ...goal import ORDERS
 from ...script import Script
 from ...solving import solutions, zeros
+from ...terms import ORDERS, inner_product, is_elementary
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 from .work import Work, mentions_analysis
@@ -38,13 +38,18 @@ def _by_ranges(inner: Work, body: Expr, x: Expr) -> Iterator[Expr]:
     for node in moving:
         if node.op in (*_SMALL, *_FRACTIONS) or (node.op == "pow" and node.args[0].rational == -1):
             choices[node] = [ONE, ZERO if node.op in _FRACTIONS else -ONE]
-    if not Claim((), body).is_elementary:
+    if not is_elementary(body):
         given = tuple(h for h in hypotheses(inner.goal) if not mentions_analysis(h))
         known = enriched(Script(inner.search, Claim(given, compare(body, ">=")))).goal
         for formula in (h for h in hypotheses(known) if h.op in (*ORDERS, "==")):
             for side, other in (formula.args, formula.args[::-1]):
                 for part, limits in _ranges(side, other) if side.is_scalar else ():
-                    if part in moving and part != x and part not in other.subterms and not _is_plain(part):
+                    if (
+                        part in moving
+                        and part != x
+                        and part not in other.subterms
+                        and not is_elementary(part)
+                    ):
                         choices.setdefault(part, []).extend(limits)
     largest = sorted(choices, key=lambda part: -part.size)
     for values in islice(product(*(dict.fromkeys(choices[part]) for part in largest)), _MAX_COMBINATIONS):
@@ -65,16 +70,10 @@ def _by_classes(inner: Work, body: Expr, x: Expr, ends: tuple[Expr, ...]) -> Ite
                 yield body.replace(node, left + (x - a) / (b - a) * (right - left))
             if h.op == "subgradient" and h.args[1] == f:
                 slope, _, p = h.args
-                yield body.replace(
-                    node, call("apply", f, p) + call("mul" if u.is_scalar else "dot", slope, u - p)
-                )
+                yield body.replace(node, call("apply", f, p) + inner_product(slope, u - p))
             for p in points if h.op == "lipschitz" and h.args[0] == f and u.is_scalar else ():
                 cone = h.args[1] * call("abs", u - p)
                 yield from (body.replace(node, call("apply", f, p) + side * cone) for side in (1, -1))
-
-
-def _is_plain(expr: Expr) -> bool:
-    return Claim((), expr).is_elementary
 
 
 def _ranges(side: Expr, other: Expr) -> Iterator[tuple[Expr, list[Expr]]]:
@@ -136,7 +135,7 @@ def without_kinks(inner: Work, body: Expr, x: Expr) -> tuple[Expr, Expr | None]:
         condition, then, otherwise = found
         weak = negate(condition)
         weak = call(weak.op + "=", *weak.args) if weak.op in ("<", ">") else weak
-        if not _is_plain(condition) or not (inner.seems(condition) or inner.seems(weak)):
+        if not is_elementary(condition) or not (inner.seems(condition) or inner.seems(weak)):
             return body, condition
         body = then if inner.seems(condition) else otherwise
     return body, None

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.canonical import tidied
 from verify.claims.domain import conditions
 from verify.claims.expr import INFINITY, ONE, ZERO, call, compare, is_infinite
@@ -15,6 +15,7 @@ from verify.kernel.calculus import derivative, is_continuous
 from verify.kernel.ratio import Ratio
 
 from ...goal import coefficient
+from ...terms import is_elementary
 from ..logic.structure import hypotheses
 from . import proposals
 from .comparing import by_estimates, simplified
@@ -145,7 +146,7 @@ def _standard(work: Work, node: Expr, body: Expr, x: Expr) -> Expr | None:
 def _moved(work: Work, node: Expr, body: Expr, x: Expr) -> Expr | None:
     """Take the range to (0, 1) or (0, oo) by a linear map, for the standard forms."""
     a, b = node.args[2:]
-    if (a, b) in ((ZERO, INFINITY), (ZERO, ONE)) or not Claim((), body).is_elementary:
+    if (a, b) in ((ZERO, INFINITY), (ZERO, ONE)) or not is_elementary(body):
         return None
     if is_infinite(a) and is_infinite(b):
         return _in_pieces(work, node, [ZERO])

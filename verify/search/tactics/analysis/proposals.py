@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache, wraps
 from typing import Any, NamedTuple, TypeVar
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.expr import compare, fresh, variable
 from verify.claims.symbolic import from_sympy, to_sympy
 
 from ...asking import BRIEF, LONG, within
+from ...terms import is_elementary
 from .work import Work
 
 T = TypeVar("T")
@@ -30,7 +31,7 @@ class Sheet(NamedTuple):
         names: dict[Expr, Expr] = {}
 
         def named(node: Expr) -> Expr:
-            is_opaque = node.is_binder or not _is_known(node.with_args(())) or node.op in ("dot", "norm")
+            is_opaque = node.is_binder or not is_elementary(node.with_args(())) or node.op in ("dot", "norm")
             if node.is_scalar and (node.is_variable or (is_opaque and x not in node.variables)):
                 return names.setdefault(node, variable(f"p{len(names)}", "int" if node.is_integer else "var"))
             return node if node.is_binder else node.with_args(map(named, node.args))
@@ -61,10 +62,6 @@ class Sheet(NamedTuple):
         return from_sympy(found).substitute(dict(self.names))
 
 
-def _is_known(node: Expr) -> bool:
-    return Claim((), node).is_elementary
-
-
 def _proposal(question: Callable[[Sheet, Any, Any], T]) -> Callable[[Work, Expr, Expr], T | None]:
     """Of a term in a variable."""
 
@@ -75,7 +72,7 @@ def _proposal(question: Callable[[Sheet, Any, Any], T]) -> Callable[[Work, Expr,
     @wraps(question)
     def ask(work: Work, body: Expr, x: Expr) -> T | None:
         sheet = Sheet.of(work, body, x)
-        return answer(sheet, LONG if work.search.level else BRIEF) if _is_known(sheet.body) else None
+        return answer(sheet, LONG if work.search.level else BRIEF) if is_elementary(sheet.body) else None
 
     return ask
 

@@ -43,11 +43,12 @@ def _steps(work: Work, node: Expr) -> Iterator[tuple[Expr, Expr, Expr, Expr]]:
     if body.op == "prod" and distance(body.args[3], n) is not None and n not in body.args[0].variables:
         current = body.with_args((*body.args[:3], n - 1))
         yield n, body.args[2], current, at(body, n) * current
-    own = {place for place, _ in indices(body)}
+    if not any(indices(body)):
+        return
     for quantifier, small, large in one_step(work.goal):
         (k, start, end), places = quantifier.args[1:], recursive(quantifier)
         if end == INFINITY and offsets(small, k, places) == {1} and k not in work.goal.variables:
-            yield from [(k, start, moved(small, k, -1), large)] * bool(own)
+            yield k, start, moved(small, k, -1), large
 
 
 def _as_affine(inner: Work, term: Expr, x: Expr) -> tuple[Expr, Expr]:

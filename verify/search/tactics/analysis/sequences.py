@@ -7,13 +7,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import INFINITY, ONE, ZERO, call, compare, is_infinite, zero
 from verify.kernel import Rejected
 from verify.kernel.rules.convergence import series_of
 from verify.kernel.rules.extended import has_value
 
+from ...terms import is_elementary
 from .comparing import by_estimates, eventually, like_a_given_one, simplified
 from .estimates import estimates
 from .recursions import by_a_contraction, from_a_series, settles
@@ -117,7 +118,7 @@ def _squeezed(work: Work, node: Expr) -> Expr | None:
 def _may_vanish(work: Work, other: Expr, node: Expr) -> bool:
     """Not by squeezing the same terms again."""
     body = other.args[0]
-    return Claim((), body).is_elementary or not any(
+    return is_elementary(body) or not any(
         canonical(p) == canonical(at(node, other.args[1])) for p in body.subterms
     )
 

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.canonical import canonical, tidied
 from verify.claims.expr import INFINITY, ONE, ZERO, add, call, compare, is_infinite, term
 from verify.kernel import Rejected
 from verify.kernel.rules.convergence import series_of
 from verify.kernel.rules.extended import has_value, total
 
+from ...terms import is_elementary
 from ..logic import indices
 from . import proposals
 from .comparing import by_estimates, like_a_given_one, peers, simplified
@@ -113,7 +114,7 @@ def bounds(work: Work, node: Expr, relation: str, target: Expr | None) -> Iterat
         return
     for other in (o for o in peers(work, node) if canonical(tail(o, node.args[2])) == canonical(node)):
         yield Bound(other, lambda o=other: from_another_start(work, node, o.args[2], needed(work.finite(o))))  # type: ignore[misc]
-    is_concrete = Claim((), node.args[0]).is_elementary
+    is_concrete = is_elementary(node.args[0])
     if not is_concrete:
         yield from by_estimates(work, node, relation, target)
     for count in _PEELED if is_concrete else _PEELED[:2]:

@@ -14,9 +14,10 @@ from verify.claims.expr import RELATIONS, call, compare, finite, fresh, is_infin
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
-from ...goal import ORDERS, coefficient
+from ...goal import coefficient
 from ...script import Script, weakened
 from ...solving import solutions
+from ...terms import ORDERS, is_elementary
 from ..logic.structure import hypotheses
 from ..matrices.terms import obtain
 from . import integrals, sequences, series, suprema
@@ -80,7 +81,7 @@ def _solved(script: Script, work: Work, shown: list[Expr], given: list[Expr]) ->
     if is_whole and (theorem := _by_bounds(script, work, shown)):
         return theorem
     for node in (*shown, *given):
-        if node not in shown and (shown or not Claim((), node.args[0]).is_elementary):
+        if node not in shown and (shown or not is_elementary(node.args[0])):
             continue
         if found := work.value(node):
             is_open = "sum" in found.ops and "sum" not in script.goal.show.ops
@@ -197,7 +198,7 @@ def _all_given(work: Work, shown: list[Expr]) -> bool:
 def _sides(work: Work, node: Expr) -> list[tuple[str, Expr | None]]:
     """The relations in which a bound on the node would help, each with the bound that would just do."""
     show, both = work.goal.show, [(">=", None), ("<=", None)]
-    if show.op not in ("<", "<=", ">", ">=", "==") or not node.is_scalar:
+    if show.op not in (*ORDERS, "==") or not node.is_scalar:
         return list(both)
     relation, target = show.op[0] + "=", None
     if node in show.args and show.args[0] != show.args[1]:

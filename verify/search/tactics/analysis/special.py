@@ -10,9 +10,9 @@ from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, PI, ZERO, call, compare, conjuncts, fresh
 from verify.kernel import Rejected, Theorem
 
-from ...goal import ORDERS
 from ...script import Script
 from ...solving import solutions
+from ...terms import ORDERS
 from ..logic.closing import by_the_scalar_prover
 from ..logic.structure import hypotheses
 from .solving import by_cases, with_signs

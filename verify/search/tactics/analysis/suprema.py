@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice, pairwise, permutations, product
 from typing import NamedTuple
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import INFINITY, ONE, ZERO, all_of, call, compare, conjuncts, fresh, zero
 from verify.kernel import Rejected
@@ -16,6 +16,7 @@ from verify.kernel.calculus import derivative
 from verify.kernel.rules.extended import has_value, new_variable
 from verify.kernel.rules.quantifiers import opened
 
+from ...terms import is_elementary
 from ..logic.patterns import terms_at_hand
 from .comparing import simplified
 from .estimates import crossings, estimates, kink
@@ -35,7 +36,7 @@ class Place(NamedTuple):
 def value(work: Work, node: Expr) -> Expr | None:
     below = "<=" if node.op == "sup" else ">="
     guards, body = opened(node, new_variable(work.goal, node))
-    if not Claim((), body).is_elementary:
+    if not is_elementary(body):
         return None
     for place in _places(work, node, None):
         with suppress(Rejected):
@@ -145,7 +146,7 @@ def _on_lines(work: Work, node: Expr, x: Expr, target: Expr | None, n: Expr) -> 
     t = fresh("s", [*work.goal.formulas, node, x, n])
     parts = (part for expr in node.args[::2] for part in expr.subterms if part.sort == x.sort)
     for direction in dict.fromkeys(part for part in parts if node.args[1] not in part.variables):
-        if Claim((), node.args[0]).is_elementary and not work.decide(compare(call("norm", direction), ">")):
+        if is_elementary(node.args[0]) and not work.decide(compare(call("norm", direction), ">")):
             continue
         for line in (direction, -direction):
             yield from (scale * line for scale in _on_a_line(work, node, t, t * line, target, n)[:6])

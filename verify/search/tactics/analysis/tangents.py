@@ -7,14 +7,14 @@ from contextlib import suppress
 from functools import partial
 from itertools import combinations, islice
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.canonical import canonical
 from verify.claims.expr import ONE, ZERO, compare, finite, fresh, is_infinite
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative
 
-from ...goal import ORDERS
 from ...script import Script
+from ...terms import ORDERS, is_elementary
 from .comparing import peers
 from .work import Work, at, mentions_analysis, needed, succeeds, with_body
 
@@ -30,7 +30,7 @@ def with_tangents(script: Script, work: Work, node: Expr) -> Iterator[tuple[Scri
         return
     same = {canonical(n): n for n in (node, *peers(work, node)) if n.args[2:] == node.args[2:]}
     nodes = [n for n in islice(same.values(), _MAX_NODES) if work.finite(n)]
-    if node not in nodes or len(nodes) < 2 or Claim((), node.args[0]).is_elementary:
+    if node not in nodes or len(nodes) < 2 or is_elementary(node.args[0]):
         return
     signed = [n for n in nodes if succeeds(partial(work.combine, n, ">="))]
     script, names = script.fork().know(*(t for f, t in work.known.items() if mentions_analysis(f))), {}

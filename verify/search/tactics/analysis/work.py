@@ -18,6 +18,7 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.extended import has_value, new_variable
 
 from ...script import Script, weakened
+from ...terms import is_elementary, small_and_large
 from ..logic.structure import hypotheses
 
 if TYPE_CHECKING:
@@ -101,7 +102,7 @@ class Work:
     def seems(self, formula: Expr) -> bool:
         """False only if it fails at a sampled point that meets the elementary hypotheses."""
         if formula.op in ("<", ">") and all(side.is_integer for side in formula.args):
-            low, high = formula.args if formula.op == "<" else formula.args[::-1]
+            low, high = small_and_large(formula)
             formula = compare(low + 1, "<=", high)  # a sample does not refute by a tie
         claim = self.plain(formula)
         return not claim.is_elementary or self.search.scalar.seems_true(claim)
@@ -112,7 +113,7 @@ class Work:
 
     def _elementary(self, claim: Claim) -> Claim:
         """Without the other hypotheses, nor equations that follow from the rest and defeat sampling."""
-        kept = [h for h in hypotheses(claim) if Claim((), h).is_elementary]
+        kept = [h for h in hypotheses(claim) if is_elementary(h)]
         kept = [h for h in kept if "sum" not in h.ops or "sum" in claim.show.ops]
         others = tuple(h for h in kept if h.op != "==")
         is_idle = {h: h.op == "==" and self.search.scalar.seems_true(Claim(others, h)) for h in kept}

@@ -10,9 +10,9 @@ from verify.claims.expr import ZERO, call, compare, fresh, variable
 from verify.kernel import signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
-from verify.search.goal import ORDERS
 from verify.search.plans import By
 from verify.search.products import total
+from verify.search.terms import ORDERS
 
 from .constants import extremes
 from .goal import Inequality, weight

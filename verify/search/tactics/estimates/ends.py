@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, call, compare
-from verify.search.goal import ORDERS
 from verify.search.plans import EVIDENT, OPEN, By, Plan, having
 from verify.search.products import total
+from verify.search.terms import ORDERS
 
 from .constants import extremes
 from .goal import Inequality

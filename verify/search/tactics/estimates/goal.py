@@ -12,8 +12,9 @@ from verify.kernel.rules.base import as_gap
 from verify.kernel.rules.estimates import RISING, Path
 from verify.search.counterexamples.probing import Probe
 from verify.search.counterexamples.sampling import Sample
-from verify.search.goal import ORDERS, Goal
+from verify.search.goal import Goal
 from verify.search.products import Product, Products, total
+from verify.search.terms import ORDERS
 
 
 class Place(NamedTuple):

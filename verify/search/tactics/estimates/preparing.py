@@ -8,8 +8,8 @@ from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import ONE, ZERO, call, compare, conjuncts
 from verify.kernel import signs
-from verify.search.goal import ORDERS
 from verify.search.plans import BY_Z3, EVIDENT, OPEN, By, having
+from verify.search.terms import ORDERS, small_and_large
 
 from ..scalar import connectives, kinks
 from .goal import Inequality, Place
@@ -88,7 +88,7 @@ def smooth_hypotheses(goal: Inequality) -> Iterator[By]:
 def signs_of_variables(goal: Inequality) -> Iterator[By]:
     """A variable above a bound that is not negative is not negative, which the kernel does not see."""
     for hypothesis in (f for f in goal.given if f.op in ORDERS):
-        small, x = hypothesis.args[:: 1 if hypothesis.op[0] == "<" else -1]
+        small, x = small_and_large(hypothesis)
         if x.op in ("var", "int", "norm") and small.variables:
             below = goal.products.sign(small)
             below -= signs.NULL if len(hypothesis.op) == 1 else frozenset()

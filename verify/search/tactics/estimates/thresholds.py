@@ -11,9 +11,9 @@ from verify.claims.domain import conditions
 from verify.claims.expr import ONE, compare, negate
 from verify.kernel import Rejected
 from verify.kernel.calculus import derivative, is_continuous
-from verify.search.goal import ORDERS
 from verify.search.plans import BY_Z3, OPEN, By, Open
 from verify.search.products import Product, total
+from verify.search.terms import ORDERS
 
 from .ends import End, ends
 from .goal import Inequality, weight

@@ -12,9 +12,9 @@ from verify.claims.domain import conditions
 from verify.claims.expr import ONE, call, compare, term
 from verify.kernel.premises import from_library
 from verify.kernel.rules.base import as_gap
-from verify.search.goal import ORDERS
 from verify.search.plans import EVIDENT, By
 from verify.search.products import Product
+from verify.search.terms import ORDERS
 
 from .goal import Inequality, Place
 from .steps import ROUTINE, Bound, Move, estimating, if_true, may_hold

@@ -12,10 +12,10 @@ from verify.kernel import Rejected, Theorem
 
 from ...engine import Search
 from ...script import Script
+from ...terms import ORDERS, is_elementary
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 from .calculus import split
-from .forms import ORDERS
 from .properties import cite, properties_of
 
 
@@ -52,9 +52,9 @@ def of_members(script: Script, depth: int) -> Theorem | None:
 
 def _side(search: Search, goal: Claim) -> Theorem | None:
     """The total of the weights may be a matter of numbers alone."""
-    if not Claim((), goal.show).is_elementary:
+    if not is_elementary(goal.show):
         return search.prove(goal, 0)
-    plain = tuple(h for h in hypotheses(goal) if Claim((), h).is_elementary)
+    plain = tuple(h for h in hypotheses(goal) if is_elementary(h))
     thoroughly = partial(search.scalar.attempt, level=search.level)
     return search.routine(goal) or Script(search, goal).step("restate", plain).finish(thoroughly)
 

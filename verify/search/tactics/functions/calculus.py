@@ -14,6 +14,7 @@ from verify.kernel.calculus import derivative
 from verify.kernel.ratio import Ratio
 
 from ...script import Script
+from ...terms import is_elementary
 from .properties import Citation, cite
 
 
@@ -79,7 +80,7 @@ def gradient(claim: Claim, f: Expr, x: Expr) -> Gradient:
         return Gradient(f, call("grad", f, x), lambda script: None)
     body, y = f.args
     parts = list(summands(body, y))
-    if x.is_scalar and Claim((), body).is_elementary and not all(is_quadratic(part, y) for _, part in parts):
+    if x.is_scalar and is_elementary(body) and not all(is_quadratic(part, y) for _, part in parts):
         return _by_differentiating(f, x)
     quadratic = [(c, part) for c, part in parts if is_quadratic(part, y)]
     if len(quadratic) == len(parts):
@@ -201,7 +202,7 @@ def _of_a_term(claim: Claim, f: Expr, x: Expr) -> Gradient:
 
 def _innermost(term: Expr, y: Expr) -> Iterator[Expr]:
     """The parts that depend on `y`, of which `term` is an elementary function."""
-    is_plain = term.args and term.operator.roles == "s" and Claim((), term.with_args(())).is_elementary
+    is_plain = term.args and term.operator.roles == "s" and is_elementary(term.with_args(()))
     if is_plain and all(arg.is_scalar and arg.op != "norm" for arg in term.args):
         yield from (part for arg in term.args if y in arg.variables for part in _innermost(arg, y))
     else:

@@ -13,10 +13,10 @@ from verify.claims import Expr
 from verify.claims.expr import ZERO, mul, term
 from verify.kernel import Rejected
 
+from ...counterexamples.floats import Floats
 from .candidates import EXACT
 from .forms import NotQuadratic, scaled
 from .problem import Problem
-from .settings import Floats
 
 SETTINGS = 6
 _MAX_FACTORS, _MAX_DENOMINATOR, _TOLERANCE = 14, 16, 4e-3

@@ -10,6 +10,7 @@ from verify.claims.expr import ONE, ZERO, call, compare, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import small_and_large
 from ..logic.structure import hypotheses
 from .calculus import split
 from .properties import cite
@@ -20,7 +21,7 @@ def by_a_differential_inequality(script: Script, depth: int) -> Theorem | None:
     goal, search = script.goal, script.search
     if goal.show.op not in ("<=", ">=") or not goal.show.args[0].is_scalar:
         return None
-    small, large = goal.show.args[:: 1 if goal.show.op == "<=" else -1]
+    small, large = small_and_large(goal.show)
     values = [n for n in goal.show.subterms if n.op == "apply" and len(n.args) == 2 and n.args[1].is_scalar]
     t = fresh("t", goal.formulas)
     for f, end in (node.args for node in values if node.args[1].op == "var"):

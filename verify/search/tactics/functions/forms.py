@@ -14,12 +14,11 @@ import numpy as np
 from verify.claims import Expr
 from verify.claims.canonical import canonical
 
+from ...counterexamples.floats import Floats
 from .parameters import Parameters
-from .settings import Floats
 
 #: For each product of at most two symbols, by their numbers, its coefficient at each setting.
 Form = dict[tuple[int, ...], Floats]
-ORDERS = ("<", "<=", ">", ">=")
 
 
 class NotQuadratic(Exception):

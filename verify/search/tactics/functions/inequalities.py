@@ -14,6 +14,7 @@ from verify.kernel import Rejected, Theorem
 
 from ...engine import Search
 from ...script import Script
+from ...terms import ORDERS, small_and_large
 from ..logic.closing import at_once, with_what_it_has
 from ..logic.indices import distance
 from ..logic.instances import add_facts, add_instances, rounds
@@ -21,7 +22,6 @@ from ..logic.patterns import open_binders, terms_at_hand
 from ..logic.structure import hypotheses
 from .candidates import EXACT
 from .certifying import by_a_certificate
-from .forms import ORDERS
 from .lengths import beyond_a_known_bound, by_weighted_squares
 from .parameters import is_about_points
 from .problem import Problem
@@ -134,7 +134,7 @@ def _at_these_points(search: Search, goal: Claim) -> Theorem | None:
 def _by_sides(script: Script) -> Theorem:
     """An equation, or a bound on an absolute value, from plain inequalities."""
     show, inequality = script.goal.show, partial(_at_these_points, script.search)
-    small, large = show.args[:: -1 if show.op[0] == ">" else 1] if show.op in RELATIONS else (show, show)
+    small, large = small_and_large(show) if show.op in RELATIONS else (show, show)
     if show.op == "==" and small.is_scalar:
         return script.close("split", each=inequality)
     if show.op == "==" and small.is_vector:

@@ -11,6 +11,7 @@ from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
 
 from ...script import Prove, Script
+from ...terms import small_and_large
 from ..logic.structure import hypotheses
 from .calculus import split
 from .properties import cite
@@ -55,7 +56,7 @@ def beyond_a_known_bound(script: Script, prove: Prove) -> Theorem:
 def _sides(relation: Expr) -> tuple[Expr, ...]:
     if relation.op not in ("<=", ">="):
         raise Rejected("the conclusion is no weak inequality")
-    return relation.args[:: -1 if relation.op == ">=" else 1]
+    return small_and_large(relation)
 
 
 def _by_sizes(script: Script, sizes: Sequence[Expr], prove: Prove) -> Theorem:

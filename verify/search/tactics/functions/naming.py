@@ -18,12 +18,12 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from ...terms import ORDERS, maps_in, small_and_large
 from ..logic.indices import distance, ends, slope
 from ..logic.induction import counters
 from ..logic.steps import clauses, indices
 from ..logic.structure import hypotheses
 from ..sums.inside import Inside
-from .forms import ORDERS
 from .parameters import is_about_points
 
 _RANGED = ("sum", "prod", "min_over", "max_over", "forall_in")
@@ -64,7 +64,7 @@ def _holds(script: Script, formula: Expr) -> bool:
 
 def _bearing_on(show: Expr, given: Sequence[Expr]) -> tuple[Expr, ...]:
     """Without the hypotheses on sequences that nothing links to the conclusion."""
-    own = {h: {v for v in h.variables if v.sort.kind == "map"} for h in (show, *given)}
+    own = {h: maps_in(h) for h in (show, *given)}
     reached = set(own[show])
     for _ in given:
         reached.update(*(names for names in own.values() if names & reached))
@@ -154,7 +154,7 @@ class _Names:
         """A bound on a norm, in the form in which the norm is named."""
         if formula.op == "forall_in":
             return formula.with_args((self.squared(formula.args[0], (formula,)), *formula.args[1:]))
-        small, large = formula.args[:: -1 if formula.op[0] == ">" else 1] if formula.op in _BOUNDS else _ZEROS
+        small, large = small_and_large(formula) if formula.op in _BOUNDS else _ZEROS
         if self._is_only_squared(large if small == ZERO else small, around):
             return formula.with_args(side if side == ZERO else side**2 for side in formula.args)
         return formula

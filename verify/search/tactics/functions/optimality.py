@@ -11,9 +11,9 @@ from verify.claims.expr import TRUE, ZERO, add, call, compare, fresh, zero
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS, inner_product, small_and_large, square
 from ..logic.structure import hypotheses
 from .calculus import gradient, is_quadratic, summands
-from .forms import ORDERS
 from .properties import cite, properties_of
 from .quantified import instantiate, opened
 
@@ -23,7 +23,7 @@ def lower_bounds(claim: Claim, f: Expr) -> Iterator[Expr]:
     for hypothesis in (h for h in hypotheses(claim) if h.op == "forall" and h.args[2] == TRUE):
         body, y, _ = hypothesis.args
         if body.op in ORDERS:
-            low, high = body.args[:: -1 if body.op[0] == ">" else 1]
+            low, high = small_and_large(body)
             if high == call("apply", f, y) and y not in (*low.variables, *f.variables):
                 yield low
 
@@ -37,7 +37,7 @@ def objective(hypothesis: Expr) -> tuple[Expr, Expr] | None:
     bound, _, body = opened(hypothesis)
     if len(bound) != 1 or bound[0].op not in ("var", "vec") or body.op not in ("<=", ">="):
         return None
-    low, high = body.args[:: -1 if body.op == ">=" else 1]
+    low, high = small_and_large(body)
     return (bound[0], call("add", high, -low)) if low.is_scalar else None
 
 
@@ -68,18 +68,18 @@ class Minimiser:
 
     def add_stationary(self, script: Script) -> None:
         self.add_condition(self._x - self._smooth.vector, script)
-        script.have(compare(_square(self._smooth.vector), "<="))
+        script.have(compare(square(self._smooth.vector), "<="))
 
     def condition(self, z: Expr) -> Expr:
         """That the objective does not fall from `x` towards `z`."""
-        return tidied(compare(_dot(self._smooth.vector, z - self._x) + self._rise(z), ">="))
+        return tidied(compare(inner_product(self._smooth.vector, z - self._x) + self._rise(z), ">="))
 
     def _rise(self, z: Expr) -> Expr:
         changes = (c * (self._at(part, z) - self._at(part, self._x)) for c, part, _ in self._convex)
         return add([*changes, -self._sag(z)])
 
     def _sag(self, z: Expr) -> Expr:
-        return ZERO if self._modulus == ZERO else self._modulus * _square(z - self._x) / 2
+        return ZERO if self._modulus == ZERO else self._modulus * square(z - self._x) / 2
 
     def _at(self, part: Expr, point: Expr) -> Expr:
         return part.substitute({self._y: point})
@@ -99,18 +99,10 @@ class Minimiser:
         instantiate(script, self._hypothesis, (point,), search.at(0))
         for c, part, mu in self._convex:
             chord = a * self._at(part, z) + (1 - a) * self._at(part, x)
-            below = compare(self._at(part, point), "<=", chord - mu * a * (1 - a) * _square(z - x) / 2)
+            below = compare(self._at(part, point), "<=", chord - mu * a * (1 - a) * square(z - x) / 2)
             script.have(tidied(below), search.at(1))
             script.have(tidied(compare(c * (below.args[1] - below.args[0]), ">=")))
         return script.finish()
-
-
-def _dot(u: Expr, v: Expr) -> Expr:
-    return call("dot" if u.is_vector else "mul", u, v)
-
-
-def _square(u: Expr) -> Expr:
-    return (call("norm", u) if u.is_vector else u) ** 2
 
 
 def _has_a_gradient(claim: Claim, part: Expr, y: Expr) -> bool:

@@ -12,7 +12,8 @@ from verify.claims.canonical import canonical
 from verify.claims.expr import CONNECTIVES, INTEGER, REAL, RELATIONS, variable
 from verify.claims.operators import ELEMENTARY
 
-from .settings import Floats, settings
+from ...counterexamples.floats import Floats
+from .settings import settings
 
 #: The operators whose second argument is a point of a function or a set.
 AT_A_POINT = ("apply", "grad", "prox", "project")

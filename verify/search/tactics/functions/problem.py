@@ -14,10 +14,11 @@ from verify.kernel import Rejected
 from verify.kernel.rules.base import is_stated
 
 from ...script import Script
+from ...terms import ORDERS, small_and_large
 from ..logic.structure import hypotheses
 from .candidates import EXACT, PLAIN, Candidate, Candidates
 from .equations import Definitions
-from .forms import ORDERS, Form, Forms, NotQuadratic, scaled, total
+from .forms import Form, Forms, NotQuadratic, scaled, total
 from .parameters import GENERIC, Parameters, is_about_points, is_atom
 from .properties import cite, described
 from .quantified import opened
@@ -30,9 +31,7 @@ _MAX_TIED = 6
 
 def _sizes(formula: Expr) -> Iterator[Expr]:
     """A bound on a length is not negative, which the sampled parameters must respect."""
-    small, large = (
-        formula.args[:: -1 if formula.op[0] == ">" else 1] if formula.op in ORDERS else (formula,) * 2
-    )
+    small, large = small_and_large(formula) if formula.op in ORDERS else (formula,) * 2
     if small.op in ("norm", "abs") or (small.op == "pow" and small.args[1].rational == 2):
         yield large
 

@@ -13,6 +13,7 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
 from verify.kernel.rules.base import as_gap
 
+from ...terms import small_and_large, square
 from ...writing import written
 from ..logic.indices import distance
 from ..logic.instances import quantified
@@ -54,7 +55,7 @@ class Run:
         ):
             for around, clause in clauses(hypothesis):
                 if len(around) == 1 and clause.op in ("<=", ">=") and wanted <= {*clause.variables}:
-                    small, large = clause.args[:: -1 if clause.op == ">=" else 1]
+                    small, large = small_and_large(clause)
                     k = around[0].args[1]
                     later, earlier = (offsets(s, k, recursive(hypothesis)) for s in (small, large))
                     is_steady = k not in _unindexed(clause) or canonical(moved(large, k, 1)) == canonical(
@@ -81,7 +82,7 @@ class Run:
             if len({distance(offset, hypothesis.args[1]) for offset in offsets} - {None}) > 2:
                 centres.append(call("index", x, tidied(index - 1)))
             for centre in centres[:_MAX_CENTRES]:
-                yield (call("norm", here - centre) if here.is_vector else here - centre) ** 2
+                yield square(here - centre)
 
     def alike_at_first(self, x: Expr) -> list[Expr]:
         """The sequences that start where `x` does, `x` first."""

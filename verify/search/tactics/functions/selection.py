@@ -8,8 +8,8 @@ from itertools import takewhile
 import numpy as np
 
 from ...certificates.semidefinite import upper_entries
+from ...counterexamples.floats import Floats
 from .forms import Form, Forms, NotQuadratic
-from .settings import Floats
 
 #: How far short of a target, whose largest coefficient is 1, is put down to rounding.
 _SHORTFALL = 3e-7

@@ -15,7 +15,6 @@ from ...counterexamples.drawing import draw, tamest_first
 from ...counterexamples.floats import OPERATIONS, Floats, is_supported
 from ...counterexamples.space import Space
 
-__all__ = ["Floats", "Settings", "settings"]
 _DRAWN, _MAX_TIGHT = 60, 4
 
 

@@ -13,6 +13,7 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from ...terms import small_and_large
 from ..logic.instances import add_facts
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, moved
@@ -61,7 +62,7 @@ def _steps(claim: Claim, run: Run) -> Iterator[tuple[Expr, Expr, Expr]]:
         if len(around) != 1 or clause.op not in ("<=", ">=") or not around[0].args[3].is_integer:
             continue
         k, first, last = around[0].args[1:]
-        small, large = clause.args[:: -1 if clause.op == ">=" else 1]
+        small, large = small_and_large(clause)
         weights: dict[Expr, list[Expr]] = {}
         spelling: dict[Expr, Expr] = {}
         for c, part in split(large - small, run.moves):

@@ -11,11 +11,12 @@ from verify.claims import Claim, ClaimError, Expr
 from verify.claims.expr import TRUE, all_of, call, conjuncts, fresh
 from verify.claims.reading.nodes import quantified
 from verify.kernel import Premise, Rejected, Theorem
+from verify.kernel.clock import OutOfTime
 from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.theorems import instance_of
 
-from ...prover import OutOfTime
 from ...script import Script
+from ...terms import is_elementary, small_and_large
 from .matching import matches
 from .theorems import proposals
 
@@ -54,7 +55,7 @@ class Instance(NamedTuple):
 def _for_all(body: Expr, bound: Sequence[Expr], guards: list[Expr]) -> Expr:
     """Over a range, where that is what the guards say."""
     k, *others = bound
-    ends = [(g.args[::-1] if g.op == ">=" else g.args) for g in guards if g.op in ("<=", ">=")]
+    ends = [small_and_large(g) for g in guards if g.op in ("<=", ">=")]
     lower, upper = (
         [pair[1 - n] for pair in ends if pair[n] == k not in pair[1 - n].variables] for n in (1, 0)
     )
@@ -76,7 +77,7 @@ def from_other_checks(alone: Search, premises: Sequence[Premise], claim: Claim, 
     level, plans = alone.level, alone.plans
     alone.level, alone.plans = max(level - 1, 0), plans if level else min(plans // 2, 2)
     try:
-        plain = [theorem for theorem in premises if Claim((), theorem.claim.show).is_elementary]
+        plain = [theorem for theorem in premises if is_elementary(theorem.claim.show)]
         return _from_related(alone, plain, claim, depth)
     finally:
         alone.level, alone.plans = level, plans

@@ -15,15 +15,16 @@ from verify.kernel import OutOfBudget, Rejected, Theorem, Unproved, signs
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import as_gap, is_stated
 
-from ...goal import ORDERS, TRANSCENDENTAL, coefficient
+from ...goal import TRANSCENDENTAL, coefficient
 from ...prover import PLANS_PER_LEVEL
 from ...schedule import LEVELS
 from ...script import Script
+from ...terms import EXISTENTIAL, ORDERS, UNIVERSAL, is_elementary, linked_variables
 from .equations import eliminate, is_an_argument, is_opaque
 from .structure import hypotheses
 
 _WORK_OF_A_PLAN = 25
-_QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in")
+_QUANTIFIERS = (*UNIVERSAL, *EXISTENTIAL)
 #: A goal that holds at so many sampled points is worth the scalar prover's next level at once.
 _CONVINCING = 60
 
@@ -43,9 +44,9 @@ def by_the_scalar_prover(script: Script, depth: int) -> Theorem | None:
 
 def without_the_theories(script: Script, depth: int) -> Theorem | None:
     """An elementary conclusion from the elementary hypotheses. Only the scalar prover takes its limits."""
-    if not Claim((), script.goal.show).is_elementary:
+    if not is_elementary(script.goal.show):
         return None
-    script.step("restate", tuple(h for h in hypotheses(script.goal) if Claim((), h).is_elementary))
+    script.step("restate", tuple(h for h in hypotheses(script.goal) if is_elementary(h)))
     return script.finish(script.search.at(depth))
 
 
@@ -192,7 +193,7 @@ def as_elementary(script: Script) -> Script:
         groups.setdefault((node.sort.widened, algebra.value_key(node)), {})[node] = None
     script.step("restate", tuple(dict.fromkeys((*script.goal.given, *usable))))
     script.step("generalise", tuple(map(tuple, groups.values())))
-    script.step("restate", tuple(h for h in hypotheses(script.goal) if Claim((), h).is_elementary))
+    script.step("restate", tuple(h for h in hypotheses(script.goal) if is_elementary(h)))
     eliminate(script, lambda claim, x: x.op in ("var", "vec"))
     script.step("restate", _bearing_on(script.goal))
     if not script.goal.is_elementary:
@@ -209,9 +210,7 @@ def _bearing_on(claim: Claim) -> tuple[Expr, ...]:
         if not idle:
             break
         kept = [h for h in kept if h not in idle]
-    reached = set(claim.show.variables)
-    for _ in kept:
-        reached.update([v for h in kept if not reached.isdisjoint(h.variables) for v in h.variables])
+    reached = linked_variables(claim.show, kept)
     return tuple(h for h in kept if not reached or reached.issuperset(h.variables))
 
 
@@ -231,9 +230,9 @@ def _is_about_terms(formula: Expr) -> bool:
 
 def _opaque(expr: Expr) -> Iterator[Expr]:
     """The largest numbers and vectors in it that are not elementary."""
-    if "sum" not in expr.ops and Claim((), expr).is_elementary:
+    if "sum" not in expr.ops and is_elementary(expr):
         return
-    is_plain = expr.operator.roles == "s" and Claim((), expr.with_args(())).is_elementary
+    is_plain = expr.operator.roles == "s" and is_elementary(expr.with_args(()))
     if is_plain and not expr.is_variable and all(arg.sort.kind != "matrix" for arg in expr.args):
         yield from (node for arg in expr.args for node in _opaque(arg))
     else:

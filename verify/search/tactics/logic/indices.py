@@ -14,6 +14,7 @@ from verify.claims.expr import FALSE, ONE, add, conjuncts, negate, term
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS, small_and_large
 
 #: Integer variables, and 1, with their multiples. As a condition, it says that the total is not negative.
 Form = frozenset[tuple[Expr, int]]
@@ -63,15 +64,15 @@ def distance(a: Expr, b: Expr) -> int | None:
 
 @lru_cache(maxsize=50_000)
 def _conditions(formula: Expr) -> tuple[Form, ...] | None:
-    if formula.op not in ("<", "<=", ">", ">=", "==") or not formula.args[0].is_scalar:
+    if formula.op not in (*ORDERS, "==") or not formula.args[0].is_scalar:
         return None
-    small, large = formula.args if formula.op[0] == "<" else formula.args[::-1]
+    small, large = small_and_large(formula)
     gaps = [linear(large - small - (len(formula.op) == 1)), *[linear(small - large)] * (formula.op == "==")]
     return None if None in gaps else tuple(gap for gap in gaps if gap is not None)
 
 
 def is_about_indices(formula: Expr) -> bool:
-    return _conditions(formula.with_args(formula.args) if formula.op != "!=" else negate(formula)) is not None
+    return _conditions(negate(formula) if formula.op == "!=" else formula) is not None
 
 
 @lru_cache(maxsize=2048)

@@ -15,9 +15,10 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.quantifiers import instance
 
 from ...script import Script
+from ...terms import UNIVERSAL
 from .closing import at_once, by_assumption, with_what_it_has
 from .indices import follows, is_about_indices
-from .patterns import UNIVERSAL, held, open_binders, terms_at_hand, values_for
+from .patterns import held, open_binders, terms_at_hand, values_for
 from .steps import clauses
 
 _MAX_INSTANCES, _MAX_HYPOTHESES, _MAX_NESTED, _MAX_SPLITS = 40, 200, 4, 2

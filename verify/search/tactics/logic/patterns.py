@@ -13,10 +13,10 @@ from verify.claims.expr import CONNECTIVES, RELATIONS, ZERO
 from verify.claims.operators import ELEMENTARY
 
 from ...script import Script
+from ...terms import UNIVERSAL
 from .indices import slope
 from .matching import Values, matches
 
-UNIVERSAL = ("forall", "forall_in")
 _MAX_PARTIAL = 800
 _ARITHMETIC = frozenset({"add", "neg", "mul", "div", "num", "implies", *RELATIONS, *CONNECTIVES})
 

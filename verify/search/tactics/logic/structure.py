@@ -13,6 +13,7 @@ from verify.kernel import Rejected, Theorem, Unproved
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from ...terms import EXISTENTIAL, ORDERS, small_and_large
 from .indices import pinned
 from .patterns import terms_at_hand
 
@@ -35,7 +36,7 @@ def that_loses_nothing(claim: Claim) -> Callable[[Script, int], Theorem | None] 
         return _in_turn
     if show.op in ("forall", "forall_in", "implies"):
         return _introduce
-    if any(part.op in ("exists", "exists_in") for part in hypotheses(claim)):
+    if any(part.op in EXISTENTIAL for part in hypotheses(claim)):
         return _obtain
     if any(map(_joins_bounds, hypotheses(claim))):
         return _apart
@@ -76,7 +77,7 @@ def _introduce(script: Script, depth: int) -> Theorem:
 
 
 def _obtain(script: Script, depth: int) -> Theorem:
-    found = next(part for part in hypotheses(script.goal) if part.op in ("exists", "exists_in"))
+    found = next(part for part in hypotheses(script.goal) if part.op in EXISTENTIAL)
     script.step("obtain", found, new_name(script.goal, found.args[1]))
     script.step("restate", tuple(part for part in hypotheses(script.goal) if part != found))
     return script.finish(script.search.at(depth))
@@ -125,7 +126,7 @@ def _missing_condition(claim: Claim) -> Expr | None:
 def by_a_witness(script: Script, depth: int) -> Theorem | None:
     """Try the terms at hand for an `exists`."""
     goal = script.goal
-    if goal.show.op not in ("exists", "exists_in"):
+    if goal.show.op not in EXISTENTIAL:
         return None
     x = goal.show.args[1]
     if goal.show.op == "exists_in" and depth > 0 and goal.show.args[3].is_integer:
@@ -144,9 +145,9 @@ def by_a_witness(script: Script, depth: int) -> Theorem | None:
 def _at_the_best_index(script: Script, depth: int) -> Theorem:
     """An inequality holds at some index if it holds for the extreme of the side that varies."""
     formula, k, *ends = script.goal.show.args
-    if formula.op not in ("<", "<=", ">", ">="):
+    if formula.op not in ORDERS:
         raise Rejected("no index is the best")
-    small, large = formula.args if formula.op[0] == "<" else formula.args[::-1]
+    small, large = small_and_large(formula)
     if k not in small.variables:
         node = call("max_over", large, k, *ends)
         bound = compare(small, formula.op.replace(">", "<"), node)

@@ -8,8 +8,9 @@ from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, all_of, compare, negate
 from verify.kernel import Rejected
 from verify.kernel.calculus import smoothness
-from verify.search.goal import ORDERS, Goal
+from verify.search.goal import Goal
 from verify.search.plans import OPEN, By
+from verify.search.terms import ORDERS
 
 UNFOLDED = ("piecewise", "diff", "limit")
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from verify.claims import Expr
 from verify.search.goal import Goal
+from verify.search.terms import signed_summands
 
 
 class Orbit(NamedTuple):
@@ -17,18 +18,12 @@ class Orbit(NamedTuple):
     turns: list[dict[Expr, Expr]]
 
 
-def summands(expr: Expr) -> list[Expr]:
-    if expr.op == "neg":
-        return [-part for part in summands(expr.args[0])]
-    return [part for arg in expr.args for part in summands(arg)] if expr.op == "add" else [expr]
-
-
 def orbits(goal: Goal) -> Iterator[Orbit]:
     """One for each summand that has one, largest summand first."""
     variables = goal.show.variables
     if not (goal.is_inequality and 2 < len(variables) <= 4) or "vec" in goal.claim.ops:
         return
-    parts = sorted(summands(goal.gap), key=lambda part: -part.size)
+    parts = sorted(signed_summands(goal.gap), key=lambda part: -part.size)
     by_value = {goal.algebra.normal(part): part for part in parts}
     for part in parts[:-2]:
         for rest in permutations(variables[1:]):

@@ -9,8 +9,9 @@ from verify.claims import Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, compare, negate, term
 from verify.kernel.ratio import Ratio
-from verify.search.goal import ORDERS, TRANSCENDENTAL, Goal, coefficient
+from verify.search.goal import TRANSCENDENTAL, Goal, coefficient
 from verify.search.plans import BY_Z3, OPEN, By, Open, reducing
+from verify.search.terms import ORDERS
 
 
 def _gaps(goal: Goal) -> Iterator[tuple[Expr, Ratio]]:

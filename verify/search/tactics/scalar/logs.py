@@ -12,6 +12,7 @@ from verify.kernel import signs
 from verify.kernel.ratio import Ratio, by_powers, terms
 from verify.search.goal import Goal
 from verify.search.plans import EVIDENT, By, Open
+from verify.search.terms import small_and_large
 
 
 def _by_logs(goal: Goal, larger: Expr, smaller: Expr, cost: int) -> By:
@@ -57,7 +58,7 @@ def both_sides(goal: Goal) -> Iterator[By]:
 
 
 def _loggable(goal: Goal) -> tuple[Expr, Expr] | None:
-    larger, smaller = goal.show.args if goal.show.op[0] == ">" else goal.show.args[::-1]
+    smaller, larger = small_and_large(goal.show)
     return (larger, smaller) if _seem_positive(goal, larger, smaller) else None
 
 

@@ -18,8 +18,9 @@ from verify.claims.expr import ONE, add, compare, term
 from verify.kernel.ratio import Ratio
 from verify.search.goal import Goal
 from verify.search.plans import By, Open, reducing
+from verify.search.terms import signed_summands
 
-from .cyclic import orbits, summands
+from .cyclic import orbits
 
 _TRIED = 3
 
@@ -30,7 +31,7 @@ def bounds(goal: Goal) -> Iterator[By]:
     orbit = next((orbit for orbit in orbits(goal) if _is_root(goal, orbit.terms[0])), None)
     if not (orbit and goal.sample.count and (side := goal.sampled_side(orbit.terms[0]))):
         return
-    other = add(part for part in summands(goal.gap) if part not in orbit.terms) * -side
+    other = add(part for part in signed_summands(goal.gap) if part not in orbit.terms) * -side
     roots = [part if side > 0 else -part for part in orbit.terms]
     values = cache(goal.sample.values)
 

@@ -10,8 +10,9 @@ from verify.claims import Claim, Expr
 from verify.claims.domain import conditions
 from verify.claims.expr import FALSE, compare
 from verify.kernel import Rejected, signs
-from verify.search.goal import ORDERS, Goal
+from verify.search.goal import Goal
 from verify.search.plans import BY_Z3, By, Open, having
+from verify.search.terms import ORDERS, linked_variables
 
 
 def contradiction(goal: Goal) -> Iterator[By]:
@@ -70,9 +71,7 @@ def _range(goal: Goal, x: Expr) -> list[Expr]:
 
 def _connected(formulas: list[Expr], show: Expr) -> list[Expr]:
     """Those that share variables with the conclusion, directly or through each other."""
-    reached = set(show.variables)
-    for _ in formulas:
-        reached.update(v for f in formulas if not reached.isdisjoint(f.variables) for v in f.variables)
+    reached = linked_variables(show, formulas)
     return [f for f in formulas if not (reached and f.variables and reached.isdisjoint(f.variables))]
 
 

@@ -14,8 +14,9 @@ from verify.claims.regions import bounds
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
-from ...goal import ORDERS, coefficient
+from ...goal import coefficient
 from ...script import Script, weakened
+from ...terms import ORDERS, small_and_large
 from ...writing import written
 from ..logic.equations import is_opaque
 from ..logic.indices import ends, follows
@@ -54,7 +55,7 @@ def at_every_index(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
     if goal.show.op not in ORDERS:
         return None
-    small, large = goal.show.args if goal.show.op[0] == "<" else goal.show.args[::-1]
+    small, large = small_and_large(goal.show)
     for node in (n for n, op in ((small, "max_over"), (large, "min_over")) if n.op == op):
         k = fresh(node.args[1].value, goal.variables, "int")
         if any(place in stepped(goal) and k in i.variables for place, i in indices(at(node, k))):

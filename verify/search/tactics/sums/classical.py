@@ -14,6 +14,7 @@ from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from ...terms import maps_in
 from ..logic.indices import follows, slope
 from ..logic.patterns import open_binders
 from ..logic.steps import indices, stepped
@@ -53,9 +54,7 @@ def of_one_binder(script: Script, node: Expr) -> Iterator[Theorem]:
 
 def _geometric(script: Script, node: Expr) -> Iterator[Theorem]:
     body, k, first, last = node.args
-    if any(v.sort.kind == "map" for v in body.variables) or not follows(
-        script.goal, compare(first, "<=", last)
-    ):
+    if maps_in(body) or not follows(script.goal, compare(first, "<=", last)):
         return
     if body.op == "pow" and k not in body.args[0].variables and (step := slope(body.args[1], k)):
         yield fact_about(

@@ -9,6 +9,7 @@ from verify.claims.expr import compare
 from verify.kernel import Theorem
 
 from ...script import Script
+from ...terms import is_elementary
 from ..logic.closing import without_the_theories
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, indices
@@ -24,7 +25,7 @@ def that_has_formulas(claim: Claim) -> Method | None:
     sums = [node for node in claim.show.subterms if node.op == "sum"]
     if not sums or any(n.op == "index" for n in claim.show.subterms) or claim.show.op == "==":
         return None
-    given = [c for h in hypotheses(claim) if not Claim((), h).is_elementary for _, c in clauses(h)]
+    given = [c for h in hypotheses(claim) if not is_elementary(h) for _, c in clauses(h)]
     known = {place for clause in given for place, _ in indices(clause)}
     is_plain = all(map(_is_a_formula, given)) and not any("sum" in node.args[0].ops for node in sums)
     shown = {place for place, _ in indices(claim.show)}
@@ -32,7 +33,7 @@ def that_has_formulas(claim: Claim) -> Method | None:
 
 
 def _is_a_formula(clause: Expr) -> bool:
-    return clause.op == "==" and clause.args[0].op == "index" and Claim((), clause.args[1]).is_elementary
+    return clause.op == "==" and clause.args[0].op == "index" and is_elementary(clause.args[1])
 
 
 def _with_formulas(script: Script, depth: int) -> Theorem | None:

@@ -11,8 +11,8 @@ from verify.claims.canonical import tidied
 from verify.claims.expr import ZERO, add, call, compare, variables_of
 from verify.kernel import Rejected, Theorem
 
-from ...goal import ORDERS
 from ...script import Script
+from ...terms import ORDERS, square
 from ..functions.calculus import split
 from ..logic.instances import quantified
 from ..logic.steps import clauses, indices, moved, recursive
@@ -37,8 +37,8 @@ def by_growth(script: Script, depth: int) -> Theorem | None:
         if q.rational == 1 and places.isdisjoint(place for place, _ in indices(before.show)):
             for steps in _steady(before, quantifier, now) if search.plans > 2 else ():
                 _add_the_first(script, steps)
-        elif _is_unbounded(before, later.args[0]) and search.routine(before.showing(compare(q, "<", 1))):
-            young = compare(_square(later), "<=", q * _square(now) + _square(rest) / (1 - q))
+        elif _needs_its_lengths(before, later.args[0]) and search.routine(before.showing(compare(q, "<", 1))):
+            young = compare(square(later), "<=", q * square(now) + square(rest) / (1 - q))
             ends = [tidied(end + 1) for end in quantifier.args[2:]]
             is_later = any(node.op == "sum" and [*node.args[2:]] == ends for node in before.show.subterms)
             step = (moved(young, k, -1), k, *ends) if is_later else (young, *quantifier.args[1:])
@@ -47,11 +47,7 @@ def by_growth(script: Script, depth: int) -> Theorem | None:
     return script.finish(search.at(depth)) if script.goal != before else None
 
 
-def _square(v: Expr) -> Expr:
-    return call("norm", v) ** 2
-
-
-def _is_unbounded(claim: Claim, w: Expr) -> bool:
+def _needs_its_lengths(claim: Claim, w: Expr) -> bool:
     """Whether the conclusion sums its lengths, and no hypothesis speaks of them."""
 
     def has_lengths(expr: Expr) -> bool:
@@ -68,7 +64,7 @@ def _steady(claim: Claim, quantifier: Expr, now: Expr) -> Iterator[list[tuple[Ex
     constants = [s for c in bounds for s in c.args if s.variables and {*s.variables} <= {*claim.variables}]
     constants = [c for c in dict.fromkeys(constants) if c.is_scalar and "index" not in c.ops]
     fixed = [v for v in variables_of(bounds) if v.is_vector and v in claim.variables]
-    for size, relation in ((_square(now), "<="), *((call("dot", u, now), ">=") for u in fixed)):
+    for size, relation in ((square(now), "<="), *((call("dot", u, now), ">=") for u in fixed)):
         start, end = (size.substitute({k: t}) for t in (first, last + 1))
         yield [
             (

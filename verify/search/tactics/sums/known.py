@@ -16,11 +16,12 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import as_gap, is_stated
 
 from ...engine import Search
-from ...goal import ORDERS, coefficient
+from ...goal import coefficient
 from ...script import Script
+from ...terms import ORDERS, UNIVERSAL, is_elementary
 from ..logic.indices import distance, follows
 from ..logic.instances import add_facts
-from ..logic.patterns import UNIVERSAL, indices_for, terms_at_hand
+from ..logic.patterns import indices_for, terms_at_hand
 from ..logic.structure import hypotheses, new_name
 from .inside import Inside, at, fact_about, from_fact
 from .ranges import NAMES, has_the_terms_of, peeled, relatives, split
@@ -67,9 +68,7 @@ def of_bases(script: Script, terms: Sequence[Expr]) -> None:
     bases = variables_of(n.args[0] for n in powers if n.args[1].variables)
     for sign in (compare(v, ">") for v in bases if v.op == "var" and v in script.goal.variables):
         if not Algebra.of(script.goal.given, [script.goal.show]).truth(sign):
-            plain = tuple(
-                h for h in hypotheses(script.goal) if Claim((), h).is_elementary and "sum" not in h.ops
-            )
+            plain = tuple(h for h in hypotheses(script.goal) if is_elementary(h) and "sum" not in h.ops)
             script.know(*filter(None, [script.search.glance(Claim(plain, sign))]))
 
 

@@ -12,8 +12,8 @@ from verify.claims.expr import ONE, add, call, compare, mul, zero
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 
-from ...goal import ORDERS
 from ...script import Script
+from ...terms import ORDERS, maps_in
 from ..logic.equations import is_opaque
 from ..logic.indices import follows, slope
 from ..logic.patterns import open_binders
@@ -56,7 +56,7 @@ class Summands(Inside):
         for _ in range(_MAX_REWRITES):
             present = {canonical(node) for body in self._current() for node in body.subterms}
             for old, new in (h.args for h in self.facts() if h.op == "=="):
-                names = {v for v in old.variables if v.sort.kind == "map"}
+                names = maps_in(old)
                 entries = [n for n in new.walk() if n.op == "index" and n.variables[1:]]
                 is_a_total = all(node.op == "sum" for node in self.nodes)
                 moving = {n.args[0] for n in entries if self.k in n.variables or not is_a_total}

@@ -16,6 +16,7 @@ from verify.kernel.rules.base import as_gap
 
 from ...goal import coefficient
 from ...script import Script
+from ...terms import small_and_large
 from ...writing import written
 from ..logic.indices import distance, ends, is_about_indices, slope
 from ..logic.induction import counters, empty_at, running, up_to
@@ -43,7 +44,7 @@ def by_a_contraction(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
     if goal.show.op not in ("<=", ">=") or not (variables := counters(goal)):
         return None
-    small, large = goal.show.args if goal.show.op == "<=" else goal.show.args[::-1]
+    small, large = small_and_large(goal.show)
     n, options = variables[0], []
     for node in (node for node in large.subterms if node.op == "add" and n not in node.variables):
         starts = {i for place, i in indices(node) if place in stepped(goal)}

@@ -12,6 +12,7 @@ from verify.claims.expr import ZERO, call, compare
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import maps_in
 from ..logic.indices import distance, follows, slope
 from .inside import fact_about, over
 
@@ -27,17 +28,15 @@ def _binders(formula: Expr) -> tuple[Expr, ...]:
     return (*own, *(node for arg in formula.args for node in _binders(arg)))
 
 
-def _sequences(node: Expr) -> set[Expr]:
-    return {v for v in node.args[0].variables if v.sort.kind == "map"}
-
-
 def relatives(claim: Claim, node: Expr, ops: Sequence[str]) -> list[Expr]:
     """The binders with these operators, anywhere in the claim, that share a sequence or the body with it."""
     found = dict.fromkeys(
         other for formula in claim.formulas for other in _binders(formula) if other.op in ops
     )
-    own = _sequences(node)
-    return [o for o in found if not own.isdisjoint(_sequences(o)) or (not own and o.args[0] == node.args[0])]
+    own = maps_in(node.args[0])
+    return [
+        o for o in found if not own.isdisjoint(maps_in(o.args[0])) or (not own and o.args[0] == node.args[0])
+    ]
 
 
 def peeled(script: Script, node: Expr, anchors: Sequence[Expr]) -> Iterator[Theorem]:

@@ -12,8 +12,8 @@ from verify.claims.expr import ONE, add, call, compare, mul
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 
-from ...goal import ORDERS
 from ...script import Script
+from ...terms import ORDERS, small_and_large
 from ...writing import written
 from ..logic.indices import distance
 from ..logic.instances import add_instances
@@ -41,7 +41,7 @@ def one_step(claim: Claim, *, equations: bool = False) -> Iterator[tuple[Expr, E
             steps = offsets(clause, k, recursive(hypothesis))
             if len(steps) == 2 and max(steps) - (low := min(steps)) == 1 and first.is_integer:
                 ends = (end if end.op == "oo" else tidied(end + low) for end in (first, last))
-                sides = [moved(side, k, -low) for side in clause.args][:: -1 if clause.op[0] == ">" else 1]
+                sides = [moved(side, k, -low) for side in small_and_large(clause)]
                 quantifier = call("forall_in", moved(clause, k, -low), k, *ends)
                 yield quantifier, sides[0], sides[1]
                 yield from [(quantifier, sides[1], sides[0])] * (clause.op == "==" and not equations)

@@ -11,8 +11,8 @@ from verify.claims.canonical import canonical
 from verify.claims.expr import add, call
 from verify.kernel import Rejected, Theorem
 
-from ...goal import ORDERS
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.equations import is_opaque
 from ..logic.indices import distance, is_about_indices
 from ..logic.instances import enriched, of_hypotheses

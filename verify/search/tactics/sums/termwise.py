@@ -25,6 +25,7 @@ from verify.kernel.rules.sums import LINEAR_IN_THE_FIRST, MULTILINEAR, linearly
 
 from ...goal import coefficient
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.closing import with_what_it_has
 from ..logic.indices import distance, follows
 from ..logic.instances import enriched
@@ -48,9 +49,7 @@ def by_terms_at_first(script: Script, depth: int) -> Theorem | None:
 
 def by_terms(script: Script, depth: int, *, tangents: bool = True) -> Theorem | None:
     show = script.goal.show
-    if show.op not in ("<", "<=", ">", ">=", "==", "matrix<=", "matrix>=") or not (
-        sums := open_binders(script, [show])
-    ):
+    if show.op not in (*ORDERS, "==", "matrix<=", "matrix>=") or not (sums := open_binders(script, [show])):
         return None
     for node in sums:
         for equation in found(peeled(script, node, sums)):

@@ -11,6 +11,7 @@ from verify.claims.expr import ONE, TWO, call, compare, mul, zero
 from verify.kernel import Rejected, Theorem, signs
 from verify.kernel.ratio import Ratio
 
+from ...terms import ORDERS, small_and_large
 from ..logic.indices import is_about_indices
 from .monomials import Monomial, Monomials
 from .normal import Summands
@@ -20,11 +21,11 @@ _MAX_SUMMED = 10
 
 def gaps(formula: Expr) -> list[tuple[Expr, str]]:
     """Terms that the formula says are `>=` or `==` 0. A bound on an absolute value gives two more."""
-    if formula.op not in ("<", "<=", ">", ">=", "==") or formula.args[0] == formula.args[1]:
+    if formula.op not in (*ORDERS, "==") or formula.args[0] == formula.args[1]:
         return []
-    small, large = formula.args if formula.op[0] == "<" else formula.args[::-1]
     if formula.op == "==":
-        return [(large - small, "==")]
+        return [(formula.args[0] - formula.args[1], "==")]
+    small, large = small_and_large(formula)
     sides = [small, *((small.args[0], -small.args[0]) if small.op == "abs" else ())]
     return [(large - side, ">=") for side in sides]
 
