@@ -26,8 +26,7 @@ from verify.kernel.rules.quantifiers import instance
 from .decide import proof_of
 from .engine import Search
 from .script import Script
-from .tactics.logic.structure import hypotheses, new_name
-from .terms import EXISTENTIAL
+from .tactics.logic.structure import hypotheses, obtain_the_last
 
 
 class Guide:
@@ -67,9 +66,7 @@ class Guide:
             bool(v.sort.spaces) == bool(at.get(v.value, v).sort.spaces) for v in variables if v.sort.is_linear
         )
         script.use(variant if fits else name, at, self.prove)
-        while (found := script.goal.given[-1]).op in EXISTENTIAL:
-            script.step("obtain", found, new_name(script.goal, found.args[1]))
-            script.step("restate", tuple(h for h in script.goal.given if h != found))
+        obtain_the_last(script)
 
     def _instantiate(self, script: Script, values: tuple[Expr, ...]) -> None:
         for hypothesis in hypotheses(script.goal):

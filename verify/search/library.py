@@ -21,7 +21,7 @@ from .decide import proof_of
 from .engine import Search
 from .explaining import Trimmer
 from .guided import Guide
-from .tactics.logic.theorems import _facts_with_triggers
+from .tactics.logic.theorems import facts_with_triggers
 
 _SECONDS = 60
 
@@ -33,13 +33,13 @@ def _forget(fact: library.Fact) -> None:
         if fact.id in other.stored.get("cites", ()):
             _forget(other)
     from_library.cache_clear()
-    _facts_with_triggers.cache_clear()
+    facts_with_triggers.cache_clear()
 
 
 def _store(fact: library.Fact, theorem: Theorem) -> None:
     stored = {"trusts": sorted(theorem.trusts), "cites": sorted(theorem.cites), "proof": theorem.to_json()}
     library.stored_proofs(fact.theory)[fact.id] = stored
-    _facts_with_triggers.cache_clear()
+    facts_with_triggers.cache_clear()
 
 
 def _found(fact: library.Fact) -> Theorem | None:

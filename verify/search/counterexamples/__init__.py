@@ -3,7 +3,8 @@
 Floats propose points, Arb balls sift them, and the kernel confirms the one that is returned.
 """
 
-from .models import evidence, find_model
+from .evidence import evidence
+from .models import find_model
 from .search import find_counterexample
 
 __all__ = ["evidence", "find_counterexample", "find_model"]

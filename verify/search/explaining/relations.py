@@ -183,14 +183,8 @@ class Relations:
         found += [w**2 for a, b in combinations(bases, 2) for w in (a - b, a + b)]
         for square in dict.fromkeys(found):
             with suppress(Rejected):
-                if (
-                    len(
-                        (
-                            known := self._cleared(self.algebra.normal(square), NONNEGATIVE, (), square)
-                        ).value.top
-                    )
-                    > 1
-                ):
+                known = self._cleared(self.algebra.normal(square), NONNEGATIVE, (), square)
+                if len(known.value.top) > 1:
                     yield known
 
     @cached_property

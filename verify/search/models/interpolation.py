@@ -43,6 +43,7 @@ class _Sampled(Map):
     def __init__(self, sketch: _Abstract, domain: Sort) -> None:
         super().__init__(self._value)
         self._sketch, self._domain, self._kind = sketch, domain, Kind()
+        self._is_differentiable = False
         self._values: dict[Any, Expr] = {}
         self._slopes: dict[Any, list[Any]] = {}
         self.data: dict[str, Any] = {}
@@ -86,8 +87,6 @@ class _Sampled(Map):
         else:
             self._kind = kind._replace(**{name: args[0]})
         return TRUE
-
-    _is_differentiable = False
 
     def closed(self) -> list[Expr]:
         """Fills in `data`, and returns what the class says of it."""

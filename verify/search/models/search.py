@@ -13,16 +13,14 @@ import numpy as np
 
 from verify.claims import Claim
 from verify.claims.expr import FALSE, term
-from verify.kernel import Counterexample, Rejected, Theorem, Witness, refute
-from verify.kernel.clock import OutOfTime
+from verify.kernel import Counterexample, Rejected, Witness, refute
 from verify.kernel.errors import within_bounds
 from verify.kernel.models.choices import with_choices
 from verify.kernel.models.recurrences import cut_short, recurrences
 from verify.kernel.witness import NO_VALUE
 
-from ..counterexamples.search import find_counterexample
-from ..engine import Search
 from . import interpolation
+from .obligations import Obligations
 from .outcomes import Outcomes
 from .problem import Problem
 from .shapes import Outline, Shape
@@ -102,33 +100,6 @@ def model(claim: Claim, effort: int, seed: int) -> Witness | None:
 def written(claim: Claim, shape: Shape) -> Sketch:
     """With little work. Raises Rejected."""
     return _Hunt(claim, 0, 0, inf).sketch(shape)
-
-
-class Obligations:
-    """One time limit for the obligations of all witnesses."""
-
-    def __init__(self, seconds: float) -> None:
-        self._left, self._known = seconds, dict[Claim, Theorem | None]()
-
-    def __call__(self, claim: Claim) -> Theorem | None:
-        if claim not in self._known:
-            start = time.monotonic()
-            search, self._known[claim] = Search(start + self._left / 2), None
-            with suppress(OutOfTime):
-                if self._left > 0.05 and not _is_plainly_false(claim):
-                    self._known[claim] = search.attempt(claim, 0) or search.attempt(claim, 1)
-            self._left -= time.monotonic() - start
-        return self._known[claim]
-
-
-def _is_plainly_false(claim: Claim) -> bool:
-    """Floats looked at only a few values of the bound variables."""
-    opened = with_choices(claim)
-    while opened.show.op == "implies":
-        opened = opened.assuming(interpolation.elementary(opened.show.args[0])).showing(opened.show.args[1])
-    opened = opened.showing(interpolation.elementary(opened.show))
-    found = find_counterexample(opened, 0, 0) if opened.is_elementary else None
-    return bool(found and not found.undefined)  # an inner `implies` may have guarded what is undefined
 
 
 class _Hunt:

@@ -11,8 +11,8 @@ from verify.claims import Claim, Expr
 from verify.claims.expr import FALSE, ZERO, add, mul
 from verify.kernel.rules.arithmetic import gap_of
 
-from ..combinations import Table
 from ..relations import Certificate
+from ..table import Table
 from .rows import Fact, Row, implied, kinks, stated, triangles
 from .signs import NONNEGATIVE, POSITIVE, UNKNOWN, Signs
 from .sparse import SIZES, UNIT, Monomial, Sparse, atom_of, expanded, shifted, spellings_in, times, written

@@ -20,7 +20,7 @@ from ..logic.structure import hypotheses
 from . import proposals
 from .comparing import by_estimates, simplified
 from .enclosing import by_quadrature, is_numeric
-from .estimates import crossings, without_kinks
+from .kinks import crossings, without_kinks
 from .work import Bound, Work, at, first, needed, order, succeeds, with_body
 
 

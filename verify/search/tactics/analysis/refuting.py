@@ -20,7 +20,8 @@ from verify.kernel import Counterexample, Rejected, Witness, refute
 from verify.kernel.models.reading import key
 
 from ...counterexamples.floats import TINY
-from ...models.search import EFFORTS, Obligations
+from ...models.obligations import Obligations
+from ...models.search import EFFORTS
 from ..logic.structure import hypotheses
 from .numeric import Numbers
 from .work import mentions_analysis

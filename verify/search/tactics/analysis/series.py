@@ -18,7 +18,7 @@ from ..logic import indices
 from . import proposals
 from .comparing import by_estimates, like_a_given_one, peers, simplified
 from .enclosing import is_numeric, majorant
-from .estimates import without_kinks
+from .kinks import without_kinks
 from .work import Bound, Split, Work, analytic_parts, at, first, needed, with_body
 
 #: How many terms are taken exactly, before the rest is estimated.

@@ -18,8 +18,7 @@ from ...goal import coefficient
 from ...script import Script, weakened
 from ...solving import solutions
 from ...terms import ORDERS, is_elementary
-from ..logic.structure import hypotheses
-from ..matrices.terms import obtain
+from ..logic.structure import hypotheses, obtain_the_last
 from . import integrals, sequences, series, suprema
 from .tangents import with_tangents
 from .work import Bound, Kind, Split, Work, analytic_parts, mentions_analysis, plainly, succeeds
@@ -59,7 +58,7 @@ def _with_subgradients(script: Script, shown: list[Expr]) -> None:
         is_new = all(h.op != "subgradient" or h.args[1:] != node.args for h in hypotheses(goal))
         if call("convex", node.args[0]) in hypotheses(goal) and is_new and not mentions_analysis(node):
             name = "subgradients exist" + " (real)" * node.args[1].is_scalar
-            obtain(script.use(name, {"f": node.args[0], "x": node.args[1]}))
+            obtain_the_last(script.use(name, {"f": node.args[0], "x": node.args[1]}))
 
 
 def with_signs(script: Script, depth: int) -> Work:

@@ -19,7 +19,8 @@ from verify.kernel.rules.quantifiers import opened
 from ...terms import is_elementary
 from ..logic.patterns import terms_at_hand
 from .comparing import simplified
-from .estimates import crossings, estimates, kink
+from .estimates import estimates
+from .kinks import crossings, kink
 from .work import Bound, Split, Work, analytic_parts, mentions_analysis, needed
 
 _MAX_POINTS = 40
@@ -78,7 +79,9 @@ def _below(work: Work, node: Expr, bound: Expr) -> None:
         needed(work.finite(part))
     places = sorted((p for p in _places(work, node, None) if not p.n), key=lambda p: p.point.size)
     inhabited = (p for p in places if all(map(work.holds, (*conditions(p.point), *opened(node, p.point)[0]))))
-    _between(work, node, next(inhabited, None) or Place(needed(None), bound), bound)
+    if (place := next(inhabited, None)) is None:
+        raise Rejected("no point of the range was found")
+    _between(work, node, place, bound)
 
 
 def _places(work: Work, node: Expr, target: Expr | None) -> Iterator[Place]:

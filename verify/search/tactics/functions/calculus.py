@@ -57,7 +57,8 @@ def summands(body: Expr, y: Expr) -> Iterator[tuple[Expr, Expr]]:
 
 def is_quadratic(term: Expr, y: Expr) -> bool:
     """Whether a term from `summands` is free of `y`, or an inner product of two `a*y + c`."""
-    return y not in term.variables or all(_is_plain(u, y) for u in _factors(term) or [ZERO + term**3])
+    factors = _factors(term)
+    return y not in term.variables or (bool(factors) and all(_is_plain(u, y) for u in factors))
 
 
 def _factors(term: Expr) -> tuple[Expr, ...]:

@@ -119,10 +119,8 @@ def _attempt(script: Script) -> Theorem | list[Script]:
     if not trials and problem.is_exact and show.op in (*ORDERS, "=="):
         return []
     plain = [candidate for candidate in problem.candidates if candidate.cost < EXACT]
-    return [
-        *trials[:1],
-        *(problem.with_facts(script, plain) for _ in [0] if 0 < len(plain) <= _MAX_UNSELECTED),
-    ]
+    unselected = [problem.with_facts(script, plain)] if 0 < len(plain) <= _MAX_UNSELECTED else []
+    return [*trials[:1], *unselected]
 
 
 def _at_these_points(search: Search, goal: Claim) -> Theorem | None:

@@ -7,7 +7,7 @@ from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import TRUE, ZERO, add, call, compare, fresh, zero
+from verify.claims.expr import ONE, TRUE, ZERO, add, call, compare, fresh, zero
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
@@ -87,7 +87,7 @@ class Minimiser:
     def add_condition(self, z: Expr, script: Script) -> None:
         self._smooth.add(script)
         values = {"f": self._smooth.function, "x": self._x, "g": self._smooth.vector, "v": z - self._x}
-        rule = cite("the slope along a line", **values, s=ZERO + 1, A=self._rise(z), B=self._sag(z))
+        rule = cite("the slope along a line", **values, s=ONE, A=self._rise(z), B=self._sag(z))
         rule.add_to(script, partial(self._along_the_segment, script, z))
 
     def _along_the_segment(self, outer: Script, z: Expr, goal: Claim) -> Theorem | None:

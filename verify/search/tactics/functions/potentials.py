@@ -21,11 +21,12 @@ from ...script import Script
 from ..logic.indices import ends, follows
 from ..logic.induction import counters, empty_at, running, up_to
 from ..sums.recursions import by_unrolling
+from .bounds import Bound
 from .fitting import SETTINGS, fitted
 from .inequalities import at_this_step
 from .problem import Problem
 from .rates import by_a_power, by_its_square
-from .runs import Bound, Run
+from .runs import Run
 from .telescoping import by_telescoping
 
 _MAX_GUESSES, _MAX_UNSURE = 16, 2

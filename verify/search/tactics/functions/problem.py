@@ -15,7 +15,7 @@ from verify.kernel.rules.base import is_stated
 
 from ...script import Script
 from ...terms import ORDERS, small_and_large
-from ..logic.structure import hypotheses
+from ..logic.structure import hypotheses, obtain
 from .candidates import EXACT, PLAIN, Candidate, Candidates
 from .equations import Definitions
 from .forms import Form, Forms, NotQuadratic, scaled, total
@@ -154,8 +154,7 @@ class Problem:
         for g, (f, x) in self._source.unnamed.items():
             if any(g in candidate.formula.variables for candidate in chosen):
                 cite("subgradients exist", f=f, x=x).add_to(script)
-                script.step("obtain", exists := script.goal.given[-1], g.value)
-                script.step("restate", tuple(h for h in script.goal.given if h != exists))
+                obtain(script, script.goal.given[-1], g.value)
         theorems = []
         for candidate in chosen:
             with suppress(Rejected):

@@ -27,6 +27,18 @@ def new_name(claim: Claim, like: Expr) -> str:
     return str(fresh(like.value, claim.variables).value)
 
 
+def obtain(script: Script, formula: Expr, name: str) -> None:
+    """Go on with a name for what a hypothesis says to exist, in place of that hypothesis."""
+    script.step("obtain", formula, name)
+    script.step("restate", tuple(h for h in script.goal.given if h != formula))
+
+
+def obtain_the_last(script: Script) -> None:
+    """Name all that the last hypothesis says to exist."""
+    while (found := script.goal.given[-1]).op in EXISTENTIAL:
+        obtain(script, found, new_name(script.goal, found.args[1]))
+
+
 def that_loses_nothing(claim: Claim) -> Callable[[Script, int], Theorem | None] | None:
     """A step after which the claim is as true as before, if there is one."""
     show = claim.show

@@ -30,7 +30,7 @@ def of_premises(script: Script, depth: int) -> Theorem | None:
     goal, search = script.goal, script.search
     facts = [] if goal.is_elementary else [(from_library(name), when) for name, when in _triggered(goal.ops)]
     theorems = [*((premise, None) for premise in search.premises), *facts]
-    found = [(t, values) for t, when in theorems for values in useful_instances(script, t, when, depth)]
+    found = [(t, values) for t, when in theorems for values in _useful_instances(script, t, when, depth)]
     for chosen in (*([one] for one in found), *([found] if len(found) > 1 else ())):
         trial = script.fork()
         with suppress(Rejected):
@@ -42,21 +42,21 @@ def of_premises(script: Script, depth: int) -> Theorem | None:
 
 
 def _triggered(ops: frozenset[str]) -> Iterator[tuple[str, Sequence[Expr]]]:
-    return ((name, when) for name, when in _facts_with_triggers() if any(t.op in ops for t in when))
+    return ((name, when) for name, when in facts_with_triggers() if any(t.op in ops for t in when))
 
 
 @cache
-def _facts_with_triggers() -> list[tuple[str, Sequence[Expr]]]:
+def facts_with_triggers() -> list[tuple[str, Sequence[Expr]]]:
     facts = (fact for fact in library.facts().values() if "when" in fact.entry and fact.trusts is not None)
     return [(fact.id, [fact.statement.term(text, "when") for text in fact.entry["when"]]) for fact in facts]
 
 
-def useful_instances(
-    script: Script, theorem: Premise, when: Sequence[Expr] | None, depth: int, start: Values | None = None
+def _useful_instances(
+    script: Script, theorem: Premise, when: Sequence[Expr] | None, depth: int
 ) -> list[dict[str, Expr]]:
     """Values at which the theorem's hypotheses are proved, and its conclusion is new."""
     goal, prove, found = script.goal, script.search.at(depth - 1), {}
-    for values in islice(proposals(goal, theorem.claim, when, start or {}), _MAX_TRIED):
+    for values in islice(proposals(goal, theorem.claim, when, {}), _MAX_TRIED):
         named = {v.value: value for v, value in values.items()}
         with suppress(Rejected, ClaimError):
             needed, conclusion = instance_of(theorem.claim, tuple(named.items()))

@@ -12,11 +12,12 @@ from verify.claims.sorts import INTEGER, REAL, Sort, mapping
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ..logic.structure import obtain_the_last
 from ..sums.inside import Inside, at, from_fact
 from . import known
 from .forms import stated, with_forms
 from .inequalities import is_about_numbers
-from .terms import algebra_of, commute, ground, is_symmetric, letters, nodes, obtain, once, times
+from .terms import algebra_of, commute, ground, is_symmetric, letters, nodes, once, times
 
 _MEASURES = ("trace", "fronorm", "dot", "norm", "det")
 _EXTREMES = ("eigmin", "eigmax", "opnorm")
@@ -33,7 +34,7 @@ def by_eigenvalues(script: Script, depth: int) -> Theorem | None:
         if not general:
             return None
         theorem = general.finish(search.at(max(depth, 1)))
-    obtain(script.use("spectral theorem", {"H": base}))
+    obtain_the_last(script.use("spectral theorem", {"H": base}))
     each, i = conjuncts(script.goal.given[-1])[0].args[:2]
     value, vector = conjuncts(each)[1].args[1].args
     return script.use(theorem, {u.value: call("fun", vector, i), h.value: call("fun", value, i)}).finish()

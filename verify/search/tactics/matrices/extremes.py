@@ -10,6 +10,7 @@ from verify.claims.operators.matrices import identity
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from ..logic.structure import obtain_the_last
 from . import known
 from .terms import (
     add,
@@ -21,7 +22,6 @@ from .terms import (
     is_symmetric,
     letters,
     nodes,
-    obtain,
     times,
 )
 
@@ -96,7 +96,7 @@ def attain(script: Script, node: Expr, base: Expr | None) -> None:
     """At an eigenvector of `base`, if there is one."""
     h = base or identity(node.args[0].sort.spaces[1])
     if add(script, _FACTS[node.op], evidently(script), A=node.args[0], H=h):
-        obtain(script)
+        obtain_the_last(script)
         *others, last = script.goal.given
         if base is None:
             script.step("restate", (*others, last.args[0], last.args[2]))

@@ -10,12 +10,12 @@ from verify.claims.expr import ZERO, call, compare
 from verify.kernel import Theorem
 
 from ...script import Script
-from ..logic.structure import new_name
+from ..logic.structure import new_name, obtain_the_last
 from . import inequalities
 from .forms import prepared
 from .known import with_inverses
 from .spectral import by_one_matrix
-from .terms import ORDERS, algebra_of, first, is_symmetric, obtain, once
+from .terms import ORDERS, algebra_of, first, is_symmetric, once
 
 Attempt = Callable[[Script], Theorem | None]
 
@@ -102,7 +102,7 @@ def is_invertible(script: Script, depth: int) -> Theorem | None:
 
     def by_a_null_vector(trial: Script) -> Theorem | None:
         with_inverses(trial).step("cases", show)
-        obtain(trial.use("a singular matrix has a null vector", {"A": matrix}))
+        obtain_the_last(trial.use("a singular matrix has a null vector", {"A": matrix}))
         return inequalities.by_forms(trial.step("absurd"), depth)
 
     attempts: list[Attempt] = [if_diagonal] * (matrix.op == "diag" and show.op == "!=")

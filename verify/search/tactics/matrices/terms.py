@@ -16,7 +16,7 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.theorems import instance_of
 
 from ...script import Prove, Script
-from ..logic.structure import hypotheses, new_name
+from ..logic.structure import hypotheses
 
 ORDERS = ("matrix<", "matrix<=", "matrix>", "matrix>=")
 _QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in", "surely")
@@ -60,13 +60,6 @@ def add(script: Script, name: str, side: Prove | None = None, **values: Expr) ->
     """Go on with that conclusion. Returns whether it was added."""
     script.know(*(theorems := fact(script, name, side, **values)))
     return bool(theorems)
-
-
-def obtain(script: Script) -> None:
-    """Name what the last hypothesis says to exist."""
-    while (found := script.goal.given[-1]).op == "exists":
-        script.step("obtain", found, new_name(script.goal, found.args[1]))
-        script.step("restate", tuple(h for h in script.goal.given if h != found))
 
 
 def evidently(script: Script) -> Prove:

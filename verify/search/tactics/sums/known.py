@@ -22,7 +22,7 @@ from ...terms import ORDERS, UNIVERSAL, is_elementary
 from ..logic.indices import distance, follows
 from ..logic.instances import add_facts
 from ..logic.patterns import indices_for, terms_at_hand
-from ..logic.structure import hypotheses, new_name
+from ..logic.structure import hypotheses, new_name, obtain
 from .inside import Inside, at, fact_about, from_fact
 from .ranges import NAMES, has_the_terms_of, peeled, relatives, split
 
@@ -161,8 +161,7 @@ def of_extremes(script: Script, terms: Sequence[Expr]) -> None:
             script.know(fact_about(script, f"{name} bounds", node))
             if not _only_helps(script.goal, node):
                 exists = script.know(fact_about(script, f"{name} is attained", node)).goal.given[-1]
-                script.step("obtain", exists, new_name(script.goal, node.args[1]))
-                script.step("restate", tuple(h for h in script.goal.given if h != exists))
+                obtain(script, exists, new_name(script.goal, node.args[1]))
 
 
 def _only_helps(goal: Claim, node: Expr) -> bool:

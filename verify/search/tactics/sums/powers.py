@@ -47,10 +47,8 @@ def _facts(script: Script, node: Expr) -> Iterator[Theorem]:
             total = next(n for n in theorem.claim.show.subterms if n.op == "sum")
             term = total.args[0].substitute({total.args[1]: k})
             wider = inside.algebra(term)
-            if (
-                k
-                not in (scale := wider.expr(wider.reduce(wider.normal(body) / wider.normal(term)))).variables
-            ):
+            scale = wider.expr(wider.reduce(wider.normal(body) / wider.normal(term)))
+            if k not in scale.variables:
                 yield inside.summed(compare(node, "==", call("mul", scale, total)))
                 yield theorem
                 return

@@ -92,10 +92,7 @@ def _without_a_kink(script: Script, ends: tuple[Expr, ...], depth: int) -> Theor
     for node in (
         n for n in goal.show.subterms if n.op in ("abs", "norm", "sqrt") and open_binders(script, [n])
     ):
-        is_squared = any(
-            (n.op == "pow" and n.args == (node, ONE + ONE)) or n == node**2 for n in goal.show.subterms
-        )
-        if node.op != "abs" and (is_squared or 0 not in algebra.sign_of(node)):
+        if node.op != "abs" and (node**2 in goal.show.subterms or 0 not in algebra.sign_of(node)):
             continue
         [inner] = node.args
         test, values = (
