@@ -26,7 +26,7 @@ from verify.kernel.rules.quantifiers import instance
 from .decide import proof_of
 from .engine import Search
 from .script import Script
-from .tactics.logic.structure import hypotheses, obtain_the_last
+from .tactics.logic.structure import obtain_the_last
 
 
 class Guide:
@@ -69,7 +69,7 @@ class Guide:
         obtain_the_last(script)
 
     def _instantiate(self, script: Script, values: tuple[Expr, ...]) -> None:
-        for hypothesis in hypotheses(script.goal):
+        for hypothesis in script.goal.hypotheses:
             with suppress(Rejected):
                 if instance(hypothesis, values)[1].op != "forall" or not values:
                     script.attempt("instantiate", ((hypothesis, values),), side=self._search.at(1))

@@ -18,7 +18,6 @@ from ..certificates.premises import definitions, needs_squaring
 from ..certificates.proving import prove_by_certificate
 from ..engine import Search
 from ..script import Script, Stuck
-from ..tactics.logic.structure import hypotheses
 from .relations import Relations
 
 #: A fact of the library, with terms for its letters in alphabetical order.
@@ -72,7 +71,7 @@ class Certifier(Search):
             )
         algebra = Algebra.of(goal.given, [show])
         for old, new in definitions(goal, algebra):
-            if old.is_vector or {compare(old, "==", new), compare(new, "==", old)} & {*hypotheses(goal)}:
+            if old.is_vector or {compare(old, "==", new), compare(new, "==", old)} & {*goal.hypotheses}:
                 return script.step("replace", old, new).finish(again)
         return self._relation(script, algebra, splits)
 
@@ -203,7 +202,7 @@ def _classical(goal: Claim, algebra: Algebra) -> Iterator[Fact]:
 
 def _cases(goal: Claim, algebra: Algebra) -> Iterator[tuple[str, object]]:
     """Alternatives among the hypotheses, and then the kinks of functions, the conclusion's first."""
-    stated = hypotheses(goal)
+    stated = goal.hypotheses
 
     def is_settled(formula: Expr) -> bool:
         return {*conjuncts(formula)} <= {*stated} or bool(

@@ -11,7 +11,6 @@ from verify.claims.expr import ONE, ZERO, add, call, compare, is_infinite
 from ...script import Script
 from ...terms import ORDERS, inner_product, is_elementary
 from ..logic.instances import enriched
-from ..logic.structure import hypotheses
 from .work import Work, mentions_analysis
 
 _MAX_COMBINATIONS = 16
@@ -37,9 +36,9 @@ def _by_ranges(inner: Work, body: Expr, x: Expr) -> Iterator[Expr]:
         if node.op in (*_SMALL, *_FRACTIONS) or (node.op == "pow" and node.args[0].rational == -1):
             choices[node] = [ONE, ZERO if node.op in _FRACTIONS else -ONE]
     if not is_elementary(body):
-        given = tuple(h for h in hypotheses(inner.goal) if not mentions_analysis(h))
+        given = tuple(h for h in inner.goal.hypotheses if not mentions_analysis(h))
         known = enriched(Script(inner.search, Claim(given, compare(body, ">=")))).goal
-        for formula in (h for h in hypotheses(known) if h.op in (*ORDERS, "==")):
+        for formula in (h for h in known.hypotheses if h.op in (*ORDERS, "==")):
             for side, other in (formula.args, formula.args[::-1]):
                 for part, limits in _ranges(side, other) if side.is_scalar else ():
                     if (
@@ -62,7 +61,7 @@ def _by_classes(inner: Work, body: Expr, x: Expr, ends: tuple[Expr, ...]) -> Ite
     for node in (n for n in body.subterms if n.op == "apply" and len(n.args) == 2 and x in n.variables):
         f, u = node.args
         points = [n.args[1] for n in inner.goal.show.subterms if n.op == "apply" and n.args[0] == f]
-        for h in hypotheses(inner.goal):
+        for h in inner.goal.hypotheses:
             if h.op == "convex" and h.args[0] == f and ends and not any(map(is_infinite, ends)):
                 (a, b), (left, right) = ends, (node.substitute({x: end}) for end in ends)
                 yield body.replace(node, left + (x - a) / (b - a) * (right - left))

@@ -16,7 +16,6 @@ from verify.kernel.ratio import Ratio
 
 from ...goal import coefficient
 from ...terms import is_elementary
-from ..logic.structure import hypotheses
 from . import proposals
 from .comparing import by_estimates, simplified
 from .enclosing import by_quadrature, is_numeric
@@ -168,7 +167,7 @@ def _along_a_line(work: Work, node: Expr, s: Expr, body: Expr) -> Expr | None:
     """A gradient along a line, times its direction and a constant; and whatever else the integrand has."""
     f, point = next(part for part in body.subterms if part.op == "grad" and s in part.variables).args
     start, direction = point.substitute({s: ZERO}), derivative(point, s)
-    regular = (h for h in hypotheses(work.goal) if h.op in ("smooth", "lipschitz") and h.args[0] == f)
+    regular = (h for h in work.goal.hypotheses if h.op in ("smooth", "lipschitz") and h.args[0] == f)
     name = "integral of a gradient" + " (real)" * point.is_scalar
     a, b = node.args[2:]
     constant = next((h.args[1] for h in regular), ONE)

@@ -22,7 +22,6 @@ from verify.kernel.models.reading import key
 from ...counterexamples.floats import TINY
 from ...models.obligations import Obligations
 from ...models.search import EFFORTS
-from ..logic.structure import hypotheses
 from .numeric import Numbers
 from .work import mentions_analysis
 
@@ -72,7 +71,7 @@ def _can_take(v: Expr) -> bool:
 def _suspects(claim: Claim, effort: int, seed: int) -> Iterator[Witness]:
     count, choices, _ = _EFFORTS[effort]
     maps = [v for v in claim.variables if v.sort.kind == "map"]
-    given = [(h, [v for v in maps if v in h.variables]) for h in hypotheses(claim)]
+    given = [(h, [v for v in maps if v in h.variables]) for h in claim.hypotheses]
     plain = [h for h, own in given if not own and not mentions_analysis(h)]
     numbers, definitions = _points(claim, plain, max(count // (1 + 2 * len(maps)), 12), seed + effort)
     size = len(next(iter(numbers.values()), [0]))

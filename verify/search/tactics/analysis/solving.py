@@ -18,7 +18,7 @@ from ...goal import coefficient
 from ...script import Script, weakened
 from ...solving import solutions
 from ...terms import ORDERS, is_elementary
-from ..logic.structure import hypotheses, obtain_the_last
+from ..logic.structure import obtain_the_last
 from . import integrals, sequences, series, suprema
 from .tangents import with_tangents
 from .work import Bound, Kind, Split, Work, analytic_parts, mentions_analysis, plainly, succeeds
@@ -55,8 +55,8 @@ def _with_subgradients(script: Script, shown: list[Expr]) -> None:
     goal = script.goal
     inner = {part.args[0] for node in shown for part in node.args[0].subterms if part.op == "apply"}
     for node in (n for n in goal.show.subterms if n.op == "apply" and n.args[0] in inner):
-        is_new = all(h.op != "subgradient" or h.args[1:] != node.args for h in hypotheses(goal))
-        if call("convex", node.args[0]) in hypotheses(goal) and is_new and not mentions_analysis(node):
+        is_new = all(h.op != "subgradient" or h.args[1:] != node.args for h in goal.hypotheses)
+        if call("convex", node.args[0]) in goal.hypotheses and is_new and not mentions_analysis(node):
             name = "subgradients exist" + " (real)" * node.args[1].is_scalar
             obtain_the_last(script.use(name, {"f": node.args[0], "x": node.args[1]}))
 
@@ -64,7 +64,7 @@ def _with_subgradients(script: Script, shown: list[Expr]) -> None:
 def with_signs(script: Script, depth: int) -> Work:
     """Add how each number compares with 0 and 1, where that is true but not evident, for the normal form."""
     work = Work(script.search, script.goal, -1, KINDS)
-    bounded = variables_of(h for h in hypotheses(script.goal) if h.op in ORDERS and len(h.variables) > 1)
+    bounded = variables_of(h for h in script.goal.hypotheses if h.op in ORDERS and len(h.variables) > 1)
     for x, pivot in product((v for v in bounded if v.is_scalar), (0, 1)):
         for sign in (compare(x, op, pivot) for op in (">", "<", ">=", "<=")):
             if work.is_evident(sign):
@@ -127,7 +127,7 @@ def by_cases(script: Script, condition: Expr, depth: int) -> Theorem | None:
     """Where the condition or its negation is an equation, a variable is solved for."""
     search, goal = script.search, script.goal
     splits: list[Expr] = search.remember(by_cases, list)
-    is_new = all(c not in hypotheses(goal) for c in (condition, negate(condition)))
+    is_new = all(c not in goal.hypotheses for c in (condition, negate(condition)))
     if len(splits) >= _MAX_SPLITS or not is_new or not {*condition.variables} <= {*goal.variables}:
         return None
     work = Work(search, goal, depth, KINDS)
@@ -271,7 +271,7 @@ def _as_numbers(work: Work, goal: Claim) -> Theorem | None:
             and canonical(h.args[0]) == canonical(node)
             and is_infinite(h.args[1])
             and node not in analytic_parts(goal.show)
-            for h in hypotheses(goal)
+            for h in goal.hypotheses
         ):
             continue
         return script.close("infinities", node, each=partial(_as_numbers, work))
@@ -279,5 +279,5 @@ def _as_numbers(work: Work, goal: Claim) -> Theorem | None:
     for node in filter(algebra.is_defined, nodes):
         groups.setdefault(canonical(node), []).append(node)
     script.step("generalise", tuple(map(tuple, groups.values())))
-    script.step("restate", tuple(h for h in hypotheses(script.goal) if not mentions_analysis(h)))
+    script.step("restate", tuple(h for h in script.goal.hypotheses if not mentions_analysis(h)))
     return None if mentions_analysis(script.goal.show) else script.finish(lambda rest: _rest(work, rest))

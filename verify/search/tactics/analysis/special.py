@@ -14,7 +14,6 @@ from ...script import Script
 from ...solving import solutions
 from ...terms import ORDERS
 from ..logic.closing import by_the_scalar_prover
-from ..logic.structure import hypotheses
 from .solving import by_cases, with_signs
 from .work import Split, Work
 
@@ -86,7 +85,7 @@ def _lambert(script: Script, work: Work) -> Iterator[Script]:
             trial.have(positive, work.prove)
     _named(trial, nodes)
     solved = trial.fork()
-    for equation in (h for h in hypotheses(trial.goal) if h.op == "==" and "exp" in h.args[0].ops):
+    for equation in (h for h in trial.goal.hypotheses if h.op == "==" and "exp" in h.args[0].ops):
         for x in (
             v for v in equation.args[1].variables if v.op == "var" and v not in equation.args[0].variables
         ):
@@ -177,5 +176,5 @@ def _stirling(script: Script, work: Work) -> Iterator[Script]:
     _named(trial, rests)
     if nodes:
         yield trial.step(
-            "restate", tuple(h for h in hypotheses(trial.goal) if h.ops.isdisjoint(("gamma", "factorial")))
+            "restate", tuple(h for h in trial.goal.hypotheses if h.ops.isdisjoint(("gamma", "factorial")))
         )

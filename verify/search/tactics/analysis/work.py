@@ -19,7 +19,6 @@ from verify.kernel.rules.extended import has_value, new_variable
 
 from ...script import Script, weakened
 from ...terms import is_elementary, small_and_large
-from ..logic.structure import hypotheses
 
 if TYPE_CHECKING:
     from ...engine import Search
@@ -113,7 +112,7 @@ class Work:
 
     def _elementary(self, claim: Claim) -> Claim:
         """Without the other hypotheses, nor equations that follow from the rest and defeat sampling."""
-        kept = [h for h in hypotheses(claim) if is_elementary(h)]
+        kept = [h for h in claim.hypotheses if is_elementary(h)]
         kept = [h for h in kept if "sum" not in h.ops or "sum" in claim.show.ops]
         others = tuple(h for h in kept if h.op != "==")
         is_idle = {h: h.op == "==" and self.search.scalar.seems_true(Claim(others, h)) for h in kept}
@@ -155,7 +154,7 @@ class Work:
             is_likely = plain.is_elementary and self.search.scalar.seems_true(plain)
             if is_likely and (theorem := self.search.prove(plain, self.depth)):
                 return weakened(theorem, claim)
-            rest = Claim(tuple(h for h in hypotheses(claim) if not mentions_analysis(h)), show)
+            rest = Claim(tuple(h for h in claim.hypotheses if not mentions_analysis(h)), show)
             if (not rest.is_elementary or (is_likely and rest != plain)) and (
                 theorem := self.search.prove(rest, self.depth)
             ):
@@ -225,7 +224,7 @@ class Work:
         return self._values.get(node)
 
     def _stated_value(self, node: Expr) -> Expr | None:
-        for equation in (h for h in hypotheses(self.goal) if h.op == "=="):
+        for equation in (h for h in self.goal.hypotheses if h.op == "=="):
             for left, right in (equation.args, equation.args[::-1]):
                 if canonical(left) == canonical(node) and not mentions_analysis(right):
                     script = Script(self.search, self.goal.showing(has_value(node, right)))

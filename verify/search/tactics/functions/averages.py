@@ -14,7 +14,6 @@ from ...engine import Search
 from ...script import Script
 from ...terms import ORDERS, is_elementary
 from ..logic.instances import enriched
-from ..logic.structure import hypotheses
 from .calculus import split
 from .properties import cite, properties_of
 
@@ -54,7 +53,7 @@ def _side(search: Search, goal: Claim) -> Theorem | None:
     """The total of the weights may be a matter of numbers alone."""
     if not is_elementary(goal.show):
         return search.prove(goal, 0)
-    plain = tuple(h for h in hypotheses(goal) if is_elementary(h))
+    plain = tuple(h for h in goal.hypotheses if is_elementary(h))
     thoroughly = partial(search.scalar.attempt, level=search.level)
     return search.routine(goal) or Script(search, goal).step("restate", plain).finish(thoroughly)
 

@@ -16,7 +16,6 @@ from verify.kernel.rules.quantifiers import instance
 
 from ...script import Script
 from ..logic.patterns import assignments, triggers
-from ..logic.structure import hypotheses
 from .optimality import Minimiser, flat_points, lower_bounds, objective
 from .parameters import atoms
 from .properties import Citation, Properties, cite, described
@@ -58,10 +57,10 @@ class Candidates:
 
     def __init__(self, claim: Claim, key: Callable[[Expr], Hashable]) -> None:
         self._claim, self._key = claim, key
-        ground = [f for f in (claim.show, *hypotheses(claim)) if not f.is_binder]
+        ground = [f for f in (claim.show, *claim.hypotheses) if not f.is_binder]
         inner = (
             node
-            for bound, _, body in map(opened, hypotheses(claim))
+            for bound, _, body in map(opened, claim.hypotheses)
             for node in body.subterms
             if bound and all(x.op != "int" and x not in node.variables for x in bound)
         )
@@ -98,7 +97,7 @@ class Candidates:
         return self.distinct([*found, *(slope.point for slope in self._slopes(f))])
 
     def _slopes(self, f: Expr) -> list[Slope]:
-        stated = (t for t in self._about(f, "subgradient", 1) if t in hypotheses(self._claim))
+        stated = (t for t in self._about(f, "subgradient", 1) if t in self._claim.hypotheses)
         proximal = (Slope(p, call("add", p.args[1], -p) / p.args[2]) for p in self._about(f, "prox"))
         flat = (Slope(x, zero(x.sort)) for x in flat_points(self._claim, f))
         return [*(Slope(t.args[2], t.args[0]) for t in stated), *proximal, *flat]
@@ -160,7 +159,7 @@ class Candidates:
                         yield cite("strong convexity", f=f, x=x, y=y, a=a, mu=mu), PLAIN
 
     def members(self, K: Expr) -> list[Expr]:
-        stated = (t.args[0] for t in self._about(K, "in", 1) if t in hypotheses(self._claim))
+        stated = (t.args[0] for t in self._about(K, "in", 1) if t in self._claim.hypotheses)
         return self.distinct([*stated, *self._about(K, "project")])
 
     def of_sets(self) -> Iterator[Candidate]:
@@ -171,7 +170,7 @@ class Candidates:
 
     def of_hypotheses(self) -> Iterator[Candidate]:
         """Each hypothesis about all vectors or numbers, at the points that its functions and sets have."""
-        for hypothesis in hypotheses(self._claim):
+        for hypothesis in self._claim.hypotheses:
             bound, guards, body = opened(hypothesis)
             if bound and all(x.op in ("var", "vec") for x in bound):
                 choices = [self.values_for(x, guards, body) for x in bound]
@@ -181,7 +180,7 @@ class Candidates:
 
     def of_minimisers(self) -> Iterator[Candidate]:
         """The first-order condition of each hypothesis that some point meets with equality."""
-        for hypothesis in (h for h in hypotheses(self._claim) if objective(h)):
+        for hypothesis in (h for h in self._claim.hypotheses if objective(h)):
             (y, gap), (_, guards, body) = objective(hypothesis) or (ZERO, ZERO), opened(hypothesis)
             if not guards and any(flat_points(self._claim, t.args[0]) for t in body.args if t.op == "apply"):
                 continue

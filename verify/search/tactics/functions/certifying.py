@@ -15,7 +15,6 @@ from ...script import Script
 from ..logic.closing import as_elementary
 from ..logic.equations import eliminate, is_an_argument
 from ..logic.indices import is_about_indices
-from ..logic.structure import hypotheses
 from .parameters import AT_A_POINT
 
 
@@ -38,7 +37,7 @@ def by_a_certificate(script: Script) -> Theorem | None:
 
 def _forget_ranges(script: Script) -> None:
     """Go on without the hypotheses about integers that no other formula has."""
-    given = hypotheses(script.goal)
+    given = script.goal.hypotheses
     used = {*variables_of([script.goal.show, *(h for h in given if not is_about_indices(h))])}
     script.step("restate", tuple(h for h in given if used.issuperset(h.variables)))
 
@@ -58,7 +57,7 @@ def _name_roots(script: Script) -> None:
 
 def _solve_for_squares(script: Script) -> None:
     """Put its value for a square of the conclusion, where an equation has that parameter only squared."""
-    for equation in (h for h in hypotheses(script.goal) if h.op == "==" and "vec" not in h.ops):
+    for equation in (h for h in script.goal.hypotheses if h.op == "==" and "vec" not in h.ops):
         squares = (n for n in script.goal.show.subterms if n.op == "pow" and n.args[1].rational == 2)
         for square in [n for n in squares if n.args[0] in equation.variables and n.args[0].op == "var"]:
             algebra = Algebra.of(script.goal.given, [script.goal.show])

@@ -11,7 +11,6 @@ from verify.claims.expr import add, zero
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 
-from ..logic.structure import hypotheses
 from .parameters import AT_A_POINT, atoms
 
 
@@ -21,7 +20,7 @@ class Definitions:
     def __init__(self, claim: Claim) -> None:
         self._solved: list[tuple[Expr, Expr]] = []
         self._done: dict[tuple[Expr, int], Expr] = {}
-        equations = [h for h in hypotheses(claim) if h.op == "==" and h.args[0] != h.args[1]]
+        equations = [h for h in claim.hypotheses if h.op == "==" and h.args[0] != h.args[1]]
         points = (n.args[1:] for f in claim.formulas for n in f.subterms if n.op in AT_A_POINT)
         self._in_points = {atom for args in points for arg in args for atom in atoms(arg)}
         for equation in equations:

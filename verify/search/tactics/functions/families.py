@@ -12,7 +12,6 @@ from verify.claims.expr import call, conjuncts
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
-from ..logic.structure import hypotheses
 from ..sums.summing import by_normal_forms
 from ..sums.termwise import by_terms
 from .calculus import split
@@ -33,8 +32,8 @@ def about_a_stationary_point(script: Script, depth: int) -> Theorem | None:
 
 def with_stationary_points(script: Script) -> Script:
     """Go on knowing that the gradients add up to 0 where a sum of smooth functions is least."""
-    families = [h for h in hypotheses(script.goal) if h.op == "forall_in" and "smooth" in h.ops]
-    for hypothesis in (h for h in hypotheses(script.goal) if families and h.op == "forall"):
+    families = [h for h in script.goal.hypotheses if h.op == "forall_in" and "smooth" in h.ops]
+    for hypothesis in (h for h in script.goal.hypotheses if families and h.op == "forall"):
         body, y, _ = hypothesis.args
         totals = (
             n for n in body.subterms if n.op == "sum" and n.args[0].op == "apply" and y not in n.variables
@@ -56,7 +55,7 @@ def with_stationary_points(script: Script) -> Script:
 
 def _balanced(claim: Claim) -> Iterator[Expr]:
     """The sums of gradients at one point that a hypothesis makes 0."""
-    for equation in (h for h in hypotheses(claim) if h.op == "==" and h.args[1].op == "zero"):
+    for equation in (h for h in claim.hypotheses if h.op == "==" and h.args[1].op == "zero"):
         for _, part in split(equation.args[0], lambda term: "grad" in term.ops):
             if (
                 part.op == "sum"

@@ -11,7 +11,6 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ...terms import small_and_large
-from ..logic.structure import hypotheses
 from .calculus import split
 from .properties import cite
 
@@ -40,7 +39,7 @@ def by_a_differential_inequality(script: Script, depth: int) -> Theorem | None:
 
 def _rates(goal: Claim, f: Expr) -> Iterator[Expr]:
     """For each bound on the derivative of `f`: the `c` of a term `c*f(t)` in it, or 0."""
-    for bound in (n for h in hypotheses(goal) for n in h.walk() if n.op in ("<=", ">=", "<", ">", "==")):
+    for bound in (n for h in goal.hypotheses for n in h.walk() if n.op in ("<=", ">=", "<", ">", "==")):
         for slope, other in (bound.args, bound.args[::-1]):
             if slope.op == "grad" and slope.args[0] == f:
                 t = slope.args[1]

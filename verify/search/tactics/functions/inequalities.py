@@ -19,7 +19,6 @@ from ..logic.closing import at_once, with_what_it_has
 from ..logic.indices import distance
 from ..logic.instances import add_facts, add_instances, rounds
 from ..logic.patterns import open_binders, terms_at_hand
-from ..logic.structure import hypotheses
 from .candidates import EXACT
 from .certifying import by_a_certificate
 from .lengths import beyond_a_known_bound, by_weighted_squares
@@ -90,7 +89,7 @@ def _is_whole(script: Script, term: Expr) -> bool:
     """Whether it sums values and has no end term to take off. Its sign is seldom needed."""
     if term.op != "sum" or not is_about_points(term) or distance(term.args[3], term.args[2]) is not None:
         return False
-    others = open_binders(script, [script.goal.show, *hypotheses(script.goal)])
+    others = open_binders(script, [script.goal.show, *script.goal.hypotheses])
     return all(other.args[2:] == term.args[2:] for other in others)
 
 

@@ -14,7 +14,6 @@ from ..logic.indices import ends
 from ..logic.induction import counters, empty_at, up_to
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses
-from ..logic.structure import hypotheses
 from ..sums.normal import normal_forms
 from .optimality import objective
 from .quantified import instantiate
@@ -23,7 +22,7 @@ from .quantified import instantiate
 def for_every_comparator(script: Script, depth: int) -> Theorem | None:
     """A comparator is a variable of the conclusion of which the hypotheses say at most where it lies."""
     goal = script.goal
-    given = hypotheses(goal)
+    given = goal.hypotheses
     if not (sorts := _leaders(goal)):
         return None
     for equation in normal_forms(script, open_binders(script, [goal.show])):
@@ -45,5 +44,5 @@ def for_every_comparator(script: Script, depth: int) -> Theorem | None:
 
 def _leaders(claim: Claim) -> set[Sort]:
     """The sorts of the points over which a sum is minimised at each step."""
-    parts = (part for h in hypotheses(claim) for around, part in clauses(h) if around and "sum" in part.ops)
+    parts = (part for h in claim.hypotheses for around, part in clauses(h) if around and "sum" in part.ops)
     return {found[0].sort for part in parts if (found := objective(part))}

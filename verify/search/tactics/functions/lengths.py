@@ -12,7 +12,6 @@ from verify.kernel.algebra import Algebra
 
 from ...script import Prove, Script
 from ...terms import small_and_large
-from ..logic.structure import hypotheses
 from .calculus import split
 from .properties import cite
 
@@ -37,9 +36,7 @@ def beyond_a_known_bound(script: Script, prove: Prove) -> Theorem:
     goal = script.goal
     small, large = _sides(goal.show)
     algebra = Algebra.of(goal.given, [goal.show])
-    bounds = (
-        h.args[1] for h in hypotheses(goal)[::-1] if h.op == "<=" and h.args[0].op == small.op == "norm"
-    )
+    bounds = (h.args[1] for h in goal.hypotheses[::-1] if h.op == "<=" and h.args[0].op == small.op == "norm")
     for b in (
         b for b in bounds if b.op == "mul" and any(arg.is_integer and arg.variables for arg in b.subterms)
     ):

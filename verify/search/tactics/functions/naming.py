@@ -22,7 +22,6 @@ from ...terms import ORDERS, maps_in, small_and_large
 from ..logic.indices import distance, ends, slope
 from ..logic.induction import counters
 from ..logic.steps import clauses, indices
-from ..logic.structure import hypotheses
 from ..sums.inside import Inside
 from .parameters import is_about_points
 
@@ -46,7 +45,7 @@ def _in_numbers(script: Script) -> tuple[Claim, dict[str, Expr]] | None:
     names = _Names(goal)
     stated = [
         around[0].with_args((clause, *around[0].args[1:])) if around else clause
-        for around, clause in (pair for h in hypotheses(goal) for pair in clauses(h) if len(pair[0]) < 2)
+        for around, clause in (pair for h in goal.hypotheses for pair in clauses(h) if len(pair[0]) < 2)
     ]
     stated = list(filter(names.can_write, stated))
     steps = [h for h in stated if h.op == "forall_in" and names.is_a_step(h)]
@@ -189,7 +188,7 @@ class _Names:
 
     def _at_the_start(self, term: Expr) -> Iterator[Expr]:
         term = term**2 if self._is_only_squared(term) else term
-        equations = (h.args for h in hypotheses(self._goal) if h.op == "==" and h.args[0].is_vector)
+        equations = (h.args for h in self._goal.hypotheses if h.op == "==" and h.args[0].is_vector)
         for old, new in (pair for sides in equations for pair in (sides, sides[::-1])):
             if old.op == "index" and (same := term.replace(old, new)) != term:
                 algebra = Algebra.of(self._goal.given, [same])

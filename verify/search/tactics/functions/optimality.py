@@ -12,7 +12,6 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ...terms import ORDERS, inner_product, small_and_large, square
-from ..logic.structure import hypotheses
 from .calculus import gradient, is_quadratic, summands
 from .properties import cite, properties_of
 from .quantified import instantiate, opened
@@ -20,7 +19,7 @@ from .quantified import instantiate, opened
 
 def lower_bounds(claim: Claim, f: Expr) -> Iterator[Expr]:
     """Each term that a hypothesis puts below all values of the function."""
-    for hypothesis in (h for h in hypotheses(claim) if h.op == "forall" and h.args[2] == TRUE):
+    for hypothesis in (h for h in claim.hypotheses if h.op == "forall" and h.args[2] == TRUE):
         body, y, _ = hypothesis.args
         if body.op in ORDERS:
             low, high = small_and_large(body)

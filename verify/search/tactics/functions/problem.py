@@ -15,7 +15,7 @@ from verify.kernel.rules.base import is_stated
 
 from ...script import Script
 from ...terms import ORDERS, small_and_large
-from ..logic.structure import hypotheses, obtain
+from ..logic.structure import obtain
 from .candidates import EXACT, PLAIN, Candidate, Candidates
 from .equations import Definitions
 from .forms import Form, Forms, NotQuadratic, scaled, total
@@ -41,10 +41,10 @@ class Problem:
 
     def __init__(self, claim: Claim, more: Sequence[Expr] = (), generic: int = GENERIC) -> None:
         self.claim, self.removed = claim, Definitions(claim).removed
-        stated = [h for h in hypotheses(claim) if h.op in (*RELATIONS, *CONNECTIVES)]
+        stated = [h for h in claim.hypotheses if h.op in (*RELATIONS, *CONNECTIVES)]
         constants = [c for known in described(claim.given).values() for cs in known.values() for c in cs]
         constants += (node.args[2] for f in claim.formulas for node in f.subterms if node.op == "prox")
-        others = [opened(h)[2] for h in hypotheses(claim) if h.op in ("forall", "subgradient")]
+        others = [opened(h)[2] for h in claim.hypotheses if h.op in ("forall", "subgradient")]
         given = list(map(self.removed, stated))
         sizes = [size for h in (*given, *others) for size in _sizes(h) if not is_about_points(size)]
         given += (compare(size, ">=") for size in sizes)
@@ -160,7 +160,7 @@ class Problem:
             with suppress(Rejected):
                 candidate.add(own := script.showing(candidate.formula))
                 theorems.append(own.finish())
-        kept = (h for h in hypotheses(script.know(*theorems).goal) if h.op in (*RELATIONS, *CONNECTIVES))
+        kept = (h for h in script.know(*theorems).goal.hypotheses if h.op in (*RELATIONS, *CONNECTIVES))
         dropped = set(unused) - {candidate.formula for candidate in chosen}
         facts = (*(h for h in kept if h not in dropped), *conditions(script.goal.show))
         return script.step("restate", tuple(dict.fromkeys(facts)))

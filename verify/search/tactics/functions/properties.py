@@ -13,7 +13,6 @@ from verify.kernel import Theorem
 from verify.kernel.rules.base import is_stated
 
 from ...script import Prove, Script
-from ..logic.structure import hypotheses
 
 PROPERTIES = (
     *("differentiable", "continuous", "convex", "strongly_convex"),
@@ -99,7 +98,7 @@ def that_spells_out(claim: Claim) -> Callable[[Script, int], Theorem | None] | N
     """That step, if it adds anything. It comes before all others, since domains depend on it."""
     if claim.ops.isdisjoint(("smooth", "lipschitz", "strongly_convex")) or claim.show.op == "defined":
         return None
-    if not _missing(claim.given) or claim.show in hypotheses(claim):
+    if not _missing(claim.given) or claim.show in claim.hypotheses:
         return None
 
     def step(script: Script, depth: int) -> Theorem:

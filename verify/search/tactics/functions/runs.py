@@ -13,7 +13,6 @@ from ...terms import small_and_large, square
 from ..logic.indices import distance
 from ..logic.instances import quantified
 from ..logic.steps import clauses, moved, offsets, recursive
-from ..logic.structure import hypotheses
 from .parameters import AT_A_POINT, atoms
 
 _MAX_CENTRES = 2
@@ -45,7 +44,7 @@ class Run:
         """Whether a hypothesis bounds a term by itself a step before, and has all the conclusion's points."""
         wanted = {v for v in self._claim.show.variables if self.moves(v)}
         for hypothesis in (
-            hypotheses(self._claim) if self._claim.show.ops.isdisjoint(("sum", "min_over")) else ()
+            self._claim.hypotheses if self._claim.show.ops.isdisjoint(("sum", "min_over")) else ()
         ):
             for around, clause in clauses(hypothesis):
                 if len(around) == 1 and clause.op in ("<=", ">=") and wanted <= {*clause.variables}:
@@ -80,7 +79,7 @@ class Run:
 
     def alike_at_first(self, x: Expr) -> list[Expr]:
         """The sequences that start where `x` does, `x` first."""
-        equations = (h.args for h in hypotheses(self._claim) if h.op == "==")
+        equations = (h.args for h in self._claim.hypotheses if h.op == "==")
         pairs = [(a.args[0], b.args[0]) for a, b in equations if a.op == b.op == "index"]
         return list(dict.fromkeys([x, *(y for pair in pairs if x in pair for y in pair)]))
 

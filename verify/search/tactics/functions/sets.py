@@ -18,7 +18,6 @@ from verify.kernel.rules.base import is_stated
 from ...script import Script
 from ..logic.instances import add_instances, rounds
 from ..logic.patterns import terms_at_hand
-from ..logic.structure import hypotheses
 from .equations import Definitions
 from .properties import cite
 from .quantified import opened
@@ -35,7 +34,7 @@ def is_a_member(script: Script, depth: int) -> Theorem | None:
     if x.op == "project":
         return cite("a projection is a member", K=K, x=x.args[1]).add_to(script).close("evident")
     for stage in _stages(script):
-        stated = (h.args[0] for h in hypotheses(stage.goal) if h.op == "in" and h.args[1] == K)
+        stated = (h.args[0] for h in stage.goal.hypotheses if h.op == "in" and h.args[1] == K)
         ground = (node for f in stage.goal.formulas for node in f.subterms)
         members = [*stated, *dict.fromkeys(p for p in ground if p.op == "project" and p.args[0] == K)]
         for first, steps in _mixtures(stage, x, members[-_MAX_MEMBERS:]):
@@ -52,10 +51,10 @@ def _stages(script: Script) -> Iterator[Script]:
     """With the instances at the point's own step, and then with all."""
     near = script.fork()
     for _ in range(2):
-        added = [h for h in hypotheses(near.goal) if h not in script.goal.given and h.op == "=="]
+        added = [h for h in near.goal.hypotheses if h not in script.goal.given and h.op == "=="]
         add_instances(near, terms_at_hand(near.goal, [near.goal.show, *added]), at_points=False)
     yield near
-    if any(h.op == "forall" and "in" in opened(h)[2].ops for h in hypotheses(near.goal)):
+    if any(h.op == "forall" and "in" in opened(h)[2].ops for h in near.goal.hypotheses):
         yield from rounds(script, 2, wide=False)
 
 
@@ -70,7 +69,7 @@ def with_the_run_inside(script: Script, depth: int) -> Theorem | None:
 
 def _invariants(goal: Claim) -> Iterator[Claim]:
     """Each has only the hypotheses that it could need, so that all the pieces of a proof share it."""
-    given, iterates = hypotheses(goal), Run(goal).iterates
+    given, iterates = goal.hypotheses, Run(goal).iterates
     names = set(variables_of(iterates.values()))
     for start in (h for h in given if h.op == "in" and h.args[0].op == "index"):
         (x, first, *others), K = start.args[0].args, start.args[1]

@@ -17,7 +17,6 @@ from ...terms import small_and_large
 from ..logic.instances import add_facts
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, moved
-from ..logic.structure import hypotheses
 from ..sums.inside import from_fact
 from ..sums.normal import normal_forms
 from .calculus import split
@@ -58,7 +57,7 @@ def by_telescoping(script: Script, run: Run) -> Theorem | None:
 
 def _steps(claim: Claim, run: Run) -> Iterator[tuple[Expr, Expr, Expr]]:
     """A quantifier, a term, and what that term may rise by in one step. The last hypothesis comes first."""
-    for around, clause in (pair for h in hypotheses(claim)[::-1] for pair in clauses(h)):
+    for around, clause in (pair for h in claim.hypotheses[::-1] for pair in clauses(h)):
         if len(around) != 1 or clause.op not in ("<=", ">=") or not around[0].args[3].is_integer:
             continue
         k, first, last = around[0].args[1:]

@@ -21,7 +21,6 @@ from ...schedule import LEVELS
 from ...script import Script
 from ...terms import EXISTENTIAL, ORDERS, UNIVERSAL, is_elementary, linked_variables
 from .equations import eliminate, is_an_argument, is_opaque
-from .structure import hypotheses
 
 _WORK_OF_A_PLAN = 25
 _QUANTIFIERS = (*UNIVERSAL, *EXISTENTIAL)
@@ -46,7 +45,7 @@ def without_the_theories(script: Script, depth: int) -> Theorem | None:
     """An elementary conclusion from the elementary hypotheses. Only the scalar prover takes its limits."""
     if not is_elementary(script.goal.show):
         return None
-    script.step("restate", tuple(h for h in hypotheses(script.goal) if is_elementary(h)))
+    script.step("restate", tuple(h for h in script.goal.hypotheses if is_elementary(h)))
     return script.finish(script.search.at(depth))
 
 
@@ -87,7 +86,7 @@ def _quickly(script: Script) -> Theorem | Script | None:
                 return theorem
     try:
         script.prepared("cases", script.goal.show)  # the conclusion is defined
-        ground = (h for h in hypotheses(script.goal) if h.op not in _QUANTIFIERS)
+        ground = (h for h in script.goal.hypotheses if h.op not in _QUANTIFIERS)
         if script.goal.show.ops.isdisjoint(_QUANTIFIERS):
             script.step("restate", tuple(dict.fromkeys((*ground, *conditions(script.goal.show)))))
         eliminate(script, lambda claim, x: not x.is_scalar or is_an_argument(claim, x))
@@ -123,7 +122,7 @@ def _has_a_loose_term(claim: Claim) -> bool:
         gap = algebra.normal(as_gap(claim.show)[0])
         telling = [
             h
-            for h in hypotheses(claim)
+            for h in claim.hypotheses
             if h.op in (*RELATIONS, *CONNECTIVES, "implies") and h.args[0] != h.args[-1]
         ]
         telling = [
@@ -150,7 +149,7 @@ def _has_a_loose_term(claim: Claim) -> bool:
 def _by_logs(script: Script) -> Theorem | None:
     """For a conclusion about logs, take the log of each hypothesis that bounds a power or a product."""
     goal, known = script.goal, []
-    for relation in (h for h in hypotheses(goal) if "log" in goal.show.ops and h.op in (*ORDERS, "==")):
+    for relation in (h for h in goal.hypotheses if "log" in goal.show.ops and h.op in (*ORDERS, "==")):
         powers = (
             n for n in relation.subterms if n.op in ("exp", "prod") or (n.op == "pow" and n.args[1].variables)
         )
@@ -177,7 +176,7 @@ def _reduced(script: Script) -> Script | None:
 def as_elementary(script: Script) -> Script:
     """Go on with a variable for each opaque term, no equations that define one, and only what bears on it."""
     script = script.fork()
-    for implication in (h for h in hypotheses(script.goal) if h.op == "implies"):
+    for implication in (h for h in script.goal.hypotheses if h.op == "implies"):
         if _is_about_terms(either := any_of([negate(implication.args[0]), implication.args[1]])):
             script.attempt("cut", either, side=lambda goal: Script(script.search, goal).close("polynomial"))
     if "zero" in script.goal.ops:
@@ -193,7 +192,7 @@ def as_elementary(script: Script) -> Script:
         groups.setdefault((node.sort.widened, algebra.value_key(node)), {})[node] = None
     script.step("restate", tuple(dict.fromkeys((*script.goal.given, *usable))))
     script.step("generalise", tuple(map(tuple, groups.values())))
-    script.step("restate", tuple(h for h in hypotheses(script.goal) if is_elementary(h)))
+    script.step("restate", tuple(h for h in script.goal.hypotheses if is_elementary(h)))
     eliminate(script, lambda claim, x: x.op in ("var", "vec"))
     script.step("restate", _bearing_on(script.goal))
     if not script.goal.is_elementary:
@@ -203,7 +202,7 @@ def as_elementary(script: Script) -> Script:
 
 def _bearing_on(claim: Claim) -> tuple[Expr, ...]:
     """The hypotheses, less those that say nothing, or only bound a number that nothing else speaks of."""
-    kept = [h for h in hypotheses(claim) if h.op not in ("==", "<=", ">=") or h.args[0] != h.args[1]]
+    kept = [h for h in claim.hypotheses if h.op not in ("==", "<=", ">=") or h.args[0] != h.args[1]]
     while True:
         counts = Counter(v for formula in (*kept, claim.show) for v in formula.variables)
         idle = {h for h in kept if h.op in RELATIONS and any(counts[v] == 1 for v in _free_to_move(h))}

@@ -14,7 +14,6 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.linear import PRODUCTS
 
 from ...script import Script
-from .structure import hypotheses
 
 _MAX_ELIMINATED, _MAX_SIZE = 40, 4000
 
@@ -29,7 +28,7 @@ def eliminate(script: Script, wanted: Callable[[Claim, Expr], bool]) -> None:
     tried: set[tuple[Expr, Expr]] = set()
     for _ in range(_MAX_ELIMINATED):
         goal = script.goal
-        options = (pair for h in hypotheses(goal) if h.op == "==" for pair in solutions(goal, h))
+        options = (pair for h in goal.hypotheses if h.op == "==" for pair in solutions(goal, h))
         pair = next((pair for pair in options if pair not in tried and wanted(goal, pair[0])), None)
         if pair is None or goal.show.size > _MAX_SIZE:
             return

@@ -15,7 +15,6 @@ from verify.kernel import Rejected, Theorem
 from ...script import Script
 from .indices import distance, ends, follows, slope
 from .steps import clauses, has_running_totals, indices, offsets, recursive, stepped
-from .structure import hypotheses
 
 _MAX_VARIABLES = 2
 #: The rank of a variable that counts the steps of a recursion.
@@ -147,7 +146,7 @@ def _first_steps(goal: Claim, n: Expr) -> list[Expr]:
     own = ends(goal, n, 1)[:1]
     found = [
         tidied(around[0].args[2] + min(steps))
-        for hypothesis in hypotheses(goal)
+        for hypothesis in goal.hypotheses
         for around, clause in clauses(hypothesis)
         if around and (steps := offsets(clause, around[0].args[1], recursive(hypothesis)))
     ]
@@ -163,7 +162,7 @@ def empty_at(goal: Claim, n: Expr) -> list[Expr]:
 
 def _gaps(goal: Claim) -> Iterator[int | None]:
     """How far apart the steps are at which a recursion has one sequence. None if that varies."""
-    for hypothesis in hypotheses(goal):
+    for hypothesis in goal.hypotheses:
         steps = {(p, i) for p, i in indices(hypothesis) if p in recursive(hypothesis) and i.variables}
         yield from (distance(a[1], b[1]) for a, b in combinations(steps, 2) if a[0] == b[0])
 

@@ -11,7 +11,6 @@ from verify.claims.canonical import tidied
 from verify.claims.expr import conjuncts
 
 from .indices import distance
-from .structure import hypotheses
 
 #: A sequence or a function, and the position of one of its arguments.
 Place = tuple[Expr, int]
@@ -44,7 +43,7 @@ def recursive(hypothesis: Expr) -> frozenset[Place]:
 
 
 def stepped(claim: Claim) -> frozenset[Place]:
-    return frozenset[Place]().union(*map(recursive, hypotheses(claim)))
+    return frozenset[Place]().union(*map(recursive, claim.hypotheses))
 
 
 def is_a_plain_step(claim: Claim) -> bool:

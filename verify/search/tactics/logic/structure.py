@@ -48,9 +48,9 @@ def that_loses_nothing(claim: Claim) -> Callable[[Script, int], Theorem | None] 
         return _in_turn
     if show.op in ("forall", "forall_in", "implies"):
         return _introduce
-    if any(part.op in EXISTENTIAL for part in hypotheses(claim)):
+    if any(part.op in EXISTENTIAL for part in claim.hypotheses):
         return _obtain
-    if any(map(_joins_bounds, hypotheses(claim))):
+    if any(map(_joins_bounds, claim.hypotheses)):
         return _apart
     for n, value in pinned(claim):
         return lambda script, depth: script.step("replace", n, value).finish(script.search.at(depth))
@@ -89,9 +89,9 @@ def _introduce(script: Script, depth: int) -> Theorem:
 
 
 def _obtain(script: Script, depth: int) -> Theorem:
-    found = next(part for part in hypotheses(script.goal) if part.op in EXISTENTIAL)
+    found = next(part for part in script.goal.hypotheses if part.op in EXISTENTIAL)
     script.step("obtain", found, new_name(script.goal, found.args[1]))
-    script.step("restate", tuple(part for part in hypotheses(script.goal) if part != found))
+    script.step("restate", tuple(part for part in script.goal.hypotheses if part != found))
     return script.finish(script.search.at(depth))
 
 
@@ -102,7 +102,7 @@ def _joins_bounds(hypothesis: Expr) -> bool:
 
 
 def _apart(script: Script, depth: int) -> Theorem:
-    whole = next(filter(_joins_bounds, hypotheses(script.goal)))
+    whole = next(filter(_joins_bounds, script.goal.hypotheses))
     for part in conjuncts(whole.args[0]):
         formula, y = (
             whole.with_args((part, *whole.args[1:])),
@@ -110,7 +110,7 @@ def _apart(script: Script, depth: int) -> Theorem:
         )
         proof = script.showing(formula).step("introduce", y.value).step("instantiate", ((whole, (y,)),))
         script.know(proof.finish())
-    script.step("restate", tuple(part for part in hypotheses(script.goal) if part != whole))
+    script.step("restate", tuple(part for part in script.goal.hypotheses if part != whole))
     return script.finish(script.search.at(depth))
 
 

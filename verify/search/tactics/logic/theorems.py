@@ -20,7 +20,6 @@ from .closing import by_the_scalar_prover
 from .instances import of_hypotheses
 from .matching import Values, matches
 from .patterns import assignments, terms_at_hand, triggers
-from .structure import hypotheses
 
 _MAX_PER_THEOREM, _MAX_TRIED = 6, 40
 
@@ -80,7 +79,7 @@ def proposals(goal: Claim, theorem: Claim, when: Sequence[Expr] | None, start: V
         same = {v: v for v in unknown if v in goal.variables} | start
         firsts = chain(whole, [same], assignments(triggers(theorem.show, shown), shown, terms, start))
     for values in firsts:
-        yield from islice(_completed(values, list(hypotheses(theorem)), unknown, goal), 3)
+        yield from islice(_completed(values, list(theorem.hypotheses), unknown, goal), 3)
 
 
 def _completed(values: Values, wanted: list[Expr], unknown: Sequence[Expr], goal: Claim) -> Iterator[Values]:
@@ -92,6 +91,6 @@ def _completed(values: Values, wanted: list[Expr], unknown: Sequence[Expr], goal
             yield {v: values.get(v) or own[v.value] for v in unknown}
     else:
         if any(v not in values for v in wanted[0].variables):
-            for found in (v for h in hypotheses(goal) for v in matches(wanted[0], h, unknown, values)):
+            for found in (v for h in goal.hypotheses for v in matches(wanted[0], h, unknown, values)):
                 yield from _completed(found, wanted[1:], unknown, goal)
         yield from _completed(values, wanted[1:], unknown, goal)

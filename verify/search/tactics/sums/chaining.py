@@ -23,7 +23,6 @@ from ..logic.indices import ends, follows
 from ..logic.instances import add_instances, of_hypotheses, quantified
 from ..logic.patterns import indices_for, open_binders, terms_at_hand
 from ..logic.steps import indices, stepped
-from ..logic.structure import hypotheses
 from .inside import at
 from .known import found, single_terms
 
@@ -89,7 +88,7 @@ def _with_a_bound(goal: Claim) -> Iterator[Expr]:
     if goal.show.op not in ORDERS:
         return
     algebra, shown = Algebra.of(goal.given, [goal.show]), {*map(canonical, goal.show.subterms)}
-    for hypothesis in (h for h in hypotheses(goal) if h.op in (*ORDERS, "==") and h.args[0].is_scalar):
+    for hypothesis in (h for h in goal.hypotheses if h.op in (*ORDERS, "==") and h.args[0].is_scalar):
         binders = {canonical(n) for n in hypothesis.subterms if n.op in ("sum", "prod")}
         for node in (n for n in goal.show.subterms if binders and is_opaque(n) and n.is_scalar):
             with suppress(Rejected):

@@ -18,7 +18,6 @@ from ...terms import maps_in
 from ..logic.indices import follows, slope
 from ..logic.patterns import open_binders
 from ..logic.steps import indices, stepped
-from ..logic.structure import hypotheses
 from .inside import Inside, at, fact_about
 from .known import single_terms
 from .powers import of_powers_of_the_index
@@ -29,7 +28,7 @@ _MAX_CAUCHY_SCHWARZ = 4
 
 def of_one_binder(script: Script, node: Expr) -> Iterator[Theorem]:
     goal = script.goal
-    parents = [n for f in (goal.show, *hypotheses(goal)) for n in f.subterms if _is_in(node, n.args)]
+    parents = [n for f in (goal.show, *goal.hypotheses) for n in f.subterms if _is_in(node, n.args)]
     yield from split(script, node, relatives(goal, node, [node.op]))
     if node.op == "prod":
         names = ["log of a product"] * ("log" in goal.ops) + ["product below an exponential"] * (
@@ -117,7 +116,7 @@ def of_inner_sums(inside: Inside) -> None:
 
 def holder(script: Script, nodes: Sequence[Expr]) -> list[Theorem]:
     """For three sums at hand, one of which may be their length, with the exponents of the goal's powers."""
-    powers = (n for f in (script.goal.show, *hypotheses(script.goal)) for n in f.subterms if n.op == "pow")
+    powers = (n for f in (script.goal.show, *script.goal.hypotheses) for n in f.subterms if n.op == "pow")
     exponents = dict.fromkeys(n.args[1] for n in powers if not {*nodes}.isdisjoint(n.args[0].subterms))
     shares = [c for e in exponents if e.rational not in (2, Fraction(1, 2)) for c in (e, 1 / e)]
     shares = [c for c in shares if script.search.glance(script.goal.showing(_is_a_share(c)))][:2]
@@ -150,7 +149,7 @@ def cauchy_schwarz(script: Script, nodes: Sequence[Expr], squared: Set[Expr] = f
     """For three sums at hand, one of which may be their length; or else for two and their quotient."""
     found: list[Theorem] = []
     show = script.goal.show
-    squared = squared or _under_a_power([show, *hypotheses(script.goal)])
+    squared = squared or _under_a_power([show, *script.goal.hypotheses])
     if not squared and "sqrt" in (node.op for node in show.subterms):
         squared = {*show.subterms} & {*nodes}
     for ends in dict.fromkeys(node.args[2:] for node in nodes) if squared else ():

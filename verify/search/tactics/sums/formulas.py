@@ -13,7 +13,6 @@ from ...terms import is_elementary
 from ..logic.closing import without_the_theories
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, indices
-from ..logic.structure import hypotheses
 from .inside import Inside
 
 if TYPE_CHECKING:
@@ -25,7 +24,7 @@ def that_has_formulas(claim: Claim) -> Method | None:
     sums = [node for node in claim.show.subterms if node.op == "sum"]
     if not sums or any(n.op == "index" for n in claim.show.subterms) or claim.show.op == "==":
         return None
-    given = [c for h in hypotheses(claim) if not is_elementary(h) for _, c in clauses(h)]
+    given = [c for h in claim.hypotheses if not is_elementary(h) for _, c in clauses(h)]
     known = {place for clause in given for place, _ in indices(clause)}
     is_plain = all(map(_is_a_formula, given)) and not any("sum" in node.args[0].ops for node in sums)
     shown = {place for place, _ in indices(claim.show)}

@@ -16,7 +16,6 @@ from ...terms import ORDERS, square
 from ..functions.calculus import split
 from ..logic.instances import quantified
 from ..logic.steps import clauses, indices, moved, recursive
-from ..logic.structure import hypotheses
 from .recursions import one_step
 
 
@@ -60,7 +59,7 @@ def _needs_its_lengths(claim: Claim, w: Expr) -> bool:
 def _steady(claim: Claim, quantifier: Expr, now: Expr) -> Iterator[list[tuple[Expr, Expr]]]:
     """For each quantity, bounds on one step by a constant of the hypotheses, each with that on all steps."""
     k, first, last = quantifier.args[1:]
-    bounds = [c for h in hypotheses(claim) for around, c in clauses(h) if around and c.op in ORDERS]
+    bounds = [c for h in claim.hypotheses for around, c in clauses(h) if around and c.op in ORDERS]
     constants = [s for c in bounds for s in c.args if s.variables and {*s.variables} <= {*claim.variables}]
     constants = [c for c in dict.fromkeys(constants) if c.is_scalar and "index" not in c.ops]
     fixed = [v for v in variables_of(bounds) if v.is_vector and v in claim.variables]

@@ -18,7 +18,6 @@ from ...script import Prove, Script
 from ..logic.closing import with_what_it_has
 from ..logic.instances import add_instances
 from ..logic.patterns import terms_at_hand
-from ..logic.structure import hypotheses
 
 _VARIANTS = {"real": " (real)", "matrix": " (matrix)"}
 
@@ -71,7 +70,7 @@ class Inside:
 
     def facts(self) -> list[Expr]:
         """What is known that speaks of the index."""
-        return [h for h in hypotheses(self.script.goal) if self.k in h.variables]
+        return [h for h in self.script.goal.hypotheses if self.k in h.variables]
 
     def total(self, body: Expr) -> Expr:
         return call("sum", body, self.k, self.first, self.last)

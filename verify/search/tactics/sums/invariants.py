@@ -16,7 +16,6 @@ from verify.kernel.rules.base import is_stated
 from ...script import Script
 from ..logic.induction import inductively
 from ..logic.steps import Place, clauses, indices, moved, nonlinear_parts, offsets, recursive, stepped
-from ..logic.structure import hypotheses
 
 _MAX_GUESSED = 8
 _BINDERS = ("sum", "prod", "expect")
@@ -76,7 +75,7 @@ def _first(script: Script, guesses: tuple[Expr, ...]) -> list[Theorem]:
 
 def _guesses(claim: Claim, wanted: Set[Place]) -> Iterator[tuple[Expr, ...]]:
     """Groups of formulas, of which the first that holds is wanted."""
-    for hypothesis in hypotheses(claim):
+    for hypothesis in claim.hypotheses:
         places = recursive(hypothesis) & wanted
         for around, clause in (pair for pair in clauses(hypothesis) if pair[0] and places):
             k = around[0].args[1]

@@ -22,7 +22,7 @@ from ...terms import ORDERS, UNIVERSAL, is_elementary
 from ..logic.indices import distance, follows
 from ..logic.instances import add_facts
 from ..logic.patterns import indices_for, terms_at_hand
-from ..logic.structure import hypotheses, new_name, obtain
+from ..logic.structure import new_name, obtain
 from .inside import Inside, at, fact_about, from_fact
 from .ranges import NAMES, has_the_terms_of, peeled, relatives, split
 
@@ -68,7 +68,7 @@ def of_bases(script: Script, terms: Sequence[Expr]) -> None:
     bases = variables_of(n.args[0] for n in powers if n.args[1].variables)
     for sign in (compare(v, ">") for v in bases if v.op == "var" and v in script.goal.variables):
         if not Algebra.of(script.goal.given, [script.goal.show]).truth(sign):
-            plain = tuple(h for h in hypotheses(script.goal) if is_elementary(h) and "sum" not in h.ops)
+            plain = tuple(h for h in script.goal.hypotheses if is_elementary(h) and "sum" not in h.ops)
             script.know(*filter(None, [script.search.glance(Claim(plain, sign))]))
 
 
@@ -84,8 +84,8 @@ def _signs(script: Script, node: Expr) -> Iterator[Theorem]:
         stated = [theorem.claim.show.op for theorem in theorems]
         yield from theorems
     if node.op == "sum" and {">", ">="} & {*stated} and not node.ops.isdisjoint(("index", "entry")):
-        wider = hypotheses(goal) if goal.show.op in (">", "!=") and node in goal.show.subterms else []
-        attained = (h for h in hypotheses(goal) if h.op == "==" and h.args[0].op in ("min_over", "max_over"))
+        wider = goal.hypotheses if goal.show.op in (">", "!=") and node in goal.show.subterms else []
+        attained = (h for h in goal.hypotheses if h.op == "==" and h.args[0].op in ("min_over", "max_over"))
         at_hand = terms_at_hand(goal, [goal.show, *wider, *attained])
         yield from single_terms(
             script, node, indices_for(node, [t for t in at_hand if t.op in ("index", "entry")])
@@ -112,7 +112,7 @@ def _from_the_terms(script: Script, node: Expr) -> Iterator[Theorem]:
 def _with_the_same_support(script: Script, node: Expr, inside: Inside) -> Iterator[Theorem]:
     """A sum is positive if its terms are so wherever those of a positive sum are."""
     algebra, [body] = Algebra.of(script.goal.given, [script.goal.show]), inside.bodies
-    others = {n for h in hypotheses(script.goal) for n in h.subterms if n.op == "sum" and n != node}
+    others = {n for h in script.goal.hypotheses for n in h.subterms if n.op == "sum" and n != node}
     for other in sorted((n for n in others if n.args[2:] == node.args[2:] and n.is_scalar), key=str):
         weight = at(other, inside.k)
         if {*weight.subterms} <= {*body.subterms} and algebra.truth(compare(other, ">")):
@@ -166,7 +166,7 @@ def of_extremes(script: Script, terms: Sequence[Expr]) -> None:
 
 def _only_helps(goal: Claim, node: Expr) -> bool:
     """Whether the more extreme it is the better, so that it need not be attained."""
-    others = (h for h in hypotheses(goal) if h.op in RELATIONS and h.args[0] != h.args[1])
+    others = (h for h in goal.hypotheses if h.op in RELATIONS and h.args[0] != h.args[1])
     if goal.show.op not in ORDERS or any(canonical(node) in map(canonical, h.subterms) for h in others):
         return False
     algebra = Algebra.of(goal.given, [goal.show])

@@ -19,7 +19,6 @@ from ..logic.indices import distance
 from ..logic.instances import add_instances
 from ..logic.patterns import terms_at_hand
 from ..logic.steps import Place, clauses, indices, moved, offsets, recursive, stepped
-from ..logic.structure import hypotheses
 from .inside import Inside, from_fact
 from .monomials import Monomials, summands
 
@@ -31,7 +30,7 @@ def one_step(claim: Claim, *, equations: bool = False) -> Iterator[tuple[Expr, E
 
     With `equations`, only those, between vectors and matrices too.
     """
-    for hypothesis in hypotheses(claim)[::-1]:
+    for hypothesis in claim.hypotheses[::-1]:
         for around, clause in clauses(hypothesis):
             if len(around) != 1 or clause.op not in (*ORDERS, "=="):
                 continue
@@ -60,7 +59,7 @@ def _last(quantifier: Expr, show: Expr) -> Expr | None:
 def by_unrolling(script: Script, depth: int) -> Theorem | None:
     """From `A(t + 1) <= q*A(t) + b` with `q >= 0`, where A is one side as it is written."""
     goal, search = script.goal, script.search
-    stated = [goal.show, *(h for h in hypotheses(goal) if h.op in (*ORDERS, "=="))]
+    stated = [goal.show, *(h for h in goal.hypotheses if h.op in (*ORDERS, "=="))]
     reached = {place for formula in stated for place, i in indices(formula) if i.variables}
     reached |= {place for side in goal.show.args if side.op == "index" for place, _ in indices(side)}
     for quantifier, small, large in islice(one_step(goal), _MAX_UNROLLED):

@@ -18,7 +18,6 @@ from ..logic.indices import distance, is_about_indices
 from ..logic.instances import enriched, of_hypotheses
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, has_running_totals, indices, offsets, stepped
-from ..logic.structure import hypotheses
 from .classical import cauchy_schwarz, holder, of_inner_sums, of_one_binder
 from .exchange import exchanged, windows
 from .inside import Inside, at
@@ -34,7 +33,7 @@ def by_summing_as_written(script: Script, depth: int) -> Theorem | None:
     """Sum a bound for one step if each of its terms is a multiple of the terms of a sum at hand."""
     goal = script.goal
     shown = open_binders(script, [goal.show])
-    nodes = open_binders(script, [goal.show, *hypotheses(goal)])
+    nodes = open_binders(script, [goal.show, *goal.hypotheses])
     group = [n for n in nodes if shown and n.is_scalar and n.args[2:] == shown[0].args[2:]]
     if len(group) < 3 or all(node in shown for node in group):
         return None
@@ -64,7 +63,7 @@ def by_summing_steps(script: Script, depth: int) -> Theorem | None:
     if "prod" in goal.show.ops or has_running_totals(goal.show):
         return None
     for node in (node for node in open_binders(script, [goal.show]) if node.is_scalar):
-        for around, clause in (pair for h in hypotheses(goal) for pair in clauses(h) if len(pair[0]) == 1):
+        for around, clause in (pair for h in goal.hypotheses for pair in clauses(h) if len(pair[0]) == 1):
             _, k, _, last = around[0].args
             is_averaged = clause.op == "==" and any(place in stepped(goal) for place, _ in indices(node))
             is_a_step = (clause.op in ORDERS or (is_averaged and node.args[0].op == "index")) and len(
@@ -81,7 +80,7 @@ def by_summing_steps(script: Script, depth: int) -> Theorem | None:
 
 def by_normal_forms(script: Script, depth: int, count: int | None = None) -> Theorem | None:
     """Each stage adds more, and ends with an attempt to close the goal."""
-    if not open_binders(script, [script.goal.show, *hypotheses(script.goal)], BINDERS):
+    if not open_binders(script, [script.goal.show, *script.goal.hypotheses], BINDERS):
         return None
     search, tried = script.search, {script.goal}
     for stages in _STAGES[:count]:
@@ -104,7 +103,7 @@ def _after(extend: Callable[[Script], None], script: Script) -> Script:
 
 def _at_hand(script: Script, ops: tuple[str, ...] = tuple(NAMES)) -> list[Expr]:
     """Those that no equation has rewritten yet, the conclusion's first."""
-    stated = hypotheses(script.goal)
+    stated = script.goal.hypotheses
     rewritten = {
         h.args[0] for h in stated if h.op == "==" and h.args[0] != h.args[1] and h.args[1].ops & {*NAMES}
     }
@@ -113,7 +112,7 @@ def _at_hand(script: Script, ops: tuple[str, ...] = tuple(NAMES)) -> list[Expr]:
 
 def _plain(script: Script) -> None:
     script.become(enriched(script))
-    normal_forms(script, open_binders(script, [script.goal.show, *hypotheses(script.goal)], [*NAMES]))
+    normal_forms(script, open_binders(script, [script.goal.show, *script.goal.hypotheses], [*NAMES]))
 
 
 def _summed(script: Script, new: Sequence[Expr] = ()) -> None:
@@ -134,7 +133,7 @@ def _summed(script: Script, new: Sequence[Expr] = ()) -> None:
 
 
 def _classical(script: Script) -> None:
-    nodes = open_binders(script, [script.goal.show, *hypotheses(script.goal)], [*NAMES])
+    nodes = open_binders(script, [script.goal.show, *script.goal.hypotheses], [*NAMES])
     theorems = [theorem for node in nodes for theorem in found(of_one_binder(script, node))]
     theorems += cauchy_schwarz(script, [node for node in nodes if node.op == "sum"])
     theorems += [theorem for node in nodes for theorem in found(windows(script, node, nodes))]

@@ -30,7 +30,6 @@ from ..logic.closing import with_what_it_has
 from ..logic.indices import distance, follows
 from ..logic.instances import enriched
 from ..logic.patterns import holding, open_binders
-from ..logic.structure import hypotheses
 from .inside import from_fact
 from .known import found
 from .ranges import peeled
@@ -41,7 +40,7 @@ _MAX_TRIED = (4, 24)
 
 def by_terms_at_first(script: Script, depth: int) -> Theorem | None:
     """Tangents wait for the normal forms if a hypothesis has a sum that is a few terms shorter or longer."""
-    shown, given = (open_binders(script, fs) for fs in ([script.goal.show], hypotheses(script.goal)))
+    shown, given = (open_binders(script, fs) for fs in ([script.goal.show], script.goal.hypotheses))
     return by_terms(
         script, depth, tangents=not any(distance(a.args[3], b.args[3]) for a in shown for b in given)
     )
@@ -81,7 +80,7 @@ def _pointwise(script: Script, ends: tuple[Expr, ...], depth: int) -> Theorem:
     goal = script.goal
     sums = open_binders(script, [goal.show])
     k = fresh(next((n.args[1].value for n in sums if n.args[2:] == ends), "k"), goal.variables, "int")
-    with holding(script, open_binders(script, [goal.show, *hypotheses(goal)])):
+    with holding(script, open_binders(script, [goal.show, *goal.hypotheses])):
         return script.close("termwise", (k, *ends), each=script.search.at(depth))
 
 
@@ -148,7 +147,7 @@ def _along(expr: Expr, n: int, change: Expr) -> Expr:
 def _by_a_tangent(script: Script, ends: tuple[Expr, ...], depth: int) -> Theorem | None:
     goal = script.goal
     op = "==" if goal.show.op == "==" else ">" if len(goal.show.op) == 1 else ">="
-    at_hand = [n for n in open_binders(script, [goal.show, *hypotheses(goal)]) if n.args[2:] == ends]
+    at_hand = [n for n in open_binders(script, [goal.show, *goal.hypotheses]) if n.args[2:] == ends]
     count = call("sum", ONE, *at_hand[0].args[1:])
     if follows(goal, compare(ends[0], "<=", ends[1])):
         script.have(compare(count, ">"))
@@ -169,7 +168,7 @@ def _tangents(script: Script, at_hand: Sequence[Expr], count: Expr) -> Iterator[
     gap = goal.show.args[0] - goal.show.args[1] if goal.show.op == "==" else as_gap(goal.show)[0]
     algebra = Algebra.of(goal.given, [goal.show])
     known = [
-        pair for h in hypotheses(goal) if any(canonical(n) in keys for n in h.subterms) for pair in gaps(h)
+        pair for h in goal.hypotheses if any(canonical(n) in keys for n in h.subterms) for pair in gaps(h)
     ]
     known = [
         (g, op)
