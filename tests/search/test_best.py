@@ -73,6 +73,10 @@ def test_a_near_miss_is_not_called_exact():
     assert found.refuted.number < Fraction(1, 4) - Fraction(1, 10**15) <= found.proved.number
 
 
+def test_a_guess_that_fails_just_beyond_itself_too_is_not_called_exact():
+    assert best(Claim.read("x <= C", ["x <= 1 + 1e-40"]), "C").exact is None
+
+
 def test_a_constant_with_no_closed_form_is_enclosed():
     found = best(Claim.read("x^6 + x^2 + x >= C"), "C")
     assert found.exact is None

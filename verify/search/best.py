@@ -163,6 +163,8 @@ class _Search:
                 beyond = self.settle(">" if upwards else "<", guess, self.share)
                 if beyond.proved:
                     return Best(beyond, at, guess)
+                if beyond.refuted:
+                    return None
                 if near.proved:
                     return Best(near, at, guess)
             elif near.refuted:
