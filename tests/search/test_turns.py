@@ -1,10 +1,14 @@
 """When the counterexample search runs, and how much work it takes."""
 
+import pytest
+
 from verify.claims import Statement
+from verify.kernel.clock import OutOfTime
 from verify.search import decide
 from verify.search.counterexamples import find_counterexample
 from verify.search.hints import Pieces
 from verify.search.models import search
+from verify.search.turns import Turns
 
 LATE = Statement(
     {"integers": ["T"], "given": ["forall(0 <= a[t] <= 1, t, 1, T)"], "show": "sum(a[t], t, 1, T) <= 6"}
@@ -36,3 +40,9 @@ def test_a_shape_that_overdraws_the_work_is_the_last(monkeypatch):
 
     monkeypatch.setattr(search._Hunt, "sketch", overdrawing)
     assert not search.counterexample(LATE, 0, 0)
+
+
+def test_the_thorough_search_of_an_elementary_claim_ends_with_the_time_limit():
+    claim = Statement({"integers": ["n"], "given": ["n >= 1"], "show": "sum(1/k, k, 1, n) <= n"}).claim
+    with pytest.raises(OutOfTime):
+        Turns(claim, 0, seconds=0).up_to(2)

@@ -6,11 +6,13 @@ import time
 
 from verify.claims import Claim
 from verify.kernel import Counterexample
+from verify.kernel.clock import OutOfTime, at_most
 
 from .counterexamples import find_counterexample
 
 #: For each effort, the most seconds that it waits, and the largest share of the time limit.
 _WAITS = ((0.0, 0.0), (0.5, 0.1), (6.0, 0.6), (12.0, 1.0))
+_THOROUGH = 2
 
 
 class Refuted(Exception):
@@ -28,10 +30,10 @@ class Turns:
         now = time.monotonic()
         self._deadline = now + seconds
         self._due = [now + min(most, share * seconds) for most, share in _WAITS]
-        self._due[2] += (self._due[2] - now) * has_hints  # each hint needs a proof of its own
+        self._due[_THOROUGH] += (self._due[_THOROUGH] - now) * has_hints  # each hint needs its own proof
 
     def up_to(self, effort: int) -> None:
-        """Raises Refuted."""
+        """Raises Refuted, or OutOfTime."""
         while self._next <= effort:
             self._next += 1
             start = time.monotonic()
@@ -48,6 +50,10 @@ class Turns:
         self.up_to(len(_WAITS) - 1)
 
     def _look(self, effort: int) -> Counterexample | None:
+        if effort == _THOROUGH and self._claim.is_elementary:
+            with at_most(self._deadline - time.monotonic()):  # a long or nested sum makes its work dear
+                return find_counterexample(self._claim, effort, self._seed)
+            raise OutOfTime
         if effort < len(_WAITS) - 1:
             return find_counterexample(self._claim, effort, self._seed)
         if self._claim.is_elementary:

@@ -11,6 +11,7 @@ from flint import arb
 from verify.claims import Expr
 from verify.claims.expr import ONE
 from verify.claims.program import Operations, Program, compile_program
+from verify.kernel.clock import seconds_left
 
 from .balls import NAN
 from .floats import Tracked
@@ -117,5 +118,6 @@ class BallSums:
             return NAN
         self._allowance -= max(0, missing)
         while len(partial) <= count:
+            seconds_left()
             partial.append(partial[-1] + body([*others, arb(start + len(partial) - 1)])[0])
         return partial[count]
