@@ -60,6 +60,10 @@ class Parser(Scanner):
             if cuts and all(self.has_relation(*part) for part in parts):
                 self.at = self.end
                 return call(word, *(self.within(*part, self.formula) for part in parts))
+        parts = self.split(self.at, self.end, (":",))
+        if len(parts) == 2 and self.find(*parts[0], ("\\in",)) and self.has_relation(*parts[1]):
+            self.at = self.end  # as in "a, b \in R : a < b"
+            return all_of([self.within(*part, self.formula) for part in parts])
         found, start = [], self.at
         for first, last in self.split(self.at, self.end, (",",)):
             if self.has_relation(first, last) or last == self.end:
@@ -381,6 +385,10 @@ class Parser(Scanner):
             return call("abs" if bar == "|" else "norm", inside)
         kind = "".join(t.role if is_letter(t) else t.text for t in self.tokens[slice(*below)])
         known = {"2": "norm", "1": "norm1", "\\infty": "norminf", "F": "fronorm", "op": "opnorm"}.get(kind)
+        if known in ("norm1", "norminf") and any(
+            s.name in self.notation.whole.matrices for s in inside.symbols
+        ):
+            known = known if any(part.kind == "mul" for part in inside.walk()) else None
         if known:
             found = call(known, inside)
         elif self._is_weight(below[0]):

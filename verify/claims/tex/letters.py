@@ -167,7 +167,7 @@ def _is_label_above(parser: Parser, role: str, first: int, last: int) -> bool:
         )
     if last == first + 1 and is_letter(tokens[first]) and tokens[first].text.startswith(("\\mathrm", "\\m")):
         return tokens[first].role not in ("T", "T_sf", "T_tt", "T_bold", "mu")
-    if parser.in_index or tokens[first].text == "\\text":
+    if parser.in_index or tokens[first].text == "\\text" or text in ("ii", "ij", "jj", "i,i", "i,j"):
         return True
     if text == "\\top" or text.startswith("-") or not parser.notation.has_index_above(role):
         return False

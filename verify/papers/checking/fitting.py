@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection
 from dataclasses import replace
+from functools import cached_property
 
 from verify.claims.tex.tables import sorts_of
 from verify.claims.tex.terms import COMPARISONS, Symbol, Term
@@ -19,7 +20,7 @@ from .tasks import Offer
 #: The most facts whose instances are weighed.
 _WEIGHED = 40
 #: The number of instances after each round. A later round matches what the earlier ones brought in too.
-_MATCHES = (2, 9)
+_MATCHES = (3, 11)
 
 
 class Fitting(Selection):
@@ -41,6 +42,12 @@ class Fitting(Selection):
                     found[best.term] = fact
                     target.take(best)
         return tuple(self._with_bounds(term, fact) for term, fact in found.items())
+
+    @cached_property
+    def _latest(self) -> list[Fact]:
+        """What each of the last two displays came to."""
+        shown = (f for f in self.link.context.lines if f.links and not self._is_in_chain(f))
+        return [*{fact.links[-1].chain: fact for fact in shown}.values()][-2:]
 
     def _has_its_sorts(self, instance: Term) -> bool:
         terms = [instance, self.term]
@@ -104,6 +111,7 @@ class Fitting(Selection):
 
     def _weight(self, fact: Fact) -> float:
         nearness = 1.8 if fact.kind == "given" else 1.5 if fact.unit is self.link.unit else 1
+        nearness *= 2.5 if fact in self._latest else 1
         is_apt = self.term.value != "==" or opened(fact.term).body.is_call("==")
         is_plain = self.is_proved(fact) and all(self._standings[k].needs == frozenset() for k in fact.links)
         return nearness * (2 if self._is_cited(fact) else 1) * (1 if is_apt and not is_plain else 0.3)

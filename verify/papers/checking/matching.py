@@ -46,6 +46,8 @@ class Instance(NamedTuple):
     atoms: frozenset[Term]
     #: Below 1 if letters were renamed for it, or it has guards to be met.
     ease: float
+    #: Its left side, if it is an equation.
+    defined: Term | None
 
 
 def opened(fact: Term) -> General:
@@ -140,7 +142,8 @@ class Target:
         """High if it speaks of what changes across the link, and of little else."""
         foreign = sum(1 if atom.args or atom.takes else 0.5 for atom in instance.atoms - self._weights.keys())
         explained = fsum(self._weights.get(atom, 0) for atom in instance.atoms)
-        return float(instance.ease * explained / (1 + foreign) ** 1.5)
+        unfolds = self._weights.get(instance.defined or self.link, 0) > _UNCHANGED
+        return float(instance.ease * explained / (1 + foreign) ** (0.7 if unfolds else 1.5))
 
     def _choices(self, fact: General, patterns: Sequence[Term], values: Values) -> Iterator[Values]:
         """Each pattern in turn is matched or passed over, until every variable has a value."""
@@ -175,11 +178,11 @@ class Target:
         for values in islice(self._choices(fact, patterns, {}), _CHOICES):
             body = tidied(fact.body.substituted(values))
             if self._says_something(body) and (whole := self._closed(fact, values, body, term)):
-                renamed = [s for s in values if s not in fact.integers and values[s] != name(s.name)]
-                guards = {
-                    atom for guard in opened(whole).guards for atom in atoms(guard)
-                } - self._weights.keys()
-                found[Instance(whole, atoms(body), 0.8 ** (len(renamed) + len(guards)))] = None
+                renamed = [s for s, value in values.items() if value != name(s.name)]
+                renamed = [s for s in renamed if s not in fact.integers or s in self.link.symbols]
+                guards = frozenset[Term]().union(*map(atoms, opened(whole).guards)) - self._weights.keys()
+                defined = body.args[0] if body.is_call("==") else None
+                found[Instance(whole, atoms(body), 0.8 ** (len(renamed) + len(guards)), defined)] = None
         return sorted(filter(self.fit, found), key=self.fit, reverse=True)
 
     def _says_something(self, body: Term) -> bool:

@@ -91,7 +91,12 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
                 own = "each"
             if number and [sign.text for sign in chain.signs] == ["="] and _is_list(chain.sides[1]):
                 own = "each"
-            if is_premise := own in ("claim", "concluded") and _is_premise(chains[number:]):
+            is_restated = block.unit.kind == "assumption" and all(c.lead != "\\implies" for c in chains)
+            if (
+                is_premise := own in ("claim", "concluded")
+                and _is_premise(chains[number:])
+                and not is_restated
+            ):
                 own = "condition"
             elif piece.kind == "display" and not chain.lead and own == role in ("each", "condition", "aside"):
                 own = (
@@ -224,12 +229,9 @@ def _clause(piece: Piece, chain: Chain, role: Role, text: Text, notation: Notati
     tokens = chain.tokens
     if [sign.text for sign in chain.signs] == ["=:"]:
         tokens = [*chain.sides[1], chain.signs[0], *chain.sides[0]]
-    elif (
-        role == "each"
-        and [sign.text for sign in chain.signs] == ["="]
-        and any(t.text == "\\dots" for t in tokens)
-    ):
-        tokens = [*chain.sides[0], chain.signs[0].reading("\\in"), *chain.sides[1]]
+    elif role == "each" and [sign.text for sign in chain.signs] == ["="] and _is_list(chain.sides[1]):
+        tokens = [*chain.sides[0], *map(chain.signs[0].reading, ("\\in", "\\{")), *chain.sides[1]]
+        tokens.append(tokens[-1].reading("\\}"))
     reading: Reading | TexError = TexError(piece.place, "it states nothing")
     is_checked = piece.kind == "display" and role in ("claim", "concluded")
     if any(t.text in v.RELATIONS or t.text == "\\in" for t in tokens) and not (

@@ -165,7 +165,7 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
         variables = [Symbol(letter) for each in binding for letter in sorted(each.variables)]
         if head:
             variables += parameters(head)
-        elif at.unit.kind == "assumption" or clause.is_family or is_general:
+        elif at.unit.kind == "assumption" or clause.is_family or is_general or clause.is_definition:
             variables += subscripts(term)
         variables = [s for s in dict.fromkeys(variables) if s in term.symbols]
         variables = [s for s in variables if s.name not in clause.reading.hidden]
