@@ -169,7 +169,7 @@ def test_lines_that_clash_prove_nothing(draft):
 def test_a_conclusion_must_not_misstate_the_last_bound_of_its_proof(draft, stated, finding):
     checks = draft(rf"""\begin{{theorem}} Let $w \in \mathcal{{W}}$, $L > 0$ and $n > 0$. Then
     \[ G(w) \le {stated}. \] \end{{theorem}}
-    \begin{{proof}} A long argument gives \[ G(w) \le \frac{{L \|u - v\|^2}}{{n}}. \] \end{{proof}}""").checked()
+    \begin{{proof}} So \[ G(w) \le \frac{{L \|u - v\|^2}}{{n}}. \] \end{{proof}}""").checked()
     assert checks[2].finding == finding
     assert (r"\|u - v\|^{2}" in checks[2].link.mend) == (finding == "suspect")
 
@@ -181,3 +181,30 @@ def test_a_rearranged_bound_is_a_slip_unless_a_usual_condition_explains_it(draft
     and so \[ a \le b \eta. \] \end{proof}""").checked()
     assert (checks[2].finding, checks[4].finding) == ("suspect", "needs context")
     assert r"b /\log(c)" in checks[2].link.mend
+
+
+def test_a_sign_that_a_line_needs_is_suggested_even_if_the_link_stays_open(draft):
+    from verify.papers.checking.agenda import Agenda
+    from verify.papers.checking.assembling import wanted_signs
+    from verify.papers.checking.attempts import Attempts
+
+    found = draft(r"\begin{proof} We know $a_t \le b_t$. Hence \[ c a_t \le c b_t \] \end{proof}")
+    [(_, task)] = Agenda(found.paper, "main.tex", found.paper.units).begin()
+    assert wanted_signs(task, Attempts(task.vocabulary, 0, 120), task.tiers.growing[0]) == ["c > 0"]
+
+
+@pytest.mark.parametrize(
+    ("assumed", "said"),
+    [
+        (r"$p, q \in \mathbb{R} : 0 < p < q$", ["0 < p", "p < q"]),
+        (r"\[ p < q \Leftrightarrow 2p < 2q \]", ["p < q", "2*p < 2*q"]),
+        (r"\[ p < q \implies 2p < 2q \]", None),
+    ],
+)
+def test_an_assumption_may_introduce_or_restate_its_bound(draft, assumed, said):
+    found = draft(rf"\begin{{assumption}} {assumed} \end{{assumption}} \[ p \le q \]")
+    assert found.hypotheses() == said if said else "p < q" not in found.hypotheses()
+
+
+def test_a_pair_of_indices_above_is_no_power(draft):
+    assert draft(r"\[ D_t^{ij} \le 1 \]").links == ["D[t, i, j] <= 1"]
