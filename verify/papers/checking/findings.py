@@ -74,7 +74,9 @@ class _Check:
         message = (
             "Its context contradicts itself." if is_void else "No proof and no counterexample was found."
         )
-        return Answer(found(self.task.pending, "open", message))
+        message += f" It would follow with {' and '.join(parts.wanted)}." * bool(parts.wanted)
+        settle = tuple(f"% verify: given {text}" for text in parts.wanted)
+        return Answer(found(self.task.pending, "open", message, settle=settle))
 
     def _uncut(self, failure: Attempt) -> Attempt:
         """With a point that meets endless hypotheses for ever, if that would make the link false."""

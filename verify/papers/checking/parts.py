@@ -5,12 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import islice
 
 from verify.search.explaining import Trimmer
 
+from .assembling import assembled, wanted_signs
 from .attempts import Attempt, Attempts, Mode
-from .matching import are_rivals
 from .pruning import with_what_it_uses
 from .tasks import Offer, Task
 
@@ -30,6 +30,8 @@ class Parts:
         self.hunted: set[tuple[tuple[Offer, ...], int]] = set()
         #: The instances with which it no longer seemed to fail.
         self.matched: list[tuple[Offer, ...]] = []
+        #: The signs with which it would follow from a few of those.
+        self.wanted: list[str] = []
         #: A failure in as much of its context as a point could be found for.
         self.nearby: Attempt | None = None
         self.clashing: set[Offer] = set()
@@ -45,9 +47,9 @@ class Parts:
         matches: Iterator[tuple[Offer, ...]] = iter(())
         if not self._likely(growing[:1]):  # so a line with which it no longer fails is likely the reason
             self._refute(wide[:1], 0)
-            matches = self._matches(growing[0], 0.55)
+            matches, least = self._matches(growing[0], 0.5), 0.55 / self.attempts.seconds
             for offers in islice(matches, 1 if self.task.is_annotated else None):
-                self._try(offers, (1.5 if self.task.is_annotated else 3) * _GLANCE)
+                self._try(offers, max((1.5 if self.task.is_annotated else 3) * _GLANCE, least))
             self._glance([*growing[1:2], *singles], 0.65)
         elif self.term.value == "==" and any(part.is_call("sum") for part in self.term.walk()):
             self._persist(growing[:1], 0.4)  # an identity that held at each point tried
@@ -186,27 +188,15 @@ class Parts:
                 self._try(offers, share, "full")
 
     def _matches(self, base: tuple[Offer, ...], until: float) -> Iterator[tuple[Offer, ...]]:
-        """Add instances until the link stops failing, and drop those that it does not need."""
-        attempts, taken = self.attempts, list[tuple[Offer, ...]]()
-
-        def joined(groups: Iterable[tuple[Offer, ...]]) -> tuple[Offer, ...]:
-            return tuple(dict.fromkeys(chain(base, *groups)))
-
-        for group in self.task.matches if not self.tried[-1].is_contradictory else ():
-            if self.proof or attempts.left < until * attempts.seconds:
+        if self.proof or self.tried[-1].is_contradictory:
+            return
+        for offers in assembled(self.task, self.attempts, base, until):
+            self.matched.append(offers)
+            yield offers
+            if self.proof:
                 return
-            taken = [other for other in taken if not are_rivals(other[-1], group[-1])]
-            if attempts.seems_to_fail(self.term, joined([*taken, group])):
-                taken.append(group)
-                continue
-            needed = [group]
-            if taken and attempts.seems_to_fail(self.term, joined(needed)):
-                needed = [*taken, group]
-                for other in reversed(taken):
-                    fewer = [kept for kept in needed if kept is not other]
-                    needed = needed if attempts.seems_to_fail(self.term, joined(fewer)) else fewer
-            self.matched.append(joined(needed))
-            yield self.matched[-1]
+        if not self.matched and not self.task.is_annotated:
+            self.wanted = wanted_signs(self.task, self.attempts, base)
 
     def _narrow(self) -> None:
         """Go on in the first part where it did not seem to fail, and then in the least part of that."""

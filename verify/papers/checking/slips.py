@@ -102,9 +102,12 @@ class Slips:
             return point_of(failure.decision.counterexample).breaks(condition)
         return True
 
+    def positives(self) -> list[Excuse]:
+        return [self._excuse(n, ">", number(0), f"{self._latex(n)} > 0") for n in self.numbers]
+
     def signs(self, failure: Attempt) -> list[Excuse]:
         """That each number is positive, unless each is so at the counterexample."""
-        found = [self._excuse(n, ">", number(0), f"{self._latex(n)} > 0") for n in self.numbers]
+        found = self.positives()
         return found if any(self._rules_out(excuse, failure) for excuse in found) else []
 
     def sizes(self, failure: Attempt, is_stated: bool) -> Iterator[Excuse]:
