@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cached_property
 
@@ -14,7 +15,7 @@ from ..reading.model import Fact
 from ..reading.quantifiers import unquantified
 from .context import Selection
 from .lines import connected, stated
-from .matching import Target, first_indices, members_in_range, opened
+from .matching import Instance, Target, first_indices, members_in_range, opened
 from .tasks import Offer
 
 #: The most facts whose instances are weighed.
@@ -26,7 +27,7 @@ _MATCHES = (3, 11)
 class Fitting(Selection):
     def matches(self) -> tuple[tuple[Offer, ...], ...]:
         """Each with the bounds on its numbers. The next explains most of what the earlier ones leave."""
-        target, found = Target(self.term), dict[Term, Fact]()
+        target, found, uses = Target(self.term), dict[Term, Fact](), Counter[object]()
         for count in _MATCHES:
             facts = self._nearest(self.term.symbols.union(*(term.symbols for term in found)))
             pool = {
@@ -36,10 +37,13 @@ class Fitting(Selection):
                 if instance.term not in found
             }
             while pool and len(found) < count:
-                best = max(pool, key=lambda instance: target.fit(instance) * pool[instance][1])
+                best = max(
+                    pool, key=lambda one: target.fit(one) * pool[one][1] * 0.6 ** uses[_source(pool[one][0])]
+                )
                 fact, _ = pool.pop(best)
-                if best.term not in found and self._has_its_sorts(best.term):
+                if _is_new(best, fact, found) and self._has_its_sorts(best.term):
                     found[best.term] = fact
+                    uses[_source(fact)] += not fact.head
                     target.take(best)
         return tuple(self._with_bounds(term, fact) for term, fact in found.items())
 
@@ -154,3 +158,20 @@ class Fitting(Selection):
             *(self._offer(f.term, "side" if f.kind == "given" else "printed", f) for f in sides),
             self._offer(instance, "given" if fact.kind == "given" else "printed", fact),
         )
+
+
+def _source(fact: Fact) -> object:
+    """The lines of one chain say much the same."""
+    return fact.links[0].chain if fact.links else fact.place
+
+
+def _is_new(instance: Instance, fact: Fact, found: Mapping[Term, Fact]) -> bool:
+    """Not if it says the same as one of these, or is a distant rival of a definition that is nearer."""
+    body = opened(instance.term).body
+    for term, other in found.items():
+        known = opened(term).body
+        is_rival = known.is_call("==") and known.args[0] == instance.defined and fact.kind != "given"
+        is_nearer = other.kind == "given" or bool(other.kind == "line" and other.unit.has_proof)
+        if known == body or (is_rival and is_nearer and fact.unit is not other.unit):
+            return False
+    return True

@@ -30,6 +30,7 @@ Values = Mapping[Symbol, Term]
 _CHOICES = 24
 _UNCHANGED, _BROUGHT_IN = 0.25, 0.4
 _STRUCTURE = (*COMPARISONS, "and", "or", "implies", "forall", "sqrt", "", "as_vector", "as_matrix")
+_STRUCTURE += ("smooth", "convex", "strongly_convex", "lipschitz", "known", "inv", "pd", "psd", "symmetric")
 
 
 class General(NamedTuple):
@@ -76,7 +77,7 @@ def tidied(term: Term) -> Term:
 def atoms(term: Term) -> frozenset[Term]:
     """Its names and calls, apart from those in indices and limits."""
     if term.kind == "name":
-        return frozenset([term])
+        return frozenset([term] * (term != name("I")))
     if term.is_call(*RANGED):
         return atoms(term.args[0]) - {term.args[1]} | {term}
     is_atom = term.kind == "apply" or (term.kind == "call" and term.value not in _STRUCTURE)
@@ -142,6 +143,12 @@ class Target:
         """High if it speaks of what changes across the link, and of little else."""
         foreign = sum(1 if atom.args or atom.takes else 0.5 for atom in instance.atoms - self._weights.keys())
         explained = fsum(self._weights.get(atom, 0) for atom in instance.atoms)
+        if (
+            not foreign
+            and instance.defined is None
+            and any(atom.args or atom.takes for atom in instance.atoms)
+        ):
+            explained = max(explained, 1.0)  # a property of what the link speaks of
         unfolds = self._weights.get(instance.defined or self.link, 0) > _UNCHANGED
         return float(instance.ease * explained / (1 + foreign) ** (0.7 if unfolds else 1.5))
 
