@@ -30,7 +30,8 @@ Values = Mapping[Symbol, Term]
 _CHOICES = 24
 _UNCHANGED, _BROUGHT_IN = 0.25, 0.4
 _STRUCTURE = (*COMPARISONS, "and", "or", "implies", "forall", "sqrt", "", "as_vector", "as_matrix")
-_STRUCTURE += ("smooth", "convex", "strongly_convex", "lipschitz", "known", "inv", "pd", "psd", "symmetric")
+#: Calls that only describe or invert what they hold.
+_PROPERTIES = ("smooth", "convex", "strongly_convex", "lipschitz", "known", "inv", "pd", "psd", "symmetric")
 
 
 class General(NamedTuple):
@@ -80,7 +81,7 @@ def atoms(term: Term) -> frozenset[Term]:
         return frozenset([term] * (term != name("I")))
     if term.is_call(*RANGED):
         return atoms(term.args[0]) - {term.args[1]} | {term}
-    is_atom = term.kind == "apply" or (term.kind == "call" and term.value not in _STRUCTURE)
+    is_atom = term.kind == "apply" or (term.kind == "call" and term.value not in (*_STRUCTURE, *_PROPERTIES))
     return frozenset([term] * (is_atom and bool(term.symbols))).union(*map(atoms, term.args))
 
 
