@@ -91,7 +91,8 @@ class Agenda:
     def answered(self, link: Link, answer: Answer) -> Iterator[tuple[Link, Task]]:
         """Note an answer, and give the links that waited for it."""
         selection, check = self._selections.pop(link), self._after_a_slip(link, answer.check)
-        offers = [selection.offers[number] for number in answer.used]
+        numbers = (n for number in answer.used for n in (*selection.rests_on.get(number, ()), number))
+        offers = [selection.offers[number] for number in dict.fromkeys(numbers)]
         used = [(offer, selection.facts[offer.number]) for offer in offers]
         printed = self._used[link] = [fact for offer, fact in used if fact and offer.kind == "printed"]
         follows = check.finding == "follows"

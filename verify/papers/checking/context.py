@@ -29,6 +29,8 @@ class Selection:
         self.link, self.term, self._sorts, self._standings = link, link.reading.term, sorts, standings
         self.facts: list[Fact | None] = []
         self.offers: list[Offer] = []
+        #: By the number of an offer: the offers without which it does not hold.
+        self.rests_on: dict[int, list[int]] = {}
         self._offers: dict[Term, Offer] = {}
         self._hypotheses = [fact for fact in link.context.hypotheses if not self._pins_an_index(fact)]
         self._in_force = {fact.term for fact in self._hypotheses if fact.kind == "given"}

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from verify.claims.tex.tables import sorts_of
-from verify.claims.tex.terms import COMPARISONS, Symbol, Term
+from verify.claims.tex.terms import COMPARISONS, Symbol, Term, all_of, call, conjuncts
 from verify.claims.tex.writing import SortError, Writer
 
 from ..reading.model import Fact
@@ -45,7 +45,11 @@ class Fitting(Selection):
                     found[best.term] = fact
                     uses[_source(fact)] += not fact.head
                     target.take(best)
-        return tuple(self._with_bounds(term, fact) for term, fact in found.items())
+        groups = {term: self._with_bounds(term, fact) for term, fact in found.items()}
+        return tuple(
+            (*(offer for other in groups if _goes_with(other, term) for offer in groups[other]), *group)
+            for term, group in groups.items()
+        )
 
     @cached_property
     def _latest(self) -> list[Fact]:
@@ -117,6 +121,8 @@ class Fitting(Selection):
         nearness = 1.8 if fact.kind == "given" else 1.5 if fact.unit is self.link.unit else 1
         nearness *= 2.5 if fact in self._latest else 1
         is_apt = self.term.value != "==" or opened(fact.term).body.is_call("==")
+        if _is_order(fact.term):
+            return 3 * nearness
         is_plain = self.is_proved(fact) and all(self._standings[k].needs == frozenset() for k in fact.links)
         return nearness * (2 if self._is_cited(fact) else 1) * (1 if is_apt and not is_plain else 0.3)
 
@@ -149,15 +155,39 @@ class Fitting(Selection):
         return [fact for fact in (*self._hypotheses, *said) if self._bounds(fact, symbols)]
 
     def _with_bounds(self, instance: Term, fact: Fact) -> tuple[Offer, ...]:
-        starts = first_indices(instance, self.term.indices)
-        symbols = instance.symbols | self.term.symbols
-        sides = self._all_bounds(symbols)
-        return (
-            *(self._offer(start, "bound") for start in starts),
-            *(self._offer(guard, "presupposed") for guard in members_in_range(instance, self.term)),
-            *(self._offer(f.term, "side" if f.kind == "given" else "printed", f) for f in sides),
-            self._offer(instance, "given" if fact.kind == "given" else "printed", fact),
-        )
+        """A guard slows the search. One that is itself offered is left out, and the instance rests on it."""
+        sides = self._all_bounds(instance.symbols | self.term.symbols)
+        bounds = [self._offer(f.term, "side" if f.kind == "given" else "printed", f) for f in sides]
+        bounds += [self._offer(guard, "presupposed") for guard in members_in_range(instance, self.term)]
+        met = {offer.term: offer for offer in (*self._own, *bounds)}
+        met |= {
+            guard: self._offer(start, "bound") for guard, start in first_indices(instance, self.term.indices)
+        }
+        guards = conjuncts(instance.args[0]) if instance.is_call("implies") else []
+        needed = [met[guard] for guard in guards if guard in met]
+        if needed:
+            guards = [guard for guard in guards if guard not in met]
+            instance = call("implies", all_of(guards), instance.args[1]) if guards else instance.args[1]
+        if instance not in self._offers:
+            self.rests_on[len(self.offers)] = [offer.number for offer in needed]
+        return (*needed, *bounds, self._offer(instance, "given" if fact.kind == "given" else "printed", fact))
+
+
+def _goes_with(other: Term, instance: Term) -> bool:
+    """Floats cannot tell that a proof needs it: what is known at a time, or a matrix's second bound."""
+    return other != instance and (
+        opened(other).body.is_call("known") or (_is_order(other) and _is_order(instance))
+    )
+
+
+def _is_order(fact: Term) -> bool:
+    """Whether it bounds a matrix by a multiple of the identity, which also makes it symmetric."""
+    body = opened(fact).body
+    return (
+        body.is_call("<=", ">=", "<", ">")
+        and Symbol("I") in body.symbols
+        and any(s.kind == "name" for s in body.args)
+    )
 
 
 def _source(fact: Fact) -> object:

@@ -200,9 +200,23 @@ class Target:
         is_lost = any(side.value.startswith(UNKNOWN) and side not in self._weights for side in body.args)
         return body.args[0] != body.args[1] and not is_lost
 
+    def _is_evident(self, guard: Term) -> bool:
+        """As 1 >= 0 and t <= t are, or k >= 0 in a sum from k = 1."""
+        if not guard.is_call(">=", "<="):
+            return False
+        (base, offset), (other, limit) = map(shifted, guard.args)
+        if base != other and base and base == name(base.value) and base.symbol in self._binders:
+            base, end = shifted(self._binders[base.symbol].args[2 if guard.value == ">=" else 3])
+            offset += end
+        return base == other and (offset >= limit if guard.value == ">=" else offset <= limit)
+
     def _closed(self, fact: General, values: Values, body: Term, whole: Term) -> Term | None:
         """Under its guards, and over the ranges of the link's sums whose letters it holds."""
         guards = [tidied(guard.substituted(values)) for guard in fact.guards]
+        own = whole.symbols & self._binders.keys()
+        guards = [
+            guard for guard in dict.fromkeys(guards) if guard.symbols & own or not self._is_evident(guard)
+        ]
         body = call("implies", all_of(guards), body) if guards else body
         for letter, binder in reversed(self._binders.items()):
             if letter in body.symbols:
@@ -219,13 +233,13 @@ def are_rivals(first: Offer, second: Offer) -> bool:
     return first.kind == second.kind == "printed" and a.value == b.value == "==" and a.args[0] == b.args[0]
 
 
-def first_indices(instance: Term, indices: frozenset[Symbol]) -> Iterator[Term]:
-    """Where each of these indices must start, for its guards to hold."""
+def first_indices(instance: Term, indices: frozenset[Symbol]) -> Iterator[tuple[Term, Term]]:
+    """Its guards that say where one of these indices starts, each with that bound on the index alone."""
     for guard in conjuncts(instance.args[0]) if instance.is_call("implies") else ():
         if guard.is_call(">="):
             (base, offset), (end, first) = map(shifted, guard.args)
             if base and base == name(base.value) and base.symbol in indices and end is None:
-                yield call(">=", base, moved(number(0), first - offset))
+                yield guard, call(">=", base, moved(number(0), first - offset))
 
 
 def members_in_range(instance: Term, link: Term) -> Iterator[Term]:
