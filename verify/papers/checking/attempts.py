@@ -35,6 +35,8 @@ _OPPOSITE = {"<=": ">", "<": ">=", ">=": "<", ">": "<=", "==": "!=", "!=": "=="}
 _UNPROMISING = "It seems to fail."
 #: The seconds that a first look for a counterexample may always take.
 _LOOK = 0.3
+#: The share of the time for finding a contradiction among hypotheses that floats take to be met.
+_IF_MET = 0.015
 
 #: A `focused` search starts from what changes across the link, and writes out no definition in advance.
 Mode = Literal["brief", "full", "focused"]
@@ -213,6 +215,7 @@ class Attempts:
         void, seconds = proof.statement.claim.showing(FALSE), proof.seconds + 0.05
         if not proof.is_proved or not void.given or self._has_a_model(void, seconds):
             return proof
+        seconds = min(seconds, self.seconds * _IF_MET) if self.point(void) else seconds
         if self._proof(void, seconds, "brief" if proof.mode == "focused" else proof.mode):
             return proof._replace(decision=Decision(message=CONTRADICTORY))
         return proof._replace(decision=replace(proof.decision, message=UNSATISFIED))
@@ -272,7 +275,7 @@ class Attempts:
         return self.point(self._finite(failure).showing(show))
 
     def is_void(self, proof: Attempt) -> bool:
-        """Whether the offers that a proof kept give the opposite too. It may overrun the link's time."""
+        """Whether the offers that a proof kept give the opposite too."""
         if (
             not any(offer.kind == "printed" for offer in proof.offers)
             and "forall" in proof.statement.claim.ops
@@ -280,6 +283,8 @@ class Attempts:
             return False
         is_leaning = any(offer.kind == "printed" for offer in proof.offers)
         seconds = min(2 * proof.seconds + 0.1, self.seconds / (4 if is_leaning else 20))
+        seconds = min(seconds, max(self.left, 0) + self.seconds / 20)
+        seconds = min(seconds, self.seconds * _IF_MET) if self.is_met(proof.show, proof.offers) else seconds
         opposite = replace(proof.show, value=_OPPOSITE[proof.show.value])
         other = Attempts(self.vocabulary, self._seed, seconds)
         return other.run(opposite, proof.offers, 1, mode=proof.mode, is_consistent=True).is_proved

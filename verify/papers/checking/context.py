@@ -106,12 +106,18 @@ class Selection:
                     symbols |= fact.term.symbols
                     kind: OfferKind = "printed" if fact.kind == "doubtful" else "given" if heavy else "side"
                     chosen.append(self._offer(fact.term, kind, fact))
-        for fact in (fact for fact in waiting if fact.kind == "given"):  # "L-smooth" says that L is positive
+        for fact in (
+            fact for fact in self._hypotheses if fact.kind == "given"
+        ):  # "L-smooth" says that L is positive
             body = unquantified(fact.term)
             size_of = body.args[-1].symbols if body.is_call(*_SIGNS) else frozenset()
             if size_of & symbols and size_of <= fact.term.symbols:
                 chosen.append(self._offer(call(_SIGNS[body.value], body.args[-1], number(0)), "side", fact))
-            if body.is_call("smooth") and body.args[0].symbol in symbols - self.term.symbols:
+            if (
+                fact in waiting
+                and body.is_call("smooth")
+                and body.args[0].symbol in symbols - self.term.symbols
+            ):
                 weaker = fact.term.mapped(
                     lambda t: call("differentiable", t.args[0]) if t.is_call("smooth") else t
                 )
@@ -157,9 +163,9 @@ class Selection:
         near, whole = self.closed(beside, 2), self.closed(unproved, 3)
         related = [fact for fact in flawed if self.lines[fact] >= RELATED][:3]
         groups = [
-            *([fact] for fact in related[:2]),
-            *([fact, *sound[:2]] for fact in related[:2]),
-            related + sound[:2],
+            *(([fact], reach) for reach in (0, 1) for fact in related[:2]),
+            *(([fact, *sound[:2]], 1) for fact in related[:2]),
+            (related + sound[:2], 1),
         ]
         apart = [fact for fact in sound if not self._is_in_chain(fact)][:_SINGLES]
         few = [*([fact] for fact in apart), apart[:2], apart[:3]] if apart else []
@@ -167,7 +173,7 @@ class Selection:
             (first, *(tier for tier in rest if len(tier) <= MAX_FACTS)),
             near if len(near) <= MAX_FACTS else None,
             whole if len(whole) <= MAX_FACTS else None,
-            tuple(dict.fromkeys(self.closed(group, int(len(group) > 1)) for group in groups if related)),
+            tuple(dict.fromkeys(self.closed(*group) for group in groups if related)),
             self.closed(apart[:3], 1),
             tuple(dict.fromkeys(self.closed(group, -1) for group in few)),
         )

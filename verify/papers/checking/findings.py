@@ -28,7 +28,7 @@ _EDITS = ("factor", "sign", "exponent", "index")
 
 def check_link(task: Task, seed: int, seconds: float) -> Answer:
     try:
-        return _Check(task, Attempts(task.vocabulary, seed, seconds * 0.85)).run()
+        return _Check(task, Attempts(task.vocabulary, seed, seconds * 0.92)).run()
     except ClaimError as error:
         return Answer(
             found(task.pending, "unread", f"It could not be stated: {str(error).split(' (at char')[0]}.")
@@ -124,7 +124,8 @@ class _Check:
         if task.complete and any(offer.kind == "presupposed" for offer in pruned.offers):
             offers = dict.fromkeys((*(task.tiers.whole or ()), *pruned.offers))
             stated = [offer for offer in offers if offer.kind != "presupposed"]
-            if (bare := self.attempts.run(self.term, stated, 0.1)).is_refuted:
+            bare = self.attempts.doubted(self.attempts.run(self.term, stated, 0.0))
+            if bare.is_refuted and not bare.is_cut:
                 message = "It follows where its terms are defined, but the context does not ensure that."
                 return Answer(found(task.pending, "needs context", message, point=_point(bare)))
         assert task.pending.link

@@ -12,9 +12,11 @@ from verify.claims.expr import compare
 from verify.kernel import Rejected, Theorem
 from verify.kernel.clock import OutOfTime
 from verify.search.engine import Search
+from verify.search.models.search import suspects
 from verify.search.prover import PLANS_PER_LEVEL
 from verify.search.script import Script, weakened
-from verify.search.tactics.logic.instances import of_hypotheses
+from verify.search.tactics.logic.instances import add_instances, of_hypotheses
+from verify.search.tactics.logic.patterns import terms_at_hand
 from verify.search.tactics.probability.assumptions import assuming_finite_means
 from verify.search.tactics.sums.inside import fact_about
 from verify.search.tactics.sums.summing import by_normal_forms
@@ -31,6 +33,8 @@ def by_its_changes(claim: Claim, deadline: float) -> Theorem | None:
     search = Search(deadline)
     start = assuming_finite_means(Script(search, claim), ())
     plans = list(dict.fromkeys(tuple(differences(claim.show, pairs=pairs)) for pairs in (True, False)))
+    if len(plans) > 1 and any(next(suspects(claim.showing(change), 0), None) for change in plans[0]):
+        plans.reverse()
     for number, changes in enumerate(plans, 1):
         if not any(search.is_false(claim.showing(change)) for change in changes):
             with suppress(Rejected, OutOfTime):
@@ -81,11 +85,24 @@ def term_by_term(search: Search, goal: Claim) -> Theorem | None:
     """The commonest step between sums. The methods for a whole theorem would go first, and take its time."""
     script = Script(search, goal)
     with suppress(Rejected):
-        for name, total in (h.args for h in goal.hypotheses if h.op == "==" and _head(h)):
-            if "sum" in total.ops and name in script.goal.show.subterms:
-                script.step("replace", name, total, False)
-        return search.venture(partial(by_terms, tangents=False), script, 1)
+        if any(h.op == "forall" and h.args[0].op == "==" and "sum" in h.ops for h in goal.hypotheses):
+            add_instances(script, terms_at_hand(goal, [goal.show]))
+        written = script.fork()
+        for name, total in (h.args for h in script.goal.hypotheses if h.op == "==" and _is_a_total(h)):
+            if name in written.goal.show.subterms:
+                written.attempt("replace", name, total, False)
+        if theorem := search.venture(partial(by_terms, tangents=False), written, 1):
+            return theorem
+        if "sum" in goal.show.ops:
+            return search.venture(partial(by_normal_forms, count=1), script, 0)
     return None
+
+
+def _is_a_total(equation: Expr) -> bool:
+    """Whether it gives a name, or the value or gradient of a function, as a sum."""
+    name, total = equation.args
+    head = name.args[0] if name.op in ("index", "apply", "grad") else name
+    return "sum" in total.ops and head.is_variable and head not in total.variables
 
 
 def _objects(formula: Expr) -> set[Expr]:

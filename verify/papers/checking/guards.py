@@ -8,13 +8,16 @@ from functools import partial
 from math import inf
 
 from verify.claims import Claim
+from verify.claims.reading.finishing import almost_surely
 from verify.kernel import Rejected, Step, Theorem
 from verify.kernel.clock import at_most
-from verify.search.engine import Search
+from verify.search.engine import ROUTINE, Search
 from verify.search.script import Script, weakened
+from verify.search.tactics.logic.instances import of_hypotheses
+from verify.search.tactics.logic.structure import new_name
 
 #: The most seconds for the conditions of one result.
-_CONDITIONS = 0.25
+_CONDITIONS = 0.5
 
 
 def unguarded(claim: Claim) -> tuple[Claim, list[Theorem]]:
@@ -26,9 +29,13 @@ def unguarded(claim: Claim) -> tuple[Claim, list[Theorem]]:
         if inner.op == "implies" and (needed := Claim(tuple(numbers), inner.args[0])).is_elementary:
             with at_most(_CONDITIONS), suppress(Rejected):
                 if met := search.routine(needed) or search.prove(needed, 0):
-                    body = inner.args[1] if inner is hypothesis else hypothesis.with_args(inner.args[1:])
+                    body = almost_surely(inner.args[1])
                     script = Script(search, Claim((*numbers, hypothesis), body)).know(met)
-                    found[hypothesis] = script.finish(search.at(0))
+                    while (show := script.goal.show).op in ("forall", "forall_in", "surely"):
+                        script.step(
+                            "introduce", new_name(script.goal, show.args[1]) if show.is_binder else ""
+                        )
+                    found[hypothesis] = of_hypotheses(script.fork(), ROUTINE) or script.finish()
     given = (found[h].claim.show if h in found else h for h in claim.given)
     return Claim(tuple(dict.fromkeys(given)), claim.show), list(found.values())
 

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
+from math import inf
 
 from verify.search.explaining import Trimmer
 
@@ -34,6 +35,7 @@ class Parts:
         self.wanted: list[str] = []
         #: A failure in as much of its context as a point could be found for.
         self.nearby: Attempt | None = None
+        self._has_persisted = False
         self.clashing: set[Offer] = set()
 
     def search(self) -> None:
@@ -53,9 +55,11 @@ class Parts:
             self._glance([*growing[1:2], *singles], 0.65)
         elif self.term.value == "==" and any(part.is_call("sum") for part in self.term.walk()):
             self._persist(growing[:1], 0.4)  # an identity that held at each point tried
-        self._glance(growing[:5], 0.6)
+        self._glance(growing if self.task.is_annotated else growing[:5], 0.6, most=2)
         self._refute(wide[:1], 0)
-        self._glance([o for o in flawed if any(offer.term == self.term for offer in o)][:1], 0.5)
+        restating = [offers for offers in flawed if any(offer.term == self.term for offer in offers)]
+        self._has_persisted = False
+        self._glance(restating or flawed[:4], 0.4, most=1)
         self._refute(wide[:1], 1)
         if self._is_undecided():
             self._fail_nearby()
@@ -72,10 +76,11 @@ class Parts:
             self._persist([*unsettled[:1], *leaning[:1]], 0.5)
         else:
             self._refute([*wide[1:], *flawed[-1:]], 0)
-            self._persist([*flawed[:1], *self._unsettled()[1][:1], *flawed[-1:]], 0.45)
+            flawed = self._likely(flawed)
+            self._persist([*flawed[:1], *self._unsettled()[1][:1], *flawed[1:][-1:]], 0.4)
 
     def search_to_the_end(self) -> None:
-        (unsettled, leaning), flawed = self._unsettled(), self.task.tiers.flawed
+        (unsettled, leaning), flawed = self._unsettled(), self._likely(self.task.tiers.flawed)
         last = [*unsettled[:1], *leaning[:1], *flawed[:1], *self.wide[:1], *unsettled[1:2]]
         self._persist(self._likely(last), 0.0)
 
@@ -162,21 +167,24 @@ class Parts:
         failing = [{*offers} | self.attempts.misfits for offers in self._unpromising()]
         return [o for o in tiers if self.is_open(o) and not any(met.issuperset(o) for met in failing)]
 
-    def _glance(self, tiers: Iterable[Sequence[Offer]], until: float) -> None:
-        """A brief search in each, while more than this share of the time is left.
+    def _glance(self, tiers: Iterable[Sequence[Offer]], until: float, most: float = inf) -> None:
+        """A brief search in each, until this share of the time is left or `most` searches were in vain.
 
-        The smallest parts that are not refuted are the likeliest, so they may take longer.
+        The first in which it holds at the points that were tried is the likeliest, so it may take longer.
         """
         for offers in tiers:
             is_new = not any(tried.offers == tuple(offers) for tried in self.tried)
             is_new &= offers in self.task.tiers.flawed or self._may_save(offers, self.failure(self.wide))
             if is_new and not self.proof and self.attempts.left > until * self.attempts.seconds:
-                failed = len(
-                    {tried.offers for tried in self.tried if tried.is_open}
-                    - self._unpromising()
-                    - {*self.matched}
-                )
-                self._try(offers, max(_GLANCE, 0.2 / self.attempts.seconds) * (1 if failed else 2.5))
+                share = max(_GLANCE, 0.2 / self.attempts.seconds)
+                tried = self._try(offers, share * (1 if self.tried else 2.5))
+                if tried.is_open and not tried.is_unpromising and not self._has_persisted:
+                    self._has_persisted = len(self.tried) == 1 or self.attempts.is_met(self.term, offers)
+                    tried = (
+                        self._try(offers, 1.6 * share) if self._has_persisted and self.tried[1:] else tried
+                    )
+                if (most := most - (tried.is_open and not tried.is_unpromising)) <= 0:
+                    return
 
     def _persist(self, tiers: Iterable[tuple[Offer, ...]], until: float) -> None:
         """A full search in those that are still open. Each takes half of the time, and the last all of it."""
@@ -201,11 +209,11 @@ class Parts:
     def _narrow(self) -> None:
         """Go on in the first part where it did not seem to fail, and then in the least part of that."""
         for offers in self._likely(t.offers for t in self.tried if t.offers not in self.matched)[:1]:
-            least = self.attempts.essential(self.term, offers, 0.55)
-            if least != offers:
+            is_tested = self.attempts.is_met(self.term, offers)
+            if is_tested and (least := self.attempts.essential(self.term, offers, 0.55)) != offers:
                 self._try(least, 2 * _GLANCE)
-            if not self.proof and offers == self.tried[0].offers:
-                self._try(offers, 3 * _GLANCE, "full")
+            if not self.proof and (is_tested or offers == self.tried[0].offers):
+                self._try(offers, 2.5 * _GLANCE, "full")
 
     def _refute(self, tiers: Iterable[tuple[Offer, ...]], effort: int) -> None:
         for offers in tiers:
@@ -236,10 +244,11 @@ class Parts:
     def _may_be_spare(self, offer: Offer, proof: Attempt) -> bool:
         """Whether it is worth a search to do without it: a line may be trusted, and a range too narrow."""
         rest = {*proof.offers} - {offer}
+        if proof.seconds > _GLANCE * self.attempts.seconds:
+            return False
         if offer.kind == "bound":
             ends = [o for o in proof.offers if o.kind == "bound" and o.term.args[0] == offer.term.args[0]]
-            is_quick = proof.seconds < _GLANCE * self.attempts.seconds / 2
-            return is_quick and sum(o.term.value == offer.term.value for o in ends) > 1
+            return sum(o.term.value == offer.term.value for o in ends) > 1
         return offer.kind == "printed" and not any(
             rest <= {*t.offers} for t in self.tried if offer not in t.offers
         )

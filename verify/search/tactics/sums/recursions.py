@@ -78,14 +78,16 @@ def by_unrolling(script: Script, depth: int) -> Theorem | None:
 
 def by_unrolling_at_first(script: Script, depth: int) -> Theorem | None:
     """A bound by `exp(-c*T)` or by a geometric sum comes from a power, and makes a hard induction step."""
-    if any(_is_geometric(node) for node in script.goal.show.subterms if node.op == "sum"):
+    if any(map(_is_geometric, script.goal.show.subterms)):
         return by_unrolling(script, depth)
     rates = (node for node in script.goal.show.subterms if node.op == "exp" and "sum" not in node.ops)
     return by_unrolling(script, depth) if any(v.op == "int" for n in rates for v in n.variables) else None
 
 
-def _is_geometric(total: Expr) -> bool:
-    body, k = total.args[:2]
+def _is_geometric(node: Expr) -> bool:
+    if node.op != "sum":
+        return False
+    body, k = node.args[:2]
     return body.op == "pow" and k not in body.args[0].variables and body.args[1] == k
 
 
@@ -122,6 +124,8 @@ def _unrolled(script: Script, quantifier: Expr, small: Expr, large: Expr, last: 
         name, more = "recursion with varying terms", {"q": q, "y": call("fun", b, k)}
     elif rest.constant == 0 or q == ONE:
         name, more = ("arithmetic recursion", {"c": b}) if q == ONE else ("geometric recursion", {"q": q})
+    elif any(map(_is_geometric, script.goal.show.subterms)):
+        name, more = "recursion with a constant term", {"q": q, "c": b}
     else:
         name, more = "affine recursion", {"q": q, "c": b}
     yield from_fact(script, name, script.search.at(0), **values, **more)
