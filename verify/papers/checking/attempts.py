@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from typing import Literal, NamedTuple
 
 from verify.claims import Claim, ClaimError, Expr
@@ -193,7 +194,7 @@ class Attempts:
             with at_most(seconds), suppress(OutOfBudget), within_bounds():
                 if claim.is_elementary and (exact := find_counterexample(claim, effort, self._seed)):
                     found = point_of(exact)
-                for witness in () if claim.is_elementary else suspects(claim, self._seed):
+                for witness in () if claim.is_elementary else suspects(claim, self._seed, effort):
                     found = Point(claim, witness, None)
                     with suppress(Rejected):
                         found = point_of(refute(claim, witness))
@@ -243,8 +244,9 @@ class Attempts:
         with at_most(seconds), suppress(OutOfBudget), within_bounds():
             if mode == "focused":
                 return by_its_changes(claim, self._stop)
+            summing = partial(term_by_term, pieces.search, claim)
             is_plain = not claim.is_elementary and "random" not in claim.ops
-            if is_plain and (theorem := term_by_term(pieces.search, claim)):
+            if is_plain and (theorem := pieces.search.remember(term_by_term, summing)):
                 return theorem
             stages = _STAGES if mode == "full" else _STAGES[:2]
             return next(filter(None, (pieces.attempt(*stage, may_skip=False) for stage in stages)), None)
@@ -256,7 +258,7 @@ class Attempts:
         seconds, is_cut = min(self.left, share * self.seconds), claim is not tried.statement.claim
         if not tried.is_open or self.left < EFFORTS[effort].seconds / 2 * (not claim.is_elementary):
             return tried
-        with at_most(min(2 * seconds, self.left)), suppress(OutOfBudget), within_bounds():
+        with at_most(min(1.3 * seconds, self.left)), suppress(OutOfBudget), within_bounds():
             found = (
                 find_counterexample(claim, effort, self._seed)
                 if claim.is_elementary
@@ -270,9 +272,9 @@ class Attempts:
         text = table(show, base.offers, self.vocabulary, lets=base.mode != "focused")["show"]
         return base.statement.hints([text])[0]
 
-    def objection(self, failure: Attempt, show: Expr) -> Point | None:
+    def objection(self, failure: Attempt, show: Expr, effort: int = 0) -> Point | None:
         """A point at which another conclusion seems to fail, in the context of this attempt."""
-        return self.point(self._finite(failure).showing(show))
+        return self.point(self._finite(failure).showing(show), effort)
 
     def is_void(self, proof: Attempt) -> bool:
         """Whether the offers that a proof kept give the opposite too."""

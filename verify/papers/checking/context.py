@@ -163,6 +163,7 @@ class Selection:
         near, whole = self.closed(beside, 2), self.closed(unproved, 3)
         related = [fact for fact in flawed if self.lines[fact] >= RELATED][:3]
         groups = [
+            *(([fact, *sound[:count]], -1) for count in (0, 2) for fact in related[:1]),
             *(([fact], reach) for reach in (0, 1) for fact in related[:2]),
             *(([fact, *sound[:2]], 1) for fact in related[:2]),
             (related + sound[:2], 1),

@@ -12,6 +12,7 @@ from verify.search.explaining import Trimmer
 
 from .assembling import assembled, wanted_signs
 from .attempts import Attempt, Attempts, Mode
+from .differences import differences
 from .pruning import with_what_it_uses
 from .tasks import Offer, Task
 
@@ -19,6 +20,11 @@ from .tasks import Offer, Task
 _GLANCE = 0.05
 #: The share in which a proof is trimmed.
 _TRIMMING = 0.06
+
+
+def _weight(offers: Sequence[Offer]) -> int:
+    """Lines and hypotheses on sequences or functions slow a search. Bounds on numbers hardly do."""
+    return sum(offer.kind in ("given", "printed") for offer in offers)
 
 
 class Parts:
@@ -36,6 +42,8 @@ class Parts:
         #: A failure in as much of its context as a point could be found for.
         self.nearby: Attempt | None = None
         self._has_persisted = False
+        #: The parts in which a full search ended before its time.
+        self._exhausted: set[tuple[Offer, ...]] = set()
         self.clashing: set[Offer] = set()
 
     def search(self) -> None:
@@ -55,17 +63,21 @@ class Parts:
             self._glance([*growing[1:2], *singles], 0.65)
         elif self.term.value == "==" and any(part.is_call("sum") for part in self.term.walk()):
             self._persist(growing[:1], 0.4)  # an identity that held at each point tried
-        self._glance(growing if self.task.is_annotated else growing[:5], 0.6, most=2)
+        early = growing if self.task.is_annotated else growing[:5]
+        self._glance(early * (not self._has_persisted), 0.6, most=1)
         self._refute(wide[:1], 0)
+        if is_local := self._is_undecided() and self._changes_a_part(focus) and self._may_follow(focus):
+            self._try(focus, 0.2, "focused")
+        self._glance(early, 0.45, most=1)
         restating = [offers for offers in flawed if any(offer.term == self.term for offer in offers)]
         self._has_persisted = False
-        self._glance(restating or flawed[:4], 0.4, most=1)
+        self._glance(restating or flawed[:6], 0.4, most=1)
         self._refute(wide[:1], 1)
         if self._is_undecided():
             self._fail_nearby()
         if self._is_undecided():
             self._narrow()
-        if self._is_undecided() and self._may_follow(focus):
+        if self._is_undecided() and not is_local and self._may_follow(focus):
             self._try(focus, 0.12 if self.nearby else 0.25, "focused")
         for offers in matches if self._is_undecided() else ():
             self._try(offers, 1.5 * _GLANCE)
@@ -87,6 +99,10 @@ class Parts:
     def _is_undecided(self) -> bool:
         return not self.proof and not self.failure(self.wide)
 
+    def _changes_a_part(self, offers: Sequence[Offer]) -> bool:
+        show = self.attempts.run(self.term, offers, 0.0, mode="focused").statement.claim.show
+        return differences(show, pairs=True) != [show]
+
     def _may_follow(self, offers: Sequence[Offer]) -> bool:
         """If floats see it fail in a wide part too, and the kernel did not agree, they may be wrong."""
         fails = [self.attempts.seems_to_fail(self.term, part) for part in (offers, *self.wide[:1])]
@@ -98,6 +114,7 @@ class Parts:
         singles = (tried.offers for tried in self.tried if tried.offers in tiers.singles)
         matched = self.matched[:1]
         parts = [*tiers.growing, *singles]
+        parts = sorted(parts, key=_weight) if self.task.is_annotated else parts
         parts = [*parts, *matched] if self.task.is_annotated else [*matched, *parts]
         found = [offers for offers in self._likely(parts) if self._may_save(offers, failure)]
         return found, [offers for offers in found if any(offer.kind == "printed" for offer in offers)]
@@ -137,6 +154,8 @@ class Parts:
                 self.proof = proof._replace(decision=replace(proof.decision, message=checked.message))
             else:
                 tried = tried._replace(decision=checked)
+        if mode == "full" and tried.seconds < 0.8 * share * self.attempts.seconds:
+            self._exhausted.add(tuple(offers))
         self.tried.append(tried)
         return tried
 
@@ -187,11 +206,11 @@ class Parts:
                     return
 
     def _persist(self, tiers: Iterable[tuple[Offer, ...]], until: float) -> None:
-        """A full search in those that are still open. Each takes half of the time, and the last all of it."""
-        done = {tried.offers for tried in self.tried if tried.mode == "full"}
+        """A full search in those that are still open. Each takes most of the time, and the last all."""
+        done = self._exhausted
         left = [offers for offers in dict.fromkeys(tiers) if self.is_open(offers) and offers not in done]
         for offers in left:
-            share = (self.attempts.left / self.attempts.seconds - until) / (1 if offers is left[-1] else 2)
+            share = (self.attempts.left / self.attempts.seconds - until) / (1 if offers is left[-1] else 1.6)
             if not self.proof and share > _GLANCE / 2 and self.is_open(offers):
                 self._try(offers, share, "full")
 
@@ -207,8 +226,9 @@ class Parts:
             self.wanted = wanted_signs(self.task, self.attempts, base)
 
     def _narrow(self) -> None:
-        """Go on in the first part where it did not seem to fail, and then in the least part of that."""
-        for offers in self._likely(t.offers for t in self.tried if t.offers not in self.matched)[:1]:
+        """Go on in the lightest part where it did not seem to fail, and then in the least part of that."""
+        likely = self._likely(tried.offers for tried in self.tried if tried.offers not in self.matched)
+        for offers in sorted(likely, key=_weight)[:1]:
             is_tested = self.attempts.is_met(self.term, offers)
             if is_tested and (least := self.attempts.essential(self.term, offers, 0.55)) != offers:
                 self._try(least, 2 * _GLANCE)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice, permutations
+from itertools import chain, islice, permutations
 from typing import NamedTuple
 
 from verify.claims import ClaimError, Expr
@@ -23,7 +23,7 @@ from .tasks import Offer, Task
 _RATES = ("eta", "gamma", "alpha", "beta", "delta", "epsilon", "varepsilon", "rho", "h", "p", "q")
 
 #: So many edits get a brief search before the first of them get a long one.
-_WAITING = 4
+_WAITING = 3
 
 Contexts = Sequence[Sequence[Offer]]
 Candidate = tuple[Edit, Term, Expr]
@@ -169,12 +169,22 @@ class Slips:
         letters = [spelled(task.tokens[slice(*n.span)]) for n in self.numbers if not n.args][:6]
         self._points = [point_of(found) for f in failures if (found := f.decision.counterexample)]
         start, stop, is_equation = attempts.left, until * attempts.seconds, self.term.value == "=="
-        candidates = self._plausible(self.candidates(kinds, letters, failures[0]), failures[0])
-        waiting: list[tuple[Edit, Term]] = []
-        for edit, term, _ in candidates:
+        small, turned = (
+            [kind for kind in kinds if (kind == "relation") == is_turn] for is_turn in (False, True)
+        )
+        first = self._plausible(self.candidates(small, letters, failures[0]), failures[0])
+        turns = self._plausible(self.candidates(turned, letters, failures[0]), failures[0])
+        # A bound that holds the other way round is likely meant so. For an equation, that is the last resort.
+        candidates = chain(islice(first, None if is_equation else 1), turns, first)
+        waiting: list[Candidate] = []
+        for edit, term, show in candidates:
             if proof := self._glance(term, contexts, stop):
-                return self._tightest(edit, proof, candidates, failures[0], contexts)
-            waiting.append((edit, term))
+                return self._tightest(edit, proof, first, failures[0], contexts)
+            if not is_equation and (point := attempts.objection(failures[0], show, 1)):
+                self._points.append(point)
+                waiting = [other for other in waiting if not point.breaks(other[2])]
+            else:
+                waiting.append((edit, term, show))
             is_exact = is_equation and edit.kind != "relation"  # few wrong equations get this far
             if is_exact or len(waiting) == _WAITING or attempts.left - stop < (start - stop) / 2:
                 if mend := self._persist(waiting, contexts, stop):
@@ -204,10 +214,10 @@ class Slips:
                 return tried
         return None
 
-    def _persist(self, waiting: Sequence[tuple[Edit, Term]], contexts: Contexts, stop: float) -> Mend | None:
+    def _persist(self, waiting: Sequence[Candidate], contexts: Contexts, stop: float) -> Mend | None:
         """Longer searches for the first two, in other contexts too."""
         attempts = self.attempts
-        for edit, term in waiting[:2]:
+        for edit, term, _ in waiting[:2]:
             likely = list(islice(self._likely(term, contexts), 2)) if attempts.left > stop else []
             tries: list[tuple[Sequence[Offer], float, Mode]] = [(o, 0.06, "brief") for o in likely[1:]]
             tries += [(o, *way) for o in likely[:1] for way in ((0.17, "full"), (0.15, "focused"))]
@@ -233,7 +243,7 @@ class Slips:
 
     def candidates(self, kinds: Sequence[str], letters: Sequence[str], base: Attempt) -> Iterator[Candidate]:
         """The edits after which it holds at the counterexample."""
-        seen, found, self._stop = {self.term}, base.decision.counterexample, 0.0
+        seen, found = {self.term}, base.decision.counterexample
         sides = (0, 1) if self.task.is_after_a_slip else (1, 0)
         for edit in edits(self.term, self.task.tokens, self.task.sign, sides, letters):
             term = self._edited(edit) if edit.kind in kinds and self.attempts.left > self._stop else None

@@ -81,9 +81,9 @@ def counterexample(
     return found
 
 
-def suspects(claim: Claim, seed: int) -> Iterator[Witness]:
+def suspects(claim: Claim, seed: int, effort: int = 0) -> Iterator[Witness]:
     """The first few at which floats see it fail. They try few values of a bound variable, so they may err."""
-    hunt = islice(_Hunt(with_choices(claim), 0, seed, inf), EFFORTS[0].patience)
+    hunt = islice(_Hunt(with_choices(claim), effort, seed, inf), EFFORTS[0].patience)
     while True:
         with np.errstate(all="ignore"):
             witness = next(hunt, None)
