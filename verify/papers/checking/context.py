@@ -124,6 +124,10 @@ class Selection:
                 chosen.append(self._offer(weaker, "side", fact))
         return tuple(dict.fromkeys((*self._own, *sorted(chosen, key=lambda offer: offer.kind == "printed"))))
 
+    def _inside(self, offers: Sequence[Offer]) -> tuple[Offer, ...]:
+        """Those that bring in no other function, sequence or vector, even by a definition."""
+        return tuple(offer for offer in offers if self._heavy(offer.term.symbols) <= self.term.symbols)
+
     def _is_idle(self, definition: Fact, reach: int) -> bool:
         """Whether it only gives a name that nothing here uses."""
         if definition.head in unquantified(definition.term).args[1].symbols:
@@ -156,8 +160,10 @@ class Selection:
             or unquantified(o.term).is_call("==") == is_equation
             or not self._heavy(o.term.symbols)
         )
+        is_deep = len(self._heavy(s for o in tiers[1] for s in o.term.symbols) - self.term.symbols) > 2
+        unopened = [self._inside(tiers[2])] * is_deep
         cited = [self.closed(sound[:1], 0)] * any(f.labels & {*self.link.cites[:1]} for f in sound[:1])
-        first, *rest = dict.fromkeys([*tiers[:2], *cited, tuple(kept), *tiers[2:]])
+        first, *rest = dict.fromkeys([tiers[0], *unopened, tiers[1], *cited, tuple(kept), *tiers[2:]])
         own = self._heavy(self.term.symbols.union(*(offer.term.symbols for offer in self.closed((), 2))))
         beside = [f for f in unproved if not (heavy := self._heavy(f.term.symbols)) or heavy & own]
         near, whole = self.closed(beside, 2), self.closed(unproved, 3)
