@@ -52,13 +52,14 @@ class Selection:
         return frozenset(s for s in symbols if s.indices or s.arguments or self._sorts.get(s, REAL) != REAL)
 
     def _offer(self, term: Term, kind: OfferKind, fact: Fact | None = None) -> Offer:
-        if term not in self._offers:
-            self._offers[term] = Offer(
+        key = term.rebound("#") if term.is_call("forall") else term  # whichever letter it binds
+        if key not in self._offers:
+            self._offers[key] = Offer(
                 len(self.facts), term, kind, definable(term) if kind == "given" else None
             )
             self.facts.append(fact)
-            self.offers.append(self._offers[term])
-        return self._offers[term]
+            self.offers.append(self._offers[key])
+        return self._offers[key]
 
     def is_flawed(self, fact: Fact) -> bool:
         return any(self._standings[link].is_flawed for link in fact.links if link in self._standings)
@@ -160,7 +161,7 @@ class Selection:
             or unquantified(o.term).is_call("==") == is_equation
             or not self._heavy(o.term.symbols)
         )
-        is_deep = len(self._heavy(s for o in tiers[1] for s in o.term.symbols) - self.term.symbols) > 2
+        is_deep = len(self._heavy(s for o in tiers[1] for s in o.term.symbols) - self.term.symbols) > 1
         unopened = [self._inside(tiers[2])] * is_deep
         cited = [self.closed(sound[:1], 0)] * any(f.labels & {*self.link.cites[:1]} for f in sound[:1])
         first, *rest = dict.fromkeys([tiers[0], *unopened, tiers[1], *cited, tuple(kept), *tiers[2:]])

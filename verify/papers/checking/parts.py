@@ -24,7 +24,7 @@ _TRIMMING = 0.06
 
 def _weight(offers: Sequence[Offer]) -> int:
     """Lines and hypotheses on sequences or functions slow a search. Bounds on numbers hardly do."""
-    return sum(offer.kind in ("given", "printed") for offer in offers)
+    return sum({"given": 2, "printed": 3}.get(offer.kind, 0) for offer in offers)
 
 
 class Parts:
@@ -64,7 +64,7 @@ class Parts:
         elif self.term.value == "==" and any(part.is_call("sum") for part in self.term.walk()):
             self._persist(growing[:1], 0.4)  # an identity that held at each point tried
         early = growing if self.task.is_annotated else growing[:5]
-        self._glance(early * (not self._has_persisted), 0.6, most=1)
+        self._glance(() if self._has_persisted else early, 0.6, most=1)
         self._refute(wide[:1], 0)
         if is_local := self._is_undecided() and self._changes_a_part(focus) and self._may_follow(focus):
             self._try(focus, 0.2, "focused")
