@@ -75,6 +75,8 @@ class Scanner(Brackets):
 
     def group(self) -> tuple[int, int]:
         """Pass over the brackets that open here, and give the place of their content."""
+        if self.at not in self.partner:
+            raise self.error()
         start, self.at = self.at + 1, self.partner[self.at] + 1
         return start, self.at - 1
 

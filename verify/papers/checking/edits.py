@@ -52,15 +52,32 @@ def edits(
     """The likeliest first. `letters` are the numbers, as LaTeX, that may have been lost as factors."""
     editor = _Editor(tokens, letters)
     found = [entry for rank, side in enumerate(sides) for entry in editor.of_side(term.args[side], 3 * rank)]
+    kept = [span for side in (0, 1) for span in _unchanged(term.args[side], term.args[1 - side])]
+    found = [(cost + 4 * _lies_in(edit, kept), edit) for cost, edit in found]
     if term.value != "==":  # negating a whole side makes nearly any bound true
         turned = [(Change(side.span, "-#"),) for side in term.args]
         found = [entry for entry in found if entry[1].changes not in turned]
     place = (sign, sign + 1)
     found += [
-        (9 if term.value == "==" else 5, Edit("relation", (Change(place, other),), place))
+        (20, Edit("relation", (Change(place, other),), place))
         for other in _OTHER_SIGNS.get(tokens[sign].text, ())
     ]
     return list(dict.fromkeys(edit for _, edit in sorted(found, key=lambda entry: entry[0])))
+
+
+def _unchanged(side: Term, other: Term) -> Iterator[Span]:
+    """Where it only copies the other side, which a slip would have spoiled."""
+    summands, parts = other.args if other.kind == "add" else (other,), set(other.walk())
+    for summand in side.args if side.kind == "add" else (side,):
+        if summand in summands:
+            yield summand.span[0] - 1, summand.span[1] + 1
+        else:
+            inner = (part for part in _unsigned(summand).walk() if part is not _unsigned(summand))
+            yield from (p.span for p in inner if p in parts and p.kind in ("call", "apply"))
+
+
+def _lies_in(edit: Edit, spans: Sequence[Span]) -> bool:
+    return all(any(a < c.span[0] and c.span[1] < b for a, b in spans) for c in edit.changes)
 
 
 class _Editor:

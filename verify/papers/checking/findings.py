@@ -88,7 +88,10 @@ class _Check:
     def _may_hand_on(self, check: CheckResult) -> bool:
         """An equation that an edit turns into an identity is a slip of its own."""
         is_mended = self.term.value == "==" and check.link and check.link.mend
-        return not is_mended and any(map(self.parts.is_open, self.task.tiers.flawed))
+        return not is_mended and any(
+            self.parts.is_open(offers) and not self.attempts.seems_to_fail(self.term, offers)
+            for offers in self.task.tiers.flawed
+        )
 
     def _wrong_nearby(self) -> CheckResult | None:
         """Where no point meets its whole context, one that meets all that could be met may show a slip."""

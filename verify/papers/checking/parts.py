@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import islice
@@ -10,6 +11,7 @@ from math import inf
 
 from verify.search.explaining import Trimmer
 
+from ..reading.quantifiers import unquantified
 from .assembling import assembled, wanted_signs
 from .attempts import Attempt, Attempts, Mode
 from .differences import differences
@@ -230,10 +232,21 @@ class Parts:
         likely = self._likely(tried.offers for tried in self.tried if tried.offers not in self.matched)
         for offers in sorted(likely, key=_weight)[:1]:
             is_tested = self.attempts.is_met(self.term, offers)
-            if is_tested and (least := self.attempts.essential(self.term, offers, 0.55)) != offers:
-                self._try(least, 2 * _GLANCE)
+            least = self.attempts.essential(self.term, offers, 0.5) if is_tested else self._anchored(offers)
+            if least != offers:
+                self._try(least, 2.5 * _GLANCE)
             if not self.proof and (is_tested or offers == self.tried[0].offers):
                 self._try(offers, 2.5 * _GLANCE, "full")
+
+    def _anchored(self, offers: Sequence[Offer]) -> tuple[Offer, ...]:
+        """Without each bound by a number of which nothing else speaks."""
+        counts = Counter(s for term in (self.term, *(offer.term for offer in offers)) for s in term.symbols)
+        loose = {s for s, n in counts.items() if n == 1 and not s.indices and not s.arguments}
+        bounds = (
+            o for o in offers if o.kind == "given" and unquantified(o.term).is_call("<=", ">=", "<", ">")
+        )
+        idle = {offer for offer in bounds if offer.term.symbols & loose}
+        return tuple(offer for offer in offers if offer not in idle)
 
     def _refute(self, tiers: Iterable[tuple[Offer, ...]], effort: int) -> None:
         for offers in tiers:

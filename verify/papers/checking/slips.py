@@ -108,6 +108,9 @@ class Slips:
     def signs(self, failure: Attempt) -> list[Excuse]:
         """That each number is positive, unless each is so at the counterexample."""
         found = self.positives()
+        if self.task.is_annotated:  # then an index starts where the author says
+            starts = {offer.term.args[0] for offer in failure.offers if offer.kind == "bound"}
+            found = [excuse for excuse in found if excuse.offer.term.args[0] not in starts]
         return found if any(self._rules_out(excuse, failure) for excuse in found) else []
 
     def sizes(self, failure: Attempt, is_stated: bool) -> Iterator[Excuse]:
@@ -220,7 +223,7 @@ class Slips:
         for edit, term, _ in waiting[:2]:
             likely = list(islice(self._likely(term, contexts), 2)) if attempts.left > stop else []
             tries: list[tuple[Sequence[Offer], float, Mode]] = [(o, 0.06, "brief") for o in likely[1:]]
-            tries += [(o, *way) for o in likely[:1] for way in ((0.17, "full"), (0.15, "focused"))]
+            tries += [(o, *way) for o in likely[:1] for way in ((0.12, "focused"), (0.2, "full"))]
             for offers, share, mode in tries:
                 share = min(share, (attempts.left - stop) / attempts.seconds)
                 if (tried := attempts.run(term, offers, share, mode=mode, is_consistent=True)).is_proved:
