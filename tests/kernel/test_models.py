@@ -146,6 +146,15 @@ CASES = {
         {"X": "2*Z", "the sources": {"Z": {"normal": []}}},
         [{"X": "3*Z"}, {"X": "2*Z + 1"}, {"the sources": {"Z": {"uniform": []}}}],
     ),
+    "two uniform laws": (
+        {
+            "random": ["X", "Y"],
+            "given": ["independent(X, Y)", "uniform(X, 0, 1)", "uniform(Y, 0, 1)"],
+            "show": "prob(min(X, Y) <= 1/2) != 3/4",
+        },
+        {"X": "U", "Y": "V", "the sources": {name: {"uniform": []} for name in "UV"}},
+        [{"Y": "U"}],
+    ),
     "coins": (
         {"random": ["X"], "given": ["iid(X[i], i, 1, 3)"], "show": "prob(sum(X[i], i, 1, 3) >= 2) < 1/2"},
         {"X": {"1": "A", "2": "B", "3": "C"}, "the sources": {name: {"coin": ["1/2"]} for name in "ABC"}},

@@ -20,7 +20,7 @@ _HELP = {
     "what approximates is the gradient": {"guesses": ["smooth(f, L) and g == grad(f, x)"]},
     "Cauchy criterion": {"let": {"F(s)": "v/(1 + s**2)"}, "guesses": ["v == v"]},
     "countable union bound": {"let": {"X[i]": "Y - i", "d[i]": "prob(Y > i)"}, "random": ["Y"]},
-    "integrated tail": {"let": {"h(u)": "indicator(u < b)"}, "guesses": ["X >= 0 and X <= b"]},
+    "integrated tail": {"let": {"h(u)": "indicator(u < b)"}, "guesses": ["X >= 0 and X <= b and a >= 0"]},
     "normal density": {
         "let": {"h(u)": "u**2"},
         "guesses": ["normal(X, m, s) and c == m**2 + s**2"],

@@ -33,7 +33,7 @@ from verify.claims.expr import (
     variables_of,
 )
 
-from ..calculus import derivative
+from ..calculus import derivative, is_continuous
 from ..errors import OutOfBudget, Rejected, Undefined
 from .arrays import entries, entrywise, whole
 from .chance import Chance
@@ -195,7 +195,10 @@ class Laws(Chance):
             scale = (lambda k: 2 ** (k // 2) * factorial(k // 2)) if is_normal else lambda k: factorial(k + 1)
             return self.mean(add(c / scale(k) for k, c in moments), zs)
         if len(zs) > 1:
-            raise Rejected("the mean over several continuous sources is not known")
+            if len(zs) > 2 or not self._is_bounded(expr, zs):
+                raise Rejected("the mean over several continuous sources is not known")
+            with self.grounding.assuming(compare(z, ">="), compare(z, "<=", 1)):
+                expr = self.mean(expr, zs[1:])
         if is_normal:
             return self.integral(expr * call("exp", -(z**2) / 2), z, -INFINITY, INFINITY) / call(
                 "sqrt", 2 * PI
@@ -207,6 +210,11 @@ class Laws(Chance):
         value = finite(call("integral", body, z, first, last))
         self.grounding.keeping(None, [value])
         return value
+
+    def _is_bounded(self, expr: Expr, zs: Sequence[Expr]) -> bool:
+        """As an indicator, or as continuous on a cube. So its integrals may be taken one after the other."""
+        is_an_event = expr.op == "piecewise" and expr.args[::2] == (ONE, ZERO)
+        return all(self.sources[z].law == "uniform" and (is_an_event or is_continuous(expr, z)) for z in zs)
 
     def _all_normal(self, zs: Sequence[Expr]) -> bool:
         return all(self.sources[z].law == "normal" for z in zs)

@@ -6,12 +6,14 @@ import time
 from contextlib import suppress
 
 from verify.claims import Claim
-from verify.kernel import Theorem
+from verify.kernel import Rejected, Theorem
 from verify.kernel.clock import OutOfTime
 from verify.kernel.models.choices import with_choices
 
 from ..counterexamples.search import find_counterexample
 from ..engine import Search
+from ..script import Script
+from ..tactics.analysis.solving import by_values_or_bounds
 from . import interpolation
 
 
@@ -27,9 +29,19 @@ class Obligations:
             search, self._known[claim] = Search(start + self._left / 2), None
             with suppress(OutOfTime):
                 if self._left > 0.05 and not _is_plainly_false(claim):
-                    self._known[claim] = search.attempt(claim, 0) or search.attempt(claim, 1)
+                    self._known[claim] = (
+                        _by_its_value(search, claim) or search.attempt(claim, 0) or search.attempt(claim, 1)
+                    )
             self._left -= time.monotonic() - start
         return self._known[claim]
+
+
+def _by_its_value(search: Search, claim: Claim) -> Theorem | None:
+    """That an integral is defined. Its conditions, taken one by one, would each compute it again."""
+    with suppress(Rejected):
+        if claim.show.op == "defined" and "integral" in claim.show.ops:
+            return by_values_or_bounds(Script(search, claim), 1)
+    return None
 
 
 def _is_plainly_false(claim: Claim) -> bool:

@@ -62,6 +62,8 @@ class Outcomes(Symbolic):
 
         sketch, shape = self._sketch, self._sketch.layout
         sources: list[Any] = [*survey.members, *sorted(survey.times)]
+        if len(sources) == len(survey.times) == 1 and shape.variant == 1:
+            sources.insert(0, sources[0] - 1)  # the history that a mean is given has news in it too
         sources = sources or sorted({*survey.known.values()})
         most = _FACTORS[shape.variant % 4]
         self._sources = (sources[-most:] if sketch.chooses(0.5) else sources[:most]) or [None]

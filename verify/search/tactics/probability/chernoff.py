@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import chain
 
 from verify.claims import Expr
 from verify.claims.expr import FALSE, ONE, ZERO, add, call, compare, fresh
@@ -11,13 +12,13 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ..logic.closing import with_what_it_has
-from .bounded import LEMMAS, hoeffding
+from .bounded import LEMMAS, Lemma, hoeffding
 from .events import Bound
-from .exponents import exponent, exponent_of, with_pairs
-from .polynomials import Expansion, monomials, simplified, split
+from .exponents import as_one_sum, exactly, exponent, exponent_of, with_pairs
+from .polynomials import Expansion, affine, monomials, simplified, split
 from .ranges import ORDERS, gap
 from .setting import times_of
-from .steps import by_fact, fact, is_mean, proved, stated, swapped
+from .steps import MEANS, by_fact, fact, is_mean, proved, stated, swapped
 
 #: A scale up to this size needs no name.
 _SMALL = 5
@@ -75,10 +76,14 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
         known = script.fork().know(moments)
         return by_fact(known, "subgaussian tail", search.at(depth), **values, m=middle, v=spread)
     name, is_compensated = fresh("c", script.goal.formulas), len(monomials(value)) > 1
-    options = (
+    lemmas = LEMMAS[1:]
+    if "normal" in script.goal.ops and middle == ZERO and not script.goal.ops.isdisjoint(("exp", "log")):
+        lemmas, middle = (exactly,), _mean(script, value)
+    options: Iterator[tuple[Lemma, Iterator[Expr]]] = (
         (way, _scales(script, level, middle, target.value, way is LEMMAS[1], is_compensated))
-        for way in LEMMAS[1:]
+        for way in lemmas
     )
+    options = chain([(hoeffding, _stated_scales(script, value))], options)
     for lemma, choice in ((way, scale) for way, scales in options for scale in scales):
         with suppress(Rejected):
             c = choice if choice.size <= _SMALL else name
@@ -89,6 +94,22 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
                 trial.know(found.theorem), "Chernoff's bound", search.at(depth), **values, c=c, k=found.value
             )
     return None
+
+
+def _mean(script: Script, term: Expr) -> Expr:
+    from .values import value_of
+
+    return value_of(script, term).claim.show.args[1]
+
+
+def _stated_scales(script: Script, value: Expr) -> Iterator[Expr]:
+    """Those at which a hypothesis bounds the exponential moment of it, or of one of its terms."""
+    whole = as_one_sum(value)
+    for h in stated(script.goal, "forall_in", "<=", "=="):
+        term = whole.args[0].substitute({whole.args[1]: h.args[1]}) if whole and h.is_binder else value
+        for node in (n for n in h.walk() if n.op in MEANS and n.args[0].op == "exp"):
+            line = affine(node.args[0].args[0], term)
+            yield from [line[0]] if line and {*line[0].variables} <= {*script.goal.variables} else ()
 
 
 def _scales(

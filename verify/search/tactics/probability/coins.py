@@ -5,14 +5,14 @@ from __future__ import annotations
 from functools import partial
 
 from verify.claims import Claim, Expr
-from verify.claims.expr import ONE, ZERO, compare
+from verify.claims.expr import ONE, RELATIONS, ZERO, compare
 from verify.kernel import Theorem
 from verify.kernel.rules.means import mean, surely
 
 from ...script import Script
 from ..logic.instances import enriched
 from .finiteness import finite
-from .polynomials import Expansion, factors
+from .polynomials import Expansion, factors, simplified
 from .setting import Setting, times_of
 from .steps import at_an_outcome, integrand, leaves, stated, swapped, zero_or_one
 
@@ -69,4 +69,6 @@ def _with(term: Expr, coin: Expr, value: Expr) -> Expr:
         return term
     if term.is_vector and term.op in ("add", "mul", "neg", "div"):
         return Expansion([new := swapped(term, coin, value)]).written(new)
+    if term.op in RELATIONS and term.args[0].is_scalar:
+        return term.with_args(simplified(_with(side, coin, value)) for side in term.args)
     return value if term == coin else term.with_args(_with(arg, coin, value) for arg in term.args)

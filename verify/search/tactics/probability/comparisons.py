@@ -13,7 +13,9 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.means import mean
 
-from .polynomials import factors, simplified
+from .finiteness import root_of
+from .polynomials import affine, factors, simplified
+from .ranges import size_of
 from .setting import Setting
 from .steps import fact, holds, leaves, proved, stated
 
@@ -33,14 +35,17 @@ def is_low(monomial: Expr) -> bool:
 
 
 def _by_cauchy_schwarz(setting: Setting, table: list[Expr]) -> Iterator[Theorem]:
-    """For a term that is the geometric mean of two others, unless those are squares."""
-    if all(m.op == "dot" or is_low(m) for m in table):
+    """For a term that is at most the geometric mean of two others, unless covariances say so."""
+    is_plain = all(m.op == "dot" or is_low(m) for m in table)
+    if is_plain and ("sqrt" not in setting.show.ops or not setting.facts):
         return
     algebra = Algebra.of((), table)
     for a, c in combinations(table, 2):
         for b in (m for m in table if m not in (a, c)):
             with suppress(Rejected):
-                if algebra.normal(a * c - b**2).constant == 0 and all(
+                rest = algebra.expr(algebra.normal(b**2 / (a * c)))
+                is_small = leaves(rest) == [rest] and size_of(setting.script, rest) == ONE
+                if (is_small or (rest == ONE and not is_plain)) and all(
                     holds(setting.script, compare(x, ">="), -2) for x in (a, c)
                 ):
                     yield fact(setting.script, "a geometric mean", X=a, Y=c, Z=b)
@@ -67,7 +72,9 @@ def _by_holder(setting: Setting, table: list[Expr]) -> Iterator[Theorem]:
     script, powers = setting.script, {m: _powers(m) for m in terms}
     for a, c in combinations(terms, 2):
         for b in (m for m in terms if m not in (a, c)):
-            rows = [[powers[m].get(base, 0) for m in (a, b, c)] for base in powers[a] | powers[b] | powers[c]]
+            bases = powers[a] | powers[b] | powers[c]
+            rows = [[powers[m].get(base, 0) for m in (a, b, c)] for base in bases]
+            rows = [row for row, base in zip(rows, bases, strict=True) if base.op != "indicator"]
             weights = {(y - z) / Fraction(x - z) if x != z else None for x, y, z in rows if x != z or y != z}
             if len(weights) == 1 and (w := weights.pop()) and 0 < w < 1 and w.denominator > 2:
                 with suppress(Rejected):
@@ -92,13 +99,15 @@ def _by_log_sums(setting: Setting, table: list[Expr]) -> Iterator[Theorem]:
 
 
 def _by_lipschitz(setting: Setting, table: list[Expr]) -> Iterator[Theorem]:
-    """The distance of a value from that at the mean."""
+    """The distance of a value from that at a fixed point, where the point's own distance is at hand."""
     script, means = setting.script, setting.means([setting.show, *setting.relations])
     values = dict.fromkeys(n for m in table for n in m.subterms if n.op == "apply" and n.is_random)
     for f, constant in (h.args for h in stated(script.goal, "lipschitz")):
-        for node in (n for n in values if n.args[0] == f and mean(n.args[1], setting.time) in means):
-            point, middle = node.args[1], mean(node.args[1], setting.time)
-            if any(m.args[0] == node**2 for m in means) and node.is_scalar:
+        for node in (n for n in values if n.args[0] == f and n.is_scalar and n**2 in table):
+            point, roots = node.args[1], filter(None, map(root_of, setting.integrands))
+            lines = filter(None, (affine(point, root, setting.is_constant) for root in roots))
+            centres = [m for m in means if m == mean(point, setting.time)] or [line[1] for line in lines]
+            for middle in centres[:1]:
                 distance = point - middle if point.is_scalar else call("norm", point - middle)
                 bound = compare((node - node.with_args((f, middle))) ** 2, "<=", constant**2 * distance**2)
                 with suppress(Rejected):

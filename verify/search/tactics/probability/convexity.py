@@ -58,7 +58,10 @@ def with_function_facts(setting: Setting) -> Iterator[Setting]:
 
 def _selections(setting: Setting) -> tuple[list[list[Candidate]], bool]:
     """Means of inner products are inner products, so facts are chosen as if nothing were random."""
-    given = [*(h for h in hypotheses(setting.script.goal) if h.op == "forall"), *setting.pointwise]
+    given = [
+        *(h for h in hypotheses(setting.script.goal) if h.op == "forall" and not is_about_means(h)),
+        *setting.pointwise,
+    ]
     given = [setting.removed(_erased(h)) for h in given if h.op not in ("defined", "known")]
     show = setting.removed(_erased(setting.show))
     given += _orthogonal(setting, Claim(tuple(given), show))

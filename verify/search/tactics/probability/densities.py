@@ -4,22 +4,19 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from verify.claims import Claim, Expr
-from verify.claims.expr import INFINITY, ONE, PI, ZERO, add, call, compare, fresh, negate
+from verify.claims import Expr
+from verify.claims.expr import INFINITY, ONE, PI, ZERO, add, call, compare, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ..analysis.solving import with_signs
-from ..analysis.work import Split
 from .exponents import as_one_sum, summed
 from .information import has_independence
 from .laws import spell_out
 from .polynomials import Expansion, affine, simplified, split
 from .ranges import ORDERS, gap
 from .setting import Setting
-from .steps import ValueOf, by_fact, fact, for_each, holds, leaves, looking_at, stated, swapped, value
-
-_MAX_PIECES = 2
+from .steps import by_fact, fact, for_each, leaves, looking_at, stated, value
 
 
 def by_a_density(script: Script, term: Expr) -> Theorem | None:
@@ -74,57 +71,6 @@ def _in_terms_of(term: Expr, x: Expr, u: Expr) -> Expr:
 
 def _parameters(law: Expr) -> dict[str, Expr]:
     return dict(zip("Xms" if law.op == "normal" else "Xab", law.args, strict=True))
-
-
-def in_two_steps(script: Script, term: Expr, value_of: ValueOf) -> Theorem | None:
-    """Hold one of two independent numbers fixed, and take the mean over the other."""
-    names, laws = leaves(term), {law.args[0]: law for law in stated(script.goal, "normal", "uniform")}
-    if len(names) != 2 or not laws.keys() >= {*names} or not holds(script, call("independent", *names)):
-        return None
-    outer, inner = sorted(names, key=lambda name: laws[name].op == "normal")
-    x, (low, high) = fresh("x", [*script.goal.formulas, term]), laws[outer].args[1:]
-    bounds = [compare(low, "<", x), compare(x, "<", high)] if laws[outer].op == "uniform" else []
-    inside, fixed = (x - low) * (high - x) if bounds else ONE, swapped(term, outer, x)
-    spell_out(known := Script(script.search, script.goal), ())
-    each = _in_pieces(Script(script.search, known.goal.assuming(*bounds)), fixed, x, value_of, _MAX_PIECES)
-    family = known.showing(call("forall", each.claim.show, x, compare(inside, ">")))
-    family.step("introduce", x.value)
-    for bound in bounds:
-        family.have(bound)
-    rest = value_of(script, swapped(value(each), x, outer))
-    y = fresh("y", [*script.goal.formulas, term, x])
-    bodies = {"h": call("fun", swapped(fixed, inner, y), y), "g": value(each), "r": inside}
-    maps = {name: call("fun", body, x) for name, body in bodies.items()}
-    found = fact(
-        known.know(family.know(each).finish(), rest), "a mean in two steps", X=outer, Y=inner, **maps
-    )
-    equation = compare(call("expect", term), "==", value(rest))
-    return known.again(script.goal.showing(equation)).know(found).finish()
-
-
-def _in_pieces(script: Script, term: Expr, x: Expr, value_of: ValueOf, splits: int) -> Theorem:
-    """Its mean, with a formula for each of the ranges of `x` that need one."""
-    try:
-        return value_of(script, term)
-    except Split as split:
-        if x not in (condition := split.condition).variables:
-            raise
-    if not splits:
-        raise Rejected("the mean has too many cases")
-    cases = (Script(script.search, script.goal.assuming(c)) for c in (condition, negate(condition)))
-    then, otherwise = (_in_pieces(case, term, x, value_of, splits - 1) for case in cases)
-    switch = call("indicator", condition)
-
-    def each(goal: Claim) -> Theorem:
-        is_met = goal.given[-1] == condition
-        own = Script(script.search, goal).know(found := then if is_met else otherwise)
-        own.step("replace", switch, ONE if is_met else ZERO, False).step(
-            "replace", *found.claim.show.args, False
-        )
-        return own.finish()
-
-    whole = switch * value(then) + (1 - switch) * value(otherwise)
-    return script.showing(compare(call("expect", term), "==", whole)).close("cases", condition, each=each)
 
 
 def with_normal_sums(script: Script, term: Expr) -> list[Theorem]:

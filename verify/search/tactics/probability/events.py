@@ -20,7 +20,7 @@ from ..logic.structure import hypotheses
 from .polynomials import affine, free_of, simplified
 from .ranges import ORDERS, gap
 from .setting import quickly
-from .steps import at_an_outcome, fact, zero_or_one
+from .steps import at_an_outcome, fact, stated, zero_or_one
 
 _MAX_EVENTS, _MAX_COVERS = 4, 40
 
@@ -55,6 +55,20 @@ def bounds_in(relation: Expr) -> Iterator[tuple[Expr, Bound]]:
                     )
                 else:
                     yield node, Bound(negate(node.args[0]), simplified(1 + line[1] / slope))
+
+
+def at_the_level(script: Script, event: Expr) -> Script:
+    """Go on with what the hypotheses about the tail at every level say of this event, or of its opposite."""
+    for family in (h for h in stated(script.goal, "forall") if h.args[1].op == "var" and event.op in ORDERS):
+        u, levels = family.args[1], []
+        for other in (n.args[0] for n in family.walk() if n.op == "prob" and n.args[0].op in ORDERS):
+            if (line := affine(gap(other), gap(event))) and (level := affine(u, line[1], free_of(u))):
+                levels.append(level[1])
+        for values in ((level,) for level in dict.fromkeys(levels)):
+            found = script.attempt("instantiate", ((family, values),), side=script.search.at(0))
+            if found and (last := script.goal.given[-1]).op == "implies":
+                script.attempt("instantiate", ((last, ()),), side=script.search.at(0))
+    return script
 
 
 def covered(
@@ -114,12 +128,12 @@ def by_covering(script: Script, depth: int) -> Theorem | None:
     if not targets:
         return None
     script = enriched(script)
-    stated = [pair for h in hypotheses(script.goal) for pair in bounds_in(h) if pair[1].value.rational != 1]
-    spelled = list(dict.fromkeys(node.args[0] for node, _ in (*targets, *stated)))
+    given = [pair for h in hypotheses(script.goal) for pair in bounds_in(h) if pair[1].value.rational != 1]
+    spelled = list(dict.fromkeys(node.args[0] for node, _ in (*targets, *given)))
     for _, target in targets[:2]:
         beside = [Bound(negate(b.event), ZERO) for _, b in targets if b != target]
         options = list(
-            {b.event: b for b in (*beside, *(b for _, b in stated), *_unions(script, target))}.values()
+            {b.event: b for b in (*beside, *(b for _, b in given), *_unions(script, target))}.values()
         )
         options.sort(key=lambda bound: canonical(bound.event) != canonical(target.event))
         subsets = (some for size in range(_MAX_EVENTS + 1) for some in combinations(options, size))

@@ -9,18 +9,19 @@ from itertools import product
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, add, call, compare, conjuncts, fresh
+from verify.claims.expr import ONE, ZERO, add, call, compare, conjuncts, fresh
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean
 
 from ...script import Script
+from ..analysis.work import Split
 from ..logic.structure import hypotheses
 from .bounded import Exponent, Lemma, Term, centre, from_a_fact, hoeffding, resting_on, side_condition
 from .events import total
-from .information import constants_at, has_independence
+from .information import FAMILIES, constants_at, has_independence
 from .polynomials import Expansion, affine, free_of, simplified, split
 from .setting import Setting
-from .steps import Time, fact, for_all, for_each, holds, leaves, looking_at, pointwise, proved, stated
+from .steps import Time, fact, for_all, for_each, holds, leaves, looking_at, pointwise, proved, stated, value
 
 
 def exponent(script: Script, whole: Expr, lemma: Lemma, time: Time = ()) -> Exponent:
@@ -128,12 +129,27 @@ def _by_a_law(script: Script, term: Term, time: Time) -> Exponent | None:
     return None
 
 
+def exactly(script: Script, term: Term, time: Time) -> Exponent | None:
+    """For a function of a variable with a density, such as the square of a normal one."""
+    from .densities import by_a_density
+
+    with suppress(Split):
+        if not time and (found := by_a_density(script, call("exp", term.W))):
+            known, k = script.fork().know(found), call("log", value(found))
+            bound = from_a_fact(known, "shifted exponent", (), k, W=term.W, V=term.W, b=ZERO, u=value(found))
+            return Exponent(k, resting_on(script, found, bound.theorem))
+    return None
+
+
 def _of_a_sum(script: Script, term: Term, time: Time, lemma: Lemma) -> Exponent | None:
     """Of independent terms, or of terms that are bounded given those before them."""
     if time or (whole := as_one_sum(term.Y)) is None:
         return None
     inside, k, body = for_each(script, whole)
     first, last = whole.args[2:]
+    for member in (f.args[0].substitute({f.args[1]: k}) for f in stated(script.goal, *FAMILIES)):
+        if len(leaves(member)) > 1 and member not in body.walk() and (line := affine(body, member)):
+            body = Expr("mul", (line[0], member)) + line[1]
     power = term.a * body if term.a != ONE else body
     times = [()] * (
         has_independence(script) and holds(script, call("independent_over", body, k, first, last))

@@ -7,7 +7,7 @@ from functools import partial
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, call, compare, fresh, is_infinite, negate
+from verify.claims.expr import ONE, any_of, call, compare, fresh, is_infinite, negate
 from verify.kernel import Theorem
 
 from ...script import Script
@@ -48,6 +48,13 @@ def _for_all(event: Expr) -> Expr | None:
     """The event as one that holds at each index of a range."""
     if event.op == "forall_in":
         return None if is_infinite(event.args[3]) else event
+    if (
+        event.op in ("==", "<=", "<")
+        and event.args[0].op == "sum"
+        and event.args[1].rational == (event.op == "<")
+    ):
+        body, *rest = event.args[0].args
+        return call("forall_in", compare(body, "=="), *rest)
     for n, side in enumerate(event.args if event.op in ORDERS else ()):
         is_below = (event.op[0] == "<") == (n == 0)
         if side.op == ("max_over" if is_below else "min_over") and not event.args[1 - n].is_random:
@@ -69,6 +76,20 @@ def _products(monomial: Expr) -> list[Expr]:
 
 def _as_one_product(script: Script, term: Expr) -> Theorem | None:
     """That the term almost surely equals a product."""
+    if term.op == "indicator" and (count := term.args[0].args[0]).op == "sum":
+        inside, k, body = for_each(script, count)
+        whole = proved(
+            looking_at(Script(script.search, inside.goal), body),
+            any_of([compare(body, "=="), compare(body, ">=", 1)]),
+        )
+        each = looking_at(inside.showing(whole.claim.show), body).know(whole).finish()
+        known = script.fork().know(family := for_all(script, each, k, count))
+        found = _as_a_product_there(known, term)
+        return found and script.showing(found.claim.show).know(family, found).finish()
+    return _as_a_product_there(script, term)
+
+
+def _as_a_product_there(script: Script, term: Expr) -> Theorem | None:
     outcome = at_an_outcome(script)
     if term.op == "indicator" and (event := _for_all(term.args[0])):
         node = event.with_args((call("indicator", event.args[0]), *event.args[1:]))
@@ -92,7 +113,9 @@ def _as_one_product(script: Script, term: Expr) -> Theorem | None:
 
 def _same_event(outcome: Script, a: Expr, b: Expr) -> Theorem:
     own = outcome.showing(compare(call("indicator", a), "==", call("indicator", b)))
-    for premise, conclusion in ((a, b), (b, a)):
+    if is_a_count := a.args[0].op == "sum":
+        own.know(fact_about(own, "a count that is 0", a.args[0], outcome.search.at(0)))
+    for premise, conclusion in () if is_a_count else ((a, b), (b, a)):
         own.have(call("implies", premise, conclusion), outcome.search.at(1))
     return own.know(*[zero_or_one(own, side) for side in own.goal.show.args]).close("polynomial")
 

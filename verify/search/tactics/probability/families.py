@@ -8,7 +8,7 @@ from contextlib import suppress
 from verify.claims import Expr
 from verify.claims.canonical import tidied
 from verify.claims.domain import conditions
-from verify.claims.expr import RELATIONS, ZERO, call, compare, fresh
+from verify.claims.expr import RELATIONS, ZERO, all_of, call, compare, conjuncts, fresh
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 from verify.kernel.rules.dependence import index_in
@@ -31,6 +31,7 @@ def with_whole_families(script: Script) -> Script:
             script.know(*_of_parameters(script, law))
     for family in stated(script.goal, "forall_in"):
         with suppress(Rejected):
+            script.know(*_without_chance(script, family))
             script.know(*_laws_of_indices(script, family))
     for hypothesis in (p for h in hypotheses(script.goal) for p in parts(h)):
         with suppress(Rejected):
@@ -53,10 +54,7 @@ def _sign_of_a_bound(script: Script, hypothesis: Expr) -> Iterator[Theorem]:
     ):
         return
     mean, bound = relation.args
-    asked = [goal.show] if is_a_family else conditions(goal.show)
-    wanted = any(
-        ({*bound.variables} <= {*f.variables} and not is_about_means(f)) or is_a_family for f in asked
-    )
+    wanted = is_a_family or any({*bound.variables} <= {*c.variables} for c in conditions(goal.show))
     if not wanted or not {*bound.variables} <= {*goal.show.variables} or is_about_means(bound):
         return
     if Algebra.of(goal.given, [bound]).truth(compare(bound, ">=")):
@@ -71,6 +69,15 @@ def _sign_of_a_bound(script: Script, hypothesis: Expr) -> Iterator[Theorem]:
         yield own.know(at_least(own, mean, ZERO)).finish(
             lambda g: with_what_it_has(Script(script.search, g), -1)
         )
+
+
+def _without_chance(script: Script, family: Expr) -> Iterator[Theorem]:
+    """Its clauses about fixed numbers alone, for the goals that leave out all that is about means."""
+    plain = [part for part in conjuncts(family.args[0]) if "random" not in part.ops and "index" in part.ops]
+    if plain and "random" in family.ops:
+        k = fresh(family.args[1].value, script.goal.variables, "int")
+        each = script.showing(family.with_args((all_of(plain), *family.args[1:]))).step("introduce", k.value)
+        yield each.step("instantiate", ((family, (k,)),)).finish()
 
 
 def _laws_of_indices(script: Script, family: Expr) -> Iterator[Theorem]:

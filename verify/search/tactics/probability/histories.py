@@ -67,4 +67,6 @@ def by_the_last_term(script: Script, depth: int) -> Theorem | None:
                 found = fact_about(at_an_outcome(script), name, node)
                 equation = compare(node, "==", found.claim.show.args[1])
                 script.know(at_an_outcome(script, equation).know(found).finish())
+                if node.op == "prod" and goal.show.args[0].op != "==" != goal.show.op:
+                    script.know(proved(script, compare(shorter, ">="), 0))
     return by_a_lemma(script, depth) if script.goal != before else None

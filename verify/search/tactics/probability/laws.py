@@ -206,7 +206,7 @@ def over_an_index(script: Script, value: Expr, time: Time = ()) -> Theorem:
     ):
         raise Rejected("the index has been fixed already")
     chance = _chance(there, event, i)
-    if chance is None and (time or body.is_random):
+    if chance is None and (time or (body.is_random and "independent" not in script.goal.ops)):
         raise Rejected("the index has no law")
     chance, side = chance or call("prob", event), script.search.at(0)
     values = {"h": call("fun", body, i), "J": index, "a": low, "b": high}
@@ -230,7 +230,8 @@ def total_chance(script: Script, about: Expr) -> Theorem:
     """The chances of a random index add up to 1, where they are not all the same."""
     index = next(v for v in about.variables if v.is_random and v.sort.value == INTEGER)
     i = fresh("i", script.goal.variables, "int")
-    chance = _chance(script, compare(index, "==", i), i) if index.is_integer else None
+    event = compare(index, "==", i)
+    chance = (_chance(script, event, i) or call("prob", event)) if index.is_integer else None
     low, high = ranges(script, index) if chance and i in chance.variables else (None, None)
     if chance is None or low is None or high is None:
         raise Rejected("the index has no such law")

@@ -21,7 +21,7 @@ from ..logic.structure import hypotheses
 from .events import bounds_in
 from .finiteness import says_finite
 from .information import FAMILIES
-from .laws import over_an_index, spell_out, total_chance
+from .laws import over_an_index, spell_out, total_chance, two_point_laws
 from .polynomials import Expansion, affine, free_of, pushed, simplified
 from .ranges import ORDERS, gap
 from .setting import Setting, prepared, times_of
@@ -52,7 +52,7 @@ def at_an_outcome(script: Script, depth: int) -> Theorem | None:
             return script.fork().close("split", each=script.search.at(depth))
     if any("surely" in h.ops for h in stated(script.goal, "forall")):
         script = enriched(script)
-    if "uniform" in script.goal.ops:
+    if "uniform" in script.goal.ops or (show.args[0].op == "defined" and any(two_point_laws(script.goal))):
         spell_out(script, ())
     is_conditional = bool(times_of(show)) and show.args[0].op != "defined"
     if any(v.is_random and v.sort.value == INTEGER for v in script.goal.variables):
@@ -60,6 +60,10 @@ def at_an_outcome(script: Script, depth: int) -> Theorem | None:
     script.step("introduce")
     if not any(node.is_probabilistic for node in show.args[0].walk()):
         script.step("restate", tuple(h for h in hypotheses(script.goal) if _is_about_an_outcome(h)))
+        if "grad" in show.ops and "apply" not in show.ops and depth >= 0:  # a gradient may be any vector
+            with suppress(Rejected):
+                if theorem := with_what_it_has(enriched(script), 0):
+                    return theorem
     return script.finish(script.search.at(min(depth, -1) if is_conditional else depth))
 
 
@@ -156,7 +160,11 @@ def by_one_inequality(script: Script, depth: int) -> Theorem | None:
             return None
         for relation in dict.fromkeys((*_without_bounds(setting), setting.show)):
             pointwise = relation.with_args(stripped(side, time) for side in relation.args)
-            if pointwise != relation and pointwise.is_random:
+            is_hopeless = "indicator" in (s.op for s in pointwise.args) and not all(
+                s.is_random for s in pointwise.args
+            )
+            is_hopeless &= any(side.op == "prob" for side in relation.args) and relation.op == "=="
+            if pointwise != relation and pointwise.is_random and not is_hopeless:
                 with suppress(Rejected):
                     trial = setting.script.fork().know(proved(setting.script, pointwise, max(depth - 1, 0)))
                     trial.step("average", ((relation, pointwise),), time)
@@ -164,6 +172,18 @@ def by_one_inequality(script: Script, depth: int) -> Theorem | None:
                         trial.step("introduce")
                     return trial.finish(lambda goal: with_what_it_has(Script(script.search, goal), depth))
     return None
+
+
+def by_counting(script: Script, depth: int) -> Theorem | None:
+    """Where the conclusion counts how often a random index takes each value, no law is needed."""
+    tests = (
+        n.args[0] for n in script.goal.show.walk() if n.op in ("indicator", "prob") and n.args[0].op == "=="
+    )
+    counts = any(
+        side.is_integer and side.op == "index" and side.is_random for test in tests for side in test.args
+    )
+    has_two_sums = any(n.op == "sum" and "sum" in n.args[0].ops for n in script.goal.show.walk())
+    return by_one_inequality(script, depth + 1) if counts and has_two_sums else None
 
 
 def by_a_norm(script: Script, depth: int) -> Theorem | None:
@@ -225,7 +245,7 @@ def over_indices(script: Script, depth: int) -> Theorem | None:
         means = [m for m in means if m.op != "prob"]
         found = list(successes(partial(over_an_index, script, m.args[0], time) for m in means))
         trial = script.fork().know(*found)
-        if found and not time and "sum" in show.ops:
+        if found and not time:
             trial.know(*successes([partial(total_chance, script, show)]))
         if time:
             trial.step("introduce")

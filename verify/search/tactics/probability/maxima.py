@@ -1,25 +1,23 @@
-"""The mean of a maximum, the chance that a process ever reaches a level, and a mean from its tails."""
+"""The mean of a maximum, and the chance that a process ever reaches a level."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from contextlib import suppress
 from itertools import product
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, call, compare, fresh, is_infinite
+from verify.claims.expr import ONE, call, compare, is_infinite
 from verify.kernel import Rejected, Theorem
-from verify.kernel.algebra import Algebra
 from verify.kernel.rules.means import surely
 
 from ...script import Script
 from .bounded import LEMMAS
 from .chernoff import quadratic
-from .events import Bound, bounds_in, covered
+from .events import Bound, covered
 from .exponents import as_one_sum, exponent, times_for
 from .information import has_independence
-from .polynomials import affine, free_of, monomials, simplified, split
+from .polynomials import monomials, simplified, split
 from .ranges import ORDERS, gap
 from .steps import concluded, fact, for_all, for_each, leaves, means_in, proved, stated
 
@@ -156,45 +154,3 @@ def _lags(script: Script, value: Expr) -> list[Expr]:
         own = (leaf for leaf in leaves(node.args[0]) if leaf.op == "index" and leaf.args[0] in names)
         found += [tidied(node.args[1] - leaf.args[-1] + 1) for leaf in own]
     return [lag for lag in dict.fromkeys(found) if not lag.variables]
-
-
-def by_its_tails(script: Script, depth: int) -> Theorem | None:
-    """Integrate a bound that holds at every level, or at every confidence."""
-    families = [h for h in stated(script.goal, "forall") if "prob" in h.ops and h.args[1].op == "var"]
-    show = script.goal.show
-    means = [m for m in means_in([show]) if m.op == "expect" and m.is_scalar]
-    if not families or len(means) != 1 or show.op not in ("<=", ">="):
-        return None
-    line, u = affine(gap(show), means[0], free_of(means[0])), fresh("u", script.goal.formulas)
-    for family in families if line else ():
-        for start, choice, chance in _tails(script, family, means[0].args[0], u):
-            with suppress(Rejected):
-                assert line
-                bound = compare(call("prob", compare(means[0].args[0], ">", start + u)), "<=", chance)
-                each = script.showing(call("forall", bound, u, compare(u, ">"))).step("introduce", u.value)
-                each.step("instantiate", ((family, (choice,)),), side=script.search.at(0))
-                if each.goal.given[-1].op == "implies":
-                    each.step("instantiate", ((each.goal.given[-1], ()),), side=script.search.at(0))
-                trial = script.fork().know(each.finish(script.search.at(0)))
-                values = {"X": means[0].args[0], "a": start, "h": call("fun", chance, u)}
-                rest = simplified(-line[1] / line[0] - start)
-                trial.know(fact(trial, "a mean from its tail", script.search.at(depth), **values, c=rest))
-                return concluded(trial, depth)
-    return None
-
-
-def _tails(script: Script, family: Expr, value: Expr, u: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
-    """A start a, a value of the family's variable, and its bound on the chance to pass a + u."""
-    body, x = family.args[:2]
-    for _, bound in bounds_in(body.args[1] if body.op == "implies" else body):
-        if bound.event.op not in ORDERS:
-            continue
-        inner, fixed = split(gap(bound.event))
-        power = value.args[1] if value.op == "pow" and value.args[0] in (inner, *inner.args[:1]) else ONE
-        for choice in (u ** (ONE / power), call("exp", -u), call("exp", -(u**2))):
-            level = (-fixed.substitute({x: choice})) ** power
-            algebra = Algebra.of([*script.goal.given, compare(u, ">")], [level])
-            if line := affine(algebra.expr(algebra.normal(level)), u, free_of(u)):
-                scaled = choice.substitute({u: u / line[0]})
-                chance = bound.value.substitute({x: scaled})
-                yield line[1], scaled, algebra.expr(algebra.normal(chance))

@@ -10,6 +10,7 @@ from verify.claims.expr import ONE, ZERO, add, call, mul, term
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 from verify.kernel.interval import exact
+from verify.kernel.rules.estimates import RISING
 
 from ...script import Script
 from .polynomials import affine, monomials, simplified
@@ -49,9 +50,26 @@ def _ranges(script: Script, value: Expr) -> Range:
         for is_upper, end in ((False, ends.lo), (True, ends.hi)):
             if end.is_finite() and (number := exact(end)).denominator < 1000:
                 found.setdefault(is_upper, term(number))
+    if len(found) < 2:
+        found = _of_a_function(script, value) | found
     if len(found) < 2 and (size := _size_from_parts(script, value)):
         found = {False: -size, True: size} | found
     return found.get(False), found.get(True)
+
+
+def _of_a_function(script: Script, value: Expr) -> dict[bool, Expr]:
+    """Its values at the ends of the range of its one random argument, if it is monotone in that."""
+    moving = [n for n, arg in enumerate(value.args) if arg.is_random]
+    falls = value.op == "div" and moving == [1]
+    if len(moving) != 1 or not (falls or value.op in RISING):
+        return {}
+    [n], ends = moving, ranges(script, value.args[moving[0]])
+    found = {
+        is_upper != falls: value.with_args((*value.args[:n], end, *value.args[n + 1 :]))
+        for is_upper, end in zip((False, True), ends, strict=True)
+        if end is not None and (end != ZERO or value.op not in ("div", "log"))
+    }
+    return found if not falls else {False: ZERO} | found if True in found else {}
 
 
 def size_of(script: Script, value: Expr) -> Expr | None:

@@ -22,7 +22,7 @@ from .polynomials import affine, is_deterministic, pushed, simplified
 from .ranges import ORDERS, gaps, ranges
 from .setting import Setting
 from .signs import lower_bound
-from .steps import averaged, fact, integrand, is_about_means, leaves, looking_at, means_in
+from .steps import averaged, fact, integrand, is_about_means, leaves, looking_at, means_in, stated
 
 
 def _signs(goal: Claim, formula: Expr) -> Iterator[Expr]:
@@ -99,6 +99,18 @@ def along_the_steps(script: Script, depth: int) -> Theorem | None:
     return as_sequences(script, depth)
 
 
+def by_bounding_sums(script: Script, depth: int) -> Theorem | None:
+    """Take the mean of each bound by a random sum that holds at each outcome."""
+    asked = {leaf for mean in means_in([script.goal.show]) for leaf in leaves(mean.args[0])}
+    facts = (part for h in stated(script.goal, "surely") for part in conjuncts(h.args[0]))
+    bounds = [f for f in facts if f.op in (*ORDERS, "==") and "sum" in f.ops and f.args[0].is_scalar]
+    bounds = [f for f in bounds if not is_about_means(f) and not asked.isdisjoint(leaves(f))]
+    pairs = [(f.with_args(pushed(side, (), is_deterministic) for side in f.args), f) for f in bounds]
+    if not pairs or "sum" in script.goal.show.ops:
+        return None
+    return as_sequences(script.step("average", tuple(pairs)), depth)
+
+
 def _averaged_step(script: Script, family: Expr, step: Expr) -> Theorem:
     own = _opened(script.showing(step))
     relation = tidied(family.args[0].args[0].substitute({family.args[1]: own.goal.given[-1].args[0]}))
@@ -114,11 +126,11 @@ def _averaged_step(script: Script, family: Expr, step: Expr) -> Theorem:
 
 
 def _on_average(family: Expr) -> Expr | None:
-    """What a family of bounds on conditional means may say of plain means."""
-    if family.op != "forall_in" or family.args[0].op != "surely" or "expect_at" not in family.ops:
+    """What a family of bounds at each outcome, or on conditional means, may say of plain means."""
+    if family.op != "forall_in" or family.args[0].op != "surely":
         return None
     relation = family.args[0].args[0]
-    if relation.op not in (*ORDERS, "==") or not relation.args[0].is_scalar:
+    if relation.op not in (*ORDERS, *["=="] * ("expect_at" in family.ops)) or not relation.args[0].is_scalar:
         return None
     for node in [n for n in relation.subterms if n.op == "expect_at"]:
         relation = relation.replace(node, node.args[0])

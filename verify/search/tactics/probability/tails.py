@@ -15,7 +15,7 @@ from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
 from ..logic.structure import hypotheses
 from .chernoff import by_chernoff, on_both_sides
-from .events import Bound, bounds_in, by_covering, covered, union
+from .events import Bound, at_the_level, bounds_in, by_covering, covered, union
 from .information import has_independence
 from .maxima import by_a_crossing
 from .polynomials import affine, free_of, simplified, split
@@ -75,7 +75,7 @@ def _sides(event: Expr) -> tuple[Expr, Expr, str]:
     return larger, smaller, ">" + event.op[1:]
 
 
-def _alternatives(event: Expr) -> list[Expr]:
+def alternatives(event: Expr) -> list[Expr]:
     if event.op == "or":
         return list(event.args)
     if event.op in ORDERS:
@@ -90,29 +90,14 @@ def _alternatives(event: Expr) -> list[Expr]:
 
 
 def _in_equal_shares(script: Script, target: Bound, depth: int) -> Theorem | None:
-    options = _alternatives(target.event)
+    options = alternatives(target.event)
     share = simplified(target.value / len(options)) if options else ZERO
     return _through(script, target, [Bound(option, share) for option in options], depth) if options else None
 
 
 def _by_a_family_of_tails(script: Script, target: Bound, depth: int) -> Theorem | None:
-    """From a hypothesis about the tail at every level."""
-    for family in stated(script.goal, "forall") if target.event.op in ORDERS else ():
-        body, u = family.args[:2]
-        for _, bound in (
-            b for p in conjuncts(body.args[-1] if body.op == "implies" else body) for b in bounds_in(p)
-        ):
-            line = affine(gap(bound.event), gap(target.event)) if bound.event.op in ORDERS else None
-            if line and u.op == "var" and (level := affine(u, line[1], free_of(u))):
-                with suppress(Rejected):
-                    trial = script.fork().step(
-                        "instantiate", ((family, (level[1],)),), side=script.search.at(0)
-                    )
-                    if trial.goal.given[-1].op == "implies":
-                        trial.step("instantiate", ((trial.goal.given[-1], ()),), side=script.search.at(0))
-                    if theorem := by_covering(trial, depth):
-                        return theorem
-    return None
+    before = script.goal
+    return by_covering(script, depth) if at_the_level(script, target.event).goal != before else None
 
 
 def _by_signs(script: Script, target: Bound, depth: int) -> Theorem | None:
@@ -266,7 +251,11 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
             yield from ((moment, level) for level in levels if not level.is_random)
             if levels[0].is_random and h.op in ("<=", "==") and h.args[0] == call("expect", moment):
                 yield moment, h.args[1] / target.value
-    if not script.goal.ops.isdisjoint(("expect", "expect_at", "variance", "bernoulli", "uniform")):
+    if larger.op == "min_over":
+        yield call("sum", *larger.args), tidied(larger.args[3] - larger.args[2] + 1) * smaller
+    has_laws = not script.goal.ops.isdisjoint(("bernoulli", "uniform", "normal"))
+    has_laws |= any(leaf.is_integer for leaf in leaves(larger))
+    if has_laws or not script.goal.ops.isdisjoint(("expect", "expect_at", "variance")):
         yield from ((larger, smaller), (inner**2, smaller**2))[:: -1 if larger.op in ("abs", "norm") else 1]
 
 

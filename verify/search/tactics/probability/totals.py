@@ -92,7 +92,7 @@ def _with_slack(apart: Script, usual: Theorem, is_apart: Expr) -> Theorem:
 
 def _meeting(script: Script, each: Expr, k: Expr, node: Expr) -> list[Expr]:
     """The values of the index at which an entry that moves with it is one of the others."""
-    entries = [n for n in leaves(each) if n.op == "index" and {*n.variables} <= {*each.variables}]
+    entries = [n for n in leaves(each) if n.op in ("index", "entry") and {*n.variables} <= {*each.variables}]
     moving = [n for n in entries if slope(n.args[-1], k) == 1]
     found = (
         tidied(k - a.args[-1] + b.args[-1])

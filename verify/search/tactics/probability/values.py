@@ -7,7 +7,8 @@ from contextlib import suppress
 from functools import partial
 
 from verify.claims import Expr
-from verify.claims.expr import ONE, ZERO, add, call, compare, negate
+from verify.claims.canonical import canonical
+from verify.claims.expr import ONE, ZERO, add, call, compare, mul, negate
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
@@ -15,10 +16,12 @@ from ..analysis.solving import by_cases
 from ..analysis.work import Split
 from .coins import coins, mixture
 from .conditioning import independent_halves
-from .densities import about, by_a_density, in_two_steps, with_normal_sums
+from .densities import about, by_a_density, with_normal_sums
+from .events import at_the_level
 from .exponents import exponent_of
 from .factors import is_a_product, of_a_product
 from .finiteness import finite
+from .freezing import in_two_steps
 from .information import has_independence
 from .laws import means_by_law
 from .polynomials import Expansion, affine, factors, monomials, simplified
@@ -37,6 +40,7 @@ from .steps import (
     stated,
     value,
 )
+from .tails import alternatives
 from .totals import is_entangled, of_a_total
 
 #: From a script and a term, to a theorem `expect(term) == ...`, or None. It may raise Rejected.
@@ -47,6 +51,18 @@ _MAX_NESTED = 24
 def by_values(script: Script, depth: int) -> Theorem | None:
     """For means that the lemma about monomials would have to take as unknowns."""
     return _with_values(script, depth, _calls_for_it)
+
+
+def of_sums(script: Script, depth: int) -> Theorem | None:
+    """For the mean of a sum, if the hypotheses give that of each term."""
+    is_given = any("expect" in h.ops and "==" in h.ops for h in stated(script.goal, "forall_in"))
+    if not is_given or "expect_at" in script.goal.ops:
+        return None
+    return _with_values(script, depth, _is_linear_in_sums, is_whole=True)
+
+
+def _is_linear_in_sums(script: Script, term: Expr) -> bool:
+    return "sum" in term.ops and all(m.op == "sum" and "sum" not in m.args[0].ops for m in monomials(term))
 
 
 def of_events(script: Script, depth: int) -> Theorem | None:
@@ -63,6 +79,11 @@ def by_all_values(script: Script, depth: int) -> Theorem | None:
 
 def _calls_for_it(script: Script, term: Expr) -> bool:
     laws = {v for law in stated(script.goal, "normal", "uniform") for v in law.args[0].variables}
+    has_tails = any("prob" in h.ops for h in stated(script.goal, "forall"))
+    if term.op == "indicator" and has_tails and script.goal.show.op == "==":
+        return True
+    if term.op == "indicator" and "normal" in script.goal.ops and "sum" in term.ops:
+        return script.goal.ops.isdisjoint(("exp", "log")) and "pow" not in term.ops
     has_laws = not script.goal.ops.isdisjoint(("normal", "uniform", "bernoulli"))
     has_laws |= term.op == "indicator" and "indicator" in term.args[0].ops and has_independence(script)
     if has_laws and not _has_a_binder(term) and not any(node.is_vector for node in leaves(term)):
@@ -73,6 +94,7 @@ def _calls_for_it(script: Script, term: Expr) -> bool:
     if term.op == "indicator" and script.goal.show.op != "==":
         return False
     pairs = any({"piecewise", "expect"} <= h.ops for h in stated(script.goal, "forall_in"))
+    pairs |= "variance" in script.goal.show.ops and has_independence(script)
     return any(is_a_product(script, m) or is_entangled(m, pairs) for m in (*monomials(term), term))
 
 
@@ -86,7 +108,10 @@ def _is_a_power(factor: Expr) -> bool:
     return leaves(base) == [base] or not base.is_random
 
 
-def _with_values(script: Script, depth: int, wanted: Callable[[Script, Expr], bool]) -> Theorem | None:
+def _with_values(
+    script: Script, depth: int, wanted: Callable[[Script, Expr], bool], *, is_whole: bool = False
+) -> Theorem | None:
+    """If it `is_whole`, a value that has means in it is of no use."""
     show = script.goal.show
     if show.op == "surely" or show.is_random:
         return None
@@ -102,7 +127,7 @@ def _with_values(script: Script, depth: int, wanted: Callable[[Script, Expr], bo
             with suppress(Rejected):
                 found = _as_written(script, node, value_of(script, integrand(node)))
                 if _is_progress(node, value(found)) and (
-                    not is_about_means(value(found)) or start not in done
+                    not is_about_means(value(found)) or not (is_whole or start in done)
                 ):
                     script.know(found).step("replace", node, value(found), False)
     except Split as split:
@@ -136,6 +161,7 @@ def value_of(script: Script, term: Expr) -> Theorem:
 
     def work() -> Theorem | None:
         there = looking_at(Script(search, script.goal), term)
+        there = at_the_level(there, term.args[0]) if term.op == "indicator" else there
         for way in _WAYS:
             with suppress(Rejected):
                 if found := way(there, term):
@@ -215,6 +241,22 @@ def _by_linearity(script: Script, term: Expr, whole: Expr, setting: Setting | No
     own = script.showing(compare(mean, "==", simplified(total))).know(*found.values()).have(finite(term))
     own = setting.average(own, [pair], 0) if setting else own.step("average", (pair,))
     return _closed(own, [pair[0], *(theorem.claim.show for theorem in found.values())])
+
+
+def _of_an_event(script: Script, term: Expr) -> Theorem | None:
+    """From the chance of its opposite, or of its parts."""
+    if term.op != "indicator" or _has_a_binder(term):
+        return None
+    event, opposite = term.args[0], canonical(negate(term.args[0]))
+    chances = (
+        h.args[0] for h in stated(script.goal, "==") if h.args[0].op == "prob" and h.args[0] != h.args[1]
+    )
+    whole = next((1 - integrand(p) for p in chances if canonical(p.args[0]) == opposite), None)
+    if whole is None and len(leaves(event)) > 1 and has_independence(script):
+        every, some = alternatives(negate(event)), alternatives(event)
+        parts = [call("indicator", negate(option)) for option in every or some if "abs" not in event.ops]
+        whole = (mul(parts) if every else 1 - mul(parts)) if parts else None
+    return _by_linearity(script, term, whole, Setting(script, ())) if whole else None
 
 
 def _by_a_difference(script: Script, term: Expr) -> Theorem | None:
@@ -302,6 +344,14 @@ def _of_normal_sums(script: Script, term: Expr) -> Theorem | None:
 _WAYS: tuple[Way, ...] = (
     *(_of_a_constant, _as_stated, _of_a_combination, _by_other_moments),
     *(partial(way, value_of=value_of) for way in (of_a_product, of_a_total)),
-    *(_by_a_difference, _by_its_coins, _by_independence, _by_a_law, by_a_density, _of_normal_sums),
+    *(
+        _of_an_event,
+        _by_a_difference,
+        _by_its_coins,
+        _by_independence,
+        _by_a_law,
+        by_a_density,
+        _of_normal_sums,
+    ),
     *(partial(in_two_steps, value_of=value_of), _as_it_is),
 )
