@@ -18,10 +18,6 @@ from .indices import pinned
 from .patterns import terms_at_hand
 
 
-def hypotheses(claim: Claim) -> list[Expr]:
-    return list(dict.fromkeys(part for formula in claim.given for part in conjuncts(formula)))
-
-
 def new_name(claim: Claim, like: Expr) -> str:
     """The name of a bound variable, unless the claim has a free one of that name."""
     return str(fresh(like.value, claim.variables).value)

@@ -15,8 +15,8 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.ratio import Ratio
 from verify.kernel.rules.base import as_gap
 
-from ...goal import ORDERS
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.closing import with_what_it_has
 from ..logic.equations import eliminate
 from ..logic.instances import add_instances, enriched, quantified

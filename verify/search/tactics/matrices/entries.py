@@ -10,8 +10,8 @@ from verify.claims.expr import ONE, call, compare, fresh
 from verify.claims.operators.matrices import identity, size
 from verify.kernel import Rejected, Theorem
 
-from ...goal import ORDERS
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.instances import quantified
 from ..logic.steps import clauses
 from .inequalities import by_forms

@@ -8,8 +8,8 @@ from verify.claims import Claim
 from verify.claims.expr import compare
 from verify.kernel import Theorem
 
-from ...goal import ORDERS as COMPARISONS
 from ...script import Script
+from ...terms import ORDERS as COMPARISONS
 from ..functions.inequalities import by_instances
 from ..logic.closing import with_what_it_has
 from ..logic.indices import distance

@@ -19,7 +19,6 @@ from ...script import Script
 from ..functions.calculus import split
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, moved
-from ..logic.structure import hypotheses
 from ..sums.inside import Inside, fact_about, from_fact
 from ..sums.monomials import Monomials
 from .terms import has_matrices, once
@@ -33,14 +32,14 @@ def by_adding_steps(script: Script, depth: int) -> Theorem | None:
     if not shown or not has_matrices(goal):
         return None
     ends = shown[0].args[2:]
-    sums = [n for n in open_binders(script, [goal.show, *hypotheses(goal)]) if n.args[2:] == ends]
+    sums = [n for n in open_binders(script, [goal.show, *goal.hypotheses]) if n.args[2:] == ends]
     with once(script, by_adding_steps) as is_first:
         for potential, rest, relation in islice(_steps(goal, shown[0]), _MAX_TRIED * is_first):
             with suppress(Rejected):
                 summed = _summed(script, [n for n in sums if n.is_scalar], potential, rest, relation)
                 trial = script.fork().know(summed)
                 trial.step("generalise", tuple((node,) for node in sums))
-                kept = (h for h in hypotheses(trial.goal) if not _is_a_recursion(h))
+                kept = (h for h in trial.goal.hypotheses if not _is_a_recursion(h))
                 return trial.step("restate", tuple(kept)).finish(script.search.at(0))
     return None
 
@@ -51,7 +50,7 @@ def _is_a_recursion(formula: Expr) -> bool:
 
 def _steps(claim: Claim, total: Expr) -> Iterator[tuple[Expr, Expr, str]]:
     """Sums of P and of R over the range of `total`, where P(k + 1) - P(k) is at most R(k), or equals it."""
-    for around, clause in (pair for h in hypotheses(claim)[::-1] for pair in clauses(h)):
+    for around, clause in (pair for h in claim.hypotheses[::-1] for pair in clauses(h)):
         if len(around) != 1 or around[0].args[2:] != total.args[2:]:
             continue
         if clause.op not in ("<=", ">=", "==") or not clause.args[0].is_scalar:

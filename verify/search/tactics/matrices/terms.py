@@ -16,7 +16,6 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.theorems import instance_of
 
 from ...script import Prove, Script
-from ..logic.structure import hypotheses
 
 ORDERS = ("matrix<", "matrix<=", "matrix>", "matrix>=")
 _QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in", "surely")
@@ -28,7 +27,7 @@ def times(*factors: Expr) -> Expr:
 
 def ground(claim: Claim) -> list[Expr]:
     """The hypotheses that are not quantified."""
-    return [h for h in hypotheses(claim) if h.op not in _QUANTIFIERS]
+    return [h for h in claim.hypotheses if h.op not in _QUANTIFIERS]
 
 
 def nodes(claim: Claim, *ops: str) -> list[Expr]:

@@ -15,7 +15,6 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.rules.means import mean
 
 from ...script import Script
-from ..logic.structure import hypotheses
 from .events import bounds_in
 from .laws import by_one_law
 from .polynomials import affine, is_deterministic, monomials, pushed, simplified
@@ -65,7 +64,7 @@ def resting_on(script: Script, *theorems: Theorem) -> Theorem:
 def centre(script: Script, value: Expr, scale: Expr, time: Time) -> Expr:
     """A deterministic m such that scale*m is likely to be at least scale times the mean of `value`."""
     signs, found = Algebra.of(script.goal.given, [scale]), []
-    facts = pointwise(script, [value]) if time else hypotheses(script.goal)
+    facts = pointwise(script, [value]) if time else script.goal.hypotheses
     for relation in (h for h in facts if h.op in ("==", "<=", ">=") and h.args[0] != h.args[1]):
         for n, side in enumerate(relation.args):
             other = relation.args[1 - n]

@@ -10,8 +10,8 @@ from verify.claims.expr import ZERO, call, compare
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS
 from ..functions.averages import as_an_average
-from ..logic.structure import hypotheses
 from .chernoff import quadratic
 from .events import bounds_in
 from .linear import by_one_inequality
@@ -32,7 +32,7 @@ def through(script: Script, node: Expr, bound: Expr, effort: int, depth: int) ->
 
 
 def _on_the_smaller_side(show: Expr) -> list[Expr]:
-    sides = [show.args[show.op[0] == ">"]] if show.op in ("<", "<=", ">", ">=") else []
+    sides = [show.args[show.op[0] == ">"]] if show.op in ORDERS else []
     return [mean for mean in means_in(sides) if mean.op == "expect" and mean.is_scalar]
 
 
@@ -52,7 +52,7 @@ def by_jensen(script: Script, depth: int) -> Theorem | None:
 def by_a_count(script: Script, depth: int) -> Theorem | None:
     """A count is at most a part of the bound, plus the number of events that the hypotheses make rare."""
     show = script.goal.show
-    families = [p for h in hypotheses(script.goal) for p in parts(h) if p.op == "forall_in"]
+    families = [p for h in script.goal.hypotheses for p in parts(h) if p.op == "forall_in"]
     for node in (n for n in _on_the_smaller_side(show) if n.args[0].op == "sum" and n in show.args):
         larger = show.args[show.op[0] == "<"]
         for family in families:

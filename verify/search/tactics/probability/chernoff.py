@@ -11,12 +11,13 @@ from verify.claims.expr import FALSE, ONE, ZERO, add, call, compare, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.closing import with_what_it_has
 from .bounded import LEMMAS, Lemma, hoeffding
 from .events import Bound
 from .exponents import as_one_sum, exactly, exponent, exponent_of, with_pairs
 from .polynomials import Expansion, affine, monomials, simplified, split
-from .ranges import ORDERS, gap
+from .ranges import gap
 from .setting import times_of
 from .steps import MEANS, by_fact, fact, is_mean, proved, stated, swapped
 

@@ -12,7 +12,6 @@ from ...script import Script
 from ..functions.families import with_stationary_points
 from ..functions.properties import PROPERTIES
 from ..logic.patterns import terms_at_hand
-from ..logic.structure import hypotheses
 from .laws import over_an_index
 from .moments import by_a_lemma
 from .ranges import ranges
@@ -54,4 +53,4 @@ def _without_its_law(script: Script, index: Expr) -> Script:
         comparisons = (n for n in hypothesis.walk() if n.op in RELATIONS)
         return not any(index in n.args for n in comparisons)
 
-    return script.step("restate", tuple(filter(is_kept, hypotheses(script.goal))))
+    return script.step("restate", tuple(filter(is_kept, script.goal.hypotheses)))

@@ -13,9 +13,10 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean, product
 
 from ...script import Script
+from ...terms import ORDERS
 from .information import constants_at, has_independence
 from .polynomials import IsConstant, affine, factors, free_of, monomials
-from .ranges import ORDERS, gap
+from .ranges import gap
 from .setting import Setting
 from .steps import Time, fact, holds, leaves
 

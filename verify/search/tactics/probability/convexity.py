@@ -14,15 +14,15 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.calculus import derivative
 from verify.kernel.rules.means import surely
 
+from ...terms import ORDERS
 from ..functions.candidates import PLAIN, Candidate
 from ..functions.problem import Problem
 from ..functions.properties import described
 from ..logic.closing import with_what_it_has
-from ..logic.structure import hypotheses
 from .comparisons import between_means, is_low
 from .information import constants_at
 from .linear import stripped
-from .ranges import ORDERS, gap, ranges
+from .ranges import gap, ranges
 from .setting import Setting
 from .steps import at_an_outcome, fact, holds, is_about_means, is_mean, leaves, stated, swapped
 
@@ -59,7 +59,7 @@ def with_function_facts(setting: Setting) -> Iterator[Setting]:
 def _selections(setting: Setting) -> tuple[list[list[Candidate]], bool]:
     """Means of inner products are inner products, so facts are chosen as if nothing were random."""
     given = [
-        *(h for h in hypotheses(setting.script.goal) if h.op == "forall" and not is_about_means(h)),
+        *(h for h in setting.script.goal.hypotheses if h.op == "forall" and not is_about_means(h)),
         *setting.pointwise,
     ]
     given = [setting.removed(_erased(h)) for h in given if h.op not in ("defined", "known")]
@@ -69,7 +69,7 @@ def _selections(setting: Setting) -> tuple[list[list[Candidate]], bool]:
         problem = Problem(Claim(tuple(dict.fromkeys(given)), show))
         named = {*problem.claim.variables}
         problem.candidates = [c for c in problem.candidates if named.issuperset(c.formula.variables)]
-        found = [chosen for chosen, _ in problem.selections()] if show.op in ("<", "<=", ">", ">=") else []
+        found = [chosen for chosen, _ in problem.selections()] if show.op in ORDERS else []
     plain = [c for c in problem.candidates if c.cost <= 2 * PLAIN]
     rest = [plain] if 0 < len(plain) <= _MAX_UNSELECTED and not found else []
     return [*filter(None, found), *rest], not all(found) or not found

@@ -9,12 +9,13 @@ from verify.claims.expr import INFINITY, ONE, PI, ZERO, add, call, compare, fres
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS
 from ..analysis.solving import with_signs
 from .exponents import as_one_sum, summed
 from .information import has_independence
 from .laws import spell_out
 from .polynomials import Expansion, affine, simplified, split
-from .ranges import ORDERS, gap
+from .ranges import gap
 from .setting import Setting
 from .steps import by_fact, fact, for_each, leaves, looking_at, stated, value
 

@@ -14,11 +14,11 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import surely
 
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
-from ..logic.structure import hypotheses
 from .polynomials import affine, free_of, simplified
-from .ranges import ORDERS, gap
+from .ranges import gap
 from .setting import quickly
 from .steps import at_an_outcome, fact, stated, zero_or_one
 
@@ -128,7 +128,7 @@ def by_covering(script: Script, depth: int) -> Theorem | None:
     if not targets:
         return None
     script = enriched(script)
-    given = [pair for h in hypotheses(script.goal) for pair in bounds_in(h) if pair[1].value.rational != 1]
+    given = [pair for h in script.goal.hypotheses for pair in bounds_in(h) if pair[1].value.rational != 1]
     spelled = list(dict.fromkeys(node.args[0] for node, _ in (*targets, *given)))
     for _, target in targets[:2]:
         beside = [Bound(negate(b.event), ZERO) for _, b in targets if b != target]
@@ -165,7 +165,7 @@ def _enough(script: Script, target: Bound, chosen: Sequence[Bound]) -> Theorem |
 
 
 def _unions(script: Script, target: Bound) -> Iterator[Bound]:
-    families = (h for h in hypotheses(script.goal) if h.op == "forall_in" and "prob" in h.ops)
+    families = (h for h in script.goal.hypotheses if h.op == "forall_in" and "prob" in h.ops)
     for family in families:
         is_a_law = all(n.op == "==" for n in family.walk() if any(arg.op == "prob" for arg in n.args))
         for bound in _over(family, target.value):

@@ -15,7 +15,6 @@ from verify.kernel.rules.means import mean
 
 from ...script import Script
 from ..analysis.work import Split
-from ..logic.structure import hypotheses
 from .bounded import Exponent, Lemma, Term, centre, from_a_fact, hoeffding, resting_on, side_condition
 from .events import total
 from .information import FAMILIES, constants_at, has_independence
@@ -58,7 +57,7 @@ def _from(script: Script, there: Script, whole: Expr, found: Exponent) -> Expone
 
 
 def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
-    for hypothesis in (h for h in hypotheses(script.goal) if "exp" in h.ops):
+    for hypothesis in (h for h in script.goal.hypotheses if "exp" in h.ops):
         for bound, relation in _relations(hypothesis, ()):
             moment, most = relation.args if relation.op[0] != ">" else relation.args[::-1]
             if (

@@ -11,11 +11,12 @@ from verify.claims.expr import ONE, any_of, call, compare, fresh, is_infinite, n
 from verify.kernel import Theorem
 
 from ...script import Script
+from ...terms import ORDERS
 from ..sums.inside import fact_about, from_fact
 from .exponents import as_one_sum, exponent_of, times_for
 from .information import constants_at, has_independence
 from .polynomials import Expansion, factors, simplified
-from .ranges import ORDERS, size_of
+from .ranges import size_of
 from .steps import (
     ValueOf,
     at_an_outcome,

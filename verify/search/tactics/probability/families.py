@@ -16,7 +16,6 @@ from verify.kernel.rules.dependence import index_in
 from ...script import Script
 from ..logic.closing import with_what_it_has
 from ..logic.indices import follows
-from ..logic.structure import hypotheses
 from .laws import spell_out
 from .naming import NUMBERS, parts
 from .ranges import ranges
@@ -33,7 +32,7 @@ def with_whole_families(script: Script) -> Script:
         with suppress(Rejected):
             script.know(*_without_chance(script, family))
             script.know(*_laws_of_indices(script, family))
-    for hypothesis in (p for h in hypotheses(script.goal) for p in parts(h)):
+    for hypothesis in (p for h in script.goal.hypotheses for p in parts(h)):
         with suppress(Rejected):
             script.know(*_sign_of_a_bound(script, hypothesis))
     for family in stated(script.goal, "iid"):
@@ -125,7 +124,7 @@ def _at_each_member(script: Script, family: Expr, relation: Expr) -> Theorem:
             name = {"expect": "one law", "variance": "one variance", "prob": "one chance"}[node.op]
             found.append(fact(inside, name, **values, h=function))
     each = inside.showing(_moved(relation, member, other)).know(*found)
-    each.step("restate", tuple(h for h in hypotheses(each.goal) if h.op != "iid"))
+    each.step("restate", tuple(h for h in each.goal.hypotheses if h.op != "iid"))
     return for_all(script, each.finish(lambda g: with_what_it_has(Script(script.search, g), 0)), k, family)
 
 

@@ -19,11 +19,12 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.means import surely
 
 from ...script import Script
+from ...terms import ORDERS, square
 from ..logic.indices import pinned
 from .information import has_independence
 from .laws import finite_by_law, spell_out
 from .polynomials import Expansion, factors
-from .ranges import ORDERS, size_of
+from .ranges import size_of
 from .steps import fact, for_each, holds, is_about_means, leaves, looking_at, means_in, pointwise
 
 AVERAGES = ("expect", "expect_at", "variance")
@@ -33,10 +34,6 @@ Plan = Callable[[], Theorem]
 
 def finite(term: Expr) -> Expr:
     return call("defined", call("expect", term))
-
-
-def square(term: Expr) -> Expr:
-    return (term if term.is_scalar else call("norm", term)) ** 2
 
 
 def integrands(node: Expr) -> tuple[Expr, ...]:

@@ -10,13 +10,13 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean
 
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.indices import distance, follows
 from ..sums.inside import fact_about
 from .information import constants_at
 from .linear import stripped
 from .moments import by_a_lemma
 from .polynomials import is_deterministic, pushed
-from .ranges import ORDERS
 from .steps import at_an_outcome, fact, integrand, is_about_means, means_in, pointwise, proved, stated
 
 

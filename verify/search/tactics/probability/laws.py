@@ -15,9 +15,10 @@ from verify.kernel.rules.dependence import index_in
 from verify.kernel.rules.means import surely
 
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.instances import quantified
 from .polynomials import affine, factors, monomials, simplified
-from .ranges import ORDERS, gap, ranges
+from .ranges import gap, ranges
 from .setting import Setting
 from .steps import MEANS, Time, fact, integrand, leaves, looking_at, means_in, stated, successes, swapped
 

@@ -11,9 +11,10 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from ...terms import ORDERS
 from .events import bounds_in
 from .polynomials import affine, free_of, is_deterministic, pushed, simplified, split
-from .ranges import ORDERS, gap, ranges
+from .ranges import gap, ranges
 from .steps import concluded, fact, means_in, stated
 
 

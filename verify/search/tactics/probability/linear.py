@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
-from verify.claims import Claim, Expr
+from verify.claims import Expr
 from verify.claims.expr import ONE, ZERO, call, compare, conjuncts
 from verify.claims.sorts import INTEGER
 from verify.kernel import Rejected, Theorem
@@ -14,16 +14,16 @@ from verify.kernel.rules.means import surely
 from verify.kernel.rules.sums import LINEAR_IN_THE_FIRST, MULTILINEAR
 
 from ...script import Script
+from ...terms import ORDERS, is_elementary
 from ..logic.closing import with_what_it_has
 from ..logic.indices import is_about_indices
 from ..logic.instances import enriched, of_hypotheses
-from ..logic.structure import hypotheses
 from .events import bounds_in
 from .finiteness import says_finite
 from .information import FAMILIES
 from .laws import over_an_index, spell_out, total_chance, two_point_laws
 from .polynomials import Expansion, affine, free_of, pushed, simplified
-from .ranges import ORDERS, gap
+from .ranges import gap
 from .setting import Setting, prepared, times_of
 from .squares import with_squares_of_sums
 from .steps import (
@@ -59,7 +59,7 @@ def at_an_outcome(script: Script, depth: int) -> Theorem | None:
         _set_apart(script)
     script.step("introduce")
     if not any(node.is_probabilistic for node in show.args[0].walk()):
-        script.step("restate", tuple(h for h in hypotheses(script.goal) if _is_about_an_outcome(h)))
+        script.step("restate", tuple(h for h in script.goal.hypotheses if _is_about_an_outcome(h)))
         if "grad" in show.ops and "apply" not in show.ops and depth >= 0:  # a gradient may be any vector
             with suppress(Rejected):
                 if theorem := with_what_it_has(enriched(script), 0):
@@ -90,8 +90,8 @@ def without_chance(script: Script, depth: int) -> Theorem | None:
     goal, search = script.goal, script.search
     if "random" in goal.show.ops or goal.show.op == "surely":
         return None
-    kept = [h for h in hypotheses(goal) if h.ops.isdisjoint(("random", "surely"))]
-    if Claim((), goal.show).is_elementary and all(Claim((), h).is_elementary or h.is_binder for h in kept):
+    kept = [h for h in goal.hypotheses if h.ops.isdisjoint(("random", "surely"))]
+    if is_elementary(goal.show) and all(is_elementary(h) or h.is_binder for h in kept):
         kept = [h for h in kept if not h.is_binder]
     script.step("restate", tuple(kept))
     if depth >= 0 and not script.goal.is_elementary and search.is_false(script.goal):
@@ -133,7 +133,7 @@ def by_a_vanishing_mean(script: Script, depth: int) -> Theorem | None:
         for size in (distance**2, distance):
             with suppress(Rejected):
                 return by_fact(script, "a vanishing mean", script.search.at(depth - 1), X=size)
-    bounds = (bound for h in hypotheses(enriched(script).goal) for _, bound in bounds_in(h))
+    bounds = (bound for h in enriched(script).goal.hypotheses for _, bound in bounds_in(h))
     if any(bound.value == ZERO for bound in bounds):
         return by_fact(script, "a sure event", script.search.at(depth - 1), X=call("indicator", show.args[0]))
     return None

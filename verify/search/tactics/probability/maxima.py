@@ -12,13 +12,14 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import surely
 
 from ...script import Script
+from ...terms import ORDERS
 from .bounded import LEMMAS
 from .chernoff import quadratic
 from .events import Bound, covered
 from .exponents import as_one_sum, exponent, times_for
 from .information import has_independence
 from .polynomials import monomials, simplified, split
-from .ranges import ORDERS, gap
+from .ranges import gap
 from .steps import concluded, fact, for_all, for_each, leaves, means_in, proved, stated
 
 

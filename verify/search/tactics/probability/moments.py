@@ -20,16 +20,16 @@ from verify.kernel.ratio import terms as terms_of
 from verify.kernel.rules.means import mean, product
 
 from ...script import Script
+from ...terms import ORDERS, is_elementary
 from ..logic.closing import with_what_it_has
 from ..logic.equations import eliminate
-from ..logic.structure import hypotheses
 from .conditioning import Noise, Tower, towers, with_independent_factors
 from .convexity import with_function_facts
 from .information import has_independence
 from .laws import with_moments
 from .polynomials import Expansion, pushed
 from .products import further_facts, roots, signs, with_squares
-from .ranges import ORDERS, gap
+from .ranges import gap
 from .setting import Pair, Setting, each_part, is_plain, prepared, times_of
 from .squares import with_squares_of_sums
 from .steps import integrand, is_about_means, parts_of
@@ -53,7 +53,7 @@ def by_moments(script: Script, depth: int) -> Theorem | None:
 def of_parameters(script: Script, depth: int) -> Theorem | None:
     """For a conclusion without means, about numbers that the hypotheses tie to means."""
     goal = script.goal
-    tied = {v for h in hypotheses(goal) if is_plain(h) and is_about_means(h) for v in h.variables}
+    tied = {v for h in goal.hypotheses if is_plain(h) and is_about_means(h) for v in h.variables}
     is_worth_it = script.search.is_asked(goal.show) or (
         goal.show.size < (12 if tied >= {*goal.show.variables} else 6)
     )
@@ -83,7 +83,7 @@ def _in_blocks(script: Script) -> Script | None:
     eliminate(script, lambda claim, x: x.op == "var")
     algebra = Algebra.of((), script.goal.formulas)
     zeros = set()
-    for equation in (h for h in hypotheses(script.goal) if h.op == "==" and h.args[0].is_scalar):
+    for equation in (h for h in script.goal.hypotheses if h.op == "==" and h.args[0].is_scalar):
         found = list(terms_of((difference := algebra.normal(gap(equation))).top))
         if len(found) == 1 and len(difference.generators) == 1:
             zeros.add(algebra.gen(found[0][0][0][0]))
@@ -91,7 +91,7 @@ def _in_blocks(script: Script) -> Script | None:
     for node in (n for n in nodes if n.args[0] != n.args[1] and algebra.normal(n) in zeros):
         script.attempt("replace", node, ZERO)
     plain = Algebra.of((), script.goal.formulas)
-    kept = [h for h in hypotheses(script.goal) if not plain.truth(h)]
+    kept = [h for h in script.goal.hypotheses if not plain.truth(h)]
     return script.step("restate", tuple(kept)) if zeros else None
 
 
@@ -214,7 +214,7 @@ class Lemma:
     def _named(self, expr: Expr) -> Expr:
         """In the lemma's variables."""
         setting = self.setting
-        if Claim((), expr).is_elementary:
+        if is_elementary(expr):
             self.values |= {v.value: v for v in expr.variables}
             return expr
         is_plain_operator = expr.op in ELEMENTARY and expr.operator.roles == "s" and expr.args

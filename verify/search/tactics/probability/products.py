@@ -13,9 +13,10 @@ from verify.claims.expr import call, compare, conjuncts, mul, negate
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 
+from ...terms import ORDERS
 from ..logic.patterns import indices_for
 from .polynomials import factors, monomials, simplified
-from .ranges import ORDERS, gap, gaps, size_of
+from .ranges import gap, gaps, size_of
 from .setting import Setting, quickly
 from .steps import at_an_outcome, holds, is_about_means, leaves, zero_or_one
 

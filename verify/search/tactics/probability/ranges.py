@@ -13,10 +13,10 @@ from verify.kernel.interval import exact
 from verify.kernel.rules.estimates import RISING
 
 from ...script import Script
+from ...terms import ORDERS
 from .polynomials import affine, monomials, simplified
 from .steps import pointwise
 
-ORDERS = ("<", "<=", ">", ">=")
 Range = tuple[Expr | None, Expr | None]
 
 

@@ -12,14 +12,15 @@ from verify.claims.regions import wherever
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.induction import recursive
 from ..logic.instances import quantified
-from ..logic.structure import hypotheses, new_name
+from ..logic.structure import new_name
 from ..sums.summing import by_normal_forms
 from .finiteness import finite, root_of
 from .naming import NUMBERS, Names, parts
 from .polynomials import affine, is_deterministic, pushed, simplified
-from .ranges import ORDERS, gaps, ranges
+from .ranges import gaps, ranges
 from .setting import Setting
 from .signs import lower_bound
 from .steps import averaged, fact, integrand, is_about_means, leaves, looking_at, means_in, stated
@@ -37,7 +38,7 @@ def _signs(goal: Claim, formula: Expr) -> Iterator[Expr]:
 
 def _with_ranges(script: Script, formulas: list[Expr]) -> None:
     """Go on with the bounds that a family puts on the entries under these means."""
-    families = [p.args for h in hypotheses(script.goal) for p in parts(h) if p.op == "forall_in"]
+    families = [p.args for h in script.goal.hypotheses for p in parts(h) if p.op == "forall_in"]
     facts = [(f, k) for body, k, _, _ in families if body.op == "surely" for f in conjuncts(body.args[0])]
 
     def demand(node: Expr) -> list[Expr] | None:
@@ -82,7 +83,7 @@ def along_the_steps(script: Script, depth: int) -> Theorem | None:
     is_summed = any(node.is_binder and is_about_means(node) for node in goal.show.subterms)
     if not is_summed and len([i for i in indices if i.variables]) != 1:
         return None
-    families = [part for h in hypotheses(goal) for part in parts(h)]
+    families = [part for h in goal.hypotheses for part in parts(h)]
     if any(map(_is_a_step, families)):
         return as_sequences(script, depth)
     steps = {family: step for family in families if (step := _on_average(family)) and _is_a_step(step)}
@@ -158,11 +159,11 @@ def _general(script: Script) -> tuple[Script, Claim, dict[str, Expr]]:
     names = Names(script.goal)
     show = names.put(script.goal.show)
     script.have(call("defined", script.goal.show))
-    if steps := [part for h in hypotheses(script.goal) for part in parts(h) if _is_a_step(part)]:
+    if steps := [part for h in script.goal.hypotheses for part in parts(h) if _is_a_step(part)]:
         script.know(*_at_the_start(script, steps))
         _with_ranges(script, [script.goal.show, *(step for step in steps if "surely" not in step.ops)])
     given, kept = [], [script.goal.show]
-    for part in (part for h in hypotheses(script.goal) for part in parts(h)):
+    for part in (part for h in script.goal.hypotheses for part in parts(h)):
         with suppress(Rejected):
             given.append(names.put(part))
             kept.append(part)

@@ -13,7 +13,6 @@ from verify.kernel.rules.means import carries_over, surely
 
 from ...script import Script
 from ..logic.equations import solutions
-from ..logic.structure import hypotheses
 from .information import constants_at
 from .polynomials import monomials
 from .steps import Time, integrand, is_about_means, means_in, pointwise, zero_or_one
@@ -50,7 +49,7 @@ class Setting:
         self.show = script.goal.show.args[0] if time else script.goal.show
         self.pointwise = pointwise(script)
         plain = [h for h in self.pointwise if is_plain(h) and h.args[0] != h.args[-1] and carries_over(h)]
-        outer = {*hypotheses(script.goal)}
+        outer = {*script.goal.hypotheses}
         self.relations = [h for h in plain if self._is_a_relation(h) and (time or h in outer)]
         self.definitions: list[tuple[Expr, Expr]] = []
         self.facts = [h for h in plain if not self.is_constant(h) and not self._defines(h)]
@@ -141,7 +140,7 @@ def prepared(script: Script) -> Iterator[Script]:
         script.step("unfold", "variance")
     shown = {n for n in show.walk() if n.op == "index"}
     for number, stage in enumerate(rounds(script, 2, wide=False)):
-        added = (h for h in hypotheses(stage.goal) if h not in hypotheses(script.goal) and not number)
+        added = (h for h in stage.goal.hypotheses if h not in script.goal.hypotheses and not number)
         new = {n: None for h in added for n in h.walk() if n.op == "index" and n.is_random and n not in shown}
         add_instances(stage, [n for n in new if n.args[0] not in {m.args[0] for m in shown}], lean=True)
         with_defined_integrands(stage)

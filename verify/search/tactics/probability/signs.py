@@ -14,8 +14,8 @@ from verify.kernel.algebra import Algebra
 from verify.kernel.rules.base import is_stated
 
 from ...script import Script
+from ...terms import is_elementary
 from ..functions.optimality import lower_bounds
-from ..logic.structure import hypotheses
 from .steps import fact, is_about_means, stated
 
 
@@ -31,7 +31,7 @@ def of_means(script: Script, terms: Sequence[Expr]) -> None:
         if Algebra.of(goal.given, [goal.show]).is_defined(node):
             more = [h for h in stated(goal, "forall") if not is_about_means(h) and "apply" in node.ops]
             if node.op == "prob" and not is_total(node.args[0]):
-                more += (h for h in hypotheses(goal) if Claim((), h).is_elementary)
+                more += (h for h in goal.hypotheses if is_elementary(h))
             own = Script(script.search, Claim((is_defined, *more), is_defined))
             found.append(script.search.remember((of_means, own.goal), partial(_bound, own, node, low)))
     script.know(*filter(None, found))

@@ -13,8 +13,8 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean
 
 from ...script import Script
+from ...terms import square
 from .bounded import centre
-from .finiteness import square
 from .information import has_independence
 from .laws import means_by_law
 from .polynomials import affine

@@ -18,7 +18,6 @@ from verify.kernel.rules.theorems import instance_of
 from ...script import Prove, Script
 from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
-from ..logic.structure import hypotheses
 
 MEANS = ("expect", "expect_at", "prob")
 #: Empty for plain means, or the time whose history they are given.
@@ -91,7 +90,7 @@ def at_an_outcome(script: Script, formula: Expr = FALSE) -> Script:
 def pointwise(script: Script, about: Sequence[Expr] = ()) -> list[Expr]:
     """The hypotheses without quantifiers that hold at almost every outcome, with instances for `about`."""
     inner = at_an_outcome(script, all_of(call("defined", term) for term in about))
-    found = hypotheses((enriched(inner) if about else inner).goal)
+    found = (enriched(inner) if about else inner).goal.hypotheses
     return [h for h in found if not h.is_binder and h.op != "surely"]
 
 
@@ -160,7 +159,7 @@ def leaves(expr: Expr) -> list[Expr]:
 
 
 def stated(claim: Claim, *ops: str) -> list[Expr]:
-    return [h for h in hypotheses(claim) if h.op in ops]
+    return [h for h in claim.hypotheses if h.op in ops]
 
 
 def zero_or_one(script: Script, indicator: Expr) -> Theorem:

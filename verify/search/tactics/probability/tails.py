@@ -11,15 +11,15 @@ from verify.claims.expr import ONE, ZERO, all_of, call, compare, conjuncts, fres
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
-from ..logic.structure import hypotheses
 from .chernoff import by_chernoff, on_both_sides
 from .events import Bound, at_the_level, bounds_in, by_covering, covered, union
 from .information import has_independence
 from .maxima import by_a_crossing
 from .polynomials import affine, free_of, simplified, split
-from .ranges import ORDERS, gap, ranges
+from .ranges import gap, ranges
 from .steps import (
     at_an_outcome,
     by_fact,
@@ -165,7 +165,7 @@ def _over_all_values(script: Script, target: Bound, depth: int) -> Theorem | Non
         ):
             continue
         k = fresh("h", script.goal.formulas, "int")
-        about = (h for h in hypotheses(at_an_outcome(script).goal) if h.is_random and index in leaves(h))
+        about = (h for h in at_an_outcome(script).goal.hypotheses if h.is_random and index in leaves(h))
         further = [h for h in about if leaves(h) != [index] and "surely" not in h.ops]
         for parts in ([event], [event, *further])[leaves(event) == [index] : 1 + bool(further)]:
             some = call("exists_in", swapped(all_of(parts), index, k), k, low, high)
@@ -180,7 +180,7 @@ def _as_a_product(script: Script, target: Bound, depth: int) -> Theorem | None:
         return None
     body, k, first, last = target.event.args
     inside, index, event = for_each(script, target.event)
-    given = (bound for h in hypotheses(looking_at(inside, event).goal) for _, bound in bounds_in(h))
+    given = (bound for h in looking_at(inside, event).goal.hypotheses for _, bound in bounds_in(h))
     chances = [b.value for b in given if b.event == event and index not in b.value.variables]
     name, more = "independent events", {}
     if not has_independence(script):
@@ -245,7 +245,7 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
         larger, fixed = split(gap(target.event))
         smaller = simplified(-fixed)
     inner = larger.args[0] if larger.op == "abs" else larger
-    for h in (h for h in hypotheses(script.goal) if not h.is_binder and not h.is_random):
+    for h in (h for h in script.goal.hypotheses if not h.is_binder and not h.is_random):
         for moment in (m.args[0] for m in means_in([h]) if m.op == "expect" and m.is_scalar):
             levels = (swapped(swapped(moment, larger, smaller), inner, smaller),)
             yield from ((moment, level) for level in levels if not level.is_random)

@@ -12,11 +12,11 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean, surely
 
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.patterns import open_binders
 from .information import constants_at
 from .laws import means_by_law
 from .polynomials import Expansion, affine, is_deterministic, pushed, simplified
-from .ranges import ORDERS
 from .steps import (
     MEANS,
     Time,
