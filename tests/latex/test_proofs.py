@@ -208,3 +208,20 @@ def test_an_assumption_may_introduce_or_restate_its_bound(draft, assumed, said):
 
 def test_a_pair_of_indices_above_is_no_power(draft):
     assert draft(r"\[ D_t^{ij} \le 1 \]").links == ["D[t, i, j] <= 1"]
+
+
+def test_a_line_about_something_chosen_is_not_claimed_for_all_values(draft):
+    checks = draft(r"""\begin{proof} For any $u > 0$, we have $u = 2 c$ for some $c$. Hence
+    \[ c \ge 5 \] \end{proof}""").checked()
+    assert findings(checks) == ["needs context"]
+
+
+def test_a_guard_that_was_left_out_is_still_reported(draft):
+    checks = draft(r"""\section{Rule} The rule is \[ u_k = 3 u_{k-1} \quad \forall k \ge 4. \]
+    \section{Proofs} \begin{proof} \[ u_{n+1}^2 = 9 u_n^2 \] \end{proof}""").checked()
+    assert checks[2].finding == "follows"
+    assert "n >= 3" in checks[2].message
+
+
+def test_a_word_with_a_time_index_is_a_factor(draft):
+    assert draft(r"\[ \mathrm{Gain}_t \le \mathrm{Gain}_{t-1} c \]").links == ["Gain[t] <= Gain[t - 1]*c"]

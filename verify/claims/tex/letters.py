@@ -279,7 +279,9 @@ def _is_operator_word(parser: Parser, start: int, has_subscript: bool) -> bool:
     """As in `rank A`: a word that something follows, and that never stands alone."""
     token = parser.tokens[start]
     is_word = token.text.startswith("\\mathrm") and len(token.role) > 1
-    is_declared = parser.notation.is_declared(token.role)
+    below = parser.notation.whole.subscripts.get(token.role, ())
+    is_sequence = has_subscript and token.role in parser.notation.whole.counted_below and "t" in below
+    is_declared = parser.notation.is_declared(token.role) or is_sequence
     return is_word and not is_declared and parser.starts_factor() and parser.peek() not in ("(", "[")
 
 

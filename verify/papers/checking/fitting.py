@@ -15,7 +15,7 @@ from ..reading.model import Fact
 from ..reading.quantifiers import unquantified
 from .context import Selection
 from .lines import connected, stated
-from .matching import Instance, Target, first_indices, members_in_range, opened
+from .matching import Instance, Target, first_indices, members_in_range, opened, tidied
 from .tasks import Offer
 
 #: The most facts whose instances are weighed.
@@ -165,11 +165,13 @@ class Fitting(Selection):
         }
         guards = conjuncts(instance.args[0]) if instance.is_call("implies") else []
         needed = [met[guard] for guard in guards if guard in met]
-        if needed:
-            guards = [guard for guard in guards if guard not in met]
+        given = {tidied(f.term): f for f in self._hypotheses if f.kind == "given" and guards}
+        unsaid = [self._offer(f.term, "given", f) for g in guards if g not in met and (f := given.get(g))]
+        if needed or unsaid:
+            guards = [guard for guard in guards if guard not in met and guard not in given]
             instance = call("implies", all_of(guards), instance.args[1]) if guards else instance.args[1]
         if instance not in self._offers:
-            self.rests_on[len(self.offers)] = [offer.number for offer in needed]
+            self.rests_on[len(self.offers)] = [offer.number for offer in (*needed, *unsaid)]
         return (*needed, *bounds, self._offer(instance, "given" if fact.kind == "given" else "printed", fact))
 
 

@@ -75,6 +75,9 @@ _QUOTED = re.compile(
     rf"(?:inequality|bound|fact|identity)(?: that)? {_F}"
 )
 _REMOTE = re.compile(rf"(?<!⟩)(?<!following) holds? for (?:all |any |every |each )?{_F}")
+_CHOICE = re.compile(
+    r"\bfor some\b|\bthere (exists?|is|are)\b(?!.*\bfor (all|any|every|each)\b)|\bfor .* there exist"
+)
 _INHERITS = re.compile(
     r"\b(under|assume|suppose|with|in) (all |that )?(the )?(same )?"
     r"(conditions?|assumptions?|hypothes[ei]s|setting|setup)( as)? (of|in|from)\b"
@@ -115,6 +118,8 @@ class Sentence(NamedTuple):
     remote: frozenset[int] = frozenset()
     #: The formulas after "for", "at" or "in". One that gives a letter a value does so for this sentence only.
     points: frozenset[int] = frozenset()
+    #: It says that something exists, which may depend on the other letters, as in "for some $c$".
+    chooses: bool = False
 
 
 def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
@@ -212,6 +217,7 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
         properties=list(_properties(text)),
         narrowing=narrowing,
         named=named,
+        chooses=bool(_CHOICE.search(text)),
         points=frozenset(map(int, re.findall(rf"(?<!results )\b(?:for|at|in) {_F}", text))),
         quoted=frozenset(map(int, _QUOTED.findall(text))),
         remote=frozenset(map(int, _REMOTE.findall(text))),

@@ -37,7 +37,7 @@ class Reader:
     def __init__(self, text: Text) -> None:
         self.text, self.paper, self.at = text, Paper(), Position(text)
         self._conclusions: dict[Unit, list[Link]] = defaultdict(list)
-        self._chains, self._skips = 0, False
+        self._chains, self._skips, self._chooses = 0, False, False
         self._introduced: dict[Unit, set[str]] = defaultdict(set)
         #: The links of the last display, while the words after it may still explain them.
         self._shown: list[Link] = []
@@ -66,6 +66,7 @@ class Reader:
         at.recent = labels + at.recent[:8]
         at.cited[at.unit] += labels * at.in_statement
         self._cite(labels)
+        self._chooses = sentence.chooses and bool(at.block.proof)
         if sentence.inherits and at.in_statement:
             inherit(at, labels)
         if sentence.explains:
@@ -131,6 +132,8 @@ class Reader:
                 assumed.append(clause)
             else:
                 claims.append(clause)
+        for clause in (*each, *assumed):  # what proved to be a definition is no claim
+            clause.is_last = any(other.order < clause.order and other.chain.signs for other in claims)
         self._introduced[at.unit].update(*(c.names for c in (*assumed, *each) if c.role != "aside"))
         quantified = set[str]()
         narrowing = [clause for clause in assumed if clause.narrows]
@@ -203,6 +206,8 @@ class Reader:
     def _line(
         self, reading: Reading, place: Token, labels: Iterable[str], context: Context, *links: Link
     ) -> Fact:
+        if self._chooses:  # so it is claimed only for the values at hand
+            reading = reading._replace(hidden=reading.hidden | {s.name for s in reading.term.symbols})
         fact, universal = self.at.fact("line", reading, place, labels), self.at.in_force().universal
         fixed = frozenset(self.at.scopes[fact.unit, 0].universal - self.at.local.universal)
         names = frozenset(symbol.name for symbol in fact.term.symbols)
