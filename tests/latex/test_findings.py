@@ -216,3 +216,29 @@ def test_a_rate_that_the_author_has_bounded_gets_no_further_bound(draft):
     checks = draft(r"""% verify: given 0 < \eta and \eta L \le 1 and L > 0
     \begin{proof} \[ L \eta^3 \le \eta \] \end{proof}""").checked()
     assert checks[2].finding == "suspect"
+
+
+def test_a_slip_shows_where_no_point_is_found_for_distant_hypotheses(draft):
+    checks = draft(r"""% verify: given 0 < u_t < 1 and u_t = v_t for t in 1..T
+    % verify: given v_t = w_t and \exp(w_t) + \log(w_t) = 1 for t in 1..T
+    \begin{proof} \[ (1 + u_t)^2 \le 1 + u_t + u_t^2 \] \end{proof}""").checked()
+    assert (checks[3].finding, checks[3].link.mend) == ("suspect", "write `+ 2u_t` for `+ u_t`")
+
+
+def test_a_distant_hypothesis_that_saves_a_link_prevents_an_alarm(draft):
+    checks = draft(r"""% verify: given 0 < u_t < 1 and u_t = v_t for t in 1..T
+    % verify: given v_t = w_t and 2 w_t \le 1 for t in 1..T
+    \begin{proof} \[ 2 u_t^2 \le u_t \] \end{proof}""").checked()
+    assert checks[3].finding == "follows"
+
+
+def test_an_index_that_is_off_by_one_in_each_factor_is_one_slip(draft):
+    checks = draft(r"\begin{proof} \[ n^2 a_n + n a_n = (n+2)(n+1) a_n \] \end{proof}").checked()
+    assert checks[1].link.mend == "write `(n+1)(n) a_n` for `(n+2)(n+1) a_n`"
+
+
+def test_a_recursion_is_unrolled_into_a_geometric_sum(draft):
+    checks = draft(r"""% verify: given 0 < r < 1 and K \ge 1
+    % verify: given a_{k+1} \le r a_k + c for k in 0..K-1
+    \begin{proof} \[ a_K \le r^K a_0 + c \sum_{k=0}^{K-1} r^k \] \end{proof}""").checked()
+    assert checks[3].finding == "follows"

@@ -13,7 +13,7 @@ from typing import Literal, NamedTuple
 from verify.claims import Claim, ClaimError, Expr
 from verify.claims.expr import FALSE
 from verify.claims.reading.statement import Statement
-from verify.claims.tex.terms import Term
+from verify.claims.tex.terms import COMPARISONS, Term
 from verify.kernel import Counterexample, Rejected, Theorem, Witness, refute
 from verify.kernel.clock import OutOfTime, at_most
 from verify.kernel.errors import OutOfBudget, within_bounds
@@ -203,10 +203,13 @@ class Attempts:
         return self._points[claim, effort]
 
     def essential(self, show: Term, offers: Sequence[Offer], until: float) -> tuple[Offer, ...]:
-        """Without each line or hypothesis that it does not seem to need, since each slows the search."""
+        """Without each line or general hypothesis that it does not seem to need, since those slow it."""
         kept = list(offers)
         for offer in reversed(offers):
-            if offer.kind in ("given", "printed") and self.left > until * self.seconds:
+            is_slow = offer.kind == "printed" or (
+                offer.kind == "given" and not offer.term.is_call(*COMPARISONS)
+            )
+            if is_slow and self.left > until * self.seconds:
                 fewer = [other for other in kept if other != offer]
                 kept = kept if self.seems_to_fail(show, fewer) else fewer
         return tuple(kept)

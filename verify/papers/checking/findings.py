@@ -44,6 +44,7 @@ class _Check:
     def __init__(self, task: Task, attempts: Attempts) -> None:
         self.task, self.attempts, self.term = task, attempts, task.reading.term
         self.parts = Parts(task, attempts)
+        self.mend: Mend | None = None
 
     def run(self) -> Answer:
         slip, answer = misstated(self.task, self.attempts, 0.5), self._answer()
@@ -66,7 +67,7 @@ class _Check:
         if failure := parts.failure(parts.wide):
             is_whole = whole is not None and {*whole} - self.attempts.misfits <= {*failure.offers}
             check = self._fails(self._uncut(failure) if is_whole else failure, is_whole)
-            if check.finding in ("false", "suspect") and self._may_hand_on(check):
+            if check.finding in ("false", "suspect") and self._may_hand_on():
                 message = "It fails on its own, but may only hand on an earlier slip."
                 check = found(self.task.pending, "open", message, point=_point(failure))
             return Answer(check)
@@ -85,19 +86,27 @@ class _Check:
             return exact if exact.is_refuted else failure
         return failure
 
-    def _may_hand_on(self, check: CheckResult) -> bool:
-        """An equation that an edit turns into an identity is a slip of its own."""
-        is_mended = self.term.value == "==" and check.link and check.link.mend
-        return not is_mended and any(
-            self.parts.is_open(offers) and not self.attempts.seems_to_fail(self.term, offers)
-            for offers in self.task.tiers.flawed
+    def _may_hand_on(self) -> bool:
+        """Whether it may follow from an earlier slip. An equation that an edit mends is a slip of its own.
+
+        If a mend needs no earlier line, that takes points at which it holds beside the slip.
+        """
+        attempts, mend = self.attempts, self.mend
+        if mend and self.term.value == "==":
+            return False
+        kinds = {offer.kind for offer in mend.proof.offers} | {mend.edit.kind} if mend else {"printed"}
+        is_local = attempts.left > attempts.seconds / 20 and kinds.isdisjoint(("printed", "sign", "relation"))
+        return any(
+            not attempts.seems_to_fail(self.term, offers)
+            and (not is_local or attempts.is_met(self.term, offers))
+            for offers in filter(self.parts.is_open, self.task.tiers.flawed)
         )
 
     def _wrong_nearby(self) -> CheckResult | None:
         """Where no point meets its whole context, one that meets all that could be met may show a slip."""
         if self.parts.nearby:
             check = self._fails(self.parts.nearby, is_whole=False)
-            return check if check.finding == "suspect" and not self._may_hand_on(check) else None
+            return check if check.finding == "suspect" and not self._may_hand_on() else None
         return None
 
     def _wrong_identity(self) -> CheckResult | None:
@@ -166,6 +175,7 @@ class _Check:
             and (is_closed or not self.term.symbols)
         ):
             mend = Slips(task, self.attempts).mend([failure], self._contexts(failure), (*_EDITS, "relation"))
+            self.mend = mend
             return found(_recorded(task.pending, failure), "false", "", mend=_advice(mend), point=point)
         return self._slip_or_gap(failure, is_whole, doubts, gaps)
 
@@ -207,6 +217,7 @@ class _Check:
             if needed := slips.sufficient(positive if positive.is_refuted else failure, [excuse])[1]:
                 return self._needs(point, needed, settle)
         if mend:
+            self.mend = mend
             part = "the context that was read" if is_whole else "all that is said of its own terms"
             return found(task.pending, "suspect", f"It fails in {part}.", mend=_advice(mend), point=point)
         because = next((f": {reason}" for reason in (*doubts, *gaps) if reason not in settle), "")

@@ -232,8 +232,8 @@ class Parts:
         likely = self._likely(tried.offers for tried in self.tried if tried.offers not in self.matched)
         for offers in sorted(likely, key=_weight)[:1]:
             is_tested = self.attempts.is_met(self.term, offers)
-            least = self.attempts.essential(self.term, offers, 0.5) if is_tested else self._anchored(offers)
-            if least != offers:
+            least = self.attempts.essential(self.term, offers, 0.5) if is_tested else offers
+            if (least := self._anchored(offers) if least == offers else least) != offers:
                 self._try(least, 2.5 * _GLANCE)
             if not self.proof and (is_tested or offers == self.tried[0].offers):
                 self._try(offers, 2.5 * _GLANCE, "full")

@@ -16,7 +16,8 @@ from verify.claims.tex.tokens import TexError, spelled
 
 from ..reading.quantifiers import unquantified
 from .attempts import Attempt, Attempts, Mode, Point, point_of
-from .edits import Edit, Source, edits
+from .edits import Edit, edits
+from .quoting import Source
 from .tasks import Offer, Task
 
 #: Letters for step sizes and probabilities, which are often small without saying so.
@@ -234,7 +235,10 @@ class Slips:
         self, edit: Edit, proof: Attempt, others: Iterable[Candidate], failure: Attempt, contexts: Contexts
     ) -> Mend:
         """Many edits make a bound true. The author meant the one that gives away the least."""
-        attempts, stop = self.attempts, max(self.attempts.left - self.attempts.seconds / 7, 0)
+        attempts, stop = (
+            self.attempts,
+            max(self.attempts.left - self.attempts.seconds / 7, self.attempts.seconds / 8),
+        )
         self._stop = stop
         for other, term, _ in others if self.term.value != "==" else ():
             with suppress(ClaimError):
