@@ -227,6 +227,7 @@ _FOR_NUMBERS = (
     _Entry(runs.as_sequences, 0),
     _Entry(linear.from_an_outcome, 0, ("surely",)),
     _Entry(moments.of_parameters, 0, _MEANS),
+    _Entry(runs.by_bounding_sums, 0, ("sum",)),
     _Entry(instances.of_hypotheses, 1),
 )
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ZERO, call, compare
+from verify.claims.expr import ZERO, call, compare, conjuncts, mul
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
@@ -120,6 +120,13 @@ def by_a_root(script: Script, depth: int) -> Theorem | None:
     """The mean of a size is at most the root of the mean of its square."""
     show = script.goal.show
     for node in (n for n in _on_the_smaller_side(show) if n in show.args and len(show.op) == 2):
+        facts = (f for h in stated(script.goal, "surely") for f in conjuncts(h.args[0]))
+        for f in (
+            f for f in facts if f.op == "<=" and f.args[0] == node.args[0] and {"sqrt", "sum"} <= f.ops
+        ):
+            rest = show.replace(node, call("expect", f.args[1]))
+            script.step("average", ((compare(node, "<=", call("expect", f.args[1])), f),))
+            return script.have(rest, script.search.at(depth)).finish()
         if larger := _above_its_square(node.args[0]):
             bound = show.args[show.op[0] == "<"]
             script.have(compare(bound, ">="), script.search.at(0))
@@ -133,6 +140,8 @@ def _above_its_square(size: Expr) -> Expr | None:
     if size.op == "max_over":
         each = _above_its_square(size.args[0])
         return each and call("sum", each, *size.args[1:])
+    if size.op == "mul" and size.args[-1].op == "sqrt" and not any(a.is_random for a in size.args[:-1]):
+        return mul(size.args[:-1]) ** 2 * size.args[-1].args[0]
     if size.op in ("abs", "norm"):
         return (size.args[0] if size.op == "abs" else size) ** 2
     return size.args[0] if size.op == "sqrt" else None

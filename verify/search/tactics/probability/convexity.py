@@ -112,7 +112,13 @@ def _by_convexity(setting: Setting) -> Iterator[Theorem]:
         ):
             with suppress(Rejected):
                 if time:
-                    yield fact(script, "conditional Jensen inequality", X=point, f=f, t=time[0])
+                    found = fact(script, "conditional Jensen inequality", X=point, f=f, t=time[0])
+                    relation = found.claim.show.args[0]
+                    if (
+                        plain := relation.with_args((setting.removed(relation.args[0]), relation.args[1]))
+                    ) != relation:
+                        found = script.showing(surely(plain)).know(found).step("introduce").finish()
+                    yield found
                 else:
                     yield fact(script, "Jensen's inequality", X=point, f=f)
             for mu in (

@@ -71,6 +71,19 @@ def at_the_level(script: Script, event: Expr) -> Script:
     return script
 
 
+def over_a_range(event: Expr) -> Expr | None:
+    """A comparison that is linear in a random extreme, as one at some index or at each."""
+    for node in (n for n in event.subterms if n.op in ("max_over", "min_over") and n.is_random):
+        line = affine(gap(event), node, free_of(node)) if event.op in ORDERS else None
+        if line and (slope := line[0].rational):
+            kind = "exists_in" if (slope > 0) == (node.op == "max_over") else "forall_in"
+            k = fresh(node.args[1].value, event.variables, "int")
+            return call(
+                kind, event.replace(node, node.args[0].substitute({node.args[1]: k})), k, *node.args[2:]
+            )
+    return None
+
+
 def covered(
     script: Script,
     event: Expr,

@@ -7,12 +7,13 @@ from functools import partial
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, any_of, call, compare, fresh, is_infinite, negate
+from verify.claims.expr import ONE, any_of, call, compare, is_infinite, negate
 from verify.kernel import Theorem
 
 from ...script import Script
 from ...terms import ORDERS
 from ..sums.inside import fact_about, from_fact
+from .events import over_a_range
 from .exponents import as_one_sum, exponent_of, times_for
 from .information import constants_at, has_independence
 from .polynomials import Expansion, factors, simplified
@@ -56,13 +57,8 @@ def _for_all(event: Expr) -> Expr | None:
     ):
         body, *rest = event.args[0].args
         return call("forall_in", compare(body, "=="), *rest)
-    for n, side in enumerate(event.args if event.op in ORDERS else ()):
-        is_below = (event.op[0] == "<") == (n == 0)
-        if side.op == ("max_over" if is_below else "min_over") and not event.args[1 - n].is_random:
-            k = fresh(side.args[1].value, event.variables, "int")
-            body = event.replace(side, side.args[0].substitute({side.args[1]: k}))
-            return call("forall_in", body, k, *side.args[2:])
-    return None
+    each = over_a_range(event)
+    return each if each and each.op == "forall_in" else None
 
 
 def _products(monomial: Expr) -> list[Expr]:

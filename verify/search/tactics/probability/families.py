@@ -20,7 +20,18 @@ from .laws import spell_out
 from .naming import NUMBERS, parts
 from .ranges import ranges
 from .signs import at_least, lower_bound
-from .steps import fact, for_all, for_each, integrand, is_about_means, looking_at, proved, stated, swapped
+from .steps import (
+    averaged,
+    fact,
+    for_all,
+    for_each,
+    integrand,
+    is_about_means,
+    looking_at,
+    proved,
+    stated,
+    swapped,
+)
 
 
 def with_whole_families(script: Script) -> Script:
@@ -58,13 +69,15 @@ def _sign_of_a_bound(script: Script, hypothesis: Expr) -> Iterator[Theorem]:
         return
     if Algebra.of(goal.given, [bound]).truth(compare(bound, ">=")):
         return
-    own = script.showing(compare(bound, ">="))
+    own = script.showing(compare(bound, ">" if mean.op == "expect" and mean.args[0].op == "exp" else ">="))
     if is_a_family:
         _, k, first, last = hypothesis.args
         if not follows(goal, compare(first, "<=", last)):
             return
         own = looking_at(own, mean := tidied(mean.substitute({k: first})))
-    if lower_bound(goal, mean) == ZERO or (mean.op == "expect" and ranges(own, mean.args[0])[0] == ZERO):
+    if mean.op == "expect" and mean.args[0].op == "exp":
+        yield own.know(averaged(own, ">", mean.args[0], ZERO)).finish(script.search.at(0))
+    elif lower_bound(goal, mean) == ZERO or (mean.op == "expect" and ranges(own, mean.args[0])[0] == ZERO):
         yield own.know(at_least(own, mean, ZERO)).finish(
             lambda g: with_what_it_has(Script(script.search, g), -1)
         )

@@ -114,6 +114,7 @@ class _Planner:
         if term not in self._plans and self._nested < _MAX_NESTED and len(self._plans) < _MAX_PLANS:
             self._plans[term], self._nested = None, self._nested + 1
             for way in (
+                *[self._bounded] * (term.op == "indicator"),
                 self._as_a_square,
                 self._linear,
                 self._by_a_law,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from verify.claims.canonical import canonical, tidied
-from verify.claims.expr import compare, zero
+from verify.claims.expr import ZERO, compare, zero
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean
 
@@ -23,7 +23,9 @@ from .steps import at_an_outcome, fact, integrand, is_about_means, means_in, poi
 def given_the_history(script: Script, depth: int) -> Theorem | None:
     """Show the same of the means given the history, and then take means."""
     show = script.goal.show
-    means = means_in([show]) if show.op in (*ORDERS, "==") and show.args[0].is_scalar else []
+    if show.op == "==" and show.args[0].op == "norm" and show.args[1] == ZERO:  # as `v == 0` is read
+        show = compare(vector := show.args[0].args[0], "==", zero(vector.sort))
+    means = means_in([show]) if show.op in (*ORDERS, "==") and show.args[0].sort.kind != "matrix" else []
     terms = [*map(integrand, means)]
     if not any("expect_at" in term.ops for term in terms) and not any(n.is_binder for n in show.walk()):
         terms = pointwise(script, terms) if means else []

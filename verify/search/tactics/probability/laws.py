@@ -8,7 +8,6 @@ from functools import partial
 
 from verify.claims import Claim, Expr
 from verify.claims.expr import ONE, ZERO, any_of, call, compare, conjuncts, fresh
-from verify.claims.sorts import INTEGER
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.dependence import index_in
@@ -227,9 +226,8 @@ def over_an_index(script: Script, value: Expr, time: Time = ()) -> Theorem:
     return fact(script, "mean over a uniform index", side, **values, p=chance)
 
 
-def total_chance(script: Script, about: Expr) -> Theorem:
+def total_chance(script: Script, index: Expr) -> Theorem:
     """The chances of a random index add up to 1, where they are not all the same."""
-    index = next(v for v in about.variables if v.is_random and v.sort.value == INTEGER)
     i = fresh("i", script.goal.variables, "int")
     event = compare(index, "==", i)
     chance = (_chance(script, event, i) or call("prob", event)) if index.is_integer else None

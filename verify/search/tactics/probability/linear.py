@@ -236,7 +236,7 @@ def over_indices(script: Script, depth: int) -> Theorem | None:
     has_an_index = any(v.is_random and v.sort.value == INTEGER for v in show.variables)
     for time in times_of(show) if has_an_index else ():
         means = means_in([show.args[0] if time else show], time)
-        for node in (m for m in means if m.op == "prob" and show.op == "==" and "sum" in show.ops):
+        for node in (m for m in means if m.op == "prob" and show.op == "=="):
             if len(leaves(node.args[0])) > 1:
                 term = integrand(node)
                 pair = compare(node, "==", call("expect", term)), compare(term, "==", term)
@@ -246,7 +246,8 @@ def over_indices(script: Script, depth: int) -> Theorem | None:
         found = list(successes(partial(over_an_index, script, m.args[0], time) for m in means))
         trial = script.fork().know(*found)
         if found and not time:
-            trial.know(*successes([partial(total_chance, script, show)]))
+            indices = (v for v in show.variables if v.is_random and v.sort.value == INTEGER)
+            trial.know(*successes(partial(total_chance, script, index) for index in indices))
         if time:
             trial.step("introduce")
         for equation in (theorem.claim.show.args[0] if time else theorem.claim.show for theorem in found):

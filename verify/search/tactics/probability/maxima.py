@@ -7,7 +7,7 @@ from itertools import product
 
 from verify.claims import Expr
 from verify.claims.canonical import tidied
-from verify.claims.expr import ONE, call, compare, is_infinite
+from verify.claims.expr import ONE, ZERO, call, compare, is_infinite
 from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import surely
 
@@ -18,15 +18,18 @@ from .chernoff import quadratic
 from .events import Bound, covered
 from .exponents import as_one_sum, exponent, times_for
 from .information import has_independence
-from .polynomials import monomials, simplified, split
+from .polynomials import affine, monomials, simplified, split
 from .ranges import gap
-from .steps import concluded, fact, for_all, for_each, leaves, means_in, proved, stated
+from .steps import concluded, fact, for_all, for_each, leaves, looking_at, means_in, proved, stated
 
 
 def of_a_maximum(script: Script, depth: int) -> Theorem | None:
     """Of subgaussian terms, or of their absolute values."""
     for node in (m.args[0] for m in means_in([script.goal.show]) if m.args[0].op == "max_over"):
         inside, k, body = for_each(script, node)
+        with suppress(Rejected):
+            if theorem := _at_a_stated_scale(script.fork(), node, looking_at(inside, body), body, depth):
+                return theorem
         signed = (body.args[0], -body.args[0]) if body.op == "abs" else (body,)
         found = [quadratic(inside, value, True) for value in signed]
         m, v = found[0][:2]
@@ -44,6 +47,18 @@ def of_a_maximum(script: Script, depth: int) -> Theorem | None:
         name = "mean of a largest size" if body.op == "abs" else "mean of a maximum"
         values |= {} if body.op == "abs" else {"w": ONE}
         return concluded(script.know(fact(script, name, script.search.at(0), **values)), depth)
+    return None
+
+
+def _at_a_stated_scale(script: Script, node: Expr, inside: Script, body: Expr, depth: int) -> Theorem | None:
+    for moment, most in (h.args for h in stated(inside.goal, "<=", "==") if h.args[0].op == "expect"):
+        line = affine(moment.args[0].args[0], body) if moment.args[0].op == "exp" else None
+        if line and line[1] == ZERO and {*most.variables, *line[0].variables} <= {*script.goal.variables}:
+            values = {"X": call("fun", *node.args[:2]), "a": node.args[2], "b": node.args[3]}
+            found = fact(
+                script, "mean of a maximum, at one scale", script.search.at(0), **values, c=line[0], B=most
+            )
+            return concluded(script.know(found), depth)
     return None
 
 

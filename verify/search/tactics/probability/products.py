@@ -83,6 +83,7 @@ def further_facts(setting: Setting, facts: Sequence[Expr], terms: Sequence[Expr]
         *_kinks(table),
         *_finite_values(setting),
         *_bounded_factors(setting, table),
+        *_inner_products(setting, table),
     ]
     positive = [g for fact in (*facts, *found) if fact.op != "==" for g in gaps(fact)]
     found += (compare(g, ">=") for f in facts for g in islice(gaps(f), 1, None) if f.op != "==")
@@ -119,6 +120,15 @@ def _kinks(table: Sequence[Expr]) -> Iterator[Expr]:
             if len(node.args) == 2 and (len(kinks) > 1 or any(arg**2 in table for arg in _moving(node))):
                 (a, b), sign = node.args, 1 if node.op == "max" else -1
                 yield compare(2 * node, "==", a + b + sign * call("abs", a - b))
+
+
+def _inner_products(setting: Setting, table: Sequence[Expr]) -> Iterator[Expr]:
+    """Cauchy-Schwarz for the square of an inner product, where the squared lengths are at hand."""
+    for square in (m for m in table if m.op == "pow" and m.args[0].op == "dot" and m.args[1].rational == 2):
+        u, v = square.args[0].args
+        bound = call("dot", u, u) * call("dot", v, v)
+        if u != v and u.is_vector and {*setting.table([bound])} <= {*table}:
+            yield compare(square, "<=", bound)
 
 
 def _moving(node: Expr) -> list[Expr]:

@@ -10,6 +10,7 @@ from verify.claims.canonical import tidied
 from verify.claims.expr import call, compare, conjuncts, zero
 from verify.claims.regions import wherever
 from verify.kernel import Rejected, Theorem
+from verify.kernel.rules.base import is_stated
 
 from ...script import Script
 from ...terms import ORDERS
@@ -102,14 +103,19 @@ def along_the_steps(script: Script, depth: int) -> Theorem | None:
 
 def by_bounding_sums(script: Script, depth: int) -> Theorem | None:
     """Take the mean of each bound by a random sum that holds at each outcome."""
-    asked = {leaf for mean in means_in([script.goal.show]) for leaf in leaves(mean.args[0])}
-    facts = (part for h in stated(script.goal, "surely") for part in conjuncts(h.args[0]))
+    goal = script.goal
+    facts = (part for h in stated(goal, "surely") for part in conjuncts(h.args[0]))
     bounds = [f for f in facts if f.op in (*ORDERS, "==") and "sum" in f.ops and f.args[0].is_scalar]
-    bounds = [f for f in bounds if not is_about_means(f) and not asked.isdisjoint(leaves(f))]
-    pairs = [(f.with_args(pushed(side, (), is_deterministic) for side in f.args), f) for f in bounds]
-    if not pairs or "sum" in script.goal.show.ops:
+    pairs = [(f.with_args(pushed(s, (), is_deterministic) for s in f.args), f) for f in bounds]
+    pairs = [(a, f) for a, f in pairs if not is_about_means(f) and not is_stated(goal, a)]
+    if (
+        not pairs
+        or goal.show.op == "surely"
+        or not (is_about_means(goal.show) or script.search.is_asked(goal.show))
+    ):
         return None
-    return as_sequences(script.step("average", tuple(pairs)), depth)
+    script.step("average", tuple(pairs))
+    return script.finish(script.search.at(depth)) if "sum" in goal.show.ops else as_sequences(script, depth)
 
 
 def _averaged_step(script: Script, family: Expr, step: Expr) -> Theorem:

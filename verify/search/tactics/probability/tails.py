@@ -15,7 +15,7 @@ from ...terms import ORDERS
 from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
 from .chernoff import by_chernoff, on_both_sides
-from .events import Bound, at_the_level, bounds_in, by_covering, covered, union
+from .events import Bound, at_the_level, bounds_in, by_covering, covered, over_a_range, union
 from .information import has_independence
 from .maxima import by_a_crossing
 from .polynomials import affine, free_of, simplified, split
@@ -100,6 +100,17 @@ def _by_a_family_of_tails(script: Script, target: Bound, depth: int) -> Theorem 
     return by_covering(script, depth) if at_the_level(script, target.event).goal != before else None
 
 
+def _by_a_root(script: Script, target: Bound, depth: int) -> Theorem | None:
+    """A light tail of a square is that of the size."""
+    if target.event.op not in ORDERS or script.goal.ops.isdisjoint(("exp", "log")):
+        return None
+    larger, smaller, op = _sides(target.event)
+    if larger.op != "pow" or larger.args[1].rational != 2 or smaller.is_random:
+        return None
+    size = larger.args[0] if larger.args[0].op in ("abs", "norm") else call("abs", larger.args[0])
+    return _through(script, target, [Bound(compare(size, op, call("sqrt", smaller)), target.value)], depth)
+
+
 def _by_signs(script: Script, target: Bound, depth: int) -> Theorem | None:
     """A sign that differs from a fixed one."""
     event = target.event
@@ -149,13 +160,8 @@ def _as_a_union(script: Script, target: Bound, depth: int) -> Theorem | None:
 def _over_all_values(script: Script, target: Bound, depth: int) -> Theorem | None:
     """An extreme, or a random index, is at one of the indices of its range. An extreme bounds them all."""
     event = target.event
-    if event.op in ORDERS:
-        larger, smaller, _ = _sides(event)
-        for side in (s for s in (larger, smaller) if s.op in ("max_over", "min_over") and s.is_random):
-            kind = "exists_in" if (side == larger) == (side.op == "max_over") else "forall_in"
-            k = fresh(side.args[1].value, script.goal.variables, "int")
-            each = event.replace(side, side.args[0].substitute({side.args[1]: k}))
-            return _through(script, target, [Bound(call(kind, each, k, *side.args[2:]), target.value)], depth)
+    if each := over_a_range(event):
+        return _through(script, target, [Bound(each, target.value)], depth)
     for index in (leaf for leaf in leaves(event) if leaf.is_integer):
         low, high = ranges(script, index)
         if (
@@ -263,6 +269,7 @@ _WAYS: tuple[Way, ...] = (
     *(
         _by_one_conjunct,
         _by_signs,
+        _by_a_root,
         _by_a_family_of_tails,
         by_a_crossing,
         _as_a_union,

@@ -259,6 +259,15 @@ def _of_an_event(script: Script, term: Expr) -> Theorem | None:
     return _by_linearity(script, term, whole, Setting(script, ())) if whole else None
 
 
+def _by_the_tower(script: Script, term: Expr) -> Theorem | None:
+    if term.op != "expect_at":
+        return None
+    inner = value_of(script, term.args[0])
+    tower = fact(script.fork().know(inner), "conditional mean", X=term.args[0], K=ZERO, t=term.args[1])
+    own = script.showing(compare(call("expect", term), "==", value(inner))).know(inner, tower)
+    return _closed(own, [tower.claim.show.args[0], inner.claim.show])
+
+
 def _by_a_difference(script: Script, term: Expr) -> Theorem | None:
     """The larger of two normal terms is one of them, plus the positive part of a normal difference."""
     if term.op not in ("max", "min") or len(term.args) != 2 or "normal" not in script.goal.ops:
