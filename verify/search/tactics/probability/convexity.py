@@ -117,7 +117,12 @@ def _by_convexity(setting: Setting) -> Iterator[Theorem]:
                     if (
                         plain := relation.with_args((setting.removed(relation.args[0]), relation.args[1]))
                     ) != relation:
-                        found = script.showing(surely(plain)).know(found).step("introduce").finish()
+                        found = (
+                            script.showing(surely(plain))
+                            .know(found)
+                            .step("introduce")
+                            .finish(script.search.at(0))
+                        )
                     yield found
                 else:
                     yield fact(script, "Jensen's inequality", X=point, f=f)

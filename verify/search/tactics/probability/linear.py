@@ -183,7 +183,11 @@ def by_counting(script: Script, depth: int) -> Theorem | None:
         side.is_integer and side.op == "index" and side.is_random for test in tests for side in test.args
     )
     has_two_sums = any(n.op == "sum" and "sum" in n.args[0].ops for n in script.goal.show.walk())
-    return by_one_inequality(script, depth + 1) if counts and has_two_sums else None
+    return (
+        by_one_inequality(script, depth + 1)
+        if counts and has_two_sums and script.goal.show.op == "=="
+        else None
+    )
 
 
 def by_a_norm(script: Script, depth: int) -> Theorem | None:

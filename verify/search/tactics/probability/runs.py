@@ -108,11 +108,8 @@ def by_bounding_sums(script: Script, depth: int) -> Theorem | None:
     bounds = [f for f in facts if f.op in (*ORDERS, "==") and "sum" in f.ops and f.args[0].is_scalar]
     pairs = [(f.with_args(pushed(s, (), is_deterministic) for s in f.args), f) for f in bounds]
     pairs = [(a, f) for a, f in pairs if not is_about_means(f) and not is_stated(goal, a)]
-    if (
-        not pairs
-        or goal.show.op == "surely"
-        or not (is_about_means(goal.show) or script.search.is_asked(goal.show))
-    ):
+    is_plain = is_about_means(goal.show) and "sum" not in goal.show.ops
+    if not pairs or goal.show.op == "surely" or not (is_plain or script.search.is_asked(goal.show)):
         return None
     script.step("average", tuple(pairs))
     return script.finish(script.search.at(depth)) if "sum" in goal.show.ops else as_sequences(script, depth)

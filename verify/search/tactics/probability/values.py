@@ -79,6 +79,8 @@ def by_all_values(script: Script, depth: int) -> Theorem | None:
 
 def _calls_for_it(script: Script, term: Expr) -> bool:
     laws = {v for law in stated(script.goal, "normal", "uniform") for v in law.args[0].variables}
+    if "expect_at" in term.ops and _is_linear_in_sums(script, term):
+        return script.goal.show.op == "=="
     has_tails = any("prob" in h.ops for h in stated(script.goal, "forall"))
     if term.op == "indicator" and has_tails and script.goal.show.op == "==":
         return True
@@ -355,6 +357,7 @@ _WAYS: tuple[Way, ...] = (
     *(partial(way, value_of=value_of) for way in (of_a_product, of_a_total)),
     *(
         _of_an_event,
+        _by_the_tower,
         _by_a_difference,
         _by_its_coins,
         _by_independence,
