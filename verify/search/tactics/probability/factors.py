@@ -11,7 +11,6 @@ from verify.claims.expr import ONE, any_of, call, compare, is_infinite, negate
 from verify.kernel import Theorem
 
 from ...script import Script
-from ...terms import ORDERS
 from ..sums.inside import fact_about, from_fact
 from .events import over_a_range
 from .exponents import as_one_sum, exponent_of, times_for
