@@ -217,7 +217,11 @@ class Parts:
                 self._try(offers, share, "full")
 
     def _matches(self, base: tuple[Offer, ...], until: float) -> Iterator[tuple[Offer, ...]]:
-        if self.proof or self.tried[-1].is_contradictory:
+        if (
+            self.proof
+            or self.tried[-1].is_contradictory
+            or (self.task.is_annotated and self.failure(self.wide))
+        ):
             return
         for offers in assembled(self.task, self.attempts, base, until):
             self.matched.append(offers)

@@ -209,18 +209,21 @@ class Slips:
     def _likely(self, term: Term, contexts: Contexts) -> Iterator[Sequence[Offer]]:
         return (offers for offers in contexts if not self.attempts.seems_to_fail(term, offers))
 
-    def _glance(self, term: Term, contexts: Contexts, stop: float) -> Attempt | None:
+    def _glance(self, term: Term, contexts: Contexts, stop: float, share: float = 0.06) -> Attempt | None:
         for offers in islice(self._likely(term, contexts), 1):
             share = min(
-                max(0.06, 0.25 / self.attempts.seconds), (self.attempts.left - stop) / self.attempts.seconds
+                max(share, 0.25 / self.attempts.seconds), (self.attempts.left - stop) / self.attempts.seconds
             )
             if (tried := self.attempts.run(term, offers, share, is_consistent=True)).is_proved:
                 return tried
         return None
 
     def _persist(self, waiting: Sequence[Candidate], contexts: Contexts, stop: float) -> Mend | None:
-        """Longer searches for the first two, in other contexts too."""
+        """A little longer for each, and then long searches for the first two, in other contexts too."""
         attempts = self.attempts
+        for edit, term, _ in waiting if len(waiting) > 1 else ():
+            if proof := self._glance(term, contexts, stop, 0.08):
+                return Mend(edit, proof, *self.source.before_and_after(edit))
         for edit, term, _ in waiting[:2]:
             likely = list(islice(self._likely(term, contexts), 2)) if attempts.left > stop else []
             tries: list[tuple[Sequence[Offer], float, Mode]] = [(o, 0.06, "brief") for o in likely[1:]]
@@ -235,12 +238,11 @@ class Slips:
         self, edit: Edit, proof: Attempt, others: Iterable[Candidate], failure: Attempt, contexts: Contexts
     ) -> Mend:
         """Many edits make a bound true. The author meant the one that gives away the least."""
-        attempts, stop = (
-            self.attempts,
-            max(self.attempts.left - self.attempts.seconds / 7, self.attempts.seconds / 8),
-        )
-        self._stop = stop
+        attempts, side = self.attempts, int(self.task.is_after_a_slip)
+        stop = self._stop = max(attempts.left - attempts.seconds / 7, attempts.seconds / 8)
         for other, term, _ in others if self.term.value != "==" else ():
+            if term.args[side] != self.term.args[side] == proof.show.args[side]:
+                continue  # that side came from the step before
             with suppress(ClaimError):
                 no_tighter = attempts.showing(failure, call(">=", _slack(term), _slack(proof.show)))
                 if self._points[0].breaks(no_tighter):

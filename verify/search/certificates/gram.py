@@ -12,6 +12,7 @@ from flint import fmpq
 
 from verify.claims import Expr
 from verify.claims.expr import ONE, add, call, compare, variables_of
+from verify.kernel.clock import seconds_left
 from verify.kernel.ratio import Ratio
 
 from ..counterexamples.drawing import wildness
@@ -86,6 +87,7 @@ def _needed(goal: LinearGoal, gaps: Sequence[Gap], where: Sequence[Setting]) -> 
     """Gaps that suffice at these settings, none of which can be left out."""
 
     def suffice(some: Sequence[Gap]) -> bool:
+        seconds_left()
         return all(goal.system(some, setting).solve() for setting in where)
 
     if not where or not suffice(gaps):

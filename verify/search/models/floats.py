@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from verify.kernel import Rejected
+from verify.kernel import Rejected, clock
 from verify.kernel.special import SPECIAL
 
 from ..counterexamples.floats import OPERATIONS, TINY, Floats, number
@@ -62,6 +62,7 @@ class Program:
                 self._add(tape, n, op, args)
 
     def _add(self, tape: Tape, n: int, op: str, args: list[int]) -> None:
+        clock.seconds_left()
         if op not in _OPERATIONS:
             raise Rejected(f"floats cannot evaluate {op}")
         function = _OPERATIONS[op]
