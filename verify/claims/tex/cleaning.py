@@ -236,7 +236,9 @@ class _Cleaner:
         elif not ending or not inside:
             self.out += inside
         elif ending in v.FONTS or (
-            is_letter(inside[0]) and all(t.text in "^_'" for t in outermost(inside[1:]))
+            is_letter(inside[0])
+            and all(t.text in "^_'" for t in outermost(inside[1:]))
+            and not (ending == "bar" and re.search(r"\^\{[2-9]\}", word))  # the mean of a power
         ):
             marked = set(map(id, outermost(inside) if ending in v.FONTS else inside[:1]))
             for part in inside:

@@ -89,12 +89,10 @@ class Translation:
                 text, place, at, f"the claim language has no reading of {re.sub(r'#.', '_', key):.80}"
             )
         for doubt in reading.doubts:
-            if doubt.settle or tokens[doubt.at].text == "/":
-                advice = (
-                    "list the name in 'functions', or write \\cdot"
-                    if "functions" in doubt.settle
-                    else "add brackets"
-                )
+            if doubt.settle or tokens[doubt.at].text in ("/", ","):
+                advice = "write it out" if tokens[doubt.at].text == "," else "add brackets"
+                if "functions" in doubt.settle:
+                    advice = "list the name in 'functions', or write \\cdot"
                 cause = f"this can be read in two ways: {doubt.taken}, or {doubt.other}; {advice}"
                 raise _error(text, place, tokens[doubt.at], cause)
         if any(part.value.startswith("is_") and part.kind == "call" for part in reading.term.walk()):

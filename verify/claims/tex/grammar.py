@@ -11,10 +11,12 @@ from . import letters, operators
 from . import vocabulary as v
 from .brackets import BARS
 from .cleaning import HIDDEN_GROUP, is_letter
+from .commas import joins_digits, lies_between_bounds, parts_thousands
 from .notation import is_argument_list
 from .ranges import membership, quantified, spanned
 from .scanner import Scanner, Unreadable
 from .terms import Term, all_of, call, conjuncts, number
+from .tokens import TexError
 
 _TIMES = ("\\cdot", "\\times", "*")
 _STARTS = frozenset(
@@ -22,6 +24,7 @@ _STARTS = frozenset(
 )
 _STARTS |= {*operators.BIG, HIDDEN_GROUP, "\\begin dcases"}
 _TRANSPOSES = ("\\top", "\\mathsf{T}", "\\mathrm{T}", "\\mathtt{T}", "\\mathbf{T}")
+_IN_A_NUMBER = "a comma between digits is not read; write a number as 1000 or 0.5"
 _NEVER = {
     "\\pm": "a formula with \\pm is two formulas",
     "\\mp": "a formula with \\mp is two formulas",
@@ -66,11 +69,26 @@ class Parser(Scanner):
             return all_of([self.within(*part, self.formula) for part in parts])
         found, start = [], self.at
         for first, last in self.split(self.at, self.end, (",",)):
-            if self.has_relation(first, last) or last == self.end:
+            is_a_number = parts_thousands(self.tokens, last) or not self.has_relation(last, self.end)
+            if last < self.end and joins_digits(self.tokens, last) and is_a_number:
+                raise TexError(self.tokens[last], _IN_A_NUMBER)
+            if last == self.end or (self.has_relation(first, last) and not self._is_in_a_list(start, last)):
                 found.append(self.within(start, last, self._chain))
                 start = last + 1
         self.at = self.end
         return all_of(found)
+
+    def _is_in_a_list(self, start: int, comma: int) -> bool:
+        """`0 < a, b < 1` bounds both. So does `0 < a, b < c`, but it may be two formulas."""
+        if not lies_between_bounds(self.tokens, start, comma, self.end):
+            return False
+        _, upper, *_ = self.split(comma, self.end, ("<", "\\le"))
+        bounded = self.letters(start, upper[0])
+        return (
+            not self.letters(*upper)
+            or all(map(self.notation.is_index, bounded))
+            or not self.doubt(comma, "both bounds are for each name between them", "the comma parts them")
+        )
 
     def has_relation(self, start: int, end: int) -> bool:
         return self.find(start, end, (*v.RELATIONS, "\\in")) is not None
@@ -99,6 +117,8 @@ class Parser(Scanner):
         parts = self.split(start, end, (",",))
         items = [self.expression(*part) for part in parts if self.text(*part) != "\\dots"]
         if len(items) == len(parts):
+            for comma in (last for _, last in parts[:-1] if joins_digits(self.tokens, last)):
+                raise TexError(self.tokens[comma], _IN_A_NUMBER)
             return list(map(Member, items))
         if len(items) < 2 or self.text(*parts[-2]) != "\\dots" or not (found := spanned(items)):
             raise self.error("the dots in this list are not read")
@@ -121,7 +141,9 @@ class Parser(Scanner):
         """An event. One that is not read is an unknown."""
         if self.find(start, end, ("\\mid",)) is not None:
             raise self.error("conditioning on an event is not read")
-        found = self.attempt(lambda: quantified(self, start, end) or self.within(start, end, self.formula))
+        found = self.attempt(lambda: quantified(self, start, end))
+        if not any(token.text in ("\\forall", "\\exists") for token in self.tokens[start:end]):
+            found = found or self.attempt(lambda: self.within(start, end, self.formula))
         return found or call(">", self.unknown(start, end, tag="the event "), number(0))
 
     def sum(self) -> Term:
@@ -189,7 +211,7 @@ class Parser(Scanner):
         start, factors, dotted = self.at, [self.factor()], False
         while True:
             if self.accept(*_TIMES):
-                dotted = True
+                dotted |= self.tokens[self.at - 1].text != "\\times"
                 factors.append(Term("neg", args=(self.factor(),)) if self.accept("-") else self.factor())
             elif self.peek() == "/":
                 top = self._joined(factors, start, dotted)
@@ -274,6 +296,8 @@ class Parser(Scanner):
         base = self.placed(base, start)
         while self.peek() in ("^", "_", "!"):
             if self.accept("!"):
+                if self.peek() == "!":
+                    raise self.error("a double factorial is not read")
                 base = call("factorial", base)
             else:
                 kind, self.at = self.peek(), self.at + 1

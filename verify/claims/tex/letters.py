@@ -167,7 +167,10 @@ def _is_label_above(parser: Parser, role: str, first: int, last: int) -> bool:
         )
     if last == first + 1 and is_letter(tokens[first]) and tokens[first].text.startswith(("\\mathrm", "\\m")):
         return tokens[first].role not in ("T", "T_sf", "T_tt", "T_bold", "mu")
-    if parser.in_index or tokens[first].text == "\\text" or text in ("ii", "ij", "jj", "i,i", "i,j"):
+    if parser.in_index or tokens[first].text == "\\text":
+        return True
+    is_an_array = role[0].isupper() or parser.notation.whole.subscripts.get(role)
+    if text in ("ii", "ij", "jj", "i,i", "i,j") and is_an_array and not parser.notation.says("power", role):
         return True
     if text == "\\top" or text.startswith("-") or not parser.notation.has_index_above(role):
         return False
@@ -263,12 +266,14 @@ def _is_called(parser: Parser, start: int, role: str, has_subscript: bool) -> bo
 
 
 def _is_an_increment(parser: Parser, role: str) -> bool:
-    """As in \\Delta x_n, where \\Delta never stands alone. One name for both holds for a product too."""
+    """As in \\Delta x_n, where \\Delta never stands alone."""
     notation = parser.notation
     if role != "Delta" or not parser.peek() or not parser.is_plain_letter(parser.at):
         return False
     if notation.is_declared(role) or role in notation.near.alone:
         return False
+    if parser.tokens[parser.at].role in parser.bound:
+        raise parser.error("the increment of a bound variable is not read")
     parser.guesses[f"\\Delta {parser.peek()} was read as one name for an increment, but may be a product"] = (
         None
     )

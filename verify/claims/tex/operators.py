@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -10,8 +11,8 @@ from . import letters
 from . import vocabulary as v
 from .cleaning import is_letter
 from .notation import USUAL_INDICES
-from .ranges import counted, limits
-from .terms import INFINITY, Term, all_of, call, conjuncts, name, number, plus
+from .ranges import counted, limits, runs_over_integers
+from .terms import INFINITY, Term, all_of, call, conjuncts, moved, name, number, plus
 from .tokens import Token
 
 if TYPE_CHECKING:
@@ -67,7 +68,7 @@ def _unwrapped(parser: Parser, start: int, end: int) -> tuple[int, int]:
 
 def _function(parser: Parser, function: str, start: int, scripts: dict[str, tuple[int, int]]) -> Term:
     if ("_" in scripts and function != "log") or (
-        "^" in scripts and parser.text(*scripts["^"]).startswith("-")
+        "^" in scripts and parser.text(*scripts["^"]).startswith(("-", "("))
     ):
         raise parser.error(f"this script on {function} is not read")
     label, first = parser.tokens[start].text, parser.at
@@ -334,8 +335,12 @@ def _extreme(parser: Parser, role: str, start: int, scripts: dict[str, tuple[int
             return call("max" if role in ("max", "sup") else "min", *values)
     found = _ranged(parser, scripts)
     function = "max_over" if role in ("max", "sup") else "min_over"
-    if found and found[2] != INFINITY and all(map(parser.notation.is_index, found[0])):
-        return _over(function, _body(parser, start, found[0], True), parser, *found)
+    is_counted = parser.find(first, last, ("=", "\\in")) is not None
+    if found and found[2] != INFINITY and (is_counted or all(map(parser.notation.is_index, found[0]))):
+        body = _body(parser, start, found[0], True)
+        if not all(runs_over_integers(parser, x, (first, last), body) for x in found[0]):
+            raise parser.error(f"this {role} may be over integers or over real numbers")
+        return _over(function, body, parser, *found)
     letter = parser.tokens[first].role
     is_plain = parser.is_plain_letter(first) and (
         last == first + 1 or parser.tokens[first + 1].text not in "_^,'("
@@ -347,6 +352,8 @@ def _extreme(parser: Parser, role: str, start: int, scripts: dict[str, tuple[int
     with parser.binding([letter], False):
         guards = conjuncts(parser.within(first, last, parser.formula)) if last > first + 1 else []
         variable = parser.variable(letter)
+    if any(guard.is_call("is_integer") for guard in guards):
+        raise parser.error(f"the range of this {role} is not read")
     body = _body(parser, start, [letter], False)
     parser.guesses[f"\\{role} was read as a bound, which need not be attained"] = None
     guards = [guard for guard in guards if not guard.value.startswith("is_")]
@@ -368,9 +375,10 @@ def _listed(parser: Parser, first: int, last: int) -> list[Term]:
     if is_set != (parser.tokens[first + 1].text == "\\in") or "\\dots" in parser.text(first, last):
         return []
     found = parser.attempt(lambda: [parser.expression(*part) for part in parts]) if len(parts) > 1 else None
-    if found and not is_set:
-        parser.guesses[f"{parser.text(first, last)} was read as a list, and not as a range"] = None
-    return found or []
+    if not found or is_set or len(found) > 2 or found[1] == moved(found[0], 1):
+        return found or []
+    is_range = parser.doubt(parts[0][1], f"{parser.text(first, last)} lists two values", "it is a range")
+    return [] if is_range else found
 
 
 def _limit(parser: Parser, start: int, first: int, last: int) -> Term:
@@ -401,9 +409,16 @@ def _integral(parser: Parser, scripts: dict[str, tuple[int, int]]) -> Term:
     ends = [infinite.get(parser.text(*scripts[k])) or parser.expression(*scripts[k]) for k in "_^"]
     first, letter, parser.at = parser.at, parser.tokens[at + 1].role, at + 2
     last = at - (parser.tokens[at - 1].text == "\\cdot")
+    if is_free_in(parser, [letter], parser.at, parser.term_end(parser.at - 1)):
+        raise parser.error("an integrand after its differential is not read")
     with parser.binding([letter], False):
         body = parser.expression(first, last) if first < last else number(1)
         return call("integral", body, parser.variable(letter), *ends)
+
+
+def _is_a_remark(token: Token) -> bool:
+    """Other words after a condition may narrow it, as "odd" does."""
+    return token.text in (",", ".", ";", "\\quad") or (token.text == "\\text" and token.role.startswith("("))
 
 
 def _cases(parser: Parser) -> Term:
@@ -419,8 +434,10 @@ def _cases(parser: Parser) -> Term:
             return call("piecewise", *branches, value)
         while cut < end and parser.tokens[cut].text in ("&", "\\text", "\\quad"):
             cut += 1
-        while end > cut and parser.tokens[end - 1].text in (",", ".", ";", "\\quad", "\\text"):
-            end -= 1  # a remark after the condition
+        while end > cut and _is_a_remark(parser.tokens[end - 1]):
+            end -= 1
+        if re.search(r"\b(unless|except|not)\b", words):
+            raise parser.error("this condition is not read")
         branches.append(call("", value, parser.within(cut, end, parser.formula)))
     return call(
         "piecewise",

@@ -5,9 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from .terms import INFINITY, Term, all_of, call, name, number, plus
+from .terms import INFINITY, Term, all_of, call, moved, name, number, plus, shifted
 
 if TYPE_CHECKING:
     from .grammar import Parser
@@ -54,8 +55,11 @@ def membership(parser: Parser, value: Term, start: int, end: int) -> Term:
             return call("or", *(call("==", value, parser.expression(*part)) for part in parts))
         if opening in "([" and len(parts) == 2:
             signs = (">" if opening == "(" else ">=", "<" if closing == ")" else "<=")
+            endless = (("-\\infty",), ("\\infty", "+\\infty"))
             ends = [
-                (s, part) for s, part in zip(signs, parts, strict=True) if "\\infty" not in parser.text(*part)
+                (sign, part)
+                for sign, part, texts in zip(signs, parts, endless, strict=True)
+                if parser.text(*part) not in texts
             ]
             return all_of(
                 [call(s, value, parser.expression(*part)) for s, part in ends] or [call("is_real", value)]
@@ -118,10 +122,24 @@ def counted(parser: Parser, start: int, end: int) -> tuple[Term, Term] | None:
     parts = [part for part in parser.split(start, end, (",", "\\dots")) if part[0] < part[1]]
     if (dots := parser.find(start, end, ("\\dots",))) is None or not parts:
         return None
-    firsts = [parser.text(*part) for part in parts if part[1] <= dots]
-    if len(firsts) > 1 and all(map(str.isdecimal, firsts)) and int(firsts[1]) != int(firsts[0]) + 1:
+    firsts = [parser.expression(*part) for part in parts if part[1] <= dots]
+    lasts = [parser.expression(*part) for part in parts if part[0] > dots]
+    if not firsts or any(
+        shifted(moved(a, 1)) != shifted(b) for run in (firsts, lasts) for a, b in pairwise(run)
+    ):
         return None
-    return parser.expression(*parts[0]), parser.expression(*parts[-1]) if parts[-1][0] > dots else INFINITY
+    low, high = firsts[0], lasts[-1] if lasts else INFINITY
+    return None if _lists_a_sequence(low, high) else (low, high)
+
+
+def _lists_a_sequence(low: Term, high: Term) -> bool:
+    """As `x_1, \\dots, x_n` does. `t_0, \\dots, t_1` may count from one to the other."""
+    stem, _, label = low.value.rpartition("_")
+    if low.kind != "name" or high.kind != "name":
+        return False
+    if low.args:
+        return low.symbol == high.symbol and not low.args[-1].symbols and bool(high.args[-1].symbols)
+    return label.isdecimal() and bool(re.fullmatch(f"{stem}_[A-Za-z]", high.value))
 
 
 def limits(parser: Parser, start: int, end: int, top: Term | None) -> tuple[list[str], Term, Term] | None:
@@ -178,7 +196,20 @@ def quantified(parser: Parser, start: int, end: int) -> Term | None:
         return None
     if not ranged or len(ranged[0]) > 1:
         return None
-    with parser.binding(ranged[0], True):
-        return call(
-            function, parser.within(*body, parser.formula), parser.variable(ranged[0][0]), *ranged[1:]
-        )
+    [letter], low, high = ranged
+    with parser.binding([letter], True):
+        event, variable = parser.within(*body, parser.formula), parser.variable(letter)
+    is_whole = opening.startswith("\\big") or runs_over_integers(parser, letter, (start, body[0]), event)
+    return call(function, event, variable, low, high) if is_whole else None
+
+
+def runs_over_integers(parser: Parser, letter: str, span: tuple[int, int], body: Term) -> bool:
+    """Whether the letter that this range binds is an integer. The t of `0 \\le t \\le 1` need not be."""
+    notation = parser.notation
+    return (
+        parser.find(*span, ("=", "\\in")) is not None
+        or notation.says("integers", letter)
+        or letter in tuple("ijkmn")
+        or name(notation.short(letter)).symbol in body.indices
+        or any(part.kind == "name" and letter in parser.letters(*part.span)[1:] for part in body.walk())
+    )

@@ -160,6 +160,27 @@ def plus(term: Term, amount: int) -> Term:
     return Term("add", args=(term, step if amount > 0 else Term("neg", args=(step,))))
 
 
+def shifted(limit: Term) -> tuple[Term | None, int]:
+    """As a term plus a number."""
+    if limit.kind == "number" and limit.value.isdecimal():
+        return None, int(limit.value)
+    if limit.kind == "neg" and limit.args[0].value.isdecimal():
+        return None, -int(limit.args[0].value)
+    if limit.kind == "add" and len(limit.args) == 2 and (last := shifted(limit.args[1]))[0] is None:
+        base, offset = shifted(limit.args[0])
+        return base, offset + last[1]
+    return limit, 0
+
+
+def moved(term: Term, amount: int) -> Term:
+    """The term plus a number, which is joined to one that it ends with."""
+    base, offset = shifted(term)
+    if base:
+        return plus(base, offset + amount)
+    size = number(abs(offset + amount))
+    return size if offset + amount >= 0 else Term("neg", args=(size,))
+
+
 def all_of(parts: list[Term]) -> Term:
     return parts[0] if len(parts) == 1 else call("and", *parts)
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from ..errors import ClaimError
 from ..table import OPERATORS
 from .sorts import LIKE_FIRST, MATRIX, REAL, ROW, SIGNATURES, VECTOR, Sorts, is_transpose
-from .terms import COMPARISONS, Symbol, Term, number
+from .terms import COMPARISONS, Symbol, Term, name, number
 
 _LOGIC, _RELATION, _SUM, _PRODUCT, _POWER, _ATOM = range(6)
 _KEYWORDS = frozenset(("pi", "oo", "and", "or", "not", "in", "for", "all"))
@@ -126,6 +126,8 @@ class Writer:
                 base, exponent = Written(f"inv({base.text})", MATRIX), negative
             if exponent == number(1):
                 return base
+            if exponent == name("T"):
+                return _transposed(base)
             if exponent == Term("div", args=(number(1), number(2))):
                 return Written(f"sqrt({base.text})", MATRIX)
         elif base.sort != REAL:
@@ -140,8 +142,11 @@ class Writer:
             row = next((i for i in reversed(range(len(arrays))) if arrays[i].sort != MATRIX), None)
             if factor.sort == VECTOR and row is not None and (arrays[row].sort == ROW or term.value):
                 right = _joined([*arrays[row + 1 :], factor], VECTOR)
-                numbers.append(Written(f"dot({arrays[row].text}, {right.text})"))
-                del arrays[row:]
+                first = row
+                while arrays[row].sort == VECTOR and first and arrays[first - 1].sort == MATRIX:
+                    first -= 1  # as in Ax \cdot y
+                numbers.append(Written(f"dot({_joined(arrays[first : row + 1], VECTOR).text}, {right.text})"))
+                del arrays[first:]
             else:
                 (numbers if factor.sort == REAL else arrays).append(factor)
         while len(arrays) > 1:

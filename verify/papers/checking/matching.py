@@ -18,11 +18,12 @@ from verify.claims.tex.terms import (
     all_of,
     call,
     conjuncts,
+    moved,
     name,
     number,
+    shifted,
 )
 
-from ..reading.quantifiers import moved, shifted
 from .tasks import Offer
 
 Values = Mapping[Symbol, Term]

@@ -23,6 +23,7 @@ from .prose import Role, Sentence
 from .quantifiers import unquantified
 from .text import Text
 
+ALTERNATIVE = "it is one of several alternatives"
 _ARROWS = ("\\implies", "\\iff")
 _LEADS: dict[Role, re.Pattern[str]] = {
     "concluded": re.compile(r"\\exists|for some|.*\\i(mplies|ff)$"),
@@ -55,6 +56,8 @@ class Clause:
     is_announced: bool = False
     #: It gives a letter a value in passing, as in "at $x = 0$".
     is_point: bool = False
+    #: It stands beside an "or", so it need not hold.
+    is_alternative: bool = False
     is_checked: bool = False
     is_definition: bool = False
     cites: tuple[str, ...] = ()
@@ -114,6 +117,9 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
             own = "condition" if narrows else own
             clause = _clause(piece, chain, own, text, notation, narrows or index in sentence.narrowing)
             clause.is_point = is_point
+            is_either = piece.kind == "inline" and index in sentence.unasserted
+            if is_either or any(other.lead == "or" for other in chains[number : number + 2]):
+                clause.is_alternative, clause.reading = True, TexError(clause.place, ALTERNATIVE)
             clause.is_announced = role == "assumed" and own == "claim"
             following = (other for other in chains[number + 1 :] if other.lead not in NARROWING)
             binds = (narrows or own == "each") and next(following, Chain()).is_quantified

@@ -4,9 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterator
 
-from verify.claims.tex.terms import BINDERS, RANGED, Symbol, Term, call, number
-
-from .quantifiers import moved, shifted
+from verify.claims.tex.terms import BINDERS, RANGED, Symbol, Term, call, moved, number, shifted
 
 
 def head_of(term: Term, at_any_point: bool = False) -> Term | None:

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from verify.claims.tex import vocabulary as v
 from verify.claims.tex.brackets import nesting
 from verify.claims.tex.cleaning import clean
+from verify.claims.tex.commas import joins_digits, lies_between_bounds, parts_thousands
 from verify.claims.tex.tokens import Cursor, Token
 
 _LAYOUT = re.compile(
@@ -176,6 +177,14 @@ class _Cutter:
         ahead = "".join(token.text for token in self.tokens[comma : comma + 8])
         return bool(re.match(r"(,\d+)+,?\\dots", ahead))
 
+    def _holds_together(self, comma: int) -> bool:
+        """As in 1,024, in 0,5 and in 0 < a, b < 1."""
+        tokens, read = self.tokens, self.found[-1].tokens
+        if joins_digits(tokens, comma):
+            return parts_thousands(tokens, comma) or not self._row_has_sign(comma)
+        around = [*read, *tokens[comma : comma + 40]]
+        return tokens[comma].text == "," and lies_between_bounds(around, 0, len(read), len(around))
+
     def _gap(self, index: int) -> bool:
         """A gap between two complete terms begins another formula, or a remark: say whether a remark."""
         side, following = self.found[-1].sides[-1], self._next(index, ("&", "\\quad"))
@@ -218,7 +227,7 @@ class _Cutter:
             self.found[-1].is_quantified = True
         elif text in _PUNCTUATION and not (text == "." and self._next(index, ()).isdecimal()):
             is_list = not chain.signs or "\\dots" in (self._next(index), side[-1].text if side else "")
-            is_list = is_list or self._begins_a_count(index)
+            is_list = is_list or self._begins_a_count(index) or self._holds_together(index)
             is_list = is_list or (bool(chain.lead) and not self._row_has_sign(index))
             if (
                 text == ","

@@ -36,12 +36,18 @@ _SHORTENED = ("i.e", "e.g", "cf", "eq", "resp", "s.t", "w.r.t", "i.i.d", "w.p", 
 _END = re.compile("".join(rf"(?<!\b{re.escape(word)})" for word in _SHORTENED) + r"[.;!?](?:\s|$)")
 _F = r"⟨(\d+)⟩"
 _PROPERTY = re.compile(
-    rf"(?<!non-)(?<!non)(?<!not )(?<!quasi-)(?<!locally )(?:{_F}[- ]+"
+    rf"(?<!non)(?:{_F}[- ]+"
     r"(smooth|strongly[- ]convex|lipschitz(?:[- ]continuous)?(?: gradients?)?)"
     r"|\b((?:closed|compact),? (?:and )?convex|convex,? (?:and )?(?:closed|compact)|convex|differentiable"
     r"|symmetric|positive[- ]semi-?definite|positive[- ]definite|positive|non-?negative|integers?|vectors?"
     r"|matri(?:x|ces)|random variables?"
     r"|step[- ]?sizes?|learning rates?|metric(?: space)?|distance function)\b)"
+)
+#: What turns a property into another one, or takes it back.
+_QUALIFIED = re.compile(
+    r"(\b(non|quasi|pseudo|log|star|skew|anti|semi|para|exp|one-point)[- ]|\b(not|nor|n?either|or|necessarily"
+    r"|possibly|locally|weakly|geodesically|relatively|piecewise|almost|nearly|approximately|operator) )"
+    r"(strictly |continuously |twice )*$"
 )
 #: What may stand between a name and its property. ¤ masks the other properties.
 _FILLER = (
@@ -75,6 +81,10 @@ _QUOTED = re.compile(
     rf"(?:inequality|bound|fact|identity)(?: that)? {_F}"
 )
 _REMOTE = re.compile(rf"(?<!⟩)(?<!following) holds? for (?:all |any |every |each )?{_F}")
+_UNASSERTED = re.compile(
+    r"(?:⟨\d+⟩, (?=⟨\d+⟩, or ))?⟨\d+⟩(?:,? or (?:if |when |else )?⟨\d+⟩)+"
+    r"|(?:not true that|not the case that|unless) ⟨\d+⟩|⟨\d+⟩ (?:does not hold|is false|is violated|fails)"
+)
 _CHOICE = re.compile(
     r"\bfor some\b|\bthere (exists?|is|are)\b(?!.*\bfor (all|any|every|each)\b)|\bfor .* there exist"
 )
@@ -120,6 +130,8 @@ class Sentence(NamedTuple):
     points: frozenset[int] = frozenset()
     #: It says that something exists, which may depend on the other letters, as in "for some $c$".
     chooses: bool = False
+    #: The formulas that need not hold, as in "$a > 0$ or $b > 0$" and "$a > 0$ does not hold".
+    unasserted: frozenset[int] = frozenset()
 
 
 def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
@@ -221,6 +233,7 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
         points=frozenset(map(int, re.findall(rf"(?<!results )\b(?:for|at|in) {_F}", text))),
         quoted=frozenset(map(int, _QUOTED.findall(text))),
         remote=frozenset(map(int, _REMOTE.findall(text))),
+        unasserted=frozenset(int(at) for run in _UNASSERTED.findall(text) for at in re.findall(r"\d+", run)),
         loose=frozenset(at for at, word in cues.items() if word == "for"),
         reasons=frozenset(at for at, word in cues.items() if _REASONS.fullmatch(word)),
     )
@@ -236,6 +249,10 @@ def _properties(text: str) -> Iterator[Property]:
     for match in found:
         masked = masked[: match.start()] + "¤" * len(match[0]) + masked[match.end() :]
     for match in found:
+        if _QUALIFIED.search(text, max(match.start() - 60, 0), match.start()) or text.startswith(
+            (" or ", " relative to"), match.end()
+        ):
+            continue
         subjects = _SUBJECT_BEFORE.search(masked, max(match.start() - 200, 0), match.start())
         subjects = subjects or _SUBJECT_AFTER.match(masked, match.end())
         if "gradient" in match[0] and not subjects:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 
-from verify.claims.tex.terms import INFINITY, RANGED, Symbol, Term, all_of, call, name, number, plus
+from verify.claims.tex.terms import INFINITY, RANGED, Symbol, Term, all_of, call, name, number, plus, shifted
 
 _MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<="}
 
@@ -74,37 +74,16 @@ def _whole_bound(guard: Term, variable: Symbol) -> tuple[str, Term] | None:
     )
 
 
-def shifted(limit: Term) -> tuple[Term | None, int]:
-    """As a term plus a number."""
-    if limit.kind == "number" and limit.value.isdecimal():
-        return None, int(limit.value)
-    if limit.kind == "neg" and limit.args[0].value.isdecimal():
-        return None, -int(limit.args[0].value)
-    if limit.kind == "add" and len(limit.args) == 2 and (last := shifted(limit.args[1]))[0] is None:
-        base, offset = shifted(limit.args[0])
-        return base, offset + last[1]
-    return limit, 0
-
-
-def moved(term: Term, amount: int) -> Term:
-    """The term plus a number, which is joined to one that it ends with."""
-    base, offset = shifted(term)
-    if base:
-        return plus(base, offset + amount)
-    size = number(abs(offset + amount))
-    return size if offset + amount >= 0 else Term("neg", args=(size,))
-
-
 def usual_start(term: Term, variable: Symbol) -> Term:
     """`t >= 0`, or `t >= 1` if the formula looks back from t, sums from 1 up to it, or computes with it."""
     own = name(variable.name)
     erased = term.mapped(
         lambda p: name(p.value) if p.kind == "name" and p.args in ((own,), (plus(own, 1),)) else p
     )
-    isshifted = any(plus(own, 1) in part.args for part in term.walk() if part.kind == "name")
+    is_shifted = any(plus(own, 1) in part.args for part in term.walk() if part.kind == "name")
     looks_back = any(plus(own, -1) in part.args for part in term.walk())
     divides = any(p.kind == "div" and variable in p.args[1].symbols for p in erased.walk())
-    return call(">=", own, number(int(looks_back or (divides and not isshifted) or variable.name in "ij")))
+    return call(">=", own, number(int(looks_back or (divides and not is_shifted) or variable.name in "ij")))
 
 
 def parameters(head: Term) -> list[Symbol]:

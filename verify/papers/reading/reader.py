@@ -12,7 +12,7 @@ from verify.claims.tex.tokens import TexError, Token
 
 from ..source.structure import Piece, Unit
 from . import directives
-from .clauses import Clause, annotated, clauses
+from .clauses import ALTERNATIVE, Clause, annotated, clauses
 from .definitions import head_of
 from .hypotheses import (
     assume,
@@ -233,6 +233,7 @@ class Reader:
                 run = {}
                 continue
             reading = as_link(self.text.read(tokens, context.notation), tokens, len(left))
+            reading = TexError(sign, ALTERNATIVE) if clause.is_alternative else reading
             cites = dict.fromkeys((*chain.references[position], *chain.references[0], *at.recent))
             if position == 1 and opens_a_definition(at, clause, reading):
                 assume(at, replace(clause, role="assumed", is_definition=True, reading=reading))

@@ -143,7 +143,7 @@ class Outline:
             inside = self._until(token, "$")
             if is_display:
                 cursor.accept("$")
-            pieces.append(Piece("display" if is_display else "inline", token, "", inside))
+            self._formula("display" if is_display else "inline", token, inside)
         elif text in _CLOSERS:
             self._formula("display" if text == "\\[" else "inline", token, self._until(token, _CLOSERS[text]))
         elif text.startswith("\\begin "):
@@ -164,7 +164,7 @@ class Outline:
         cursor, kept = Cursor(inside), []
         for part in cursor:
             if part.text[0] == "%":
-                rest = next(i for i in range(cursor.at, len(inside)) if inside[i].text == "%")
+                rest = next((i for i in range(cursor.at, len(inside)) if inside[i].text == "%"), len(inside))
                 self._block.pieces.append(Piece("directive", part, part.text[1:], inside[cursor.at : rest]))
                 cursor.at = rest + 1
             else:
@@ -173,10 +173,13 @@ class Outline:
 
     def _until(self, opening: Token, closer: str) -> Sequence[Token]:
         """What stands before `closer`. A formula that is left open ends with its paragraph or its proof."""
-        cursor, depth = self._cursor, 0
+        cursor, depth, in_comment = self._cursor, 0, False
         tokens, ends = cursor.tokens, {f"\\end {name}" for name, _ in self._open} | {"\\end document"}
         for index in range(cursor.at, len(tokens)):
             text = tokens[index].text
+            in_comment = in_comment != (text[0] == "%" and closer != "%")
+            if in_comment:
+                continue
             if text == closer and (depth <= 0 or closer != "$"):
                 inside, cursor.at = tokens[cursor.at : index], index + 1
                 return inside
