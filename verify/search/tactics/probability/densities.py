@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 from contextlib import suppress
+from functools import partial
 
-from verify.claims import Expr
+from verify.claims import Claim, Expr
 from verify.claims.expr import INFINITY, ONE, PI, ZERO, add, call, compare, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ...terms import ORDERS
 from ..analysis.solving import with_signs
+from ..analysis.work import Work
 from .exponents import as_one_sum, summed
 from .information import has_independence
 from .laws import spell_out
 from .polynomials import Expansion, affine, simplified, split
 from .ranges import gap
 from .setting import Setting
-from .steps import by_fact, fact, for_each, leaves, looking_at, stated, value
+from .steps import by_fact, evidently, fact, for_each, leaves, looking_at, stated, value
 
 
 def by_a_density(script: Script, term: Expr) -> Theorem | None:
@@ -35,11 +37,22 @@ def by_a_density(script: Script, term: Expr) -> Theorem | None:
         work = with_signs(known, 0)
         if (total := work.value(integral)) and total.is_scalar and "oo" not in total.ops:
             values = {**_parameters(law), "h": call("fun", curve, u), "c": simplified(total / mass)}
-            found = fact(known, f"{law.op} density", script.search.at(0), **values)
+            found = fact(known, f"{law.op} density", partial(_as_computed, work, total), **values)
             return about(
                 script, term, known.again(script.goal.showing(found.claim.show)).know(found).finish()
             )
     return None
+
+
+def _as_computed(work: Work, total: Expr, goal: Claim) -> Theorem | None:
+    """The condition on the integral, without computing it again."""
+    script = Script(work.search, goal)
+    if goal.show.op == "==" and (node := goal.show.args[0]).op == "integral":
+        with suppress(Rejected):
+            return script.step("infinities", node, (total,), side=work.prove).finish(
+                partial(evidently, script)
+            )
+    return work.search.prove(goal, 0)
 
 
 def about(script: Script, term: Expr, found: Theorem) -> Theorem:
