@@ -12,6 +12,7 @@ from verify.kernel import Rejected, Theorem
 
 from ...script import Script
 from ...terms import ORDERS
+from ..analysis.work import Split
 from ..logic.closing import with_what_it_has
 from .bounded import LEMMAS, Lemma, hoeffding
 from .events import Bound
@@ -100,7 +101,9 @@ def by_chernoff(script: Script, target: Bound, depth: int) -> Theorem | None:
 def _mean(script: Script, term: Expr) -> Expr:
     from .values import value_of
 
-    return value_of(script, term).claim.show.args[1]
+    with suppress(Split):
+        return value_of(script, term).claim.show.args[1]
+    return ZERO
 
 
 def _stated_scales(script: Script, value: Expr) -> Iterator[Expr]:

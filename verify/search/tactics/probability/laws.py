@@ -15,6 +15,7 @@ from verify.kernel.rules.means import surely
 
 from ...script import Script
 from ...terms import ORDERS
+from ..analysis.work import Split
 from ..logic.instances import quantified
 from .polynomials import affine, factors, monomials, simplified
 from .ranges import gap, ranges
@@ -154,7 +155,8 @@ def _by_a_law(script: Script, law: Expr, monomial: Expr) -> Iterator[Theorem]:
     elif degree > _STORED_POWER:
         from .densities import by_a_density
 
-        yield from filter(None, [by_a_density(script, monomial)])
+        with suppress(Split):
+            yield from filter(None, [by_a_density(script, monomial)])
     elif degree:
         yield fact(script, "higher " * (degree > 2) + "moments of the normal law", X=x, m=first, s=second)
     elif monomial.op == "exp" and (line := affine(monomial.args[0], x)):

@@ -12,14 +12,12 @@ from verify.claims.expr import ONE, ZERO, add, call, compare, mul, negate
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
-from ..analysis.solving import by_cases
-from ..analysis.work import Split
 from .coins import coins, mixture
 from .conditioning import independent_halves
 from .densities import about, by_a_density, with_normal_sums
 from .events import at_the_level
 from .exponents import exponent_of
-from .factors import is_a_product, of_a_product
+from .factors import of_a_product
 from .finiteness import finite
 from .freezing import in_two_steps
 from .information import has_independence
@@ -34,117 +32,24 @@ from .steps import (
     is_about_means,
     leaves,
     looking_at,
-    means_in,
     parts_of,
     proved,
     stated,
     value,
 )
 from .tails import alternatives
-from .totals import is_entangled, of_a_total
+from .totals import of_a_total
 
 #: From a script and a term, to a theorem `expect(term) == ...`, or None. It may raise Rejected.
 Way = Callable[[Script, Expr], Theorem | None]
 _MAX_NESTED = 24
 
 
-def by_values(script: Script, depth: int) -> Theorem | None:
-    """For means that the lemma about monomials would have to take as unknowns."""
-    return _with_values(script, depth, _calls_for_it)
-
-
-def of_sums(script: Script, depth: int) -> Theorem | None:
-    """For the mean of a sum, if the hypotheses give that of each term."""
-    is_given = any("expect" in h.ops and "==" in h.ops for h in stated(script.goal, "forall_in"))
-    if not is_given or "expect_at" in script.goal.ops:
-        return None
-    return _with_values(script, depth, _is_linear_in_sums, is_whole=True)
-
-
-def _is_linear_in_sums(script: Script, term: Expr) -> bool:
-    return "sum" in term.ops and all(m.op == "sum" and "sum" not in m.args[0].ops for m in monomials(term))
-
-
-def of_events(script: Script, depth: int) -> Theorem | None:
-    """For the chance that independent events all happen, where a bound on it did not do."""
-    return _with_values(script, depth, is_a_product)
-
-
-def by_all_values(script: Script, depth: int) -> Theorem | None:
-    """For any mean whose terms have laws or are independent, or that the hypotheses give pair by pair."""
-    has_laws = has_independence(script) or not script.goal.ops.isdisjoint(("normal", "uniform", "bernoulli"))
-    pairs = any(h.args[0].op == "forall_in" and "expect" in h.ops for h in stated(script.goal, "forall_in"))
-    return _with_values(script, depth, lambda _, term: has_laws or (pairs and "sum" in term.ops))
-
-
-def _calls_for_it(script: Script, term: Expr) -> bool:
-    laws = {v for law in stated(script.goal, "normal", "uniform") for v in law.args[0].variables}
-    if "expect_at" in term.ops and _is_linear_in_sums(script, term):
-        return script.goal.show.op == "=="
-    has_tails = any("prob" in h.ops for h in stated(script.goal, "forall"))
-    if term.op == "indicator" and has_tails and script.goal.show.op == "==":
-        return True
-    if term.op == "indicator" and "normal" in script.goal.ops and "sum" in term.ops:
-        return script.goal.ops.isdisjoint(("exp", "log")) and "pow" not in term.ops
-    has_laws = not script.goal.ops.isdisjoint(("normal", "uniform", "bernoulli"))
-    has_laws |= term.op == "indicator" and "indicator" in term.args[0].ops and has_independence(script)
-    if has_laws and not _has_a_binder(term) and not any(node.is_vector for node in leaves(term)):
-        is_curved = not all(_is_a_power(f) for m in monomials(term) for f in factors(m))
-        if is_curved and (term.op != "indicator" or len(leaves(term)) > 1 or script.goal.show.op == "=="):
-            return True
-        return is_curved and bool(laws) and script.goal.ops.isdisjoint(("exp", "log"))
-    if term.op == "indicator" and script.goal.show.op != "==":
-        return False
-    pairs = any({"piecewise", "expect"} <= h.ops for h in stated(script.goal, "forall_in"))
-    pairs |= "variance" in script.goal.show.ops and has_independence(script)
-    return any(is_a_product(script, m) or is_entangled(m, pairs) for m in (*monomials(term), term))
-
-
-def _has_a_binder(term: Expr) -> bool:
+def has_a_binder(term: Expr) -> bool:
     return any(node.is_binder and node.is_random for node in term.walk())
 
 
-def _is_a_power(factor: Expr) -> bool:
-    power = factor.args[1].rational if factor.op == "pow" else None
-    base = factor.args[0] if power and power.denominator == 1 and power > 0 else factor
-    return leaves(base) == [base] or not base.is_random
-
-
-def _with_values(
-    script: Script, depth: int, wanted: Callable[[Script, Expr], bool], *, is_whole: bool = False
-) -> Theorem | None:
-    """If it `is_whole`, a value that has means in it is of no use."""
-    show = script.goal.show
-    if show.op == "surely" or show.is_random:
-        return None
-    nodes = [n for n in show.subterms if n.op in ("expect", "prob", "variance") and n.is_scalar]
-    if not any(wanted(script, n.args[0] ** 2 if n.op == "variance" else integrand(n)) for n in nodes):
-        return None
-    script = script.fork()
-    if "variance" in show.ops:
-        script.step("unfold", "variance", False)
-    start, done = script.goal.show, script.search.remember(_with_values, set[Expr])
-    try:
-        for node in (m for m in means_in([start]) if m.is_scalar):
-            with suppress(Rejected):
-                found = _as_written(script, node, value_of(script, integrand(node)))
-                if _is_progress(node, value(found)) and (
-                    not is_about_means(value(found)) or not (is_whole or start in done)
-                ):
-                    script.know(found).step("replace", node, value(found), False)
-    except Split as split:
-        return by_cases(script, split.condition, depth)
-    if script.goal.show == start:
-        return None
-    done.add(script.goal.show)
-    return script.finish(script.search.at(depth))
-
-
-def _is_progress(node: Expr, found: Expr) -> bool:
-    return found.op != "expect" or monomials(integrand(node)) != monomials(found.args[0])
-
-
-def _as_written(script: Script, node: Expr, found: Theorem) -> Theorem:
+def as_written(script: Script, node: Expr, found: Theorem) -> Theorem:
     """The same for a chance, or for a mean whose term was tidied."""
     mean = found.claim.show.args[0]
     if mean == node or mean == value(found):
@@ -199,7 +104,7 @@ def _as_stated(script: Script, term: Expr) -> Theorem | None:
             own = script.showing(compare(left, "==", _on_its_branch(script, right)))
             found = own.close("branches", right) if right != own.goal.show.args[1] else own.finish()
             if left == mean or left.op == "prob":
-                return found if left == mean else _as_written(script, mean, found)
+                return found if left == mean else as_written(script, mean, found)
             return about(script, term, found)
     return None
 
@@ -247,7 +152,7 @@ def _by_linearity(script: Script, term: Expr, whole: Expr, setting: Setting | No
 
 def _of_an_event(script: Script, term: Expr) -> Theorem | None:
     """From the chance of its opposite, or of its parts."""
-    if term.op != "indicator" or _has_a_binder(term):
+    if term.op != "indicator" or has_a_binder(term):
         return None
     event, opposite = term.args[0], canonical(negate(term.args[0]))
     chances = (
@@ -281,7 +186,7 @@ def _by_a_difference(script: Script, term: Expr) -> Theorem | None:
 
 def _by_its_coins(script: Script, term: Expr) -> Theorem | None:
     events = [node for node in term.subterms if node.op == "indicator" and node.is_random]
-    for coin in () if _has_a_binder(term) else (*coins(script), *events):
+    for coin in () if has_a_binder(term) else (*coins(script), *events):
         if any(coin in f.subterms for f in factors(term) if f != coin):
             whole, same = mixture(script, term, coin)
             found = _by_linearity(script.fork().know(same), term, whole)
