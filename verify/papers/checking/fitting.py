@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property
 
 from verify.claims.tex.tables import sorts_of
 from verify.claims.tex.terms import COMPARISONS, Symbol, Term, all_of, call, conjuncts
@@ -28,12 +28,13 @@ class Fitting(Selection):
     def matches(self) -> tuple[tuple[Offer, ...], ...]:
         """Each with the bounds on its numbers. The next explains most of what the earlier ones leave."""
         target, found, uses = Target(self.term), dict[Term, Fact](), Counter[object]()
+        printed, general = cache(self._as_printed), cache(self._general)
         for count in _MATCHES:
             facts = self._nearest(self.term.symbols.union(*(term.symbols for term in found)))
             pool = {
                 instance: (fact, self._weight(fact))
-                for fact in map(self._as_printed, sorted(facts, key=self._weight))
-                for instance in target.instances(self._general(fact))[:4]
+                for fact in map(printed, sorted(facts, key=self._weight))
+                for instance in target.instances(general(fact))[:4]
                 if instance.term not in found
             }
             while pool and len(found) < count:

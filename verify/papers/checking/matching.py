@@ -53,6 +53,7 @@ class Instance(NamedTuple):
     defined: Term | None
 
 
+@lru_cache(maxsize=4096)
 def opened(fact: Term) -> General:
     variables, integers, guards = list[Symbol](), set[Symbol](), list[Term]()
     while fact.is_call("implies") or (fact.is_call("forall") and Symbol(fact.binds) not in variables):
@@ -70,6 +71,7 @@ def opened(fact: Term) -> General:
     return General(tuple(variables), frozenset(integers), tuple(guards), fact)
 
 
+@lru_cache(maxsize=16384)
 def tidied(term: Term) -> Term:
     """With t - 1 + 1 as t."""
     return term.mapped(lambda part: moved(part, 0) if part.kind == "add" else part)
@@ -93,6 +95,17 @@ def _key(term: Term) -> object:
 def _is_telling(pattern: Term) -> bool:
     """A bare square or quotient matches too much."""
     return pattern.kind in ("pow", "div") and all(part.symbols for part in pattern.args)
+
+
+@lru_cache(maxsize=4096)
+def _patterns(fact: General) -> list[Term]:
+    holders = (p for p in tidied(fact.body).walk() if p.args and p.symbols & {*fact.variables})
+    return [p for p in dict.fromkeys(holders) if p in atoms(p) or _is_telling(p)][:12]
+
+
+@lru_cache(maxsize=16384)
+def _at(body: Term, values: tuple[tuple[Symbol, Term], ...]) -> Term:
+    return tidied(body.substituted(dict(values)))
 
 
 def _matched(pattern: Term, target: Term, free: Sequence[Symbol], values: Values) -> Values | None:
@@ -181,11 +194,9 @@ class Target:
         fact = opened(term)
         if not {*fact.variables} <= fact.body.symbols or fact.body in fact.guards:
             return []
-        holders = (p for p in tidied(fact.body).walk() if p.args and p.symbols & {*fact.variables})
-        patterns = [p for p in dict.fromkeys(holders) if p in atoms(p) or _is_telling(p)][:12]
         found: dict[Instance, None] = {}
-        for values in islice(self._choices(fact, patterns, {}), _CHOICES):
-            body = tidied(fact.body.substituted(values))
+        for values in islice(self._choices(fact, _patterns(fact), {}), _CHOICES):
+            body = _at(fact.body, (*values.items(),))
             if self._says_something(body) and (whole := self._closed(fact, values, body, term)):
                 renamed = [s for s, value in values.items() if value != name(s.name)]
                 renamed = [s for s in renamed if s not in fact.integers or s in self.link.symbols]
@@ -213,7 +224,7 @@ class Target:
 
     def _closed(self, fact: General, values: Values, body: Term, whole: Term) -> Term | None:
         """Under its guards, and over the ranges of the link's sums whose letters it holds."""
-        guards = [tidied(guard.substituted(values)) for guard in fact.guards]
+        guards = [_at(guard, (*values.items(),)) for guard in fact.guards]
         own = whole.symbols & self._binders.keys()
         guards = [
             guard for guard in dict.fromkeys(guards) if guard.symbols & own or not self._is_evident(guard)
@@ -224,7 +235,7 @@ class Target:
                 if letter in whole.symbols:
                     return None
                 body = call("forall", body, *binder.args[1:])
-        bound = {Symbol(part.binds) for part in self.link.walk()} - self.link.symbols - whole.symbols
+        bound = self.link.mentioned - self.link.symbols - whole.symbols
         return None if body.symbols & bound else body  # as the variable of an integral is
 
 
