@@ -73,7 +73,7 @@ class Parts:
         self._glance(early, 0.45, most=1)
         restating = [offers for offers in flawed if any(offer.term == self.term for offer in offers)]
         self._has_persisted = False
-        self._glance(restating or flawed[:6], 0.4, most=1)
+        self._glance(restating or flawed[:6], 0.1, most=1)
         self._refute(wide[:1], 1)
         if self._is_undecided():
             self._fail_nearby()

@@ -184,7 +184,11 @@ class Slips:
         for edit, term, show in candidates:
             if proof := self._glance(term, contexts, stop):
                 return self._tightest(edit, proof, first, failures[0], contexts)
-            if not is_equation and (point := attempts.objection(failures[0], show, 1)):
+            if (
+                not is_equation
+                and edit.kind != "relation"
+                and (point := attempts.objection(failures[0], show, 1))
+            ):
                 self._points.append(point)
                 waiting = [other for other in waiting if not point.breaks(other[2])]
             else:
