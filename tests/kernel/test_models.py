@@ -233,3 +233,10 @@ def test_eigenvalues_agree_with_numpy(seed):
     least, *_, largest = np.linalg.eigvalsh(matrix)
     show = f"abs(eigmin(A) - {least:.9f}) + abs(eigmax(A) - {largest:.9f}) > 1e-8"
     assert not confirm({"matrices": ["A"], "show": show}, {"A": matrix.astype(str).tolist()}).undefined
+
+
+def test_an_unbounded_term_is_not_integrated_one_source_at_a_time():
+    """Its two iterated integrals are pi/4 and -pi/4, and it has no mean."""
+    mean = "expect(piecewise(((X**2 - Y**2)/(X**2 + Y**2)**2, X > 0 and Y > 0), 0))"
+    with pytest.raises(Rejected, match="several continuous sources"):
+        confirm({"random": ["X", "Y"], "show": f"{mean} == 0"}, CASES["two uniform laws"][1])

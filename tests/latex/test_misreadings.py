@@ -92,3 +92,20 @@ def test_an_event_is_not_read_without_its_quantifier(draft):
 def test_a_directive_may_stand_between_dollars(draft):
     found = draft("$$ a^2 \\ge a\n% verify: given $a \\ge 1$\n$$")
     assert (found.links, found.hypotheses(), found.problems) == (["a**2 >= a"], ["a >= 1"], [])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"There is a constant $c > 0$ such that \[ x \le c \]",
+        r"Let $x \in \mathbb{R}^d \setminus \{0\}$. Then \[ \|x\| > 0 \]",
+        r"Otherwise \[ 1 \le 0. \] That is a contradiction.",
+        r"\[ x \ge 0 \Leftarrow x \ge 1 \]",
+        r"\[ 7 = 2 \quad (\mathrm{mod}\ 5) \]",
+        r"\[ 7 = 2 \text{ mod } 5 \]",
+        r"\[ 1\frac{1}{2} = 3/2 \]",
+    ],
+)
+def test_a_true_sentence_is_no_slip(draft, text):
+    checks = draft(f"\\begin{{lemma}}\n% verify: complete\n{text} \\end{{lemma}}").checked()
+    assert {check.finding for check in checks.values()} in ({"unread"}, {"needs context"})

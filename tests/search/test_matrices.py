@@ -13,6 +13,8 @@ from verify.kernel import replay
 from verify.search import decide
 from verify.search.decide import proof_of
 from verify.search.engine import Search
+from verify.search.script import Script
+from verify.search.tactics.matrices.maps import with_short_maps
 
 ROWS = tomllib.loads((Path(__file__).parents[1] / "data" / "matrices.toml").read_text("utf-8"))["claim"]
 
@@ -39,3 +41,9 @@ def test_a_false_claim_is_refuted_and_the_proof_search_alone_fails(row, monkeypa
     assert decide(claim, seconds=120).verdict == "refuted"
     monkeypatch.setattr(Search, "is_false", lambda *_: False)
     assert Search(inf).attempt(claim, 0, 2) is None
+
+
+def test_a_map_inside_a_branch_suggests_no_bound():
+    show = "norm(piecewise((vector(tanh(entry(A*x, i)), i), c > 0), x)) <= norm(x)"
+    claim = Statement({"matrices": ["A"], "vectors": ["x"], "show": show}).claim
+    assert with_short_maps(Script(Search(inf), claim), 0).goal == claim

@@ -220,6 +220,12 @@ class Parser(Scanner):
                 self._refuse_split_number()
                 self._note_an_argument(factors[-1])
                 factors.append(self.factor())
+                if factors[-1].kind == "div" and all(
+                    t.kind == "number" for t in (factors[-2], *factors[-1].args)
+                ):
+                    self.guesses[
+                        "a number before a fraction was read as a factor, and not as its whole part"
+                    ] = None
             else:
                 return self._joined(factors, start, dotted)
 
@@ -372,7 +378,7 @@ class Parser(Scanner):
         inside = self.expression(start, end)
         if text in BARS:
             return self._norm(inside, text)
-        return call(text[2:], inside) if text in ("\\lfloor", "\\lceil") else replace(inside)
+        return call(text[2:], inside) if text in ("\\lfloor", "\\lceil") else inside
 
     def _number(self) -> Term:
         start = self.at

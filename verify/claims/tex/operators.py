@@ -418,7 +418,8 @@ def _integral(parser: Parser, scripts: dict[str, tuple[int, int]]) -> Term:
 
 def _is_a_remark(token: Token) -> bool:
     """Other words after a condition may narrow it, as "odd" does."""
-    return token.text in (",", ".", ";", "\\quad") or (token.text == "\\text" and token.role.startswith("("))
+    is_aside = token.text == "\\text" and token.role.startswith(("(", "`", '"'))
+    return is_aside or token.text in (",", ".", ";", "\\quad")
 
 
 def _cases(parser: Parser) -> Term:

@@ -44,8 +44,15 @@ def membership(parser: Parser, value: Term, start: int, end: int) -> Term:
         if sign or not rest:
             mark = call("is_real" if kind == "R" else "is_integer", value)
             return all_of([mark, *([call(sign, value, number(0))] if sign else [])])
-        if kind == "R" and re.fullmatch(r"\^\{[^+*]*\}", rest):
-            return call("is_matrix" if "\\times" in rest else "is_vector", value)
+        scripts, after = parser.scripts(start + 1, end)
+        size = next((parser.text(a, b) for script, a, b in scripts if script == "^"), "")
+        if kind == "R" and re.fullmatch("[^+*]+", size) and parser.find(after, end, ("\\times",)) is None:
+            mark = call("is_matrix" if "\\times" in size else "is_vector", value)
+            if len(scripts) == 1 and after == end:
+                return mark
+            return all_of(
+                [mark, call(">", parser.unknown(start, end, value, tag="membership of "), number(0))]
+            )
     if (found := _CLASSES.fullmatch(parser.text(start, end))) and value == name(value.value):
         return _of_class(parser, replace(value, takes=1), found[1], start, end)
     opening, closing = parser.tokens[min(start, end - 1)].text, parser.tokens[end - 1].text

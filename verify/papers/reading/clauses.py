@@ -23,7 +23,7 @@ from .prose import Role, Sentence
 from .quantifiers import unquantified
 from .text import Text
 
-ALTERNATIVE = "it is one of several alternatives"
+_MODULO = re.compile(r"\\p?mod$|\W*mod(ulo)?\b")
 _ARROWS = ("\\implies", "\\iff")
 _LEADS: dict[Role, re.Pattern[str]] = {
     "concluded": re.compile(r"\\exists|for some|.*\\i(mplies|ff)$"),
@@ -56,8 +56,8 @@ class Clause:
     is_announced: bool = False
     #: It gives a letter a value in passing, as in "at $x = 0$".
     is_point: bool = False
-    #: It stands beside an "or", so it need not hold.
-    is_alternative: bool = False
+    #: Why it does not say what its relation alone would.
+    caveat: str = ""
     is_checked: bool = False
     is_definition: bool = False
     cites: tuple[str, ...] = ()
@@ -117,9 +117,9 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
             own = "condition" if narrows else own
             clause = _clause(piece, chain, own, text, notation, narrows or index in sentence.narrowing)
             clause.is_point = is_point
-            is_either = piece.kind == "inline" and index in sentence.unasserted
-            if is_either or any(other.lead == "or" for other in chains[number : number + 2]):
-                clause.is_alternative, clause.reading = True, TexError(clause.place, ALTERNATIVE)
+            is_unasserted = piece.kind == "inline" and index in sentence.unasserted
+            if caveat := _caveat(text.tokens(piece), chains, number, is_unasserted):
+                clause.caveat, clause.reading = caveat, TexError(clause.place, caveat)
             clause.is_announced = role == "assumed" and own == "claim"
             following = (other for other in chains[number + 1 :] if other.lead not in NARROWING)
             binds = (narrows or own == "each") and next(following, Chain()).is_quantified
@@ -146,6 +146,15 @@ def clauses(sentence: Sentence, block: Block, text: Text, notation: Notation) ->
         )
         clause.cites = tuple(block.pieces[i].text for i in sentence.pieces if block.pieces[i].kind == "ref")
     return [c for c in found if c.role != "claim" or c.chain.signs or isinstance(c.reading, Reading)]
+
+
+def _caveat(tokens: Sequence[Token], chains: Sequence[Chain], number: int, is_unasserted: bool) -> str:
+    is_congruence = (_MODULO.match(token.role or token.text) for token in tokens)
+    if any(sign.text == "=" for sign in chains[number].signs) and any(is_congruence):
+        return "a congruence is not read"
+    joints = pairwise(chains[max(number - 1, 0) : number + 2])
+    is_joined = any(b.lead == "or" or (b.lead == "\\impliedby" and a.row == b.row) for a, b in joints)
+    return "it is not claimed on its own" * (is_unasserted or is_joined)
 
 
 def _as_a_parameter(clause: Clause, found: Sequence[Clause], sentence: Sentence, block: Block) -> Clause:

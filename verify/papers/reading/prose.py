@@ -85,6 +85,7 @@ _UNASSERTED = re.compile(
     r"(?:⟨\d+⟩, (?=⟨\d+⟩, or ))?⟨\d+⟩(?:,? or (?:if |when |else )?⟨\d+⟩)+"
     r"|(?:not true that|not the case that|unless) ⟨\d+⟩|⟨\d+⟩ (?:does not hold|is false|is violated|fails)"
 )
+_EXISTING = re.compile(rf"\b(?:there (?:exists?|is|are)|for some)(?: [a-z-]+){{0,3}} {_F}")
 _CHOICE = re.compile(
     r"\bfor some\b|\bthere (exists?|is|are)\b(?!.*\bfor (all|any|every|each)\b)|\bfor .* there exist"
 )
@@ -132,6 +133,8 @@ class Sentence(NamedTuple):
     chooses: bool = False
     #: The formulas that need not hold, as in "$a > 0$ or $b > 0$" and "$a > 0$ does not hold".
     unasserted: frozenset[int] = frozenset()
+    #: The formulas that name what exists, as in "there is a constant $c$".
+    existing: frozenset[int] = frozenset()
 
 
 def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
@@ -154,6 +157,12 @@ def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sent
             yield _sentence(text, inside)
             text, inside = "", []
     yield _sentence(text, inside)
+
+
+def seeks_a_contradiction(pieces: Sequence[Piece]) -> bool:
+    return any(
+        re.search("contradict|absurd", piece.text.lower()) for piece in pieces if piece.kind == "words"
+    )
 
 
 def with_hypotheses_first(statement: list[Sentence]) -> list[Sentence]:
@@ -234,6 +243,7 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
         quoted=frozenset(map(int, _QUOTED.findall(text))),
         remote=frozenset(map(int, _REMOTE.findall(text))),
         unasserted=frozenset(int(at) for run in _UNASSERTED.findall(text) for at in re.findall(r"\d+", run)),
+        existing=frozenset(map(int, _EXISTING.findall(text))),
         loose=frozenset(at for at, word in cues.items() if word == "for"),
         reasons=frozenset(at for at, word in cues.items() if _REASONS.fullmatch(word)),
     )

@@ -12,7 +12,7 @@ from verify.claims.tex.tokens import TexError, Token
 
 from ..source.structure import Piece, Unit
 from . import directives
-from .clauses import ALTERNATIVE, Clause, annotated, clauses
+from .clauses import Clause, annotated, clauses
 from .definitions import head_of
 from .hypotheses import (
     assume,
@@ -28,7 +28,7 @@ from .hypotheses import (
 from .model import Context, Fact, Link, Paper, Unread, as_link
 from .position import Position
 from .properties import described_by
-from .prose import Sentence
+from .prose import Sentence, seeks_a_contradiction
 from .scopes import Scope
 from .text import Text
 
@@ -38,6 +38,8 @@ class Reader:
         self.text, self.paper, self.at = text, Paper(), Position(text)
         self._conclusions: dict[Unit, list[Link]] = defaultdict(list)
         self._chains, self._skips, self._chooses = 0, False, False
+        #: The names of which the present sentence says that they exist.
+        self._chosen: set[str] = set()
         self._introduced: dict[Unit, set[str]] = defaultdict(set)
         #: The links of the last display, while the words after it may still explain them.
         self._shown: list[Link] = []
@@ -104,6 +106,8 @@ class Reader:
         for region in described_by(sentence, at.block.pieces, self.text, at.notation()).sets:
             at.scope.declare("sets", *{region} - declared)
         found = clauses(sentence, at.block, self.text, at.notation())
+        existing = (self.text.tokens(at.block.pieces[index]) for index in sentence.existing)
+        self._chosen = {at.notation().short(tokens[0].role) for tokens in existing if tokens}
         if self._skips and (shown := next((c.piece for c in found if c.piece.kind == "display"), None)):
             self._skips, found = (
                 False,
@@ -233,7 +237,7 @@ class Reader:
                 run = {}
                 continue
             reading = as_link(self.text.read(tokens, context.notation), tokens, len(left))
-            reading = TexError(sign, ALTERNATIVE) if clause.is_alternative else reading
+            reading = TexError(sign, clause.caveat) if clause.caveat else self._if_meant(reading)
             cites = dict.fromkeys((*chain.references[position], *chain.references[0], *at.recent))
             if position == 1 and opens_a_definition(at, clause, reading):
                 assume(at, replace(clause, role="assumed", is_definition=True, reading=reading))
@@ -254,6 +258,16 @@ class Reader:
                 facts.append(self._line(whole, sign, labels, context, *run))
             at.local.lines += facts * (not at.in_statement)
             yield from facts
+
+    def _if_meant(self, reading: Reading | TexError) -> Reading | TexError:
+        """With the reasons for which a counterexample to it would show no slip."""
+        if not isinstance(reading, Reading):
+            return reading
+        names = {symbol.name for symbol in reading.term.symbols}
+        guesses = [f"it is claimed only for some {name}" for name in sorted(names & self._chosen)]
+        if not names and seeks_a_contradiction(self.at.block.pieces):
+            guesses.append("it may be the contradiction that its proof seeks")
+        return reading._replace(guesses=(*reading.guesses, *guesses))
 
     def _conclude(self) -> None:
         """Check a result's displayed conclusions from its proofs, whose own hypotheses are only trusted."""

@@ -23,7 +23,7 @@ def with_short_maps(script: Script, depth: int) -> Script:
                 if t.op == "entry" and m.args[1] == t.args[1]
             )
         )
-        if len(inner) == len(maps) and all(a.sort == node.args[0].sort for a in inner):
+        if 0 < len(inner) == len(maps) and all(a.sort == node.args[0].sort for a in inner):
 
             def by_names(goal: Claim, inner: list[Expr] = inner) -> Theorem | None:
                 named = Script(search, goal).step("generalise", tuple((a,) for a in inner))
