@@ -103,7 +103,7 @@ _METHODS = (
     _Entry(closing.without_the_theories, -1, ("limit", "diff")),
     _Entry(solving.by_values_or_bounds, -1, (*work.OPS, "limit")),
     _Entry(finiteness.with_finite_means, -2, _MEANS),
-    _Entry(linear.at_an_outcome, -2, ("surely",)),
+    _Entry(linear.by_fixing_an_outcome, -2, ("surely",)),
     _Entry(conditions.gradient_exists, -2, ("grad",)),
     _Entry(conditions.is_a_subgradient, -1, ("subgradient",)),
     _Entry(definitions.has_a_property, -1, properties.PROPERTIES),
@@ -162,7 +162,7 @@ _FOR_THE_WHOLE = (_Entry(induction.as_a_whole, 1),)
 _FOR_MEANS = (
     _Entry(closing.at_once, 0),
     _Entry(finiteness.with_finite_means, 0, _MEANS),
-    _Entry(linear.at_an_outcome, 0, ("surely",)),
+    _Entry(linear.by_fixing_an_outcome, 0, ("surely",)),
     _Entry(chernoff.is_subgaussian, 0, ("subgaussian",)),
     _Entry(densities.has_a_law, 0, ("normal", "uniform", "bernoulli")),
     _Entry(linear.at_a_glance, 0),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from itertools import chain, islice, permutations
 from typing import NamedTuple
 
@@ -274,4 +273,4 @@ class Slips:
             return None
         if not isinstance(reading, Reading) or unknowns_of(reading.term) or len(reading.term.args) != 2:
             return None
-        return replace(reading.term) if reading.term.symbols <= self.term.symbols else None
+        return reading.term if reading.term.symbols <= self.term.symbols else None

@@ -130,6 +130,6 @@ def _sylvester(script: Script, algebra: Algebra, a: Expr, b: Expr) -> Iterator[T
 
 
 def are_positive(script: Script, terms: Sequence[Expr]) -> None:
-    """A hook."""
+    """A hook: the determinant of each matrix that is said to be definite is positive."""
     definite = (t.args[0] for t in nodes(script.goal, "det") if is_stated(script.goal, call("pd", *t.args)))
     script.know(*(theorem for a in definite for theorem in fact(script, "positive determinant", A=a)))

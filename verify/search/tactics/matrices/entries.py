@@ -11,7 +11,7 @@ from verify.claims.operators.matrices import identity, size
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
-from ...terms import ORDERS
+from ...terms import ORDERS, small_and_large
 from ..logic.instances import quantified
 from ..logic.steps import clauses
 from .inequalities import by_forms
@@ -47,7 +47,7 @@ def as_an_order(script: Script, depth: int) -> Theorem | None:
     show = script.goal.show
     if show.op not in ("<=", ">=") or "diag" not in show.ops:
         return None
-    small, large = show.args[:: 1 if show.op == "<=" else -1]
+    small, large = small_and_large(show)
     if large.op != "eigmin" and small.op not in ("eigmax", "opnorm"):
         return None
     [matrix] = (large if large.op == "eigmin" else small).args

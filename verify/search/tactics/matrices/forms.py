@@ -17,7 +17,7 @@ from ..logic.instances import rounds
 from ..logic.patterns import indices_for
 from .extremes import directions
 from .terms import (
-    ORDERS,
+    MATRIX_ORDERS,
     add,
     algebra_of,
     commute,
@@ -95,7 +95,7 @@ def _from_roots(script: Script, algebra: Algebra) -> Iterator[Theorem]:
 
 
 def _from_the_order(script: Script) -> Iterator[Theorem]:
-    for h in (h for h in ground(script.goal) if h.op in ORDERS):
+    for h in (h for h in ground(script.goal) if h.op in MATRIX_ORDERS):
         small, large = h.args[:: -1 if ">" in h.op else 1]
         formula = call("psd" if "=" in h.op else "pd", large - small)
         if not is_stated(script.goal, formula):

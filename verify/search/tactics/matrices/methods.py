@@ -9,7 +9,7 @@ from verify.claims.expr import compare
 from verify.kernel import Theorem
 
 from ...script import Script
-from ...terms import ORDERS as COMPARISONS
+from ...terms import ORDERS, small_and_large
 from ..functions.inequalities import by_instances
 from ..logic.closing import with_what_it_has
 from ..logic.indices import distance
@@ -24,12 +24,12 @@ from .known import with_both_sides
 from .maps import with_short_maps
 from .norms import by_norms
 from .spectral import by_one_matrix
-from .terms import ORDERS, first, ground, has_matrices
+from .terms import MATRIX_ORDERS, first, ground, has_matrices
 from .updates import by_a_potential
 
 _MEASURES = ("trace", "fronorm", "det")
 _BY_THE_CONCLUSION = {
-    **dict.fromkeys(ORDERS, order.by_definition),
+    **dict.fromkeys(MATRIX_ORDERS, order.by_definition),
     **dict.fromkeys(("psd", "pd"), order.is_definite),
     **dict.fromkeys(("symmetric", "=="), equations.by_algebra),
     **dict.fromkeys(("!=", "<", ">"), order.is_invertible),
@@ -40,8 +40,8 @@ def about_matrices(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
     if not has_matrices(goal) and goal.ops.isdisjoint(coordinates.OPERATORS):
         return None
-    if goal.show.op in COMPARISONS and depth >= 0:
-        small, large = goal.show.args[:: 1 if goal.show.op[0] == "<" else -1]
+    if goal.show.op in ORDERS and depth >= 0:
+        small, large = small_and_large(goal.show)
         if small.op == "max" or large.op == "min":
             for a in small.args if small.op == "max" else [small]:
                 for b in large.args if large.op == "min" else [large]:
@@ -105,7 +105,7 @@ def _by_estimates(script: Script, depth: int) -> Theorem | None:
 def _at_the_bound(script: Script, depth: int) -> Theorem | None:
     """With a trace or a norm in place of the number that only bounds it."""
     show = script.goal.show
-    for h in (h for h in ground(script.goal) if h.op in COMPARISONS and h.args[0].is_scalar):
+    for h in (h for h in ground(script.goal) if h.op in ORDERS and h.args[0].is_scalar):
         for measure, name in (h.args, h.args[::-1]):
             if (
                 name.op == "var"

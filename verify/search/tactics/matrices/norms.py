@@ -17,6 +17,7 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.words import Sum
 
 from ...script import Script, weakened
+from ...terms import ORDERS, small_and_large
 from ..logic.closing import with_what_it_has
 from .extremes import directions
 from .terms import add, algebra_of, ground, nodes, times
@@ -33,7 +34,7 @@ def _norm(term: Expr) -> Expr:
 
 def by_norms(script: Script, depth: int) -> Theorem | None:
     goal = script.goal
-    if "opnorm" not in goal.ops or goal.show.op not in ("<", "<=", ">", ">="):
+    if "opnorm" not in goal.ops or goal.show.op not in ORDERS:
         return None
     small = list(dict.fromkeys(n for n, sign in directions(goal.show, 1, _NORMS) if sign <= 0))
     search = script.search
@@ -44,7 +45,7 @@ def by_norms(script: Script, depth: int) -> Theorem | None:
 def _bounded(script: Script, small: Sequence[Expr]) -> Script | None:
     """Goes on with numbers alone. None if no bound was found."""
     algebra, start = algebra_of(script), script.goal
-    relations = [h for h in ground(start) if h.op in ("<", "<=", ">", ">=", "==") and h.args[0].is_scalar]
+    relations = [h for h in ground(start) if h.op in (*ORDERS, "==") and h.args[0].is_scalar]
     spoken = (n for f in (start.show, *(h for h in relations if h.args[1].rational != 0)) for n in f.subterms)
     at_hand = list({algebra.value_key(n): n.args[0] for n in spoken if n.op in _NORMS}.values())
     powers = [t for t in nodes(start, "matpow") if t.args[1].rational is None]
@@ -52,7 +53,7 @@ def _bounded(script: Script, small: Sequence[Expr]) -> Script | None:
         algebra.value_key(a): b
         for h in relations
         if h.op != "=="
-        for a, b in [h.args[:: 1 if h.op[0] == "<" else -1]]
+        for a, b in [small_and_large(h)]
         if a.op in _NORMS
     }
     for node in small:

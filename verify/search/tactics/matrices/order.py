@@ -15,7 +15,7 @@ from . import inequalities
 from .forms import prepared
 from .known import with_inverses
 from .spectral import by_one_matrix
-from .terms import ORDERS, algebra_of, first, is_symmetric, once
+from .terms import MATRIX_ORDERS, algebra_of, first, is_symmetric, once
 
 Attempt = Callable[[Script], Theorem | None]
 
@@ -23,7 +23,7 @@ Attempt = Callable[[Script], Theorem | None]
 def by_definition(script: Script, depth: int) -> Theorem | None:
     """`A <= B` is about `B - A`."""
     show = script.goal.show
-    if show.op not in ORDERS:
+    if show.op not in MATRIX_ORDERS:
         return None
     script.step("unfold", show.op, False)
     return prepared(script).close("split", each=script.search.at(depth))

@@ -16,6 +16,7 @@ from verify.kernel.words import Word
 
 from ...goal import coefficient
 from ...script import Script
+from ...terms import ORDERS
 from ..logic.closing import with_what_it_has
 from .forms import stated
 from .minors import products_in, word_of
@@ -57,7 +58,7 @@ def _homogeneous(script: Script, algebra: Algebra, gap: Ratio) -> Iterator[Ratio
         return
     yield gap
     rest = parts[1]
-    for h in (h for h in ground(script.goal) if h.op in ("<=", "<", "==", ">=", ">") and rest.constant != 0):
+    for h in (h for h in ground(script.goal) if h.op in (*ORDERS, "==") and rest.constant != 0):
         for measure, bound in (h.args, h.args[::-1]) if h.args[0].is_scalar else ():
             if measure.op in ("norm", "fronorm"):
                 measure, bound = measure**2, bound**2

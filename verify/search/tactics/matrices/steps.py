@@ -16,6 +16,7 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
 
 from ...script import Script
+from ...terms import small_and_large
 from ..functions.calculus import split
 from ..logic.patterns import open_binders
 from ..logic.steps import clauses, moved
@@ -55,7 +56,7 @@ def _steps(claim: Claim, total: Expr) -> Iterator[tuple[Expr, Expr, str]]:
             continue
         if clause.op not in ("<=", ">=", "==") or not clause.args[0].is_scalar:
             continue
-        k, (small, large) = around[0].args[1], clause.args[:: -1 if clause.op == ">=" else 1]
+        k, (small, large) = around[0].args[1], small_and_large(clause)
         parts = list(split(large - small, lambda part, k=k: k in part.variables))  # type: ignore[misc]
         later = {canonical(part): (c, part) for c, part in parts if k in part.variables}
         potential = []

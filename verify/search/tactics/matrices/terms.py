@@ -16,9 +16,10 @@ from verify.kernel.rules.base import is_stated
 from verify.kernel.rules.theorems import instance_of
 
 from ...script import Prove, Script
+from ...terms import EXISTENTIAL, UNIVERSAL
 
-ORDERS = ("matrix<", "matrix<=", "matrix>", "matrix>=")
-_QUANTIFIERS = ("forall", "forall_in", "exists", "exists_in", "surely")
+MATRIX_ORDERS = ("matrix<", "matrix<=", "matrix>", "matrix>=")
+_QUANTIFIERS = (*UNIVERSAL, *EXISTENTIAL, "surely")
 
 
 def times(*factors: Expr) -> Expr:

@@ -13,6 +13,7 @@ from verify.claims.expr import call, compare, conjuncts, fresh
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
+from ...terms import ORDERS, small_and_large
 from ..logic.closing import with_what_it_has
 from ..logic.instances import quantified
 from .determinants import as_a_multiple
@@ -55,7 +56,7 @@ def _updates(claim: Claim) -> Iterator[Updates]:
 
 
 def stay_definite(script: Script, terms: Sequence[Expr]) -> None:
-    """A hook."""
+    """A hook: matrices that start definite stay so."""
     if any(t.sort.kind == "matrix" for t in terms):
         with once(script, stay_definite) as is_first:
             for found in dict.fromkeys(_updates(script.goal)) if is_first else ():
@@ -66,8 +67,8 @@ def _squared_lengths(claim: Claim, found: Updates) -> Iterator[Expr]:
     """Bounds on them that the hypotheses seem to give."""
     for h in (h for h in quantified(claim) if h.op == "forall_in"):
         x = _at(found.x, h.args[1])
-        for part in (p for p in conjuncts(h.args[0]) if p.op in ("<=", "<", "==", ">=", ">")):
-            small, large = part.args[:: -1 if part.op[0] == ">" else 1]
+        for part in (p for p in conjuncts(h.args[0]) if p.op in (*ORDERS, "==")):
+            small, large = small_and_large(part)
             if h.args[1] not in large.variables and small in (
                 call("norm", x),
                 call("norm", x) ** 2,

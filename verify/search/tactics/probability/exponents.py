@@ -14,6 +14,7 @@ from verify.kernel import Rejected, Theorem
 from verify.kernel.rules.means import mean
 
 from ...script import Script
+from ...terms import small_and_large
 from ..analysis.work import Split
 from .bounded import Exponent, Lemma, Term, centre, from_a_fact, hoeffding, resting_on, side_condition
 from .events import total
@@ -59,7 +60,7 @@ def _from(script: Script, there: Script, whole: Expr, found: Exponent) -> Expone
 def _as_stated(script: Script, term: Term, time: Time) -> Exponent | None:
     for hypothesis in (h for h in script.goal.hypotheses if "exp" in h.ops):
         for bound, relation in _relations(hypothesis, ()):
-            moment, most = relation.args if relation.op[0] != ">" else relation.args[::-1]
+            moment, most = small_and_large(relation)
             if (
                 moment.op != ("expect_at" if time else "expect")
                 or moment.args[0].op != "exp"

@@ -42,7 +42,7 @@ from .steps import (
 )
 
 
-def at_an_outcome(script: Script, depth: int) -> Theorem | None:
+def by_fixing_an_outcome(script: Script, depth: int) -> Theorem | None:
     """Fix an outcome. What holds almost surely for each real number must be taken at its values first."""
     show = script.goal.show
     if show.op != "surely":

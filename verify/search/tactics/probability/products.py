@@ -13,7 +13,7 @@ from verify.claims.expr import call, compare, conjuncts, mul, negate
 from verify.kernel import Rejected
 from verify.kernel.algebra import Algebra
 
-from ...terms import ORDERS
+from ...terms import ORDERS, small_and_large
 from ..logic.patterns import indices_for
 from .polynomials import factors, monomials, simplified
 from .ranges import gap, gaps, size_of
@@ -39,7 +39,7 @@ def with_squares(setting: Setting, facts: Sequence[Expr]) -> Iterator[Expr]:
     asked = {f for m in setting.table(setting.integrands) for f in factors(m)}
     has_squares = any(f.op in ("dot", "pow") for f in asked)
     for fact in facts:
-        smaller, larger = fact.args[::-1] if fact.op[0] == ">" else fact.args
+        smaller, larger = small_and_large(fact)
         is_squared = fact.op in ORDERS and smaller.op in ("norm", "abs") and not is_about_means(fact)
         is_squared = is_squared and has_squares
         yield from [compare(smaller**2, "<=", larger**2)] * is_squared

@@ -13,7 +13,7 @@ from verify.kernel.interval import exact
 from verify.kernel.rules.estimates import RISING
 
 from ...script import Script
-from ...terms import ORDERS
+from ...terms import ORDERS, small_and_large
 from .polynomials import affine, monomials, simplified
 from .steps import pointwise
 
@@ -107,6 +107,6 @@ def gaps(fact: Expr) -> Iterator[Expr]:
     yield gap(fact)
     if fact.op == "==":
         yield -gap(fact)
-    smaller, larger = fact.args[::-1] if fact.op[0] == ">" else fact.args
+    smaller, larger = small_and_large(fact)
     if smaller.op == "abs":
         yield from (larger - smaller.args[0], larger + smaller.args[0])

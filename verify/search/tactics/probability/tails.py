@@ -11,7 +11,7 @@ from verify.claims.expr import ONE, ZERO, all_of, call, compare, conjuncts, fres
 from verify.kernel import Rejected, Theorem
 
 from ...script import Script
-from ...terms import ORDERS
+from ...terms import ORDERS, small_and_large
 from ..logic.closing import with_what_it_has
 from ..logic.instances import enriched
 from .chernoff import by_chernoff, on_both_sides
@@ -71,7 +71,7 @@ def _through(script: Script, target: Bound, parts: list[Bound], depth: int) -> T
 
 def _sides(event: Expr) -> tuple[Expr, Expr, str]:
     """The larger side of an inequality, the smaller, and `>` or `>=`."""
-    larger, smaller = event.args if event.op[0] == ">" else event.args[::-1]
+    smaller, larger = small_and_large(event)
     return larger, smaller, ">" + event.op[1:]
 
 
@@ -253,9 +253,9 @@ def _moments(script: Script, target: Bound) -> Iterator[tuple[Expr, Expr]]:
     inner = larger.args[0] if larger.op == "abs" else larger
     for h in (h for h in script.goal.hypotheses if not h.is_binder and not h.is_random):
         for moment in (m.args[0] for m in means_in([h]) if m.op == "expect" and m.is_scalar):
-            levels = (swapped(swapped(moment, larger, smaller), inner, smaller),)
-            yield from ((moment, level) for level in levels if not level.is_random)
-            if levels[0].is_random and h.op in ("<=", "==") and h.args[0] == call("expect", moment):
+            if not (level := swapped(swapped(moment, larger, smaller), inner, smaller)).is_random:
+                yield moment, level
+            elif h.op in ("<=", "==") and h.args[0] == call("expect", moment):
                 yield moment, h.args[1] / target.value
     if larger.op == "min_over":
         yield call("sum", *larger.args), tidied(larger.args[3] - larger.args[2] + 1) * smaller
