@@ -242,3 +242,9 @@ def test_a_recursion_is_unrolled_into_a_geometric_sum(draft):
     % verify: given a_{k+1} \le r a_k + c for k in 0..K-1
     \begin{proof} \[ a_K \le r^K a_0 + c \sum_{k=0}^{K-1} r^k \] \end{proof}""").checked()
     assert checks[3].finding == "follows"
+
+
+def test_sequences_that_the_author_has_described_get_no_further_order(draft):
+    checks = draft(r"""% verify: given a_k \ge 1 and b_k \ge 1 for k in 0..K
+    \begin{proof} \[ 3 a_k + b_k \le 2 a_k + 2 b_k \] \end{proof}""").checked()
+    assert checks[2].finding == "suspect"

@@ -121,6 +121,9 @@ class Slips:
         """
         facts = [offer.term for offer in failure.offers if offer.kind in ("side", "given")]
         stated = {symbol for fact in facts for symbol in fact.symbols}
+        stated |= {
+            symbol for offer in failure.offers if offer.kind == "bound" for symbol in offer.term.symbols
+        }
         settled = {symbol for fact in facts for symbol in _bounded_above(fact)}
         for excuse in self._sizes():
             small, large = excuse.offer.term.args if excuse.offer.term.is_call("<") else (number(0),) * 2
