@@ -248,3 +248,11 @@ def test_sequences_that_the_author_has_described_get_no_further_order(draft):
     checks = draft(r"""% verify: given a_k \ge 1 and b_k \ge 1 for k in 0..K
     \begin{proof} \[ 3 a_k + b_k \le 2 a_k + 2 b_k \] \end{proof}""").checked()
     assert checks[2].finding == "suspect"
+
+
+def test_a_step_that_rests_on_words_that_were_not_read_is_no_slip(draft):
+    source = r"""%% verify: given c > 0
+    \begin{lemma} Let $u$ be %s. Then $u = u$. \end{lemma}
+    \begin{proof} \[ c \|u + v\|^2 \le c \|u\|^2 + c \|v\|^2 \] \end{proof}"""
+    assert draft(source % "a vector").checked()[3].finding == "suspect"
+    assert draft(source % "orthogonal to $v$").checked()[3].finding == "needs context"

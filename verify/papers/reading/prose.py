@@ -56,8 +56,12 @@ _FILLER = (
 )
 _SUBJECT_BEFORE = re.compile(rf"((?:⟨\d+⟩(?:,? and |, )?)+)\s*(?:is|are|be)\b{_FILLER}$")
 _SUBJECT_AFTER = re.compile(rf"{_FILLER}((?:⟨\d+⟩(?:,? and |, )?)+)")
-
-
+_PREDICATE = re.compile(r"((?:⟨\d+⟩(?:,? and |, )?)+)\s*(?:is|are|be) ([a-z¤ -]{1,80})")
+#: Words that say nothing more of a name.
+_PLAIN = re.compile(
+    r"\b(?:the|given|points?|sequences?|parameters?|in|on|of|by|as|defined)\b"
+    r"|\b(?:with|let|suppose|assume|such|satisfying|for|if|then|where)\b.*"
+)
 _COMPARED = re.compile(
     rf"{_F},? (?:(?:which |that )?(?:is|are|be) |(?:ha(?:s|ve)|of|with) (norms?) )?"
     rf"(?:(at most|no (?:larger|greater|more) than|bounded(?: above| from above)? by)"
@@ -135,6 +139,8 @@ class Sentence(NamedTuple):
     unasserted: frozenset[int] = frozenset()
     #: The formulas that name what exists, as in "there is a constant $c$".
     existing: frozenset[int] = frozenset()
+    #: The formulas of which it says something in words that are not read, as in "$u$ is orthogonal to $v$".
+    qualified: frozenset[int] = frozenset()
 
 
 def sentences(pieces: Sequence[Piece], ends_sentence: set[int]) -> Iterator[Sentence]:
@@ -244,9 +250,16 @@ def _sentence(text: str, pieces: list[int]) -> Sentence:
         remote=frozenset(map(int, _REMOTE.findall(text))),
         unasserted=frozenset(int(at) for run in _UNASSERTED.findall(text) for at in re.findall(r"\d+", run)),
         existing=frozenset(map(int, _EXISTING.findall(text))),
+        qualified=frozenset(_qualified(text)),
         loose=frozenset(at for at, word in cues.items() if word == "for"),
         reasons=frozenset(at for at, word in cues.items() if _REASONS.fullmatch(word)),
     )
+
+
+def _qualified(text: str) -> Iterator[int]:
+    for subjects, words in _PREDICATE.findall(_PROPERTY.sub("¤", _COMPARED.sub("¤", text))):
+        if not re.fullmatch(_FILLER, _PLAIN.sub("", words)):
+            yield from map(int, re.findall(r"\d+", subjects))
 
 
 def _properties(text: str) -> Iterator[Property]:

@@ -138,6 +138,9 @@ class Reader:
                 claims.append(clause)
         for clause in (*each, *assumed):  # what proved to be a definition is no claim
             clause.is_last = any(other.order < clause.order and other.chain.signs for other in claims)
+        qualified = {id(at.block.pieces[i]) for i in sentence.qualified}
+        for clause in (c for c in assumed if id(c.piece) in qualified and not c.chain.signs):
+            at.scope.unread.append(Unread(clause.place, clause.names, True, introduces=True, is_bare=True))
         self._introduced[at.unit].update(*(c.names for c in (*assumed, *each) if c.role != "aside"))
         quantified = set[str]()
         narrowing = [clause for clause in assumed if clause.narrows]
