@@ -256,3 +256,10 @@ def test_a_step_that_rests_on_words_that_were_not_read_is_no_slip(draft):
     \begin{proof} \[ c \|u + v\|^2 \le c \|u\|^2 + c \|v\|^2 \] \end{proof}"""
     assert draft(source % "a vector").checked()[3].finding == "suspect"
     assert draft(source % "orthogonal to $v$").checked()[3].finding == "needs context"
+
+
+def test_conditionings_on_two_variables_are_not_taken_as_nested(draft):
+    checks = draft(r"""% verify: random X, Y, Z
+    \begin{proof} \[ \mathbb{E}[\mathbb{E}[X \mid Y] \mid Z] = \mathbb{E}[\mathbb{E}[X \mid Z] \mid Y] \]
+    \[ \mathbb{E}[\mathbb{E}[X \mid Y]] = \mathbb{E}[X] \] \end{proof}""").checked()
+    assert (checks[2].finding, checks[3].finding) == ("unread", "follows")

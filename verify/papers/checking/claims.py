@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from verify.claims.tex.reading import unknowns_of
 from verify.claims.tex.sorts import REAL, Sorts
 from verify.claims.tex.tables import apart, declarations, described_functions, sorts_of
 from verify.claims.tex.terms import UNKNOWN, Symbol, Term, all_of, call
-from verify.claims.tex.writing import Writer
+from verify.claims.tex.writing import SortError, Writer
 
 from ..reading.definitions import head_of, presuppositions
 from ..reading.quantifiers import unquantified
@@ -62,6 +63,7 @@ def hypotheses(
 def _table(
     show: Term, offers: Sequence[Offer], vocabulary: Vocabulary, hints: Sequence[Term], lets: bool
 ) -> tuple[dict[str, Any], dict[Offer, str]]:
+    offers = _in_one_filtration(show, offers)
     show, *others = terms = apart([show, *(offer.term for offer in offers), *hints])
     given, hints = dict(zip(offers, others, strict=False)), others[len(offers) :]
     sorts, needed = sorts_of(terms, vocabulary.declared, vocabulary.sorts), described_functions(terms)
@@ -100,6 +102,25 @@ def _table(
     if Symbol(str(extra["dimension"])) not in names and not extra["shapes"]:
         del extra["dimension"]
     return found | {key: value for key, value in extra.items() if value}, texts
+
+
+def _in_one_filtration(show: Term, offers: Sequence[Offer]) -> list[Offer]:
+    """Histories are nested, but a conditioning that was read as an unknown time need not be with any other."""
+
+    def times(term: Term) -> set[Term]:
+        return {part.args[-1] for part in term.walk() if part.is_call("expect_at", "known")}
+
+    def are_nested(found: set[Term]) -> bool:
+        return len(found) < 2 or not any(map(unknowns_of, found))
+
+    if not are_nested(taken := times(show)):
+        raise SortError(show, "it conditions on two things, of which neither need determine the other")
+    kept = []
+    for offer in offers:
+        if are_nested(more := taken | times(offer.term)):
+            taken = more
+            kept.append(offer)
+    return kept
 
 
 def _where_defined(definition: Term, bound: frozenset[Symbol] = frozenset()) -> Term:
