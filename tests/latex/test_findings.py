@@ -263,3 +263,11 @@ def test_conditionings_on_two_variables_are_not_taken_as_nested(draft):
     \begin{proof} \[ \mathbb{E}[\mathbb{E}[X \mid Y] \mid Z] = \mathbb{E}[\mathbb{E}[X \mid Z] \mid Y] \]
     \[ \mathbb{E}[\mathbb{E}[X \mid Y]] = \mathbb{E}[X] \] \end{proof}""").checked()
     assert (checks[2].finding, checks[3].finding) == ("unread", "follows")
+
+
+def test_a_step_is_not_false_for_want_of_a_name_that_the_statement_gives_in_passing(draft):
+    source = r"""%% verify: complete
+    \begin{lemma} Let $n > 0$. One pass costs $Q = 2n$ %s. \end{lemma}
+    \begin{proof} \[ Q/n = 2 \] \end{proof}"""
+    assert draft(source % "steps").checked()[3].finding == "follows"
+    assert draft(source % "queries").checked()[3].finding == "needs context"

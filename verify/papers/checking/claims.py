@@ -105,7 +105,7 @@ def _table(
 
 
 def _in_one_filtration(show: Term, offers: Sequence[Offer]) -> list[Offer]:
-    """Histories are nested, but a conditioning that was read as an unknown time need not be with any other."""
+    """Histories are nested, but one that stands for another conditioning need not be."""
 
     def times(term: Term) -> set[Term]:
         return {part.args[-1] for part in term.walk() if part.is_call("expect_at", "known")}

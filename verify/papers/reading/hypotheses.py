@@ -185,6 +185,13 @@ def assume(at: Position, clause: Clause, quantifiers: Sequence[Clause] = ()) -> 
     return quantified
 
 
+def note_a_new_name(at: Position, clause: Clause) -> None:
+    """An equation in a statement, for a name of which nothing else speaks, may be meant to define it."""
+    head = head_of(clause.reading.term) if at.in_statement and isinstance(clause.reading, Reading) else None
+    if head and not any(head.symbol in fact.term.symbols for fact in at.in_force().hypotheses):
+        at.local.unread.append(Unread(clause.place, frozenset({head.symbol.name}), is_hypothesis=True))
+
+
 def note_sign(at: Position, clause: Clause) -> None:
     """A paper says in passing that a number is positive, as in "with $\\eta > 0$", or sums up to it."""
     if not isinstance(clause.reading, Reading):

@@ -19,6 +19,7 @@ from .hypotheses import (
     defines,
     inherit,
     is_base_case,
+    note_a_new_name,
     note_sign,
     obey,
     opens_a_definition,
@@ -196,6 +197,7 @@ class Reader:
 
     def _claim(self, clause: Clause) -> None:
         at, chain, reading, facts = self.at, clause.chain, clause.reading, []
+        note_a_new_name(at, clause)
         if clause.is_checked and chain.signs and at.unit.kind != "definition":
             facts = list(self._links(clause))
         elif isinstance(reading, Reading) and (not at.in_running_text or clause.piece.kind == "display"):

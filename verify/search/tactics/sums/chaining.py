@@ -93,8 +93,9 @@ def _with_a_bound(goal: Claim) -> Iterator[Expr]:
         for node in (n for n in goal.show.subterms if binders and is_opaque(n) and n.is_scalar):
             with suppress(Rejected):
                 gap = algebra.difference(hypothesis)
-                [index] = algebra.normal(node).generators
-                rate = coefficient(gap, index) if index in gap.generators and node.op != "int" else None
+                index, *others = algebra.normal(node).generators or [-1]
+                is_an_atom = not others and index in gap.generators and node.op != "int"
+                rate = coefficient(gap, index) if is_an_atom else None
                 if (
                     rate
                     and 0 not in algebra.sign(rate)

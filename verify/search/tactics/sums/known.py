@@ -170,7 +170,10 @@ def _only_helps(goal: Claim, node: Expr) -> bool:
     if goal.show.op not in ORDERS or any(canonical(node) in map(canonical, h.subterms) for h in others):
         return False
     algebra = Algebra.of(goal.given, [goal.show])
-    gap, [index] = algebra.normal(as_gap(goal.show)[0]), algebra.normal(node).generators
+    gap, atoms = algebra.normal(as_gap(goal.show)[0]), algebra.normal(node).generators
+    if len(atoms) != 1:
+        return False
+    [index] = atoms
     is_nested = any(i != index and node in algebra.atoms[i].expr.walk() for i in gap.generators)
     rate = None if is_nested or index not in gap.generators else coefficient(gap, index)
     return rate is not None and signs.side(algebra.sign(rate)) == (1 if node.op == "max_over" else -1)
