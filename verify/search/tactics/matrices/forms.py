@@ -30,13 +30,25 @@ from .terms import (
     once,
 )
 
-_MAX_PRODUCTS = 4
+_MAX_PRODUCTS, _MAX_INSTANCES = 4, 4
 
 
 def prepared(script: Script) -> Script:
     """A fork with the instances and equations for all its terms."""
     *_, stage = rounds(script, 2)
     return stage
+
+
+def at_its_vectors(script: Script) -> Script:
+    """A fork with each hypothesis on a form at all vectors taken at those at hand. No term suggests them."""
+    goal, script = script.goal, script.fork()
+    measured = (arg for node in goal.show.subterms if node.op in ("norm", "dot") for arg in node.args)
+    vectors = list(dict.fromkeys((*(t for t in nodes(goal) if t.is_variable), *measured)))
+    for h in goal.hypotheses:
+        if h.op == "forall" and h.args[1].is_vector and "matmul" in h.ops and "apply" not in h.ops:
+            for v in [v for v in vectors if v.sort == h.args[1].sort and not v.is_random][:_MAX_INSTANCES]:
+                script.attempt("instantiate", ((h, (v,)),))
+    return script
 
 
 def stated(claim: Claim) -> dict[Expr, bool]:

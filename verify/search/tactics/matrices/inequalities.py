@@ -18,7 +18,7 @@ from ...schedule import LEVELS
 from ...script import Script
 from ..logic.closing import with_what_it_has
 from . import extremes
-from .forms import prepared, with_forms, with_products
+from .forms import at_its_vectors, prepared, with_forms, with_products
 from .minors import Minor, Minors, products_in
 from .selection import Selection
 from .terms import algebra_of, fact, first, ground, has_matrices
@@ -70,7 +70,7 @@ def at_eigenvectors(script: Script, depth: int) -> Theorem | None:
 
 def by_minors(script: Script, depth: int) -> Theorem | None:
     search = script.search
-    script = with_forms(script)
+    script = with_forms(at_its_vectors(script))
     is_thorough = depth >= 0 and search.plans > 2
     for is_wide in (False, True)[: 1 + (depth >= 0)]:
         stage = with_products(script) if is_wide else script

@@ -12,8 +12,10 @@ from verify.claims import Claim, Expr
 from verify.claims.expr import call, compare
 from verify.kernel import Rejected, Theorem
 from verify.kernel.algebra import Algebra
+from verify.kernel.premises import from_library
 from verify.kernel.ratio import Ratio
 from verify.kernel.rules.base import is_stated
+from verify.kernel.rules.theorems import instance_of
 from verify.kernel.words import Sum
 
 from ...script import Script, weakened
@@ -139,8 +141,12 @@ def _bound(
         theorem = script.search.routine(outer.showing(goal.show))
         return theorem and weakened(theorem, goal)
 
+    def bound(name: str, **values: Expr) -> Expr:
+        script.use(name, values, side)
+        return instance_of(from_library(name).claim, tuple(values.items()))[1]
+
     def by(name: str, **values: Expr) -> Expr:
-        return script.use(name, values, side).goal.given[-1].args[1]
+        return bound(name, **values).args[1]
 
     def of_one(f: Expr) -> Expr:
         if (key := algebra.value_key(_norm(f))) in known:
@@ -166,14 +172,14 @@ def _bound(
     for c, product in split:
         b, part, q = algebra.expr(algebra.reduce(c)), times(*product), of_product(*product)
         if stated:
-            by(f"bound on the {kind} of a sum", A=stated.args[0].args[0], B=part, b=b, p=stated.args[1], q=q)
+            values = {"A": stated.args[0].args[0], "B": part, "b": b, "p": stated.args[1], "q": q}
+            stated = bound(f"bound on the {kind} of a sum", **values)
         else:
-            by(f"bound on the {kind} of a multiple", a=b, A=part, p=q)
-        stated = script.goal.given[-1]
+            stated = bound(f"bound on the {kind} of a multiple", a=b, A=part, p=q)
     if stated is None:
         raise Rejected("it is 0")
-    by(f"bound on an equal {kind}", A=target, B=stated.args[0].args[0], p=stated.args[1])
-    return script.again(outer.showing(script.goal.given[-1])).close("assumption")
+    whole = bound(f"bound on an equal {kind}", A=target, B=stated.args[0].args[0], p=stated.args[1])
+    return script.again(outer.showing(whole)).close("assumption")
 
 
 def _as_numbers(script: Script) -> Script:
