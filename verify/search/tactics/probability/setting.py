@@ -14,6 +14,7 @@ from verify.kernel.rules.means import carries_over, surely
 from ...script import Script
 from ..logic.equations import solutions
 from .information import constants_at
+from .operators import at_random_vectors
 from .polynomials import monomials
 from .steps import Time, integrand, is_about_means, means_in, pointwise, zero_or_one
 
@@ -138,6 +139,8 @@ def prepared(script: Script) -> Iterator[Script]:
         spell_out(script, ())
     if "variance" in script.goal.ops:
         script.step("unfold", "variance")
+    if "matmul" in script.goal.ops:
+        at_random_vectors(script)
     shown = {n for n in show.walk() if n.op == "index"}
     for number, stage in enumerate(rounds(script, 2, wide=False)):
         added = (h for h in stage.goal.hypotheses if h not in script.goal.hypotheses and not number)
